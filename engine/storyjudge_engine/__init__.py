@@ -1,0 +1,1 @@
+"""Detectors: articles and typed settings in, candidates out."""

@@ -1,0 +1,86 @@
+"""What every detector takes and gives."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any, Literal, TypeVar, cast
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import Progress, silent
+from storyjudge_engine.records import Article, Candidate
+
+T = TypeVar("T")
+
+
+class Settings(BaseModel):
+    """A detector's settings. The window's form, `--set` and the docs all come from the fields.
+
+    A field is a bool, int, float, str or Literal, with a default, a title and a description.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+@dataclass(frozen=True)
+class Names:
+    """Annotates a text setting that names a run or a gold. Its candidates arrive in `Context.named`."""
+
+    role: Literal["run", "gold"]
+    kind: str
+
+
+@dataclass(frozen=True)
+class Advanced:
+    """Annotates a setting for researchers, which the form folds away."""
+
+
+@dataclass
+class Context:
+    """What a detector may use besides its articles and settings."""
+
+    progress: Progress = silent
+    named: Mapping[str, Sequence[Candidate]] = field(default_factory=dict)  # By the setting's name.
+    memory: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # Only ever for the same articles.
+
+    def cached(self, step: str, inputs: Hashable, compute: Callable[[], T]) -> T:
+        """Reuse a step's last result while its inputs stay the same, as in a sweep. Never alter the result."""
+        known = self.memory.get(step)
+        if known is None or known[0] != inputs:
+            known = self.memory[step] = (inputs, compute())
+        return cast(T, known[1])
+
+
+@dataclass(frozen=True)
+class Detector:
+    """A detector's description. Its code is imported only to run it, so that listing detectors is quick."""
+
+    name: str
+    version: int  # Raised whenever the same input can give other candidates.
+    kind: str
+    summary: str
+    settings: type[Settings]
+    module: str  # Has detect(articles, settings, context), which returns candidates, best first.
+
+    def configure(self, values: Mapping[str, object]) -> Settings:
+        """Check settings, which may be given as text."""
+        known = self.settings.model_fields
+        if unknown := [name for name in values if name not in known]:
+            raise StoryjudgeError(f"{self.name} has no setting {unknown[0]!r}. Choose from: {', '.join(known)}.")
+        try:
+            return self.settings.model_validate(values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            what = f"The setting {problem['loc'][0]}={problem['input']}" if problem["loc"] else "This mix of settings"
+            raise StoryjudgeError(f"{what} is not valid: {problem['msg']}.") from None
+
+    def references(self) -> dict[str, Names]:
+        """The settings that name a run or a gold."""
+        fields = self.settings.model_fields.items()
+        return {name: mark for name, info in fields for mark in info.metadata if isinstance(mark, Names)}
+
+    def detect(
+        self, articles: Sequence[Article], settings: Settings | None = None, context: Context | None = None
+    ) -> list[Candidate]:
+        return list(import_module(self.module).detect(articles, settings or self.settings(), context or Context()))

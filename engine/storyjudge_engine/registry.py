@@ -1,0 +1,13 @@
+"""Every detector, by name."""
+
+from storyjudge_engine.contract import Detector
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.stories.settings import STORIES
+
+DETECTORS = {detector.name: detector for detector in (STORIES,)}
+
+
+def find_detector(name: str) -> Detector:
+    if name not in DETECTORS:
+        raise StoryjudgeError(f"No detector is called {name!r}. Choose from: {', '.join(DETECTORS)}.")
+    return DETECTORS[name]

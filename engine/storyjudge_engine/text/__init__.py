@@ -1,0 +1,1 @@
+"""Words and vectors that several detectors share."""
