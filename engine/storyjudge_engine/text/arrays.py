@@ -1,0 +1,44 @@
+"""Names for array types, and the few array operations that everything here needs."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Sparse: TypeAlias = Any  # A `scipy.sparse.csr_matrix` of float32. SciPy ships no types.
+
+_TINY = 1e-12
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Scale each row to length 1. A row of zeros stays as it is."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return np.asarray(vectors / np.maximum(lengths, _TINY)[:, None])
+
+
+def unit_sparse_rows(matrix: Sparse) -> Sparse:
+    """Scale each row to length 1. An empty row stays as it is."""
+    return scale_rows(matrix, 1 / np.sqrt(np.maximum(row_sums(matrix.power(2)), _TINY)))
+
+
+def row_sums(matrix: Sparse) -> Floats:
+    return np.asarray(matrix @ np.ones(matrix.shape[1], np.float32))
+
+
+def scale_rows(matrix: Sparse, factors: Floats) -> Sparse:
+    return with_values(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
+
+
+def scale_columns(matrix: Sparse, factors: Floats) -> Sparse:
+    return with_values(matrix, matrix.data * factors[matrix.indices])
+
+
+def with_values(matrix: Sparse, values: Floats) -> Sparse:
+    """A copy of the matrix with other values in the same cells, less those that are now zero."""
+    copy = sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape, dtype=np.float32, copy=True)
+    copy.eliminate_zeros()
+    return copy

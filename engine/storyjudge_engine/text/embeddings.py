@@ -1,0 +1,60 @@
+"""WordLlama's static vectors, which relate texts that share no words."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+from scipy import sparse
+from tokenizers import CompiledTokenizer, Tokenizer
+
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import Progress, silent
+from storyjudge_engine.text.arrays import Floats, unit_rows
+
+DIMENSIONS = 256
+_BATCH = 2000
+
+
+def embed(texts: Sequence[str], progress: Progress = silent) -> Floats:
+    """A unit vector for each text, centred on these texts. An empty text gives zeros."""
+    return centre(token_sums(texts, progress))
+
+
+def token_sums(texts: Sequence[str], progress: Progress = silent) -> Floats:
+    """The sum of each text's token vectors. The first 64 or 128 columns also work on their own."""
+    tokenizer, table = _model()
+    sums = np.zeros((len(texts), DIMENSIONS), np.float32)
+    for start in range(0, len(texts), _BATCH):
+        progress("Looking up meanings", start, len(texts))
+        # The tokenizer refuses the lone surrogates that cut-off emoji leave behind.
+        batch = [text.strip().encode(errors="ignore").decode() for text in texts[start : start + _BATCH]]
+        tokens = [encoding.ids for encoding in tokenizer.encode_batch(batch, add_special_tokens=False)]
+        ends = np.cumsum([0, *map(len, tokens)])
+        used, columns = np.unique(np.fromiter(chain.from_iterable(tokens), np.int32), return_inverse=True)
+        counts = sparse.csr_matrix((np.ones(len(columns), np.float32), columns, ends), (len(batch), len(used)))
+        sums[start : start + _BATCH] = counts @ table[used].astype(np.float32)
+    return sums
+
+
+def centre(vectors: Floats) -> Floats:
+    """Unit rows without the direction that all share, which says little more than what language they are in."""
+    vectors = unit_rows(vectors)
+    present = vectors.any(axis=1, keepdims=True)
+    # The extra 1 keeps a few identical texts from cancelling out to nothing.
+    np.subtract(vectors, vectors.sum(axis=0) / np.float32(present.sum() + 1), out=vectors, where=present)
+    return unit_rows(vectors)
+
+
+@cache
+def _model() -> tuple[CompiledTokenizer, Floats]:
+    # Importing wordllama is slow and its loader may go online, so read the two files that its wheel ships.
+    package = find_spec("wordllama")
+    if package is None or package.origin is None:
+        raise StoryjudgeError("The wordllama package is missing. Install Storyjudge again.")
+    folder = Path(package.origin).parent
+    tokenizer = Tokenizer.from_file(folder / "tokenizers" / "l2_supercat_tokenizer_config.json")
+    return tokenizer.compile(), load_file(folder / "weights" / "l2_supercat_256.safetensors")["embedding.weight"]
