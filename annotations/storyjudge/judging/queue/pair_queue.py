@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storyjudge.judging.queue.learner import Learner
+from storyjudge.judging.queue.links import Links
+from storyjudge.judging.queue.pool import STRATEGIES, pool_pairs
+from storyjudge.judging.queue.prior import shipped_prior
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.arrays import Ints
-from storyjudge_engine.text.neighbours import nearest
-from storyjudge_engine.text.terms import count_terms, tfidf
-from storyjudge_engine.text.words import words
 
 
 class Offer(NamedTuple):
@@ -23,51 +23,73 @@ class Offer(NamedTuple):
 
 
 class PairQueue:
-    """Asks about the likeliest open pair of groups. Articles are referred to by index."""
+    """Asks about the likeliest open pair of groups, and learns from the answers. Articles go by their index."""
 
     def __init__(self, articles: Sequence[Article], progress: Progress = silent) -> None:
-        terms = tfidf(count_terms(words(each.title) * 2 + words(each.text[:3000]) for each in articles).matrix)
-        self._left, self._right, alike = nearest(terms, 15, progress)
-        days = np.array([article.time for article in articles], float) / 86400
-        gap = np.nan_to_num(abs(days[self._left] - days[self._right]), nan=2)
-        self._chance = 1 / (1 + np.exp(2.5 - 14 * alike + 1.5 * np.log1p(gap)))
-        self.restore(range(len(articles)), [], [])
+        pool = pool_pairs(articles, progress)
+        progress("Ranking the questions")
+        self._prior = shipped_prior()
+        self._links = Links(pool, self._prior.network)
+        self._learner = self._relearn()
 
     def restore(
         self, groups: Sequence[int], apart: Sequence[tuple[int, int]], skipped: Sequence[tuple[int, int]]
     ) -> None:
-        self._groups = np.unique(np.array(groups, int), return_inverse=True)[1]
-        self._closed = [*apart, *skipped]
+        """Take on a judge's whole state, and forget all else.
+
+        `groups` has a label for each article. The pairs of articles in `apart` and `skipped` stand for their
+        groups, and count for nothing where they lie inside one.
+        """
+        self._links.restore(groups, apart, skipped)
+        self._learner = self._relearn()
 
     def next(self) -> Offer | None:
-        pairs = self._open()
-        if not len(pairs):
+        """The question to ask now, or None when the pool is spent. Asking changes nothing."""
+        links = self._links
+        if not links.open.any():
             return None
-        best = pairs[self._chance[pairs].argmax()]
-        return Offer(int(self._left[best]), int(self._right[best]), float(self._chance[best]), "words")
+        best = np.where(links.open, self._learner.log_odds(links.features), -np.inf).argmax()
+        chance = float(self._learner.chances(links.features[[best]])[0])
+        return Offer(int(links.left[best]), int(links.right[best]), chance, STRATEGIES[links.strategies[best]])
 
     def tell(self, left: int, right: int, same: bool | None) -> None:
-        if same:
-            self._groups[self._groups == self._groups[right]] = self._groups[left]
-        else:
-            self._closed.append((left, right))
+        """Take an answer about the groups of two articles. None is a skip."""
+        links = self._links
+        if links.groups[left] == links.groups[right]:
+            return
+        if same is not None:
+            for link in links.between(left, right):
+                self._learner.learn(links.features[link], same)
+        links.record(left, right, same)
 
     def remaining_links(self) -> float:
-        pairs = self._open()
-        best = np.zeros(len(self._groups))
-        np.maximum.at(best, self._groups[self._left[pairs]], self._chance[pairs])
-        return float(best.sum() / 2)
+        """The expected number of yes answers still to come."""
+        links = self._links
+        heads = np.flatnonzero(links.open)
+        chances = self._learner.chances(links.features[heads]).clip(1e-9, 1 - 1e-9)
+        ends, chances = links.groups[np.concatenate([links.left[heads], links.right[heads]])], np.tile(chances, 2)
+        # Adding up the chances would count implied links too. A story in k pieces takes k - 1 answers, so each
+        # piece owes 1 - 1/k of one, where k - 1 is the number of partners that it expects if it has any.
+        partners = np.bincount(ends, chances)
+        has_any = -np.expm1(np.bincount(ends, np.log1p(-chances)))
+        linked = partners > 0
+        return float((has_any[linked] / (1 + has_any[linked] / partners[linked])).sum())
 
     def neighbours(self, members: Sequence[int], limit: int) -> list[tuple[int, float]]:
-        pairs = self._open()
-        pairs = pairs[np.isin(self._left[pairs], members) & ~np.isin(self._right[pairs], members)]
-        found: dict[int, tuple[int, float]] = {}
-        for pair in pairs[np.argsort(-self._chance[pairs], kind="stable")]:
-            found.setdefault(self._groups[self._right[pair]], (int(self._right[pair]), float(self._chance[pair])))
-        return list(found.values())[:limit]
+        """An article of each other group that may belong with the members' groups, and the chance, best first."""
+        links = self._links
+        heads = links.of_groups(members)
+        chances = self._learner.chances(links.features[heads])
+        seen = set(links.groups[list(members)].tolist())
+        found = []
+        for place in np.argsort(-chances, kind="stable"):
+            for article in (links.left[heads[place]], links.right[heads[place]]):
+                if links.groups[article] not in seen:
+                    seen.add(links.groups[article])
+                    found.append((int(article), float(chances[place])))
+        return found[:limit]
 
-    def _open(self) -> Ints:
-        one, other = self._groups[np.array(self._closed, int).reshape(-1, 2)].T
-        left, right = self._groups[self._left], self._groups[self._right]
-        closed = np.isin(left << 32 | right, np.concatenate([one << 32 | other, other << 32 | one]))
-        return np.flatnonzero((left != right) & ~closed)
+    def _relearn(self) -> Learner:
+        weights = np.array([self._prior.weights[name] for name in self._links.names])
+        spreads = np.array([self._prior.spreads[name] for name in self._links.names])
+        return Learner(weights, spreads, *self._links.past_questions())

@@ -1,0 +1,65 @@
+"""Pools the pairs of articles worth considering, from several measures of similarity."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from storyjudge.judging.queue.evidence import Evidence, days_of, pair_evidence
+from storyjudge.judging.queue.views import Views, article_views
+from storyjudge_engine.progress import Progress, silent
+from storyjudge_engine.records import Article
+from storyjudge_engine.text.arrays import Floats, Ints, distinct_pairs, rank_within
+from storyjudge_engine.text.neighbours import Neighbours, nearest, nearest_within
+
+# How many neighbours each view proposes for an article: among all articles, and among those of about its time.
+_NEIGHBOURS = {"words": 10, "meaning": 5, "names": 4, "titles": 4, "leads": 4}
+_TIMELY_NEIGHBOURS = {"words": 6, "meaning": 6, "titles": 3}
+_TIMELY_STEP = 100  # An article is compared with at least this many before it, and as many after.
+
+STRATEGIES = (*_NEIGHBOURS, "time")
+
+
+class Pool(NamedTuple):
+    """Pair `i` is the articles `left[i]` and `right[i]`."""
+
+    size: int  # The number of articles.
+    left: Ints
+    right: Ints
+    strategies: Ints  # Places in STRATEGIES.
+    evidence: Evidence
+
+
+def pool_pairs(articles: Sequence[Article], progress: Progress = silent) -> Pool:
+    views = article_views(articles, progress)
+    left, right, strategies, ranks = np.concatenate(list(_proposals(views, days_of(articles), progress))).T
+    # Keep each pair once, credited to the strategy that ranked it highest.
+    order = np.lexsort((strategies, ranks))
+    left, right, firsts = distinct_pairs(left[order], right[order])
+    evidence = pair_evidence(articles, views, left, right, progress)
+    return Pool(len(articles), left, right, strategies[order[firsts]], evidence)
+
+
+def pair_keys(one: Ints, other: Ints) -> Ints:
+    """One number for each pair, whichever way round it is."""
+    return np.asarray(np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other))
+
+
+def _proposals(views: Views, days: Floats, progress: Progress) -> Iterator[Ints]:
+    for name, count in _NEIGHBOURS.items():
+        yield _rows(nearest(views[name], count, progress), name)
+    by_time = np.argsort(days, kind="stable")[: np.isfinite(days).sum()]
+    windows = [
+        (by_time[start : start + _TIMELY_STEP], by_time[max(0, start - _TIMELY_STEP) : start + 2 * _TIMELY_STEP])
+        for start in range(0, len(by_time), _TIMELY_STEP)
+    ]
+    for name, count in _TIMELY_NEIGHBOURS.items():
+        # To come first among so few counts for little, so these rank after all the others.
+        yield _rows(nearest_within(views[name], windows, count, progress), "time", max(_NEIGHBOURS.values()))
+
+
+def _rows(found: Neighbours, strategy: str, first_rank: int = 0) -> Ints:
+    """Rows of article, neighbour, strategy and rank."""
+    order, ranks = rank_within(found.rows, found.similarities)
+    strategies = np.full(len(order), STRATEGIES.index(strategy))
+    return np.column_stack([found.rows[order], found.columns[order], strategies, first_rank + ranks])

@@ -1,0 +1,114 @@
+"""Fits what the grouping queue believes before the first answer.
+
+    python resources/fitting/fit_queue.py DATA
+
+DATA has a folder for each of SETS, holding articles.jsonl.gz and gold-clusters.csv.
+"""
+
+import argparse
+import random
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+
+from storyjudge.formats.articles import read_articles
+from storyjudge.formats.candidates import read_candidates
+from storyjudge.judging.queue.learner import Learner
+from storyjudge.judging.queue.links import Links
+from storyjudge.judging.queue.pool import Pool, pool_pairs
+from storyjudge.judging.queue.prior import PRIOR_FILE, PairNetwork, Prior
+from storyjudge_engine.records import Article
+from storyjudge_engine.text.arrays import Ints
+
+# How many articles to draw from each set. The two with huge stories would otherwise outweigh the rest.
+SETS = {
+    "gun-violence": None,
+    "allsides-stories": None,
+    "vietnamese": None,
+    "aggregator-thin": None,
+    "aggregator-dense": 1500,
+    "crisislex": 1500,
+    "trec-tweets": None,
+}
+HIDDEN_UNITS = 16
+# How far a change of one standard deviation in a feature may move the log odds in a new corpus.
+SPREAD = 0.3
+
+
+class Corpus(NamedTuple):
+    pool: Pool
+    stories: Ints  # Of each article.
+
+
+def read_set(folder: Path, sample: int | None = None) -> tuple[list[Article], Ints]:
+    """Articles and the number of each one's story."""
+    articles = [article for article, _ in read_articles(folder / "articles.jsonl.gz")]
+    if sample:
+        articles = random.Random(0).sample(articles, sample)
+    _, gold = read_candidates(folder / "gold-clusters.csv")
+    story_of = {article: number for number, story in enumerate(gold) for article in story.article_ids}
+    return articles, np.unique([story_of[article.id] for article in articles], return_inverse=True)[1]
+
+
+def read_corpora(data: Path) -> dict[str, Corpus]:
+    sets = {name: read_set(data / name, sample) for name, sample in SETS.items()}
+    return {name: Corpus(pool_pairs(articles), stories) for name, (articles, stories) in sets.items()}
+
+
+def fit_prior(corpora: Sequence[Corpus]) -> Prior:
+    """Fit the network on pairs of articles, then the weights on the questions that spend each whole pool."""
+    network = fit_network(corpora)
+    questions = []
+    for pool, stories in corpora:
+        links = Links(pool, network)
+        links.restore(stories.tolist(), list(zip(pool.left.tolist(), pool.right.tolist(), strict=True)), [])
+        questions.append(links.past_questions())
+    features, answers = map(np.concatenate, zip(*questions, strict=True))
+    names = np.array(links.names)
+    scales = 1 / np.where(names == "intercept", 0.25, features.std(axis=0))
+    # The network has already weighed the evidence about the pair, so those weights stay near zero until answers come.
+    weighed = np.isin(names, ["undated_odds", *pool.evidence.content, *pool.evidence.timing])
+    start = (names == "odds").astype(float)
+    weights = Learner(start, np.where(weighed, 0.01, 1) * scales, features, answers).weights
+    return Prior(
+        network,
+        dict(zip(links.names, weights.tolist(), strict=True)),
+        dict(zip(links.names, (SPREAD * scales).tolist(), strict=True)),
+    )
+
+
+def fit_network(corpora: Sequence[Corpus]) -> PairNetwork:
+    """Every pair is shown with and without its dates, so that the network can do without them."""
+    generator = np.random.default_rng(0)
+    rows, answers = [], []
+    for pool, stories in corpora:
+        # A set has a say in proportion to its articles, unless it has few stories.
+        drawn = generator.integers(len(pool.left), size=8 * min(pool.size, 10 * int(stories.max()), 3000))
+        content, timing = (np.column_stack(list(columns.values()))[drawn] for columns in pool.evidence)
+        rows += [np.hstack([content, timing]), np.hstack([content, 0 * timing])]
+        answers += [stories[pool.left[drawn]] == stories[pool.right[drawn]]] * 2
+    inputs = np.vstack(rows)
+    means, deviations = inputs.mean(axis=0), inputs.std(axis=0)
+    model = MLPClassifier(
+        (HIDDEN_UNITS,), alpha=0.03, max_iter=12, batch_size=512, learning_rate_init=0.004, random_state=0
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # It stops early on purpose.
+        model.fit((inputs - means) / deviations, np.concatenate(answers))
+    weights = model.coefs_[0] / deviations[:, None]
+    return PairNetwork(
+        dict(zip([*pool.evidence.content, *pool.evidence.timing], weights.tolist(), strict=True)),
+        (model.intercepts_[0] - means @ weights).tolist(),
+        model.coefs_[1][:, 0].tolist(),
+        float(model.intercepts_[1][0]),
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    fit_prior(list(read_corpora(parser.parse_args().data).values())).write(PRIOR_FILE)
