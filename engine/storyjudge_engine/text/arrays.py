@@ -42,3 +42,25 @@ def with_values(matrix: Sparse, values: Floats) -> Sparse:
     copy = sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape, dtype=np.float32, copy=True)
     copy.eliminate_zeros()
     return copy
+
+
+def rank_within(groups: Ints, values: Floats) -> tuple[Ints, Ints]:
+    """The order that sorts by group, then by falling value, and each sorted item's rank in its group from 0."""
+    bits = np.asarray(values, np.float32).view(np.int32).astype(np.int64)
+    # Floats sort as their bits do once negative ones are flipped, and one integer key is much quicker than two.
+    order = np.argsort((groups.astype(np.int64) << 32) - (bits ^ (bits >> 31 & 0x7FFFFFFF)), kind="stable")
+    sizes = np.bincount(groups)
+    return order, np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+
+
+def tally(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None) -> Sparse:
+    """How often each cell is named, or the sum of its weights."""
+    values = np.ones(len(rows), np.float32) if weights is None else weights
+    return sparse.csr_matrix((values, (rows, columns)), shape, dtype=np.float32)
+
+
+def distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
+    """Each unordered pair once, lower number first, and the position where it first came."""
+    keys = np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second)
+    keys, positions = np.unique(keys, return_index=True)
+    return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32), positions

@@ -1,5 +1,6 @@
 """Finds each document's most similar ones without scoring all pairs at once."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,10 +8,9 @@ from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
 from storyjudge_engine.progress import Progress, silent
-from storyjudge_engine.text.arrays import Floats, Ints, Sparse
+from storyjudge_engine.text.arrays import Floats, Ints, Sparse, rank_within
 
 _BLOCK = 512
-_STAGE = "Finding similar articles"
 
 
 class Neighbours(NamedTuple):
@@ -23,13 +23,24 @@ class Neighbours(NamedTuple):
 
 def nearest(vectors: Sparse | Floats, count: int, progress: Progress = silent) -> Neighbours:
     """Up to `count` neighbours of each row, by positive dot product. The rows may be sparse or dense."""
-    total = vectors.shape[0]
-    columns = sparse.csr_matrix(vectors.T) if sparse.issparse(vectors) else vectors.T
-    found = []
-    for start in range(0, total, _BLOCK):
-        progress(_STAGE, start, total)
-        found.append(_best(vectors[start : start + _BLOCK], columns, count, start, 0))
-    return _joined(found)
+    everything = np.arange(vectors.shape[0])
+    return nearest_within(vectors, [(everything, everything)], count, progress)
+
+
+def nearest_within(
+    vectors: Sparse | Floats, windows: Iterable[tuple[Ints, Ints]], count: int, progress: Progress = silent
+) -> Neighbours:
+    """Like `nearest`, where each window gives some rows and the only rows that may be their neighbours."""
+    found = [Neighbours(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))]
+    done = 0
+    for rows, candidates in windows:
+        others = sparse.csr_matrix(vectors[candidates].T) if sparse.issparse(vectors) else vectors[candidates].T
+        for start in range(0, len(rows), _BLOCK):
+            progress("Finding similar articles", done + start, vectors.shape[0])
+            block = rows[start : start + _BLOCK]
+            found.append(_best(vectors[block], others, count, block, candidates))
+        done += len(rows)
+    return Neighbours(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def pair_similarities(vectors: Sparse | Floats, first: Ints, second: Ints, progress: Progress = silent) -> Floats:
@@ -48,8 +59,8 @@ def pair_similarities(vectors: Sparse | Floats, first: Ints, second: Ints, progr
     return products
 
 
-def _best(block: Sparse, others: Sparse, count: int, first_row: int, first_column: int) -> Neighbours:
-    """The best of the columns of `others` for each row of `block`."""
+def _best(block: Sparse, others: Sparse, count: int, row_numbers: Ints, column_numbers: Ints) -> Neighbours:
+    """The best of the columns of `others` for each row of `block`, best first."""
     keep = min(count + 1, others.shape[1])  # One more, as a row finds itself.
     if sparse.issparse(block):
         top = sp_matmul_topn(block, others, keep, threshold=0.0).tocoo()
@@ -59,13 +70,9 @@ def _best(block: Sparse, others: Sparse, count: int, first_row: int, first_colum
         rows = np.repeat(np.arange(len(block)), keep)
         columns = np.argpartition(products, -keep, axis=1)[:, -keep:].ravel()
         values = products[rows, columns]
-    order = np.lexsort((columns, -values, rows))
-    order = order[(rows[order] + first_row != columns[order] + first_column) & (values[order] > 0)]
-    ranks = np.arange(len(order)) - np.searchsorted(rows[order], rows[order])
-    order = order[ranks < count]
-    return Neighbours(rows[order] + first_row, columns[order] + first_column, values[order])
-
-
-def _joined(parts: list[Neighbours]) -> Neighbours:
-    nothing = Neighbours(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))
-    return Neighbours(*(np.concatenate(column) for column in zip(nothing, *parts, strict=True)))
+    valid = np.flatnonzero((row_numbers[rows] != column_numbers[columns]) & (values > 0))
+    order, ranks = rank_within(rows[valid], values[valid])
+    best = valid[order[ranks < count]]
+    return Neighbours(
+        row_numbers[rows[best]].astype(np.int32), column_numbers[columns[best]].astype(np.int32), values[best]
+    )

@@ -17,17 +17,30 @@ class TermCounts(NamedTuple):
     terms: list[str]  # In order of first use.
 
 
+class TermSequence(NamedTuple):
+    """Every use of a term, in reading order."""
+
+    numbers: Ints  # The place of each use's term in `terms`.
+    ends: Ints  # Document `i` is `numbers[ends[i] : ends[i + 1]]`.
+    terms: list[str]
+
+
+def number_terms(documents: Iterable[Iterable[str]]) -> TermSequence:
+    """Replace terms by numbers. To report progress, pass a generator that does so."""
+    known: defaultdict[str, int] = defaultdict(count().__next__)
+    numbers, ends = array("i"), [0]
+    for document in documents:
+        numbers.extend(map(known.__getitem__, document))
+        ends.append(len(numbers))
+    return TermSequence(np.array(numbers, np.int32), np.array(ends), list(known))
+
+
 def count_terms(documents: Iterable[Iterable[str]]) -> TermCounts:
     """Count the terms of each document. To report progress, pass a generator that does so."""
-    columns: defaultdict[str, int] = defaultdict(count().__next__)
-    cells, ends = array("i"), [0]
-    for document in documents:
-        cells.extend(map(columns.__getitem__, document))
-        ends.append(len(cells))
-    ones = np.ones(len(cells), np.float32)
-    matrix = sparse.csr_matrix((ones, np.array(cells, np.int32), ends), shape=(len(ends) - 1, len(columns)))
+    numbers, ends, terms = number_terms(documents)
+    matrix = sparse.csr_matrix((np.ones(len(numbers), np.float32), numbers, ends), (len(ends) - 1, len(terms)))
     matrix.sum_duplicates()
-    return TermCounts(matrix, list(columns))
+    return TermCounts(matrix, terms)
 
 
 def document_frequencies(counts: Sparse) -> Ints:
