@@ -70,7 +70,8 @@ def fit_prior(corpora: Sequence[Corpus]) -> Prior:
         questions.append(links.past_questions())
     features, answers = map(np.concatenate, zip(*questions, strict=True))
     names = np.array(links.names)
-    scales = 1 / np.where(names == "intercept", 0.25, features.std(axis=0))
+    # Two features are constant in most corpora, so their deviations say nothing of their scale.
+    scales = 1 / np.where(np.isin(names, ["intercept", "dated"]), 0.25, features.std(axis=0))
     # The network has already weighed the evidence about the pair, so those weights stay near zero until answers come.
     weighed = np.isin(names, ["undated_odds", *pool.evidence.content, *pool.evidence.timing])
     start = (names == "odds").astype(float)

@@ -132,4 +132,5 @@ if __name__ == "__main__":
     if arguments.only != "speed":
         measure_effort(arguments.data)
     if arguments.only != "effort":
-        measure_speed(arguments.data, "aggregator-dense")
+        for large in ("aggregator-dense", "crisislex"):
+            measure_speed(arguments.data, large)

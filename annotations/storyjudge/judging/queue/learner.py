@@ -27,13 +27,7 @@ class Learner:
         return features @ self.weights.astype(features.dtype)
 
     def chances(self, features: Floats) -> Floats:
-        """Probabilities that allow for doubt about the weights, by MacKay's approximation.
-
-        The likeliest questions come first, so without this the rest would be dismissed on too little evidence.
-        """
-        spread = features @ np.linalg.inv(np.linalg.cholesky(self._curvature)).T.astype(features.dtype)
-        variances = np.einsum("ij,ij->i", spread, spread)
-        return np.asarray(expit(self.log_odds(features) / np.sqrt(1 + np.pi / 8 * variances)), float)
+        return np.asarray(expit(self.log_odds(features)), float)
 
     def _fit(self) -> None:
         """Newton's method, from the present weights. After one more answer, it seldom needs a second step."""
@@ -41,8 +35,7 @@ class Learner:
             chances = expit(self._features @ self.weights)
             slope = (chances - self._answers) @ self._features + self._precisions * (self.weights - self._prior)
             scaled = self._features * np.sqrt(chances * (1 - chances))[:, None]
-            self._curvature = scaled.T @ scaled + np.diag(self._precisions)
-            step = np.linalg.solve(self._curvature, slope)
+            step = np.linalg.solve(scaled.T @ scaled + np.diag(self._precisions), slope)
             loss = self._loss(self.weights)
             while step @ slope > _CLOSE_ENOUGH and self._loss(self.weights - step) > loss:
                 step /= 2

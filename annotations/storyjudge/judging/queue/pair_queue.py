@@ -66,7 +66,7 @@ class PairQueue:
         """The expected number of yes answers still to come."""
         links = self._links
         heads = np.flatnonzero(links.open)
-        chances = self._learner.chances(links.features[heads]).clip(1e-9, 1 - 1e-9)
+        chances = self._learner.chances(links.features)[heads].clip(1e-9, 1 - 1e-9)
         ends, chances = links.groups[np.concatenate([links.left[heads], links.right[heads]])], np.tile(chances, 2)
         # Adding up the chances would count implied links too. A story in k pieces takes k - 1 answers, so each
         # piece owes 1 - 1/k of one, where k - 1 is the number of partners that it expects if it has any.
