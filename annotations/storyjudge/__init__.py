@@ -1,0 +1,9 @@
+"""Find events in news, put them before judges, and measure agreement and accuracy."""
+
+from storyjudge.project import Project
+from storyjudge.reports.tables import Figure, Result, Table
+from storyjudge.store.articles import Selection
+from storyjudge_engine.errors import Cancelled, StoryjudgeError
+from storyjudge_engine.records import Article, Candidate
+
+__all__ = ["Article", "Cancelled", "Candidate", "Figure", "Project", "Result", "Selection", "StoryjudgeError", "Table"]

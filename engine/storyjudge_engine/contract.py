@@ -75,6 +75,11 @@ class Detector:
             what = f"The setting {problem['loc'][0]}={problem['input']}" if problem["loc"] else "This mix of settings"
             raise StoryjudgeError(f"{what} is not valid: {problem['msg']}.") from None
 
+    def changed(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
+        fields = self.settings.model_fields
+        return {name: value for name, value in values.items() if name not in fields or value != fields[name].default}
+
     def references(self) -> dict[str, Names]:
         """The settings that name a run or a gold."""
         fields = self.settings.model_fields.items()

@@ -1,0 +1,107 @@
+"""Agreement between judges who make lists or groups, where one judge is scored against another."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from storyjudge.agreement.coefficients import NO_OVERLAP
+from storyjudge.evaluation.partitions import Contingency, partition_formulas
+from storyjudge.judging.answers import entry_keys
+from storyjudge.judging.ballots import Ballots
+from storyjudge.judging.model import SPANS
+from storyjudge.judging.regions import regions
+from storyjudge.reports.tables import Figure
+from storyjudge.resampling import Floats, Resampler
+
+GROUPING_NAMES = {
+    "pair_kappa": "Pair kappa",
+    "modified_kappa": "Modified kappa",
+    "bcubed_f1": "B-cubed F1",
+    "adjusted_rand": "Adjusted Rand",
+}
+SPAN_NAMES = {"exact_f1": "Exact F1", "overlap_f1": "Overlap F1"}
+
+PairFigures = dict[tuple[str, str], dict[str, Figure]]
+
+
+def _overlaps(ours: set[Any], theirs: set[Any]) -> int:
+    """Spans that overlap, each used once."""
+    free, matched = sorted(theirs, key=lambda span: span[2]), 0
+    for part, start, end in sorted(ours, key=lambda span: span[2]):
+        if match := next((span for span in free if span[0] == part and span[1] < end and start < span[2]), None):
+            free.remove(match)
+            matched += 1
+    return matched
+
+
+def list_agreement(
+    ballots: Ballots, part: str, resampler: Resampler, judges: Sequence[str] | None = None
+) -> dict[str, Figure]:
+    """F1 between two judges' entries, pooled over items and over the pairs of these judges."""
+    sums = []
+    for rows in ballots.by_item.values():
+        answers = [row.answer for judge, row in rows.items() if part in row.answer and (not judges or judge in judges)]
+        pairs = list(combinations((entry_keys(part, answer) for answer in answers), 2))
+        if pairs:
+            overlap = sum(_overlaps(*pair) for pair in pairs) if part == SPANS else 0
+            sums.append((sum(len(a & b) for a, b in pairs), overlap, sum(len(a) + len(b) for a, b in pairs) / 2))
+    if not sums:
+        return dict.fromkeys(SPAN_NAMES, Figure(None, reason=NO_OVERLAP))
+    found = resampler.estimate(
+        np.array(sums), lambda t: {"exact_f1": t[:, 0] / t[:, 2], "overlap_f1": t[:, 1] / t[:, 2]}
+    )
+    return {name: found.figure(name, "nobody listed anything") for name in SPAN_NAMES}
+
+
+def _between_groupings(totals: Floats) -> dict[str, Floats]:
+    found = partition_formulas(totals)
+    return {
+        "pair_kappa": found["pairwise.f1"],
+        "modified_kappa": np.where(
+            np.isnan(found["pairwise.precision"] + found["pairwise.recall"]),
+            np.nan,
+            np.maximum(found["pairwise.precision"], found["pairwise.recall"]),
+        ),
+        "bcubed_f1": found["bcubed.f1"],
+        "adjusted_rand": found["adjusted_rand"],
+    }
+
+
+def grouping_agreement(ballots: Ballots, resampler: Resampler) -> tuple[dict[str, Figure], PairFigures]:
+    """Each pair of judges on the articles that both dealt with, and the mean over the pairs."""
+    groupings = ballots.groupings
+    # No judge's group crosses a region, so regions are independent units that every pair has in common.
+    region_of = {article: at for at, region in enumerate(regions(groupings.values())) for article in region}
+    blocks, sizes = [], {}
+    for one, other in combinations(groupings, 2):
+        if both := [article for article in groupings[one] if article in groupings[other]]:
+            table = Contingency([groupings[one][a] for a in both], [groupings[other][a] for a in both])
+            home = np.zeros(len(table.gold_sizes), dtype=int)
+            home[table.gold] = [region_of[article] for article in both]
+            sums = table.sums(ceaf=False)
+            blocks.append(np.zeros((max(region_of.values()) + 1, sums.shape[1])))
+            np.add.at(blocks[-1], home, sums)
+            sizes[one, other] = len(both)
+    if not blocks:
+        return dict.fromkeys(
+            GROUPING_NAMES, Figure(None, reason="the judges have dealt with no articles in common")
+        ), {}
+
+    def formulas(totals: Floats) -> dict[Any, Floats]:
+        each = dict(zip(sizes, map(_between_groupings, np.hsplit(totals, len(sizes))), strict=True))
+        values: dict[Any, Floats] = {(pair, name): found[name] for pair, found in each.items() for name in found}
+        for name in GROUPING_NAMES:
+            stacked = np.array([found[name] for found in each.values()])
+            values[name] = np.nansum(stacked, axis=0) / np.isfinite(stacked).sum(axis=0)
+        return values
+
+    found = resampler.estimate(np.hstack(blocks), formulas)
+    reason = "a judge has linked no articles, or all of them"
+    seen = Counter(article for grouping in groupings.values() for article in grouping)
+    overall = {name: found.figure(name, reason, sum(times > 1 for times in seen.values())) for name in GROUPING_NAMES}
+    return overall, {
+        pair: {name: found.figure((pair, name), reason, n) for name in GROUPING_NAMES} for pair, n in sizes.items()
+    }

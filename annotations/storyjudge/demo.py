@@ -1,0 +1,65 @@
+"""The demo project. Its news is fictional, and its judgments and gold are model-labelled."""
+
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from platformdirs import user_data_path
+
+from storyjudge.formats.candidates import read_candidates
+from storyjudge.judging.creating import default_guidelines
+from storyjudge.judging.session import Session
+from storyjudge.kinds import CLUSTERING
+from storyjudge.project import Project
+from storyjudge.store.articles import AnyPath
+from storyjudge.store.database import SUFFIX
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import Progress, silent
+from storyjudge_resources import FOLDER
+
+TASK = "Demo stories"
+NOTICE = "The demo's news is fictional, and its judgments and gold are model-labelled: its figures mean nothing."
+_DEMO = FOLDER / "demo"
+_READINGS = {"Strict model": "gold-clusters.csv", "Lenient model": "broad-clusters.csv"}
+
+
+def make_demo(path: AnyPath | None = None, progress: Progress = silent) -> Path:
+    """Make the demo, by default in the user's data folder. One that is already there is kept, with any work in it."""
+    path = Path(path) if path else user_data_path("storyjudge", appauthor=False, ensure_exists=True) / f"Demo{SUFFIX}"
+    if path.exists():
+        with Project(path) as project:
+            if not project.is_demo:
+                raise StoryjudgeError(f"{path} is another project. Give the demo a new name.")
+        return path
+    if not path.parent.is_dir():
+        raise StoryjudgeError(f"There is no folder {path.parent}.")
+    with TemporaryDirectory(dir=path.parent) as folder:
+        with Project(Path(folder, path.name), create=True) as project:
+            _fill(project, progress)
+        project.path.replace(path)
+    return path
+
+
+def _fill(project: Project, progress: Progress) -> None:
+    project.mark_as_demo()
+    project.articles.import_files(_DEMO / "articles.jsonl")
+    project.detect("stories", "stories", progress=progress)
+    project.golds.import_file(_DEMO / "gold-clusters.csv", "model-labelled")
+    guidelines = f"{default_guidelines(CLUSTERING, 'verdict')}\n*{NOTICE}*\n"
+    project.tasks.create(TASK, runs=["stories"], judges=["You", *_READINGS], guidelines=guidelines, seed=1)
+    for judge, file in _READINGS.items():
+        stories = read_candidates(_DEMO / file)[1]
+        _judge(
+            project.tasks.session(TASK, judge), {a: at for at, story in enumerate(stories) for a in story.article_ids}
+        )
+
+
+def _judge(session: Session, story_of: dict[str, int]) -> None:
+    """Yes if most of the articles are one story in this reading, with the others unticked."""
+    while session.item:
+        articles = session.item.article_ids
+        main, size = Counter(story_of[article] for article in articles).most_common(1)[0]
+        if size > max(1, len(articles) / 2):
+            session.answer("Yes", members=[article for article in articles if story_of[article] == main])
+        else:
+            session.answer("No")

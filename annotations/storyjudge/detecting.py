@@ -1,0 +1,88 @@
+"""Running a detector on a project's articles."""
+
+import time
+from dataclasses import asdict
+from importlib.metadata import version
+
+from storyjudge.kinds import find_kind
+from storyjudge.store.articles import Articles, Selection
+from storyjudge.store.collections import Collection, Collections
+from storyjudge.store.database import Store
+from storyjudge.workspace import Workspace
+from storyjudge_engine.contract import Context, Settings
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import Progress
+from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.registry import DETECTORS, find_detector
+
+
+class Detection:
+    """One detector on one selection of articles, to be run with any settings."""
+
+    def __init__(
+        self, store: Store, detector: str, selection: Selection, workspace: Workspace, up_to_key: int | None = None
+    ) -> None:
+        self._store, self._selection, self._workspace = store, selection, workspace
+        self._last_key = up_to_key or Articles(store).last_key()
+        self.detector = find_detector(detector)
+        self.kind = find_kind(self.detector.kind)
+
+    def articles(self) -> list[Article]:
+        identity, workspace = (self.detector.name, self._selection, self._last_key), self._workspace
+        if workspace.identity != identity:
+            articles = Articles(self._store).select(self._selection, up_to_key=self._last_key)
+            workspace.identity, workspace.articles, workspace.memory = identity, articles, {}
+        if not workspace.articles:
+            raise StoryjudgeError("No articles match." if self._last_key else "The project has no articles yet.")
+        return workspace.articles
+
+    def find(self, settings: Settings, progress: Progress) -> list[Candidate]:
+        named = {
+            setting: Collections(self._store, source.role).candidates(source.reference)
+            for setting, source in self.sources(settings).items()
+        }
+        progress("Loading articles")
+        articles = self.articles()
+        return self.detector.detect(articles, self._pinned(settings), Context(progress, named, self._workspace.memory))
+
+    def save(self, name: str, settings: Settings, progress: Progress) -> Collection:
+        runs, began = Collections(self._store, "run"), time.perf_counter()
+        runs.check_new_name(name)
+        candidates = self.find(settings, progress)
+        progress("Saving the run")
+        provenance = {
+            "detector": self.detector.name,
+            "detector_version": self.detector.version,
+            "storyjudge": version("storyjudge"),
+            "settings": self._pinned(settings).model_dump(),
+            "selection": asdict(self._selection),
+            "last_article_key": self._last_key,
+            "articles": len(self.articles()),
+            "seconds": round(time.perf_counter() - began, 2),
+        }
+        return runs.add(name, self.kind, candidates, provenance)
+
+    def sources(self, settings: Settings) -> dict[str, Collection]:
+        """The runs and golds that the settings name."""
+        found = {}
+        for setting, wanted in self.detector.references().items():
+            if name := getattr(settings, setting):
+                found[setting] = source = Collections(self._store, wanted.role).get(name)
+                if source.kind.name != wanted.kind:
+                    needed = find_kind(wanted.kind).plural
+                    raise StoryjudgeError(f"{setting} needs {needed}, but {name!r} holds {source.kind.plural}.")
+        return found
+
+    def _pinned(self, settings: Settings) -> Settings:
+        """A gold's bare name would later mean a newer version."""
+        return settings.model_copy(update={name: found.reference for name, found in self.sources(settings).items()})
+
+
+def settings_text(run: Collection) -> str:
+    """The settings in which a run differs from today's defaults."""
+    if (detector := DETECTORS.get(run.provenance.get("detector", ""))) is None:
+        return ""
+    return (
+        ", ".join(f"{name}={value}" for name, value in detector.changed(run.provenance["settings"]).items())
+        or "defaults"
+    )

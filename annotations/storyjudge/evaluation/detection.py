@@ -1,0 +1,85 @@
+"""What scoring events, places, named events and bursts has in common: align, then count hits and misses."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from storyjudge.evaluation.alignment import align
+from storyjudge.evaluation.tally import Contest, Ledger, Tally, by_score, curve
+from storyjudge.kinds import Kind
+from storyjudge.reports.tables import Case, Correction
+from storyjudge_engine.records import Candidate
+
+MISSES, FALSE_ALARMS = "Misses", "False alarms"
+
+
+class Detections:
+    """A candidate that the gold does not speak for is unjudged: it counts neither as right nor as wrong."""
+
+    def __init__(
+        self,
+        kind: Kind,
+        contest: Contest,
+        keys: Callable[[Candidate], Iterable[Hashable]],
+        similarity: Callable[[Candidate, Candidate], float],
+        unit: Callable[[Candidate], Hashable],
+    ) -> None:
+        self.kind, self.contest, self.unit, self.ledger = kind, contest, unit, Ledger(contest)
+        self.matches = align(contest.found, contest.gold, keys, similarity)
+        speaks_for = self._scope()
+        self.judged = [at for at, found in enumerate(contest.found) if at in self.matches or speaks_for(found)]
+        self.pairs = [(contest.found[ours], contest.gold[theirs]) for ours, theirs in self.matches.items()]
+        self.false_alarms = [contest.found[at] for at in self.judged if at not in self.matches]
+        matched = set(self.matches.values())
+        self.misses = [answer for at, answer in enumerate(contest.gold) if at not in matched]
+        self.count("detection", lambda found, answer: True)
+        for found in self.false_alarms:
+            fix = Correction("Add it to the gold", add=[replace(found, score=None)])
+            self.ledger.mistake(FALSE_ALARMS, unit(found), self.case(found, "Only the run has this", fix))
+        for answer in self.misses:
+            fix = Correction("Remove it from the gold", remove=[answer])
+            self.ledger.mistake(MISSES, unit(answer), self.case(answer, "Only the gold has this", fix))
+
+    def _scope(self) -> Callable[[Candidate], bool]:
+        coverage = self.contest.coverage
+        if coverage.judged is not None:
+            seen, read = set(coverage.judged), set(coverage.articles)
+            return lambda found: self.kind.candidate_id(found) in seen or not read.isdisjoint(found.article_ids)
+        articles = self.contest.articles()
+        # A plain list of names or bursts is about the whole collection.
+        whole = not articles or (self.kind.is_ranking and not coverage.articles)
+        return lambda found: whole or not articles.isdisjoint(found.article_ids)
+
+    def count(self, family: str, right: Callable[[Candidate, Candidate], bool]) -> None:
+        for found, answer in self.pairs:
+            self.ledger.count(self.unit(answer), family, right(found, answer), 1, 1)
+        for found in self.false_alarms:
+            self.ledger.count(self.unit(found), family, 0, 1, 0)
+        for answer in self.misses:
+            self.ledger.count(self.unit(answer), family, 0, 0, 1)
+
+    def case(self, candidate: Candidate, says: str, fix: Correction | None) -> Case:
+        fields = candidate.fields
+        facts = ", ".join(f"{label} {text}" for label, text in self.kind.facts(fields))
+        marks = self.kind.evidence(candidate)
+        return Case(self.kind.title(fields), f"{says}\n{facts}".strip(), {"": candidate.article_ids}, marks, fix)
+
+    def disagreement(self, sort: str, found: Candidate, answer: Candidate, *names: str) -> None:
+        """Record that an aligned pair differs in these fields."""
+        fields = [field for field in self.kind.fields if field.name in names]
+        run, gold = (
+            ", ".join(f.show(side.fields.get(f.name)) or "nothing" for f in fields) for side in (found, answer)
+        )
+        mended = replace(answer, fields={**answer.fields, **{name: found.fields.get(name) for name in names}})
+        fix = Correction("Take the run's value", [answer], [mended])
+        self.ledger.mistake(
+            sort, self.unit(answer), self.case(answer, f"The run says {run}; the gold says {gold}", fix)
+        )
+
+    def tally(self, unit_name: str, headline: str = "detection.f1", **more: Any) -> Tally:
+        judged = set(self.judged)
+        hits = [at in self.matches for at in by_score(self.contest.found) if at in judged]
+        points = curve(hits, [1] * len(hits), len(self.contest.gold))
+        return self.ledger.tally(
+            unit_name, headline, curve=points, judged=(len(judged), len(self.contest.found)), **more
+        )

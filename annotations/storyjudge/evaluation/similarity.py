@@ -1,0 +1,34 @@
+"""When a found value counts as the gold's."""
+
+import math
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from storyjudge_engine.text.words import words
+
+_EARTH_DIAMETER_KM = 12742
+
+
+@lru_cache(maxsize=65536)
+def phrase_key(phrase: str) -> tuple[str, ...]:
+    """Letter case, punctuation, English articles and a plural s make no difference."""
+    return tuple(word.removesuffix("s") for word in words(phrase) if word not in ("a", "an", "the")) or (phrase,)
+
+
+def spellings(names: Iterable[str]) -> frozenset[tuple[str, ...]]:
+    return frozenset(map(phrase_key, names))
+
+
+def kilometres(one: Mapping[str, Any], other: Mapping[str, Any]) -> float | None:
+    """The great-circle distance, if both have a point."""
+    degrees = [point.get(name) for point in (one, other) for name in ("lat", "lon")]
+    if None in degrees:
+        return None
+    lat1, lon1, lat2, lon2 = (math.radians(value or 0) for value in degrees)
+    haversine = math.sin((lat2 - lat1) / 2) ** 2 + math.cos(lat1) * math.cos(lat2) * math.sin((lon2 - lon1) / 2) ** 2
+    return _EARTH_DIAMETER_KM * math.asin(min(1.0, math.sqrt(haversine)))
+
+
+def has_point(fields: Mapping[str, Any]) -> bool:
+    return fields.get("lat") is not None and fields.get("lon") is not None

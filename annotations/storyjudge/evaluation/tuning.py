@@ -1,0 +1,148 @@
+"""Sweeping a detector's settings: choose on one half of a gold, and report on the other."""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from hashlib import blake2b
+from itertools import product
+from typing import Any, Literal
+
+import numpy as np
+
+from storyjudge.detecting import Detection
+from storyjudge.evaluation.comparison import choose_measure, gap, lower_is_better, on_common_units
+from storyjudge.evaluation.scoring import Referee
+from storyjudge.evaluation.tally import Tally
+from storyjudge.reports.tables import Bars, Case, Figure, Result, Row, Table
+from storyjudge.resampling import Floats, Resampler
+from storyjudge_engine.contract import Settings
+from storyjudge_engine.errors import StoryjudgeError
+
+Sweep = Literal["grid", "one-at-a-time"]
+MOST_TRIALS = 500
+_LEAST_UNITS = 8
+_CHARTED = 16
+
+
+class _Trials:
+    def __init__(
+        self, detection: Detection, referee: Referee, resampler: Resampler, measure: str | None, planned: int
+    ) -> None:
+        self._detection, self._referee, self._resampler = detection, referee, resampler
+        self._measure, self._planned = measure, planned
+        self.tallies: dict[Settings, Tally] = {}
+
+    def for_choosing(self, units: Sequence[Hashable]) -> Any:
+        """A seeded half that depends only on each unit's name, so it is the same for every trial."""
+        digests = (blake2b(f"{self._resampler.seed}/{unit}".encode(), digest_size=1).digest() for unit in units)
+        return np.array([digest[0] % 2 == 0 for digest in digests], dtype=bool)
+
+    def merit(self, settings: Settings) -> float:
+        """The measure on the choosing half, turned so that more is better."""
+        if settings not in self.tallies:
+            stage = f"Trial {len(self.tallies) + 1} of {self._planned}"
+            found = self._detection.find(
+                settings, lambda *_: self._resampler.progress(stage, len(self.tallies), self._planned)
+            )
+            self.tallies[settings] = self._referee.score(found)
+        tally = self.tallies[settings]
+        if len(tally.units) < _LEAST_UNITS:
+            raise StoryjudgeError(
+                f"The gold is too small to split: tuning needs at least {_LEAST_UNITS} {tally.unit_name}."
+            )
+        key = choose_measure(tally, self._measure)[0]
+        value = float(tally.value(tally.sums[self.for_choosing(tally.units)].sum(axis=0, keepdims=True), key)[0])
+        return -math.inf if math.isnan(value) else -value if lower_is_better(key) else value
+
+
+def tune(
+    detection: Detection,
+    referee: Referee,
+    vary: Mapping[str, Sequence[Any]],
+    fixed: Mapping[str, Any],
+    sweep: Sweep,
+    resampler: Resampler,
+    measure: str | None,
+) -> Result:
+    detector = detection.detector
+    referee.check_kind(detection.kind, f"The detector {detector.name}")
+    if not vary or not all(vary.values()):
+        raise StoryjudgeError("Give at least one setting to vary, with its values.")
+    planned = 1 + (math.prod if sweep == "grid" else sum)(map(len, vary.values()))
+    if planned > MOST_TRIALS + 1:
+        raise StoryjudgeError(
+            f"That is {planned - 1:,} trials, and the limit is {MOST_TRIALS}. Vary one setting at a time."
+        )
+
+    def configured(values: Mapping[str, Any]) -> Settings:
+        settings = detector.configure(values)
+        sources = detection.sources(settings).values()
+        if any(source.role == "gold" and source.name == referee.gold.name for source in sources):
+            raise StoryjudgeError(
+                f"The detector would be shown {referee.gold.name!r}, the gold that it is tuned against."
+            )
+        return settings
+
+    trials = _Trials(detection, referee, resampler, measure, planned)
+    start = best = configured(fixed)
+    # The start comes first, and so wins ties.
+    if sweep == "grid":
+        grid = [configured({**fixed, **dict(zip(vary, values, strict=True))}) for values in product(*vary.values())]
+        best = max([start, *grid], key=trials.merit)
+    else:
+        for name, values in vary.items():
+            kept = best.model_dump(exclude_unset=True)
+            best = max([best, *(configured({**kept, name: value}) for value in values)], key=trials.merit)
+    return _result(
+        trials, start, best, list(vary), resampler, measure, f"Tuning {detector.name} against {referee.gold.reference}"
+    )
+
+
+def _result(
+    trials: _Trials,
+    start: Settings,
+    best: Settings,
+    varied: list[str],
+    resampler: Resampler,
+    measure: str | None,
+    title: str,
+) -> Result:
+    model = trials.tallies[start]
+    key, label = choose_measure(model, measure)
+    units, padded = on_common_units(list(trials.tallies.values()))
+    sums, choosing = dict(zip(trials.tallies, padded, strict=True)), trials.for_choosing(units)
+
+    def figure(half: Floats) -> Figure:
+        return resampler.estimate(half, lambda totals: {key: model.value(totals, key)}).figure(
+            key, "that half has nothing to score"
+        )
+
+    def shown(settings: Settings) -> str:
+        return ", ".join(f"{name}={getattr(settings, name)}" for name in varied)
+
+    def row(settings: Settings) -> Row:
+        def errors() -> list[Case]:
+            return [mistake.case for found in trials.tallies[settings].mistakes().values() for mistake in found]
+
+        marks = ", ".join(["winner"] * (settings == best) + ["start"] * (settings == start))
+        return Row([*(str(getattr(settings, name)) for name in varied), *halves[settings], marks], errors)
+
+    halves = {settings: (figure(sums[settings][choosing]), figure(sums[settings][~choosing])) for settings in sums}
+    ranked = sorted(sums, key=lambda settings: (-trials.merit(settings), settings != best))
+    gain = gap(model, key, sums[best][~choosing], sums[start][~choosing], resampler)
+    outcome = "The starting settings win." if best == start else f"{shown(best)} wins."
+    versus = "" if best == start else f", which differs from the start by {gain}"
+    charted = [settings for settings in sums if settings in ranked[:_CHARTED]]
+    series = {"Choosing half": [halves[s][0] for s in charted], "Held-out half": [halves[s][1] for s in charted]}
+    return Result(
+        title,
+        f"{outcome} On the held-out half, {label} is {halves[best][1]}{versus}.",
+        {"measure": key, "best": best.model_dump(exclude_defaults=True), "held_out": halves[best][1], "gain": gain},
+        [Table("trials", "Trials", [*varied, "Choosing half", "Held-out half", "Role"], list(map(row, ranked)))],
+        [Bars("trials", label, list(map(shown, charted)), series)],
+        [
+            f"The {model.unit_name} were split at random: {int(choosing.sum()):,} to choose by "
+            f"and {int((~choosing).sum()):,} held out. "
+            "Quote the winner's held-out figure; the best of the choosing half flatters.",
+            f"{resampler.method}.",
+        ],
+    )

@@ -1,0 +1,132 @@
+"""Runs and golds as rows of a file. The columns say which kind a file holds."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from storyjudge.fields import Field
+from storyjudge.formats.labels import Spellings
+from storyjudge.formats.rows import Columns, Row, at_line, bad_line, read_rows, text_of, write_rows
+from storyjudge.kinds import CLUSTERING, KINDS, LABELS, PLACES, Kind
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.records import Candidate
+
+_ARTICLE_IDS = Field("article_ids", "Articles", "phrases")
+_OURS = {
+    "score",
+    "article_ids",
+    *(name for kind in KINDS.values() for name in (*kind.signature, *(f.name for f in kind.fields))),
+}
+
+
+def _kind_with(names: set[str]) -> Kind | None:
+    return next((kind for kind in KINDS.values() if names.issuperset(kind.signature)), None)
+
+
+_COLUMNS = Columns(
+    "the columns of a run or a gold, such as article_id and cluster, or item and label",
+    lambda names: _kind_with(names) is not None,
+    dict.fromkeys(sorted(_OURS), ())
+    | {"article_id": ("article", "id"), "cluster": ("cluster_id", "story", "story_id")},
+)
+
+Lines = Iterable[tuple[int, Row]]
+
+
+def read_candidates(path: Path, encoding: str | None = None) -> tuple[Kind, list[Candidate]]:
+    lines = read_rows(path, _COLUMNS, encoding)
+    first = next(lines, None)
+    if first is None or (kind := _kind_with(set(first[1]))) is None:
+        raise StoryjudgeError(f"{path.name} has no rows.")
+    rows = chain([first], lines)
+    if kind is CLUSTERING:
+        return kind, _clusters(path, rows)
+    if kind is LABELS:
+        return kind, _labels(path, rows)
+    candidates = []
+    for line, row in rows:
+        with at_line(path, line):
+            candidates.append(_candidate(kind, row))
+    return kind, candidates
+
+
+def _score(row: Row) -> float | None:
+    text = text_of(row, "score")
+    try:
+        score = float(text.replace(",", ".")) if text else None
+    except ValueError:
+        raise ValueError(f"score must be a number, not {text!r}") from None
+    return score if score == score else None
+
+
+def _clusters(path: Path, rows: Lines) -> list[Candidate]:
+    cluster_of: dict[str, str] = {}
+    members: dict[str, list[str]] = {}
+    firsts: dict[str, tuple[float | None, dict[str, Any]]] = {}
+    for line, row in rows:
+        try:
+            article, cluster = text_of(row, "article_id", required=True), text_of(row, "cluster", required=True)
+            if cluster not in members:
+                members[cluster], firsts[cluster] = [], (_score(row), {"cluster": cluster})
+                if decided := text_of(row, "decided"):
+                    firsts[cluster][1]["decided"] = decided
+            if original := text_of(row, "copy_of"):
+                firsts[cluster][1].setdefault("copies", {})[article] = original
+        except ValueError as error:
+            raise bad_line(path, line, error) from None
+        if article not in cluster_of:
+            cluster_of[article] = cluster
+            members[cluster].append(article)
+        elif cluster_of[article] != cluster:
+            raise bad_line(path, line, f"article {article} is in two clusters, {cluster_of[article]} and {cluster}")
+    largest_first = sorted(members, key=lambda cluster: -len(members[cluster]))
+    return [Candidate(tuple(members[cluster]), {}, *firsts[cluster]) for cluster in largest_first]
+
+
+def _labels(path: Path, rows: Lines) -> list[Candidate]:
+    found: dict[str, Candidate] = {}
+    spellings = Spellings()
+    for line, row in rows:
+        with at_line(path, line):
+            candidate = _candidate(LABELS, row | {"label": spellings.usual(text_of(row, "label"))})
+            item = candidate.fields["item"]
+            if found.setdefault(item, candidate).fields != candidate.fields:
+                raise ValueError(f"item {item} has two labels. Answers of several judges are imported as judgments")
+    return list(found.values())
+
+
+def _candidate(kind: Kind, row: Row) -> Candidate:
+    if missing := [name for name in kind.signature if name not in row]:
+        raise ValueError(f"the file holds {kind.plural}, but this row has no {missing[0]}")
+    fields = {field.name: field.parse(row[field.name]) for field in kind.fields if field.name in row}
+    if kind is PLACES and fields["start"] >= fields["end"]:
+        raise ValueError("start must be less than end")
+    if "article_id" in kind.signature:
+        articles = [text_of(row, "article_id", required=True)]
+    else:
+        ids = row.get("article_ids")
+        articles = _ARTICLE_IDS.parse([str(one) for one in ids] if isinstance(ids, list) else ids)
+    taken = {*fields, *kind.signature, "article_ids", "score"}
+    details = {name: value for name, value in row.items() if name not in taken and value != ""}
+    return Candidate(tuple(dict.fromkeys(articles)), fields, _score(row), details)
+
+
+def write_candidates(path: Path, kind: Kind, candidates: Sequence[Candidate]) -> int:
+    return write_rows(path, lambda: chain.from_iterable(_rows(kind, found) for found in candidates), kind.signature)
+
+
+def _rows(kind: Kind, candidate: Candidate) -> Iterator[Row]:
+    more = {} if candidate.score is None else {"score": candidate.score}
+    if kind is CLUSTERING:
+        details = candidate.details
+        cluster, copies = details.get("cluster") or kind.candidate_id(candidate), details.get("copies", {})
+        more |= {"decided": details["decided"]} if "decided" in details else {}
+        for article in candidate.article_ids:
+            copy = {"copy_of": copies[article]} if article in copies else {}
+            yield {"article_id": article, "cluster": cluster, **more, **copy}
+    elif "article_id" in kind.signature:
+        yield {"article_id": candidate.article_ids[0], **candidate.fields, **more, **candidate.details}
+    else:
+        articles = {} if kind is LABELS else {"article_ids": candidate.article_ids}
+        yield {**articles, **candidate.fields, **more, **candidate.details}

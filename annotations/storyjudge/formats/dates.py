@@ -1,0 +1,89 @@
+"""Publication times, as people and programs write them."""
+
+import re
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from functools import lru_cache
+from typing import Literal
+
+from storyjudge_engine.errors import StoryjudgeError
+
+DateOrder = Literal["day-first", "month-first"]
+
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(T\d\d(:\d\d(:\d\d(\.\d+)?)?)?(Z|[+-]\d\d(:?\d\d)?)?)?")
+_YEAR_OR_MONTH = re.compile(r"\d{4}(-\d\d)?")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(.*)")
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)(Z?))?")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?!\d)(.*)")
+_MONTH_NAMED = re.compile(
+    r"(?:[a-z]+,? )??(?:(\d\d?)(?:st|nd|rd|th)?[ -]([a-z]{3,})\.?|([a-z]{3,})\.? (\d\d?)(?:st|nd|rd|th)?),?[ -]"
+    r"(\d{4}|\d\d)(?!\d)(.*)",
+    re.IGNORECASE,
+)
+_CLOCK = re.compile(
+    r"(?:T|,? (?:at )?)(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?([ap]m)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?", re.IGNORECASE
+)
+_MONTHS = "january february march april may june july august september october november december"
+
+
+class AmbiguousDates(StoryjudgeError):
+    """The reader must be told whether the day or the month comes first."""
+
+
+def order_of(column: Iterable[str]) -> DateOrder | None:
+    """The one order that fits every date like 03/04/2024 in a column, if there is just one."""
+    pairs = {(int(match[1]), int(match[2])) for text in column if (match := _YEAR_LAST.fullmatch(text))}
+    day_first, month_first = any(first > 12 for first, _ in pairs), any(second > 12 for _, second in pairs)
+    return None if day_first == month_first else "day-first" if day_first else "month-first"
+
+
+def iso_time(text: str, order: Callable[[], DateOrder]) -> str:
+    """The time in ISO 8601, with the precision and offset given. `order` is asked only if it matters."""
+    try:
+        iso = text if _ISO.fullmatch(text) or _YEAR_OR_MONTH.fullmatch(text) else _respelt(text, order)
+        seconds(iso)
+    except (ValueError, OverflowError):
+        raise ValueError(f"{text!r} cannot be read as a date. Write it like 2024-03-31 or 2024-03-31T14:05") from None
+    return iso
+
+
+@lru_cache(maxsize=4096)
+def seconds(iso: str) -> float:
+    """Seconds since 1970. A time without an offset counts as UTC."""
+    moment = datetime.fromisoformat(iso if len(iso) > 7 else f"{iso}-01-01"[:10])
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def _respelt(text: str, order: Callable[[], DateOrder]) -> str:
+    if match := _YEAR_FIRST.fullmatch(text):
+        year, month, day, rest = match.groups()
+    elif match := _COMPACT.fullmatch(text):
+        year, month, day, hour, minute, second, zone = match.groups()
+        rest = f"T{hour}:{minute}:{second}{zone}" if hour else ""
+    elif match := _YEAR_LAST.fullmatch(text):
+        day, month, year, rest = match.groups()
+        if int(day) != int(month) and order() == "month-first":
+            day, month = month, day
+    elif match := _MONTH_NAMED.fullmatch(text):
+        name, day, year, rest = (match[2] or match[3]).lower(), match[1] or match[4], match[5], match[6]
+        month = str([known.startswith(name) for known in _MONTHS.split()].index(True) + 1)
+        if re.fullmatch(r" [\d:]+ [ECMP][SD]T", rest):
+            return parsedate_to_datetime(text).isoformat()
+    else:
+        raise ValueError(text)
+    if len(year) == 2:
+        year = str(datetime.strptime(year, "%y").year)
+    return f"{year}-{int(month):02}-{int(day):02}{_clock(rest) if rest else ''}"
+
+
+def _clock(text: str) -> str:
+    if not (match := _CLOCK.fullmatch(text)):
+        raise ValueError(text)
+    hours, minutes, rest, half, zone = match.groups("")
+    hour = int(hours) % 12 + 12 * (half.lower() == "pm") if half else int(hours)
+    if zone.isalpha():
+        zone = "Z"
+    elif len(zone) == 5:
+        zone = f"{zone[:3]}:{zone[3:]}"
+    return f"T{hour:02}:{minutes}{rest}{zone}"

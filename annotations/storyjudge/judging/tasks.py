@@ -1,0 +1,133 @@
+"""The project's tasks, from making one to merging its packets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from storyjudge.judging.ballots import Ballots
+from storyjudge.judging.creating import create_task
+from storyjudge.judging.dashboard import dashboard
+from storyjudge.judging.disputes import Adjudication, Dispute, find_disputes
+from storyjudge.judging.exchange import ImportedJudgments, export_judgments, import_judgments
+from storyjudge.judging.merging import Merge, apply_merge, plan_merge
+from storyjudge.judging.model import Level, Task
+from storyjudge.judging.packets import write_packets
+from storyjudge.judging.plan import TaskPlan
+from storyjudge.judging.questions import renamed, with_labels
+from storyjudge.judging.session import Session
+from storyjudge.judging.workbench import Workbench
+from storyjudge.reports.tables import Table
+from storyjudge.store.articles import AnyPath
+from storyjudge.store.database import Store
+from storyjudge.store.judgments import JudgmentStore
+from storyjudge.store.tasks import TaskStore
+from storyjudge.wording import counted
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import Progress, silent
+
+
+class Tasks:
+    def __init__(self, store: Store) -> None:
+        self._store, self._tasks = store, TaskStore(store)
+
+    def all(self) -> list[Task]:
+        return self._tasks.all()
+
+    def get(self, name: str) -> Task:
+        return self._tasks.get(name)
+
+    def size(self, name: str) -> int:
+        return len(self._tasks.item_ids(self.get(name)))
+
+    def describe(self, name: str) -> str:
+        task = self.get(name)
+        about = f"{task.name} has {counted(self.size(name), 'item')}, judged by {task.way}."
+        if carried := task.private.get("carried_over"):
+            about += f" {counted(carried, 'answer')} from earlier tasks carried over."
+        return about
+
+    def judges(self, name: str) -> list[str]:
+        return JudgmentStore(self._store).judges(self.get(name))
+
+    def ballots(self, name: str) -> Ballots:
+        return Ballots(self._store, self.get(name))
+
+    def create(self, name: str, *, progress: Progress = silent, **plan: Any) -> Task:
+        """The keywords are the fields of `TaskPlan`."""
+        self._refuse_in_packet()
+        return create_task(self._store, name, TaskPlan(**plan), progress)
+
+    def revise(
+        self,
+        name: str,
+        *,
+        guidelines: str | None = None,
+        rename: Mapping[str, str] | None = None,
+        add_labels: Sequence[str] = (),
+        question: int = 1,
+    ) -> Task:
+        """Change the guidelines or one question's labels. Answers given so far stand, under the new names."""
+        self._refuse_in_packet()
+        with self._store.writing():
+            task = old = self.get(name)
+            if rename or add_labels:
+                before = task.question(question)
+                after = with_labels(renamed(before, rename or {}), add_labels)
+                task = replace(task, questions=tuple(after if one is before else one for one in task.questions))
+            if guidelines is not None:
+                task = replace(task, guidelines=guidelines)
+            if task != old:
+                task = replace(task, revision=task.revision + 1)
+                self._tasks.add_revision(task)
+        return task
+
+    def session(self, name: str, judge: str) -> Session:
+        return Session(self._store, self.get(name), judge)
+
+    def workbench(self, name: str, judge: str) -> Workbench:
+        return Workbench(self._store, self.get(name), judge)
+
+    def progress(self, name: str) -> Table:
+        return dashboard(self.ballots(name))
+
+    def disputes(self, name: str) -> list[Dispute]:
+        return find_disputes(self.ballots(name))
+
+    def adjudication(self, name: str, adjudicator: str, disputes: list[Dispute] | None = None) -> Adjudication:
+        self._refuse_in_packet()
+        return Adjudication(self._store, self.get(name), adjudicator, disputes)
+
+    def import_judgments(
+        self,
+        path: AnyPath,
+        name: str,
+        *,
+        level: Level | None = None,
+        labels: Sequence[str] = (),
+        encoding: str | None = None,
+    ) -> ImportedJudgments:
+        """Add a file's judgments to a task, which is made if it is missing. `labels` gives a scale's order."""
+        return import_judgments(self._store, Path(path), name, level, labels, encoding)
+
+    def export_judgments(self, name: str, path: AnyPath) -> int:
+        return export_judgments(self.ballots(name), Path(path))
+
+    def write_packets(self, name: str, folder: AnyPath, progress: Progress = silent) -> list[Path]:
+        return write_packets(self._store, self.get(name), Path(folder), progress)
+
+    def preview_merge(self, *paths: AnyPath, progress: Progress = silent) -> Merge:
+        self._refuse_in_packet()
+        return plan_merge(self._store, list(map(Path, paths)), progress)
+
+    def apply_merge(self, preview: Merge) -> Merge:
+        return apply_merge(self._store, preview)
+
+    def merge(self, *paths: AnyPath, progress: Progress = silent) -> Merge:
+        return self.apply_merge(self.preview_merge(*paths, progress=progress))
+
+    def _refuse_in_packet(self) -> None:
+        if judge := self._store.packet_judge:
+            raise StoryjudgeError(
+                f"{self._store.path.name} is {judge}'s packet. Do this in the project that it came from."
+            )

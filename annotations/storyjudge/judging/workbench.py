@@ -1,0 +1,122 @@
+"""A judge building their own groups, on the board and through the queue."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+from uuid import uuid4
+
+from storyjudge.describing import Describer
+from storyjudge.judging.log import Log, find_judge
+from storyjudge.judging.model import Judgment, Task
+from storyjudge.judging.partition import Partition, check_step
+from storyjudge.store.articles import Articles
+from storyjudge.store.database import Store
+from storyjudge.store.tasks import TaskStore
+from storyjudge.wording import tidy
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from storyjudge.judging.queue import PairQueue
+
+
+class Pair(NamedTuple):
+    """ "Same story?", about the groups of two articles."""
+
+    left: str
+    right: str
+    strategy: str
+
+
+class Workbench:
+    def __init__(self, store: Store, task: Task, judge: str) -> None:
+        if task.way != "grouping":
+            raise StoryjudgeError(f"{task.name!r} is not a grouping task.")
+        self.task, self.judge = task, find_judge(store, task, judge)
+        self._items = TaskStore(store).items(task)
+        self._log = Log(store, task, self.judge)
+        self.articles = {article.id: article for article in Articles(store).get([item.id for item in self._items])}
+        self._describer = Describer(Articles(store))
+        self._ids = list(self.articles)
+        self._index = {article: index for index, article in enumerate(self._ids)}
+        self.partition = Partition(self._items, self._log.current.values())
+        self._queue: PairQueue | None = None
+        self._queue_is_current = False
+        self._undone_pair: Pair | None = None
+
+    def prepare(self, progress: Progress = silent) -> "PairQueue":
+        """Compare the articles, which the first question would otherwise do. Safe on another thread."""
+        from storyjudge.judging.queue import PairQueue
+
+        if self._queue is None:
+            self._queue = PairQueue(list(self.articles.values()), progress)
+        if not self._queue_is_current:
+            partition, index = self.partition, self._index
+            apart, unsure = ([(index[a], index[b]) for a, b in pairs] for pairs in (partition.apart, partition.unsure))
+            self._queue.restore([partition.group_of[article] for article in self._ids], apart, unsure)
+            self._queue_is_current = True
+        return self._queue
+
+    def next_pair(self) -> Pair | None:
+        if self._undone_pair:
+            return self._undone_pair
+        offer = self.prepare().next()
+        return offer and Pair(self._ids[offer.left], self._ids[offer.right], offer.strategy)
+
+    def answer(self, pair: Pair, same: bool | None, seconds: float | None = None) -> None:
+        """None means that the judge cannot tell."""
+        queue = self.prepare()
+        action = "unsure" if same is None else "same" if same else "different"
+        self._step(action, [pair.left, pair.right], f"queue: {pair.strategy}", seconds)
+        queue.tell(self._index[pair.left], self._index[pair.right], same)
+        self._queue_is_current = True
+
+    def shared_terms(self, pair: Pair) -> list[str]:
+        """The rare words that the two articles share, to highlight."""
+        return self._describer.shared_terms(self.articles[pair.left], self.articles[pair.right])
+
+    def remaining_links(self) -> float:
+        """About how many more times the answer will be yes."""
+        return self.prepare().remaining_links()
+
+    def neighbours(self, article: str, limit: int = 8) -> list[str]:
+        """An article of each group that may belong with this article's, likeliest first."""
+        members = [self._index[member] for member in self.partition.group(article)]
+        return [self._ids[index] for index, _ in self.prepare().neighbours(members, limit)]
+
+    def merge(self, *articles: str) -> None:
+        """Join the whole groups of these articles."""
+        self._step("merge", articles)
+
+    def split(self, *articles: str) -> None:
+        """Make a new group of just these articles."""
+        self._step("split", articles)
+
+    def move(self, articles: Sequence[str], to: str) -> None:
+        """Put these articles into the group of another."""
+        self._step("move", [to, *articles])
+
+    def rename(self, article: str, name: str) -> None:
+        self._step("name", [article], name=tidy(name))
+
+    def finish(self) -> None:
+        """Declare that the articles still alone are stories of their own."""
+        self._step("finish", [])
+
+    def undo(self) -> Judgment | None:
+        undone = self._log.undo()
+        if undone:
+            self.partition = Partition(self._items, self._log.current.values())
+            self._queue_is_current, self._undone_pair = False, None
+            if undone.origin.startswith("queue: "):
+                left, right = undone.answer["articles"]
+                self._undone_pair = Pair(left, right, undone.origin.removeprefix("queue: "))
+        return undone
+
+    def _step(
+        self, action: str, articles: Sequence[str], origin: str = "board", seconds: float | None = None, **more: Any
+    ) -> None:
+        step = {"do": action, "articles": list(articles), **more}
+        check_step(step, self.articles)
+        self._log.append(uuid4().hex, "answered", step, origin, seconds=seconds)
+        self.partition.apply(step)
+        self._queue_is_current, self._undone_pair = False, None

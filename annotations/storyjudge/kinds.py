@@ -1,0 +1,161 @@
+"""The kinds of candidate. Viewing, judging, storing and scoring know kinds, never detectors."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any, Literal
+
+import orjson
+
+from storyjudge.fields import Field
+from storyjudge.wording import choices, counted
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.records import Candidate
+
+Way = Literal["verdict", "form", "marking", "grouping"]
+
+COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced")
+ROLES = ("perpetrators", "victims", "targets", "weapons")
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    noun: str
+    plural: str
+    question: str  # What a verdict asks, unless the task has its own questions.
+    ways: tuple[Way, ...]  # The first is the default.
+    signature: tuple[str, ...]  # The columns by which a file of this kind is known.
+    fields: tuple[Field, ...] = ()
+    titled_by: tuple[str, ...] = ()  # The fields that make its headline. Without any, its articles do.
+
+    @property
+    def is_ranking(self) -> bool:
+        """Whether a run is one ranked list about the whole collection, not a set of claims about articles."""
+        return not {"article_id", "article_ids", "item"} & set(self.signature)
+
+    def count(self, number: int) -> str:
+        return counted(number, self.noun, self.plural)
+
+    def candidate_id(self, candidate: Candidate) -> str:
+        """Derived from the claim alone, so that runs which find the same thing share judgments."""
+        claim = {name: value for name, value in candidate.fields.items() if value is not None and value != []}
+        content = orjson.dumps([self.name, sorted(candidate.article_ids), claim], option=orjson.OPT_SORT_KEYS)
+        return blake2b(content, digest_size=8).hexdigest()
+
+    def title(self, values: Mapping[str, Any]) -> str:
+        shown = (field.show(values.get(field.name)) for field in self.fields if field.name in self.titled_by)
+        return " · ".join(filter(None, shown))
+
+    def evidence(self, candidate: Candidate) -> list[Mapping[str, Any]]:
+        """The spans that support a claim: article_id, start, end and, for the title, field."""
+        if self is PLACES and candidate.fields:
+            return [
+                {
+                    "article_id": candidate.article_ids[0],
+                    "start": candidate.fields["start"],
+                    "end": candidate.fields["end"],
+                }
+            ]
+        spans = candidate.details.get("evidence")
+        # An imported run's column of this name may hold anything.
+        return (
+            [s for s in spans if isinstance(s, dict) and type(s.get("start")) is type(s.get("end")) is int]
+            if isinstance(spans, list)
+            else []
+        )
+
+    def facts(self, values: Mapping[str, Any]) -> list[tuple[str, str]]:
+        """The fields that have a value, for reading."""
+        shown = ((field.label, field.show(values.get(field.name))) for field in self.fields if field.editable)
+        return [(label, text) for label, text in shown if text]
+
+
+_POINT = (Field("lat", "Latitude", "degrees"), Field("lon", "Longitude", "degrees"))
+
+CLUSTERING = Kind(
+    "clustering", "story", "stories", "Is this one real story?", ("verdict", "grouping"), ("article_id", "cluster")
+)
+LABELS = Kind(
+    "labels",
+    "label",
+    "labels",
+    "Which label fits?",
+    ("verdict",),
+    ("item", "label"),
+    (Field("item", "Item", required=True, editable=False), Field("label", "Label", required=True)),
+)
+PLACES = Kind(
+    "places",
+    "place",
+    "places",
+    "Is this the place that is meant?",
+    ("verdict", "form", "marking"),
+    ("article_id", "start", "end"),
+    (
+        Field("start", "Start", "count", required=True, editable=False),
+        Field("end", "End", "count", required=True, editable=False),
+        Field("surface", "Name", editable=False),
+        *_POINT,
+    ),
+    ("surface",),
+)
+KEYPHRASES = Kind(
+    "keyphrases",
+    "list of key-phrases",
+    "lists of key-phrases",
+    "Do these phrases sum up the article?",
+    ("form", "verdict", "marking"),
+    ("article_id", "keyphrases"),
+    (Field("keyphrases", "Key-phrases", "phrases"),),
+)
+BURSTS = Kind(
+    "bursts",
+    "burst",
+    "bursts",
+    "Do these terms and dates match a real event?",
+    ("verdict", "form"),
+    ("terms", "start", "end"),
+    (Field("terms", "Terms", "phrases", required=True), Field("start", "From", "date"), Field("end", "To", "date")),
+    ("terms",),
+)
+NAMED_EVENTS = Kind(
+    "named-events",
+    "named event",
+    "named events",
+    "Is this the name of a real event?",
+    ("verdict", "form", "marking"),
+    ("name",),
+    (
+        Field("name", "Name", required=True),
+        Field("aliases", "Also called", "phrases"),
+        Field("category", "Category"),
+        Field("type", "Type"),
+    ),
+    ("name",),
+)
+EVENTS = Kind(
+    "events",
+    "event",
+    "events",
+    "Do the articles report this event?",
+    ("form", "verdict"),
+    ("article_ids",),
+    (
+        Field("type", "Type"),
+        Field("date", "Date", "date"),
+        Field("place", "Place", "names"),
+        *_POINT,
+        *(Field(name, name.capitalize(), "count") for name in COUNTS),
+        *(Field(name, name.capitalize(), "names") for name in ROLES),
+    ),
+)
+
+# A file is of the first kind whose signature it has.
+KINDS = {kind.name: kind for kind in (CLUSTERING, LABELS, PLACES, KEYPHRASES, BURSTS, NAMED_EVENTS, EVENTS)}
+
+
+def find_kind(name: str) -> Kind:
+    if name not in KINDS:
+        raise StoryjudgeError(f"No kind of candidate is called {name!r}. {choices(KINDS)}")
+    return KINDS[name]

@@ -1,0 +1,226 @@
+"""The Python API. The window and the command line do everything through it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from storyjudge.judging.golds import Golds
+from storyjudge.judging.tasks import Tasks
+from storyjudge.kinds import CLUSTERING
+from storyjudge.reports.tables import Result
+from storyjudge.store.articles import EVERYTHING, AnyPath, Articles, Selection
+from storyjudge.store.collections import Collection, Collections, Role
+from storyjudge.store.database import Store
+from storyjudge.store.presets import Presets
+from storyjudge.workspace import Workspace
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import Progress, silent
+from storyjudge_engine.records import Candidate
+
+# Detectors, statistics and charts are imported where they are used, which keeps start-up short.
+if TYPE_CHECKING:
+    from storyjudge.detecting import Detection
+    from storyjudge.evaluation.tuning import Sweep
+    from storyjudge.resampling import Resampler
+
+
+def _resampler(resamples: int, seed: int, progress: Progress) -> "Resampler":
+    from storyjudge.resampling import Resampler
+
+    return Resampler(resamples, seed, progress)
+
+
+class Project:
+    """One project or packet file. Use it from the thread that opened it; other threads `reopen` it."""
+
+    def __init__(self, path: AnyPath, *, create: bool = False) -> None:
+        self.path = Path(path).absolute()
+        self._store = Store.open(self.path, create=create)
+        self._workspace = Workspace()
+        self.articles = Articles(self._store)
+        self.runs = Collections(self._store, "run")
+        self.golds = Golds(self._store)
+        self.tasks = Tasks(self._store)
+        self.presets = Presets(self._store)
+
+    def reopen(self) -> "Project":
+        """Another connection to the same file, which shares the features already computed."""
+        other = Project(self.path)
+        other._workspace = self._workspace
+        return other
+
+    def close(self) -> None:
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def packet_judge(self) -> str | None:
+        """The judge whose packet this is, or None for a whole project."""
+        return self._store.packet_judge
+
+    def owns_packet(self, path: AnyPath) -> bool:
+        """Whether a file is a packet that this project wrote."""
+        try:
+            with Project(path) as other:
+                return bool(other.packet_judge) and other._store.meta("project_id") == self._store.meta("project_id")
+        except StoryjudgeError:
+            return False
+
+    @property
+    def is_demo(self) -> bool:
+        return bool(self._store.meta("demo"))
+
+    def mark_as_demo(self) -> None:
+        self._store.set_meta("demo", "yes")
+
+    def collections(self, role: Role) -> Collections:
+        return self.runs if role == "run" else self.golds
+
+    def revision(self) -> tuple[int, int]:
+        """Changes whenever this or any other connection writes to the file."""
+        return self._store.value("pragma data_version"), self._store.connection.total_changes
+
+    def detect(
+        self,
+        detector: str,
+        name: str,
+        settings: Mapping[str, Any] | None = None,
+        *,
+        preset: str | None = None,
+        selection: Selection = EVERYTHING,
+        progress: Progress = silent,
+    ) -> Collection:
+        """Run a detector and keep what it finds. `settings` override those of the preset."""
+        detection = self._detection(detector, selection)
+        values = {**(self.presets.get(detector, preset) if preset else {}), **(settings or {})}
+        return detection.save(name, detection.detector.configure(values), progress)
+
+    def vary(self, run: str, changes: Mapping[str, Any], progress: Progress = silent) -> list[Candidate]:
+        """What a run would hold with some settings changed. Nothing is saved."""
+        detection, settings = self._again(run, changes, same_articles=True)
+        return detection.find(detection.detector.configure(settings), progress)
+
+    def save_varied(self, run: str, changes: Mapping[str, Any], name: str, progress: Progress = silent) -> Collection:
+        detection, settings = self._again(run, changes, same_articles=True)
+        return detection.save(name, detection.detector.configure(settings), progress)
+
+    def update(self, run: str, name: str, progress: Progress = silent) -> Collection:
+        """Make a run that extends an earlier one with the articles that have arrived since."""
+        detection, settings = self._again(run, {"extends": run}, same_articles=False)
+        if "extends" not in detection.detector.references():
+            raise StoryjudgeError(f"A run of {detection.detector.name} cannot be extended. Run the detector afresh.")
+        return detection.save(name, detection.detector.configure(settings), progress)
+
+    def _again(self, run: str, changes: Mapping[str, Any], same_articles: bool) -> tuple["Detection", dict[str, Any]]:
+        made = self.runs.get(run).provenance
+        if "detector" not in made:
+            raise StoryjudgeError(f"The run {run!r} was imported, so it has no detector to run again.")
+        up_to_key = made["last_article_key"] if same_articles else None
+        detection = self._detection(made["detector"], Selection(**made["selection"]), up_to_key)
+        return detection, detection.detector.changed(made["settings"]) | dict(changes)
+
+    def _detection(self, detector: str, selection: Selection, up_to_key: int | None = None) -> "Detection":
+        from storyjudge.detecting import Detection
+
+        return Detection(self._store, detector, selection, self._workspace, up_to_key)
+
+    def agreement(
+        self, task: str, *, question: int = 1, resamples: int = 1000, seed: int = 0, progress: Progress = silent
+    ) -> Result:
+        from storyjudge.agreement.analysis import analyse
+
+        return analyse(self.tasks.ballots(task), _resampler(resamples, seed, progress), question)
+
+    def evaluate(
+        self,
+        run: str,
+        gold: str | None = None,
+        *,
+        beta: float = 1.0,
+        cutoff: int = 10,
+        resamples: int = 1000,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> Result:
+        """Score a run against a gold. Without one, measure how compact its stories are."""
+        resampler = _resampler(resamples, seed, progress)
+        if gold is not None:
+            from storyjudge.evaluation.scoring import Referee, evaluate
+
+            return evaluate(Referee(self._store, gold, beta, cutoff), run, resampler)
+        from storyjudge.evaluation.cohesion import cohesion
+
+        if self.runs.get(run).kind is not CLUSTERING:
+            raise StoryjudgeError("Only stories can be measured without a gold. Name one.")
+        stories = self.runs.candidates(run)
+        return cohesion(run, stories, self.articles.get([a for story in stories for a in story.article_ids]), resampler)
+
+    def compare(
+        self,
+        runs: Sequence[str],
+        gold: str,
+        *,
+        measure: str | None = None,
+        resamples: int = 1000,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> Result:
+        from storyjudge.evaluation.comparison import compare
+        from storyjudge.evaluation.scoring import Referee
+
+        return compare(Referee(self._store, gold), runs, _resampler(resamples, seed, progress), measure)
+
+    def tune(
+        self,
+        detector: str,
+        gold: str,
+        vary: Mapping[str, Sequence[Any]],
+        settings: Mapping[str, Any] | None = None,
+        *,
+        sweep: "Sweep" = "grid",
+        measure: str | None = None,
+        selection: Selection = EVERYTHING,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> Result:
+        """Try the values in `vary` on top of `settings`. The winner's settings are `result["best"]`."""
+        from storyjudge.evaluation.scoring import Referee
+        from storyjudge.evaluation.tuning import tune
+
+        detection, referee = self._detection(detector, selection), Referee(self._store, gold)
+        return tune(detection, referee, vary, settings or {}, sweep, _resampler(1000, seed, progress), measure)
+
+    def pool(self, task: str, rule: str = "auto", *, seed: int = 0, progress: Progress = silent) -> Result:
+        """The share of each run's candidates that a task's judges accepted."""
+        from storyjudge.evaluation.pools import judged_pool
+
+        return judged_pool(self.tasks.ballots(task), rule, _resampler(1000, seed, progress))
+
+    def simulate(self, gold: str, until: float = 0.98, progress: Progress = silent) -> Result:
+        """How many answers the grouping queue needs to rebuild a gold to this B-cubed F1."""
+        from storyjudge.judging.simulation import simulate
+
+        if self.golds.get(gold).kind is not CLUSTERING:
+            raise StoryjudgeError(f"Simulating needs a gold of stories, and {gold!r} is not one.")
+        stories = self.golds.candidates(gold)
+        # In the order of their ids, as in a task. The gold's own order would give its stories away.
+        articles = self.articles.get(sorted(article for story in stories for article in story.article_ids))
+        return simulate(articles, stories, until, progress)
+
+    def report(
+        self,
+        path: AnyPath,
+        *,
+        runs: Sequence[str] = (),
+        golds: Sequence[str] = (),
+        tasks: Sequence[str] = (),
+        progress: Progress = silent,
+    ) -> None:
+        from storyjudge.reports.page import write_report
+
+        write_report(self, Path(path), runs, golds, tasks, progress)

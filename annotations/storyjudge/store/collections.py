@@ -1,0 +1,174 @@
+"""Runs and golds: named, immutable lists of candidates of one kind."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+import orjson
+
+from storyjudge.formats.candidates import read_candidates, write_candidates
+from storyjudge.kinds import LABELS, PLACES, Kind, find_kind
+from storyjudge.store.articles import AnyPath, Articles
+from storyjudge.store.database import Store, now, to_json
+from storyjudge.wording import choices, counted, tidy
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.records import Candidate
+
+Role = Literal["run", "gold"]
+
+
+@dataclass(frozen=True)
+class Collection:
+    """A run or a version of a gold."""
+
+    key: int
+    role: Role
+    name: str
+    version: int
+    kind: Kind
+    created: str
+    size: int
+    provenance: Mapping[str, Any]
+
+    @property
+    def reference(self) -> str:
+        """The name that finds exactly this one, now and after further versions."""
+        return f"{self.name}@{self.version}" if self.role == "gold" else self.name
+
+    @property
+    def origin(self) -> str:
+        made = self.provenance
+        if "corrects" in made:
+            return f"correcting {made['corrects']}"
+        if "detector" in made:
+            return f"detector {made['detector']}"
+        if "task" in made:
+            return f"task {made['task']}, rule {made['rule']}"
+        return f"file {made['file']}" if "file" in made else "a program"
+
+    def __str__(self) -> str:
+        text = f"The {self.role} “{self.reference}” has {self.kind.count(self.size)}."
+        if unknown := self.provenance.get("unknown_articles"):
+            text += f" It names {counted(unknown, 'article')} that the project does not have."
+        if undecided := self.provenance.get("undecided"):
+            text += f" The rule could not settle {counted(undecided, 'item')}; adjudicate and build again."
+        return text
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What a gold speaks for, besides the articles of its own candidates."""
+
+    articles: Sequence[str] = ()  # Read in full: what the gold does not list is not there.
+    judged: Sequence[str] | None = None  # If it was built from a pool, the only candidates that anyone saw.
+
+
+class Collections:
+    """The project's runs, or its golds. Saving a gold under a name in use makes its next version."""
+
+    def __init__(self, store: Store, role: Role) -> None:
+        self._store, self._role = store, role
+
+    def all(self) -> list[Collection]:
+        sql = "select key, name, version, kind, created, size, provenance from collections where role = ? order by key"
+        return [
+            Collection(key, self._role, name, version, find_kind(kind), created, size, orjson.loads(provenance))
+            for key, name, version, kind, created, size, provenance in self._store.rows(sql, self._role)
+        ]
+
+    def get(self, name: str) -> Collection:
+        """By name. A gold's name gives its latest version, and NAME@2 its second."""
+        known = self.all()
+        for found in reversed(known):
+            if tidy(name) in (found.name, found.reference):
+                return found
+        raise StoryjudgeError(f"No {self._role} is called {name!r}. {choices(found.reference for found in known)}")
+
+    def candidates(self, name: str) -> list[Candidate]:
+        """Best first."""
+        sql = "select article_ids, fields, score, details from candidates where collection = ? order by rank"
+        return [
+            Candidate(tuple(orjson.loads(articles)), orjson.loads(fields), score, orjson.loads(details))
+            for articles, fields, score, details in self._store.rows(sql, self.get(name).key)
+        ]
+
+    def candidate_ids(self, name: str) -> list[str]:
+        sql = "select id from candidates where collection = ? order by rank"
+        return [found for (found,) in self._store.rows(sql, self.get(name).key)]
+
+    def coverage(self, name: str) -> Coverage:
+        stored = self._store.value("select coverage from collections where key = ?", self.get(name).key)
+        return Coverage(**orjson.loads(stored))
+
+    def check_new_name(self, name: str) -> str:
+        name = tidy(name)
+        if not name or (self._role == "gold" and "@" in name):
+            raise StoryjudgeError(f"Give the {self._role} a name{' without @' if name else ''}.")
+        if self._role == "run" and any(run.name == name for run in self.all()):
+            raise StoryjudgeError(f"There is already a run called {name!r}. Runs never change, so pick another name.")
+        return name
+
+    def add(
+        self,
+        name: str,
+        kind: Kind,
+        candidates: Sequence[Candidate],
+        provenance: Mapping[str, Any],
+        coverage: Coverage | None = None,
+    ) -> Collection:
+        rows = [
+            (kind.candidate_id(found), found.score, *map(to_json, (found.article_ids, found.fields, found.details)))
+            for found in candidates
+        ]
+        with self._store.writing():
+            name = self.check_new_name(name)
+            earlier = [found for found in self.all() if found.name == name]
+            if earlier and earlier[-1].kind is not kind:
+                raise StoryjudgeError(f"The gold {name!r} holds {earlier[-1].kind.plural}. Pick another name.")
+            described = (kind.name, now(), len(rows), to_json(provenance), to_json(coverage or {}))
+            self._store.insert("collections", [(None, self._role, name, len(earlier) + 1, *described)])
+            saved = self.all()[-1]
+            self._store.insert("candidates", [(saved.key, rank, *row) for rank, row in enumerate(rows)])
+        return saved
+
+    def import_file(
+        self, path: AnyPath, name: str, *, encoding: str | None = None, covers_all: bool = False
+    ) -> Collection:
+        """With `covers_all`, a gold also says that the project's other articles hold nothing."""
+        self.check_new_name(name)
+        path, articles = Path(path), Articles(self._store)
+        kind, candidates = read_candidates(path, encoding)
+        if kind is LABELS:
+            other = articles.unknown(found.fields["item"] for found in candidates)
+            candidates = [
+                c if c.fields["item"] in other else replace(c, article_ids=(c.fields["item"],)) for c in candidates
+            ]
+        if kind is PLACES:
+            candidates = _with_surfaces(candidates, articles, path)
+        unknown = articles.unknown(article for found in candidates for article in found.article_ids)
+        covers = articles.ids() if covers_all else []
+        return self.add(name, kind, candidates, {"file": path.name, "unknown_articles": len(unknown)}, Coverage(covers))
+
+    def export(self, name: str, path: AnyPath) -> int:
+        return write_candidates(Path(path), self.get(name).kind, self.candidates(name))
+
+    def delete(self, name: str) -> None:
+        """Delete a run. Its tasks and their judgments stay."""
+        if self._role == "gold":
+            raise StoryjudgeError("A gold is frozen and cannot be deleted.")
+        with self._store.writing():
+            self._store.rows("delete from collections where key = ?", self.get(name).key)
+
+
+def _with_surfaces(spans: list[Candidate], articles: Articles, path: Path) -> list[Candidate]:
+    """Check that each span lies in its article's text, and quote it where the file does not."""
+    texts = {article.id: article.text for article in articles.get(list({span.article_ids[0] for span in spans}))}
+    quoted = []
+    for span in spans:
+        article, start, end = span.article_ids[0], span.fields["start"], span.fields["end"]
+        if article in texts and end > len(texts[article]):
+            raise StoryjudgeError(f"{path.name}: the span {start}-{end} runs past the end of article {article}.")
+        surface = span.fields.get("surface") or texts.get(article, "")[start:end]
+        quoted.append(replace(span, fields={**span.fields, "surface": surface}))
+    return quoted

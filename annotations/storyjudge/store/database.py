@@ -1,0 +1,158 @@
+"""Opening a project file, and writing to it safely."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import orjson
+from sqlite_utils import Database
+
+from storyjudge.formats.files import replacing
+from storyjudge.store.schema import APPLICATION_ID, migrations
+from storyjudge_engine.errors import StoryjudgeError
+
+SUFFIX = ".storyjudge"
+BACKUPS_KEPT = 10
+LOCK_WAIT_SECONDS = 5.0
+
+_TROUBLES = {
+    "SQLITE_BUSY": "is busy: another job or program is writing to it. Try again in a moment",
+    "SQLITE_FULL": "cannot be saved, because the disk is full",
+    "SQLITE_READONLY": "is read-only. Copy it to a folder that you can write to",
+    "SQLITE_CANTOPEN": "cannot be opened. Check that its folder exists and that you may write there",
+    "SQLITE_CORRUPT": "is damaged. It may have been cut short while it was copied",
+    "SQLITE_NOTADB": "is not a Storyjudge project or packet",
+}
+
+
+def to_json(value: object) -> str:
+    return orjson.dumps(value).decode()
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors into sentences about the file."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorname", "")
+        trouble = next((text for name, text in _TROUBLES.items() if code.startswith(name)), f"cannot be used: {error}")
+        raise StoryjudgeError(f"{path.name} {trouble}.") from error
+
+
+class Store:
+    """One connection to a project or packet. Each thread needs its own."""
+
+    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
+        self.path = path
+        self.connection = connection
+        self.db = Database(connection, execute_plugins=False)
+
+    @classmethod
+    def open(cls, path: Path, *, create: bool = False) -> "Store":
+        if not path.exists():
+            if not create:
+                raise StoryjudgeError(f"There is no project at {path}. Importing a file makes one.")
+            if path.suffix != SUFFIX:
+                raise StoryjudgeError(f"A project's name ends in {SUFFIX}, and {path.name} does not.")
+        with explained(path):
+            store = cls(path, sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None))
+            try:
+                store._prepare(create)
+                # A packet may be sent while it is open, so every answer must be in the file itself.
+                store.rows(f"pragma journal_mode = {'delete' if store.packet_judge else 'wal'}")
+            except BaseException:
+                store.close()
+                raise
+        return store
+
+    @classmethod
+    def in_memory(cls, path: Path, *, copy: bool) -> "Store":
+        """A private copy of someone else's file, which stays untouched; or a blank store to save there later."""
+        store = cls(path, sqlite3.connect(":memory:", isolation_level=None))
+        with explained(path):
+            if copy:
+                if not path.is_file():
+                    raise StoryjudgeError(f"There is no file at {path}.")
+                with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as source:
+                    source.execute("pragma trusted_schema = off")
+                    source.execute("select count(*) from sqlite_master")  # backup() would wait for ever on a lock.
+                    source.backup(store.connection)
+            store._prepare(create=not copy)
+        return store
+
+    def _prepare(self, create: bool) -> None:
+        for pragma in ("trusted_schema = off", "foreign_keys = on", "synchronous = full"):
+            self.connection.execute(f"pragma {pragma}")
+        blank = not self.value("select count(*) from sqlite_master")
+        if self.value("pragma application_id") != APPLICATION_ID and not (blank and create):
+            raise StoryjudgeError(f"{self.path.name} {_TROUBLES['SQLITE_NOTADB']}.")
+        applied = {migration.name for migration in migrations.applied(self.db)}
+        if applied - {migration.name for migration in migrations.pending(Database(memory=True))}:
+            raise StoryjudgeError(f"{self.path.name} was saved by a newer Storyjudge. Upgrade to open it.")
+        if migrations.pending(self.db):
+            with self.db.atomic():
+                migrations.apply(self.db)
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]:
+        with explained(self.path):
+            return self.connection.execute(sql, parameters).fetchall()
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        found = self.rows(sql, *parameters)
+        return found[0][0] if found else None
+
+    def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
+        """Add rows that give every column, in the table's order."""
+        if rows:
+            with self.writing():
+                self.connection.executemany(f"insert into {table} values ({', '.join('?' * len(rows[0]))})", rows)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All of the block's writes happen, durably, or none do."""
+        with explained(self.path):
+            if self.connection.in_transaction:
+                yield
+                return
+            with self.db.atomic():
+                # Take the write lock first: SQLite waits for it only if nothing has been read yet.
+                self.connection.execute("delete from meta where 0")
+                yield
+
+    def meta(self, name: str) -> str | None:
+        value: str | None = self.value("select value from meta where name = ?", name)
+        return value
+
+    def set_meta(self, name: str, value: str | None) -> None:
+        with self.writing():
+            self.rows("insert or replace into meta values (?, ?)", name, value)
+
+    @property
+    def packet_judge(self) -> str | None:
+        """Whose packet this is, or None for a whole project."""
+        return self.meta("judge")
+
+    def copy_to(self, path: Path) -> None:
+        with explained(self.path), closing(sqlite3.connect(path)) as copy:
+            self.connection.backup(copy)
+
+    def back_up(self, occasion: str) -> Path:
+        """Copy the project into the folder beside it, which keeps the latest few."""
+        folder = self.path.with_suffix(".backups")
+        path = folder / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}-{occasion}{SUFFIX}"
+        with replacing(path, make_folder=True) as draft:
+            self.copy_to(draft)
+        for old in sorted(folder.glob(f"????-??-??-*{SUFFIX}"))[:-BACKUPS_KEPT]:
+            old.unlink()
+        return path

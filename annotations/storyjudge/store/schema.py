@@ -1,0 +1,75 @@
+"""The tables of a project. A released migration is never edited: add another."""
+
+from sqlite_utils import Database, Migrations
+
+APPLICATION_ID = 0x53744A75  # "StJu"
+
+migrations = Migrations("project")
+
+_FIRST_TABLES = f"""
+pragma application_id = {APPLICATION_ID};
+
+create table meta (name text primary key, value text not null);
+insert into meta values ('project_id', lower(hex(randomblob(16))));
+
+-- The long columns come last, so that scans need not read them.
+create table articles (
+    key integer primary key, id text not null unique, published text, time real, source text, lang text,
+    url text, title text not null, extra text, text text not null
+);
+create index articles_time on articles (time);
+create index articles_published on articles (published);
+create index articles_source on articles (source);
+create index articles_lang on articles (lang);
+create virtual table articles_search using fts5 (
+    title, text, content = articles, content_rowid = key, tokenize = 'unicode61 remove_diacritics 2'
+);
+
+-- Runs and golds have the same shape.
+create table collections (
+    key integer primary key autoincrement, role text not null, name text not null, version integer not null,
+    kind text not null, created text not null, size integer not null, provenance text not null,
+    coverage text not null, unique (role, name, version)
+);
+create table candidates (
+    collection integer not null references collections on delete cascade, rank integer not null,
+    id text not null, score real, article_ids text not null, fields text not null, details text not null,
+    primary key (collection, rank)
+) without rowid;
+
+create table presets (detector text not null, name text not null, settings text not null, primary key (detector, name));
+
+-- A task holds copies of its candidates, so it outlives their runs. `private` and `expected` stay out of packets.
+create table tasks (
+    id text primary key, name text not null unique, kind text not null, way text not null, judges text not null,
+    seed integer not null, created text not null, private text not null
+);
+create table revisions (
+    task text not null references tasks, number integer not null, created text not null,
+    questions text not null, guidelines text not null, primary key (task, number)
+);
+create table items (
+    task text not null references tasks, id text not null, article_ids text not null, fields text not null,
+    shown text not null, judges text, expected text, primary key (task, id)
+) without rowid;
+
+-- `created` counts microseconds since 1970, and always exceeds that of the row superseded.
+create table judgments (
+    id text primary key, task text not null references tasks, item text not null, judge text not null,
+    adjudicated integer not null, status text not null, answer text not null, note text not null, seconds real,
+    origin text not null, revision integer not null, supersedes text, created integer not null
+);
+create index judgments_by_judge on judgments (task, judge, created);
+"""
+
+
+@migrations()
+def create_project(db: Database) -> None:
+    for statement in _FIRST_TABLES.split(";\n"):
+        db.execute(statement)
+    for table in ("articles", "judgments"):
+        for change in ("update", "delete"):
+            db.execute(
+                f"create trigger {table}_no_{change} before {change} on {table} "
+                f"begin select raise(abort, '{table} are never altered'); end"
+            )

@@ -1,0 +1,82 @@
+"""How far a task's judges agree, and the way to their disputes."""
+
+from functools import partial
+
+from storyjudge.judging.disputes import Dispute
+from storyjudge_app import preferences
+from storyjudge_app.agreement.adjudication import AdjudicationView
+from storyjudge_app.gold.building import build_gold
+from storyjudge_app.importing import import_judgments
+from storyjudge_app.shell import Shell
+from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, row
+from storyjudge_app.widgets.result_view import ResultView
+from storyjudge_app.widgets.screen import Screen
+
+
+class AgreementScreen(Screen):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.task, self.question, self.view = Choice("Task"), Choice("Question"), ResultView(shell)
+        self.adjudicator = line_edit("Adjudicator", preferences.get("adjudicator", "Adjudicator"), "Your name")
+        self.adjudicator.setMaximumWidth(130)
+        self.disputes = button("Disputes", self._adjudicate, "scale-balance", "primary")
+        self.disputes.setAutoDefault(True)
+        self._found: list[Dispute] = []
+        self.task.on_change(self._show_task)
+        self.question.on_change(self._measure)
+        heading = row(
+            *(label("Agreement", "title"), (self.task, 1), (self.question, 1), None),
+            *(label("Settle as", "muted"), self.adjudicator, self.disputes),
+            button("Build gold", lambda: build_gold(shell, self.task.value), "star-outline"),
+        )
+        self.set_content(column(heading, (self.view, 1), spacing=12))
+        self.setFocusProxy(self.disputes)
+
+    def refresh(self, task: str | None = None) -> None:
+        if tasks := self.shell.project.tasks.all():
+            self.task.offer({found.name: found.name for found in reversed(tasks)}, task)
+            self._show_task()
+        else:
+            self.advise(
+                *(
+                    "handshake-outline",
+                    "No judgments yet",
+                    "Agreement needs a task in which two judges answer the same items.",
+                ),
+                ("Go to Judge", partial(self.shell.go, "Judge")),
+                ("Import judgments", partial(import_judgments, self.shell)),
+            )
+
+    def _show_task(self) -> None:
+        task = self.shell.project.tasks.get(self.task.value)
+        self.question.offer({f"{number}. {question.text}": number for number, question in enumerate(task.questions, 1)})
+        self.question.setVisible(len(task.questions) > 1)
+        self._measure()
+        self._found = []
+        self.disputes.setText("Disputes")
+        self.shell.read(
+            self.disputes, lambda project, _: project.tasks.disputes(task.name), self._count, lane="figures"
+        )
+
+    def _measure(self) -> None:
+        name, number = self.task.value, self.question.value or 1
+        self.view.load(
+            "Measuring agreement", lambda project, progress: project.agreement(name, question=number, progress=progress)
+        )
+
+    def _count(self, disputes: list[Dispute]) -> None:
+        self._found = disputes
+        left = len(self.shell.project.tasks.adjudication(self.task.value, "anyone", disputes).open_disputes())
+        self.disputes.setText(f"Disputes: {left:,} of {len(disputes):,} open" if disputes else "No disputes")
+
+    def _adjudicate(self) -> None:
+        if not self._found:
+            return
+        who = self.adjudicator.text().strip() or "Adjudicator"
+        preferences.put("adjudicator", who)
+        view = AdjudicationView(
+            self.shell, self.shell.project.tasks.adjudication(self.task.value, who, self._found), who
+        )
+        view.left.connect(self.hand_back)
+        self.shell.tell("")
+        self.take_over(view)

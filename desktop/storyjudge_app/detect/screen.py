@@ -1,0 +1,139 @@
+"""Choosing a detector, its settings and its articles."""
+
+from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea
+
+from storyjudge import StoryjudgeError
+from storyjudge.reports.listings import runs_table
+from storyjudge.store.collections import Collection
+from storyjudge.wording import counted
+from storyjudge_app.importing import import_articles, import_run
+from storyjudge_app.shell import Shell
+from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, panel, row, unused_name
+from storyjudge_app.widgets.dialogs import ask_text
+from storyjudge_app.widgets.filters import Filters
+from storyjudge_app.widgets.screen import Screen
+from storyjudge_app.widgets.settings_form import SettingsForm
+from storyjudge_app.widgets.tables import LazyTable
+from storyjudge_engine.registry import DETECTORS
+
+
+class DetectScreen(Screen):
+    form: SettingsForm
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.detector = Choice(
+            "Detector", {name.replace("-", " ").capitalize(): found for name, found in DETECTORS.items()}
+        )
+        self.preset, self.name = Choice("Preset"), line_edit("Name of the run")
+        self.filters, self.runs = Filters(shell, stacked=True), LazyTable("Runs")
+        self._summary, self._count = label(role="lead", wrap=True), label(role="muted", wrap=True)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
+        self._runs: list[Collection] = []
+        self.start = button("Run", self._run, "play", "primary")
+        self.detector.on_change(self._show_detector)
+        self.preset.on_change(lambda: self.form.set_values(self.preset.value or {}))
+        self.filters.changed.connect(self._count_articles)
+        self.name.returnPressed.connect(self._run)
+        self.runs.doubleClicked.connect(lambda index: self._explore(index.row()))
+        self.runs.entered_row.connect(self._explore)
+        choices = QFormLayout()
+        choices.addRow(
+            "Detector",
+            row((self.detector, 1), label("Preset"), (self.preset, 1), button("Save preset", self._save_preset)),
+        )
+        left = column(choices, self._summary, (self._scroll, 1))
+        starting = column(
+            *(row(label("Articles", "heading"), (self._count, 1)), self.filters),
+            *(label("Name of the run", "heading"), row((self.name, 1), self.start)),
+            margin=14,
+        )
+        right = column(panel(starting, "card"), label("Runs so far", "heading"), (self.runs, 1))
+        heading = row(
+            label("Detect", "title"), None, button("Import another system's run", lambda: import_run(shell), "import")
+        )
+        self.set_content(column(heading, (row((left, 6), (right, 5), spacing=20), 1)))
+        self.setFocusProxy(self.name)
+        self._show_detector()
+
+    def refresh(self) -> None:
+        project = self.shell.project
+        if not project.articles.last_key():
+            self.advise(
+                "radar",
+                "Nothing to search yet",
+                "A detector needs articles.",
+                ("Import articles", lambda: import_articles(self.shell)),
+            )
+            return
+        self._runs = project.runs.all()[::-1]
+        self.runs.show_table(runs_table(self._runs))
+        self.filters.refresh()
+        self._count_articles()
+        try:
+            values = self.form.values()
+        except StoryjudgeError:
+            return  # What is being typed matters more than a newer list of runs.
+        self._show_detector()
+        self.form.set_values(values)
+
+    def _show_detector(self) -> None:
+        project, detector = self.shell.project, self.detector.value
+        self._summary.setText(detector.summary)
+        self.form = SettingsForm(project, detector)
+        self._scroll.setWidget(self.form)
+        self.preset.offer({"Defaults": {}} | project.presets.all(detector.name))
+        if not self.name.isModified():
+            self.name.setText(unused_name(detector.name, (run.name for run in self._runs)))
+
+    def _count_articles(self) -> None:
+        try:
+            selection = self.filters.selection()
+        except StoryjudgeError as error:
+            self._count.setText(str(error))
+            return
+        self.shell.read(
+            self._count, lambda project, _: counted(project.articles.count(selection), "article"), self._count.setText
+        )
+
+    def _save_preset(self) -> None:
+        def save(name: str) -> None:
+            self.shell.project.presets.save(self.detector.value.name, name, self.form.values())
+            self.enter()
+
+        ask_text(self, "Save these settings", "Name", "Save", save)
+
+    def _run(self) -> None:
+        if not self.start.isEnabled():
+            return
+        try:
+            detector, values, selection = self.detector.value, self.form.values(), self.filters.selection()
+            name = self.shell.project.runs.check_new_name(self.name.text())
+        except StoryjudgeError as error:
+            self.shell.fail(error)
+            return
+
+        def done(run: Collection) -> None:
+            self.start.setEnabled(True)
+            if self.isVisible():
+                self.shell.go("Explore", run=run.name)
+            self.shell.tell(run)
+
+        def failed(error: Exception) -> None:
+            self.start.setEnabled(True)
+            self.shell.fail(error)
+
+        self.start.setEnabled(False)
+        self.name.setModified(False)
+        self.shell.write(
+            f"Running {detector.name}",
+            lambda project, progress: project.detect(
+                detector.name, name, values, selection=selection, progress=progress
+            ),
+            done,
+            failed,
+        )
+
+    def _explore(self, at: int) -> None:
+        self.shell.go("Explore", run=self._runs[at].name)

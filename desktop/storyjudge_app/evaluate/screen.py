@@ -1,0 +1,144 @@
+"""Scoring, comparing and tuning."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QDoubleSpinBox, QListView, QTabWidget
+
+from storyjudge.reports.tables import Correction
+from storyjudge.store.collections import Collection
+from storyjudge_app.evaluate.tuning import TuningPage
+from storyjudge_app.importing import import_run
+from storyjudge_app.shell import Shell
+from storyjudge_app.widgets.basics import Checklist, Choice, button, column, label, panel, row, spin_box
+from storyjudge_app.widgets.result_view import ResultView
+from storyjudge_app.widgets.screen import Screen
+
+_POOL_RULES = {"Automatic": "auto", "Majority": "majority", "Two votes": "at-least-2", "Unanimous": "unanimous"}
+
+
+class EvaluateScreen(Screen):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.gold, self.run, self.rivals = Choice("Gold"), Choice("Run"), Checklist("Runs to compare")
+        self.task, self.rule = Choice("Task"), Choice("Rule", _POOL_RULES)
+        self.beta, self.cutoff = (
+            QDoubleSpinBox(minimum=0.1, maximum=10, singleStep=0.5, decimals=1),
+            spin_box("Cut-off", 10, 1, 1000),
+        )
+        self.beta.setValue(1)
+        self.beta.setAccessibleName("Beta")
+        self._ranked = panel(row(label("Top"), self.cutoff))
+        self.rivals.setFlow(QListView.Flow.LeftToRight)
+        self.rivals.setWrapping(True)
+        self.rivals.setSpacing(3)
+        self.rivals.setFixedHeight(self.fontMetrics().height() * 2 + 24)
+        self.scores, self.comparison, self.pool, self.tuning = (
+            ResultView(shell),
+            ResultView(shell),
+            ResultView(shell),
+            TuningPage(shell),
+        )
+        self.scores.correct = self._correct
+        self.tabs = QTabWidget()
+        self.tabs.addTab(
+            panel(
+                column(
+                    row(label("Run"), (self.run, 1), label("Beta"), self.beta, self._ranked, None, None),
+                    (self.scores, 1),
+                )
+            ),
+            "Score",
+        )
+        self.tabs.addTab(panel(column(self.rivals, (self.comparison, 1))), "Compare")
+        self.tabs.addTab(self.tuning, "Tune")
+        self.tabs.addTab(
+            panel(column(row(label("Task"), (self.task, 1), label("Rule"), self.rule, None, None), (self.pool, 1))),
+            "Judged pool",
+        )
+        self.gold.on_change(self._offer_runs)
+        for choice in (self.run, self.task, self.rule):
+            choice.on_change(self._measure)
+        for signal in (
+            self.tabs.currentChanged,
+            self.rivals.itemChanged,
+            self.beta.valueChanged,
+            self.cutoff.valueChanged,
+        ):
+            signal.connect(lambda _: self._measure())
+        heading = row(
+            *(label("Evaluate", "title"), label("against"), (self.gold, 1), None),
+            button("Import a run", partial(import_run, shell), "import"),
+            button("Write a report", self._report, "file-document-outline"),
+        )
+        self.set_content(column(heading, (self.tabs, 1), spacing=4))
+        self.setFocusProxy(self.gold)
+
+    def refresh(self, gold: str | None = None) -> None:
+        project = self.shell.project
+        if not project.runs.all() and not project.golds.all():
+            self.advise(
+                *("chart-bar", "Nothing to evaluate yet", "Run a detector, or import another system's output."),
+                ("Go to Detect", partial(self.shell.go, "Detect")),
+                ("Import a run", partial(import_run, self.shell)),
+            )
+            return
+        golds = {found.reference: found for found in reversed(project.golds.all())}
+        self.gold.offer(
+            {**golds, "No gold": False}, golds.get(gold or "") or (self.gold.value or next(iter(golds.values()), False))
+        )
+        pooled = (task for task in reversed(project.tasks.all()) if task.questions and task.questions[0].accepting)
+        self.task.offer({task.name: task.name for task in pooled})
+        self._offer_runs()
+
+    def _offer_runs(self) -> None:
+        gold: Collection | None = self.gold.value or None
+        kind = gold.kind.name if gold else "clustering"
+        names = [run.name for run in reversed(self.shell.project.runs.all()) if run.kind.name == kind]
+        self.run.offer({name: name for name in names})
+        ticked = [name for name in self.rivals.ticked() if name in names]
+        self.rivals.offer(names, ticked if len(ticked) > 1 else names[:2])
+        self._ranked.setVisible(bool(gold) and kind in ("keyphrases", "named-events", "bursts"))
+        self.tuning.show_gold(gold)
+        self._measure()
+
+    def _measure(self) -> None:
+        gold = self.gold.value.reference if self.gold.value else None
+        run, rivals, task, rule = self.run.value, self.rivals.ticked(), self.task.value, self.rule.value
+        options: dict[str, Any] = {"beta": self.beta.value(), "cutoff": self.cutoff.value()}
+        match self.tabs.currentIndex():
+            case 0 if run:
+                self.scores.load(
+                    "Scoring", lambda project, progress: project.evaluate(run, gold, progress=progress, **options)
+                )
+            case 0:
+                self.scores.say("There is no run of this kind yet. Make one under Detect, or import one.")
+            case 1 if gold and len(rivals) > 1:
+                self.comparison.load(
+                    "Comparing", lambda project, progress: project.compare(rivals, gold, progress=progress)
+                )
+            case 1:
+                self.comparison.say("Choose a gold, and tick at least two runs.")
+            case 3 if task:
+                self.pool.load(
+                    "Counting the votes", lambda project, progress: project.pool(task, rule, progress=progress)
+                )
+            case 3:
+                self.pool.say("This needs a task in which judges said yes or no to the candidates of some runs.")
+
+    def _correct(self, corrections: list[Correction]) -> None:
+        name = self.gold.value.reference
+
+        def saved(gold: Collection) -> None:
+            self.enter(gold=gold.reference)
+            self.shell.tell(f"Saved {gold.reference}. {name} stays as it was.")
+
+        self.shell.write("Correcting the gold", lambda project, _: project.golds.correct(name, corrections), saved)
+
+    def _report(self) -> None:
+        if path := self.shell.ask_to_save("Write a report", "report.html", "HTML (*.html)"):
+            self.shell.write(
+                "Writing the report",
+                lambda project, progress: project.report(path, progress=progress),
+                lambda _: self.shell.tell(f"Wrote {path}."),
+            )

@@ -1,0 +1,135 @@
+"""Reading what a run or a gold holds."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QMenu, QTabWidget
+
+from storyjudge import Candidate, Project, Selection
+from storyjudge.exploring import Explorer
+from storyjudge.kinds import CLUSTERING
+from storyjudge.reports.tables import Cell
+from storyjudge.store.collections import Collection
+from storyjudge_app.explore.detail import Detail
+from storyjudge_app.importing import import_run
+from storyjudge_app.judge.wizard import TaskWizard
+from storyjudge_app.shell import ROW_FILES, Shell
+from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, panel, row, splitter
+from storyjudge_app.widgets.dialogs import confirm
+from storyjudge_app.widgets.screen import Screen
+from storyjudge_app.widgets.tables import LazyTable
+
+
+class ExploreScreen(Screen):
+    _explorer: Explorer
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.source, self.search = Choice("Run or gold"), line_edit("Search", hint="Search their articles")
+        self.table, self.detail, self.count = LazyTable("Candidates"), Detail(shell), label(role="muted")
+        self._all: Sequence[Candidate] = []
+        self._shown: Sequence[Candidate] = []
+        self._loaded: Collection | None = None
+        self.source.on_change(self._load)
+        self.table.moved.connect(
+            lambda at: self.detail.show_candidate(self._explorer, self._shown[at], self._overview(at))
+        )
+        pause = QTimer(self, singleShot=True, interval=150)
+        pause.timeout.connect(self._filter)
+        self.search.textChanged.connect(lambda _: pause.start())
+        self.new_task = button("New task", lambda: TaskWizard(shell, self.source.value.name).open(), "gavel", "primary")
+        self.new_task.setAutoDefault(True)
+        more = button("More", lambda: None)
+        menu = QMenu(more)
+        menu.addAction("Export…", self._export)
+        self._delete_action = menu.addAction("Delete this run…", self._delete)
+        menu.addAction("Import another system's run…", partial(import_run, shell))
+        more.setMenu(menu)
+        self.views = QTabWidget(tabBarAutoHide=True)
+        self.views.addTab(self.table, "List")
+        heading = row(label("Explore", "title"), (self.source, 1), self.count, None, more, self.new_task)
+        left = panel(column(self.search, (self.views, 1), spacing=2))
+        self.set_content(column(heading, (splitter((left, 3), (self.detail, 2)), 1)))
+        self.setFocusProxy(self.table)
+
+    def refresh(self, run: str | None = None, gold: str | None = None) -> None:
+        project = self.shell.project
+        sources = {found.name: found for found in reversed(project.runs.all())}
+        sources |= {f"Gold: {found.reference}": found for found in reversed(project.golds.all())}
+        if not sources:
+            self.advise(
+                *("compass-outline", "Nothing to explore yet", "Run a detector, or import another system's output."),
+                ("Go to Detect", partial(self.shell.go, "Detect")),
+                ("Import a run", partial(import_run, self.shell)),
+            )
+            return
+        self.source.offer(sources, sources.get(run or f"Gold: {gold}"))
+        if self.source.value != self._loaded:
+            self._load()
+
+    def _load(self) -> None:
+        self._loaded = source = self.source.value
+        self.new_task.setEnabled(source.role == "run")
+        self._delete_action.setEnabled(source.role == "run")
+        self._explorer = Explorer(self.shell.project.articles, source.kind)
+        self._all = []
+        self._list([])
+        self.shell.read(
+            self.source, lambda project, _: project.collections(source.role).candidates(source.reference), self._take
+        )
+
+    def _take(self, candidates: Sequence[Candidate]) -> None:
+        self._all = candidates
+        self._filter()
+
+    def _filter(self) -> None:
+        selection, candidates, kind = Selection(self.search.text()), self._all, self.source.value.kind
+
+        def matching(project: Project, _: object) -> Sequence[Candidate]:
+            return Explorer(project.articles, kind).matching(candidates, selection)
+
+        self.shell.read(self.table, matching, self._list)
+
+    def _list(self, candidates: Sequence[Candidate]) -> None:
+        kind = self.source.value.kind
+        self._shown, self._overview = candidates, lru_cache(2000)(lambda at: self._explorer.overview(candidates[at]))
+
+        def cells(at: int) -> list[Cell]:
+            found = self._overview(at)
+            return [found.title, found.size, len(found.sources), found.first, found.gist]
+
+        lone = sum(len(story.article_ids) == 1 for story in candidates) if kind is CLUSTERING else 0
+        self.count.setText(kind.count(len(candidates)) + f", {lone:,} of one article" * bool(lone))
+        self.detail.clear()
+        columns = {
+            "Headline": 0,
+            "Articles": 6,
+            "Sources": 6,
+            "First day": 10,
+            "Key terms" if kind is CLUSTERING else "Claim": 20,
+        }
+        self.table.fill(columns, len(candidates), cells)
+
+    def _export(self) -> None:
+        source = self.source.value
+        self.shell.export(
+            "Export",
+            source.role,
+            ROW_FILES,
+            lambda project, path: project.collections(source.role).export(source.reference, path),
+        )
+
+    def _delete(self) -> None:
+        name = self.source.value.name
+
+        def delete() -> None:
+            self.shell.write(
+                "Deleting the run",
+                lambda project, _: project.runs.delete(name),
+                lambda _: self.shell.tell(f"Deleted {name}."),
+            )
+
+        confirm(
+            self, "Delete the run", f"Delete the run “{name}”? Its tasks and their judgments stay.", "Delete", delete
+        )

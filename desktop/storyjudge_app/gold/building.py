@@ -1,0 +1,62 @@
+"""Asking how to turn a task's judgments into gold."""
+
+from storyjudge import StoryjudgeError
+from storyjudge.store.collections import Collection
+from storyjudge_app.shell import Shell
+from storyjudge_app.widgets.basics import Choice, label, line_edit, spin_box
+from storyjudge_app.widgets.dialogs import FormDialog
+
+_RULES = {
+    "Automatic: majority, or Dawid-Skene for a crowd": "auto",
+    "Majority": "majority",
+    "At least so many judges": "at-least",
+    "Unanimous": "unanimous",
+    "Dawid-Skene: weigh each judge by reliability": "dawid-skene",
+}
+
+
+def build_gold(shell: Shell, chosen: str | None = None) -> None:
+    tasks = {task.name: task for task in reversed(shell.project.tasks.all())}
+    if not tasks:
+        shell.fail(StoryjudgeError("There are no tasks to build gold from. Create one under Judge."))
+        return
+    name, task, rule = line_edit("Name", "gold"), Choice("Task", tasks), Choice("Rule", _RULES)
+    least, question = spin_box("Judges needed", 2, 1), Choice("Gold of")
+
+    def adapt() -> None:
+        labels = {f"Labels: {asked.text}": number for number, asked in enumerate(task.value.questions, 1)}
+        question.offer({"What the task is about": None} | labels)
+        dialog.form.setRowVisible(question, len(labels) > 1)
+        dialog.form.setRowVisible(least, rule.value == "at-least")
+
+    def built(gold: Collection) -> None:
+        shell.go("Gold", gold=gold.reference)
+        shell.tell(gold)
+
+    def start() -> None:
+        arguments = (
+            task.value.name,
+            shell.project.golds.check_new_name(name.text()),
+            f"at-least-{least.value()}" if rule.value == "at-least" else rule.value,
+        )
+        number = question.value
+        shell.write(
+            "Building gold",
+            lambda project, progress: project.golds.build(*arguments, question=number, progress=progress),
+            built,
+        )
+
+    dialog = FormDialog(shell.window, "Build gold", "Build", start)
+    for editor in (name, task, rule, least, question):
+        dialog.form.addRow(editor.accessibleName(), editor)
+    dialog.form.addRow(
+        label(
+            "An adjudicator's answer wins, and ties are left out. A name in use gets a new version.", "muted", wrap=True
+        )
+    )
+    if chosen:
+        task.choose(tasks[chosen])
+    task.on_change(adapt)
+    rule.on_change(adapt)
+    adapt()
+    dialog.open()

@@ -1,0 +1,97 @@
+"""The gold sets, their data cards and their versions."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QTabWidget
+
+from storyjudge.kinds import CLUSTERING
+from storyjudge.store.collections import Collection
+from storyjudge_app.gold.building import build_gold
+from storyjudge_app.importing import import_gold
+from storyjudge_app.judge.desk import MarkdownView
+from storyjudge_app.shell import ROW_FILES, Shell
+from storyjudge_app.widgets.basics import Choice, button, column, label, panel, row, splitter
+from storyjudge_app.widgets.result_view import ResultView
+from storyjudge_app.widgets.screen import Screen
+from storyjudge_app.widgets.tables import LazyTable
+
+
+class GoldScreen(Screen):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._golds: list[Collection] = []
+        self.table, self.card, self.other = LazyTable("Gold sets"), MarkdownView("Data card"), Choice("Compare with")
+        self.changes, self.workload, self.tabs = ResultView(shell), ResultView(shell), QTabWidget()
+        self.tabs.addTab(self.card, "Data card")
+        self.tabs.addTab(
+            panel(column(row(label("Compare with"), self.other, None), (self.changes, 1))), "Compare versions"
+        )
+        self.tabs.addTab(
+            panel(column(row(button("Simulate", self._simulate, "play-outline"), None), (self.workload, 1))), "Workload"
+        )
+        self.table.moved.connect(self._show)
+        self.other.on_change(self._compare)
+        self.tabs.currentChanged.connect(lambda _: self._compare())
+        heading = row(
+            *(label("Gold", "title"), None),
+            button("Build", partial(build_gold, shell), "star-plus-outline"),
+            button("Import", partial(import_gold, shell), "import"),
+            button("Export", self._export, "export-variant"),
+            button("Explore", lambda: shell.go("Explore", gold=self._gold.reference), "compass-outline"),
+            button("Evaluate", lambda: shell.go("Evaluate", gold=self._gold.reference), "chart-bar", "primary"),
+        )
+        self.set_content(column(heading, (splitter((self.table, 1), (self.tabs, 3)), 1)))
+        self.setFocusProxy(self.table)
+
+    @property
+    def _gold(self) -> Collection:
+        return self._golds[self.table.row]
+
+    def refresh(self, gold: str | None = None) -> None:
+        wanted = gold or (self._golds and self._gold.reference)
+        self._golds = golds = self.shell.project.golds.all()[::-1]
+        if not golds:
+            self.advise(
+                *("star-outline", "No gold yet", "Gold is a frozen answer key, built from judgments or imported."),
+                ("Build from judgments", partial(build_gold, self.shell)),
+                ("Import gold", partial(import_gold, self.shell)),
+            )
+            return
+        current = next((at for at, found in enumerate(golds) if found.reference == wanted), 0)
+        self.table.fill(
+            {"Gold": 0, "Holds": 11},
+            len(golds),
+            lambda at: [golds[at].reference, golds[at].kind.count(golds[at].size)],
+            current,
+        )
+
+    def _show(self, at: int) -> None:
+        gold = self._golds[at]
+        self.shell.read(self.card, lambda project, _: project.golds.card(gold.reference), self.card.show_markdown)
+        others = sorted(
+            (o for o in self._golds if o.kind is gold.kind and o is not gold), key=lambda o: o.name != gold.name
+        )
+        self.other.offer({other.reference: other for other in others})
+        self.tabs.setTabEnabled(2, gold.kind is CLUSTERING)
+        self.workload.say("See how many yes-or-no answers the grouping queue needs to rebuild this gold.")
+        self._compare()
+
+    def _compare(self) -> None:
+        if self.other.value is None:
+            self.changes.say("There is no other gold of this kind to compare with.")
+        elif self.tabs.currentIndex() == 1:
+            old, new = (gold.reference for gold in sorted((self._gold, self.other.value), key=lambda gold: gold.key))
+            self.changes.load("Comparing", lambda project, _: project.golds.compare(old, new))
+
+    def _simulate(self) -> None:
+        name = self._gold.reference
+        self.workload.load("Simulating", lambda project, progress: project.simulate(name, progress=progress))
+
+    def _export(self) -> None:
+        gold = self._gold
+        self.shell.export(
+            "Export the gold and its data card",
+            "gold",
+            ROW_FILES,
+            lambda project, path: project.golds.export(gold.reference, path),
+        )

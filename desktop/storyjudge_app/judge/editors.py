@@ -1,0 +1,68 @@
+"""The left half of an item: what is claimed, and the means to correct it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from storyjudge import Article
+from storyjudge.judging.model import MEMBERS, Answer, Item, Task
+from storyjudge.wording import counted
+from storyjudge_app.keys import Keys
+from storyjudge_app.widgets.article_list import ArticleList
+from storyjudge_app.widgets.basics import column, label, row
+from storyjudge_app.widgets.reader import Reader
+
+
+class Editor(QWidget):
+    """Shows the claim and its articles. As it stands it corrects nothing, which is all that a verdict needs."""
+
+    def __init__(self, task: Task, keys: Keys, reader: Reader) -> None:
+        super().__init__()
+        self.task, self.reader, self.item = task, reader, Item("")
+        self.title, self.about = label(role="title", wrap=True), label(role="muted", wrap=True)
+        self.articles = ArticleList(lines=3)
+        self.articles.moved.connect(self._read)
+        keys.bind("down", lambda: self.articles.step(1))
+        keys.bind("up", lambda: self.articles.step(-1))
+        self.body = column(self.title, self.about, (self.articles, 2), spacing=6)
+        self.setLayout(self.body)
+        self.setFocusProxy(self.articles)
+
+    def _read(self, article: Article | None) -> None:
+        self.reader.show_article(article, self.item.shown.get("terms", ()), self.item.shown.get("evidence", ()))
+
+    def load(self, item: Item, articles: Sequence[Article], answer: Answer) -> None:
+        self.item = item
+        self.title.setText(item.title)
+        self.about.setText(self.describe(articles))
+        unticked = set(item.article_ids).difference(answer[MEMBERS]) if MEMBERS in answer else None
+        self.articles.show_articles(articles, unticked=unticked)
+
+    def describe(self, articles: Sequence[Article]) -> str:
+        facts = [f"{name}: {text}" for name, text in self.task.kind.facts(self.item.fields)]
+        return "\n".join(facts) or counted(len(articles), "article")
+
+    def values(self) -> dict[str, Any]:
+        return {}
+
+
+class MembersEditor(Editor):
+    def __init__(self, task: Task, keys: Keys, reader: Reader) -> None:
+        super().__init__(task, keys, reader)
+        untick = keys.button("untick", "Does not belong", self.articles.toggle)
+        self.body.addLayout(
+            row(untick, keys.button("down", "Next article"), keys.button("up", "Previous"), None, spacing=0)
+        )
+
+    def describe(self, articles: Sequence[Article]) -> str:
+        sources = {article.source for article in articles if article.source}
+        parts = (
+            counted(len(articles), "article"),
+            counted(len(sources), "source") * bool(sources),
+            ", ".join(self.item.shown.get("terms", ())),
+        )
+        return "  ·  ".join(filter(None, parts))
+
+    def values(self) -> dict[str, Any]:
+        return {MEMBERS: [article for article in self.item.article_ids if article not in self.articles.unticked]}

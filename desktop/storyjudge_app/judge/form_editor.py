@@ -1,0 +1,117 @@
+"""Confirming or correcting each field, and adding what the system missed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QTabBar
+
+from storyjudge import Article
+from storyjudge.fields import HINTS, Field
+from storyjudge.judging.answers import form_fields
+from storyjudge.judging.model import MISSED, Answer, Item, Task
+from storyjudge.kinds import EVENTS, NAMED_EVENTS
+from storyjudge.wording import tidy
+from storyjudge_app.judge.editors import Editor
+from storyjudge_app.keys import Keys
+from storyjudge_app.widgets.basics import label, line_edit, row, tooltip
+from storyjudge_app.widgets.reader import Reader
+
+
+class FormEditor(Editor):
+    def __init__(self, task: Task, keys: Keys, reader: Reader) -> None:
+        super().__init__(task, keys, reader)
+        self._fields = form_fields(task)
+        self._records: list[dict[str, Any]] = []
+        self._shown, self._target = 0, self._fields[0]
+        self.tabs, grid = QTabBar(drawBase=False, expanding=False), QGridLayout()
+        self.tabs.currentChanged.connect(self._show_record)
+        self.edits: dict[str, QLineEdit] = {}
+        columns = 2 if len(self._fields) > 6 else 1
+        grid.setVerticalSpacing(4)
+        for at, field in enumerate(self._fields):
+            edit = self.edits[field.name] = line_edit(field.label)
+            edit.setToolTip(tooltip(HINTS[field.type].capitalize()))
+            edit.returnPressed.connect(self.setFocus)
+            edit.installEventFilter(self)
+            grid.addWidget(label(field.label, "muted"), at // columns, at % columns * 2)
+            grid.addWidget(edit, at // columns, at % columns * 2 + 1)
+        self.body.insertWidget(2, self.tabs)
+        self.body.insertLayout(3, grid)
+        tools = [
+            keys.button("edit", "Edit", lambda: self.edits[self._target.name].setFocus()),
+            keys.button("read", "Select text", reader.setFocus),
+            keys.button("fill", "Fill field", self._fill),
+        ]
+        if task.kind in (EVENTS, NAMED_EVENTS):
+            tools.append(keys.button("add", "Add missed", self._add))
+            keys.bind("remove", self._remove)
+        self.body.insertLayout(4, row(*tools, None, spacing=0))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn:
+            self._aim(next(field for field in self._fields if self.edits[field.name] is watched))
+        return False
+
+    def _aim(self, target: Field) -> None:
+        self._target = target
+        self.about.setText(self.describe(()))
+
+    def describe(self, articles: Sequence[Article]) -> str:
+        return f"Selected text fills {self._target.label}, which takes {HINTS[self._target.type]}."
+
+    def load(self, item: Item, articles: Sequence[Article], answer: Answer) -> None:
+        super().load(item, articles, answer)
+        self._records = [{field.name: answer.get(field.name) for field in self._fields}, *map(dict, answer[MISSED])]
+        self._rebuild_tabs(0)
+
+    def _rebuild_tabs(self, current: int) -> None:
+        with QSignalBlocker(self.tabs):
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for number in range(len(self._records)):
+                self.tabs.addTab(f"Missed {number}" if number else "Claim")
+            self.tabs.setCurrentIndex(current)
+        self.tabs.setVisible(len(self._records) > 1)
+        self._display(current)
+
+    def _display(self, at: int) -> None:
+        self._shown = at
+        for field in self._fields:
+            value = self._records[at].get(field.name)
+            self.edits[field.name].setText(value if isinstance(value, str) else field.show(value))
+            self.edits[field.name].setCursorPosition(0)
+
+    def _keep_edits(self) -> None:
+        """An untouched field keeps its value, so that a name with a ; in it is not cut in two."""
+        record = self._records[self._shown]
+        record |= {name: edit.text() for name, edit in self.edits.items() if edit.isModified()}
+
+    def _show_record(self, at: int) -> None:
+        self._keep_edits()
+        self._display(at)
+
+    def _fill(self) -> None:
+        if span := self.reader.selection():
+            edit = self.edits[self._target.name]
+            before = f"{edit.text()}; " if self._target.is_list and edit.text().strip() else ""
+            edit.setText(before + tidy(span["surface"]))
+            edit.setModified(True)
+
+    def _add(self) -> None:
+        self._keep_edits()
+        self._records.append({})
+        self._rebuild_tabs(len(self._records) - 1)
+        self.edits[self._fields[0].name].setFocus()
+
+    def _remove(self) -> None:
+        if self._shown:
+            del self._records[self._shown]
+            self._rebuild_tabs(0)
+
+    def values(self) -> dict[str, Any]:
+        self._keep_edits()
+        claim, *missed = self._records
+        return claim | {
+            MISSED: [record for record in missed if any(value not in (None, "", []) for value in record.values())]
+        }

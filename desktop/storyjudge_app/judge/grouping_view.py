@@ -1,0 +1,149 @@
+"""The grouping workbench: a queue of single questions, and the board."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from storyjudge.judging.workbench import Pair, Workbench
+from storyjudge.wording import counted
+from storyjudge_app.judge.board import Board
+from storyjudge_app.judge.desk import Desk
+from storyjudge_app.shell import Shell
+from storyjudge_app.widgets.article_list import ArticlePane
+from storyjudge_app.widgets.basics import column, label, panel, row
+from storyjudge_app.widgets.dialogs import confirm
+from storyjudge_app.widgets.screen import empty_state
+
+# The queue says "stop" when it expects fewer links than this for each article.
+_FEW_LINKS = 0.01
+
+
+class GroupingView(Desk):
+    def __init__(self, shell: Shell, bench: Workbench, packet_name: str | None = None) -> None:
+        super().__init__(bench.task, bench.judge, can_leave=not packet_name)
+        self._shell, self.bench, self._packet_name, keys = shell, bench, packet_name, self.keys
+        self.pair: Pair | None = None
+        self._prepared = False
+        self.sides, self._captions = (
+            (ArticlePane("One group"), ArticlePane("The other group")),
+            (label(role="muted"), label(role="muted")),
+        )
+        keys.bind("undo", self._undo)
+        self.heading.insertWidget(4, keys.button("board", "Queue or board", self._switch))
+        self.heading.insertWidget(5, keys.button("finish", "Finish", self._finish))
+        answers = [
+            keys.button(key, text, partial(self._answer, same), "answer")
+            for key, text, same in (("yes", "Yes", True), ("no", "No", False))
+        ]
+        unsure = keys.button("skip", "Cannot tell", partial(self._answer, None))
+        bar = panel(
+            row(
+                label("Same story?", "lead"), *answers, None, unsure, keys.button("undo", "Undo"), margin=10, spacing=12
+            ),
+            "card",
+        )
+        halves = (
+            (column(caption, (side, 1), spacing=4), 1) for caption, side in zip(self._captions, self.sides, strict=True)
+        )
+        self._queue = panel(column((row(*halves, spacing=12), 1), bar))
+        for action, pages in (("page-down", 1), ("page-up", -1)):
+            keys.bind(action, partial(self._turn_pages, pages), self._queue)
+        self.board = Board(self, bench)
+        self.board.edited.connect(self._count)
+        self._waiting = empty_state(
+            "timer-sand", "Comparing the articles", "This is done once each time you open the task."
+        )
+        self._spent = empty_state(
+            "check-circle-outline", "No more questions", "Look over your groups on the board, and then finish."
+        )
+        self._pages = QStackedWidget()
+        for page in (self._waiting, self._queue, self._spent, self.board):
+            self._pages.addWidget(page)
+            page.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.set_body(self._pages)
+        self._go(self._waiting)
+        shell.read(
+            self,
+            lambda _, progress: bench.prepare(progress),
+            self._begin,
+            self._give_up,
+            title="Comparing the articles",
+            lane="figures",
+        )
+
+    def _begin(self, _: object) -> None:
+        self._prepared = True
+        self._ask()
+
+    def _give_up(self, error: Exception) -> None:
+        self.left.emit()
+        self._shell.fail(error)
+
+    def _go(self, page: QWidget) -> None:
+        self._pages.setCurrentWidget(page)
+        self.setFocusProxy(page)
+        page.setFocus()
+
+    def _count(self) -> None:
+        partition, remaining = self.bench.partition, self.bench.remaining_links()
+        made = len(partition.group_of) - len(partition.members)
+        self.bar.setRange(0, max(1, made + round(remaining)))
+        self.bar.setValue(made)
+        advice = ": you can stop" if remaining < max(0.5, _FEW_LINKS * len(partition.group_of)) else ""
+        self.count.setText(
+            "Finished" if partition.finished else f"{counted(made, 'link')}, about {round(remaining):,} to go{advice}"
+        )
+
+    def _ask(self) -> None:
+        self.pair = pair = self.bench.next_pair()
+        self._go(self._queue if pair else self._spent)
+        if pair:
+            terms = self.bench.shared_terms(pair)
+            for side, caption, first in zip(self.sides, self._captions, (pair.left, pair.right), strict=True):
+                group = [first, *(id_ for id_ in self.bench.partition.group(first) if id_ != first)]
+                caption.setText(f"Your group of {len(group):,}" if len(group) > 1 else "One article")
+                side.show_articles([self.bench.articles[id_] for id_ in group], terms=terms)
+        self._count()
+        self.shown_anew()
+
+    def _answer(self, same: bool | None) -> None:
+        if self.pair and self.ready and self.attempt(partial(self.bench.answer, self.pair, same, self.seconds())):
+            self._ask()
+
+    def _turn_pages(self, pages: int) -> None:
+        for side in self.sides:
+            side.reader.turn_page(pages)
+
+    def _undo(self) -> None:
+        if self._prepared and self.attempt(self.bench.undo):
+            self._show(on_board=self.board.isVisible())
+
+    def _switch(self) -> None:
+        if self._prepared:
+            self._show(on_board=not self.board.isVisible())
+
+    def _show(self, *, on_board: bool) -> None:
+        if on_board:
+            self._go(self.board)
+            self.board.refresh()
+            self._count()
+        else:
+            self._ask()
+
+    def _finish(self) -> None:
+        def finish() -> None:
+            self.bench.finish()
+            self._count()
+            sending = f" Send the file {self._packet_name} back to whoever gave it to you." if self._packet_name else ""
+            self._shell.tell(f"Your grouping is finished and saved. You can still change it.{sending}")
+
+        if self._prepared:
+            lone = sum(len(group) == 1 for group in self.bench.partition.members.values())
+            confirm(
+                self,
+                "Finish grouping",
+                f"The {counted(lone, 'article')} still alone will each count as a story.",
+                "Finish",
+                finish,
+            )

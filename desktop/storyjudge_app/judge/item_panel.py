@@ -1,0 +1,92 @@
+"""One item: the claim on the left, the article on the right, and the questions below."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from storyjudge import Article
+from storyjudge.judging.answers import has_members, proposal
+from storyjudge.judging.model import Answer, Item, Option, Question, Task
+from storyjudge_app.judge.editors import Editor, MembersEditor
+from storyjudge_app.judge.form_editor import FormEditor
+from storyjudge_app.judge.marking_editor import MarkingEditor
+from storyjudge_app.keys import Keys
+from storyjudge_app.widgets.basics import Choice, button, column, label, panel, row, splitter
+from storyjudge_app.widgets.reader import Reader
+
+_KEYED_ANSWERS = 9
+
+
+class ItemPanel(QWidget):
+    answered = Signal(object)
+
+    def __init__(self, task: Task, keys: Keys, *tools: QWidget) -> None:
+        super().__init__()
+        self._task, self._keys, self.reader = task, keys, Reader()
+        way = {"form": FormEditor, "marking": MarkingEditor}.get(
+            task.way, MembersEditor if has_members(task) else Editor
+        )
+        self.editor: Editor = way(task, keys, self.reader)
+        self._chosen: dict[str, str] = {}
+        self.questions = QStackedWidget()
+        for question in task.questions:
+            self.questions.addWidget(self._question(question))
+        if not task.questions:
+            save = keys.button("save", "Save", self._send, "answer")
+            self.questions.addWidget(
+                panel(
+                    row(
+                        label(f"Mark all the {task.kind.plural.removeprefix('lists of ')}.", "lead"),
+                        save,
+                        None,
+                        spacing=14,
+                    )
+                )
+            )
+        keys.bind("page-down", partial(self.reader.turn_page, 1), self)
+        keys.bind("page-up", partial(self.reader.turn_page, -1), self)
+        bar = panel(row((self.questions, 1), *tools, margin=10, spacing=0), "card")
+        self.setLayout(column((splitter((self.editor, 1), (self.reader, 1)), 1), bar))
+        self.setFocusProxy(self.editor)
+
+    def _question(self, question: Question) -> QWidget:
+        answers: list[QWidget] = []
+        digits = all(option.id in tuple("123456789") for option in question.options)  # Then the key is the label.
+        for number, option in enumerate(question.options[:_KEYED_ANSWERS], 1):
+            action = option.id if option.id in ("yes", "no") else f"answer-{option.id if digits else number}"
+            answers.append(self._keys.button(action, option.label, partial(self._choose, question, option), "answer"))
+        if more := question.options[_KEYED_ANSWERS:]:
+            others = Choice("Other answers", {option.label: option for option in more})
+            answers += [others, button("Choose", lambda: self._choose(question, others.value))]
+        position = f"{self._task.questions.index(question) + 1} of {len(self._task.questions)}: " * (
+            len(self._task.questions) > 1
+        )
+        asking = label(position + question.text, "lead", wrap=len(answers) > 3)
+        if len(answers) <= 3:
+            return panel(row(asking, *answers, None, spacing=12))
+        return panel(column(asking, *(row(*answers[at : at + 6], None) for at in range(0, len(answers), 6))))
+
+    def load(self, item: Item, articles: Sequence[Article], earlier: Answer | None = None) -> None:
+        self.editor.load(item, articles, proposal(self._task, item) | dict(earlier or {}))
+        self.start_over()
+        self.setFocus()
+
+    def start_over(self) -> bool:
+        """Go back to the first question, and say whether any had been answered."""
+        begun, self._chosen = bool(self._chosen), {}
+        self.questions.setCurrentIndex(0)
+        return begun
+
+    def _choose(self, question: Question, option: Option) -> None:
+        self._chosen[question.id] = option.id
+        if len(self._chosen) < len(self._task.questions):
+            self.questions.setCurrentIndex(len(self._chosen))
+        else:
+            self._send()
+
+    def _send(self) -> None:
+        answer = self.editor.values() | self._chosen
+        self.start_over()
+        self.answered.emit(answer)

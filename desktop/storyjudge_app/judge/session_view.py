@@ -1,0 +1,108 @@
+"""A judge going through their items."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget
+
+from storyjudge.judging.model import Answer, Judgment
+from storyjudge.judging.session import Session
+from storyjudge_app.judge.desk import Desk
+from storyjudge_app.judge.item_panel import ItemPanel
+from storyjudge_app.widgets.basics import column, label, line_edit, panel, row
+from storyjudge_app.widgets.screen import empty_state
+
+
+class SessionView(Desk):
+    def __init__(self, session: Session, packet_name: str | None = None) -> None:
+        super().__init__(session.task, session.judge, can_leave=not packet_name)
+        self.session, keys = session, self.keys
+        self.note, self.earlier = line_edit("Note", hint="A note, saved with your answer"), label(role="muted")
+        self.note.returnPressed.connect(self.setFocus)
+        keys.bind("undo", self._undo)
+        keys.bind("back", lambda: self._look(-1))
+        keys.bind("forward", lambda: self._look(1))
+        tools = (
+            keys.button("skip", "Skip", self._skip),
+            keys.button("note", "Note", self._write_note),
+            keys.button("undo", "Undo"),
+        )
+        self.panel = ItemPanel(session.task, keys, *tools)
+        self.panel.answered.connect(self._answer)
+        self._revisit = keys.button("skip", "Look at the skipped items", self._revisit_skipped, "primary")
+        advice = (
+            f"Every answer is saved. Send the file {packet_name} back to whoever gave it to you."
+            if packet_name
+            else "Every answer is saved."
+        )
+        self._end = empty_state(
+            "check-circle-outline", "That was the last one", advice, self._revisit, keys.button("undo", "Undo", role="")
+        )
+        self._end.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(panel(column((self.panel, 1), row(self.earlier, (self.note, 1)), spacing=4)))
+        self._pages.addWidget(self._end)
+        self.set_body(self._pages)
+        self._show()
+
+    def _show(self, draft: Judgment | None = None) -> None:
+        session = self.session
+        self.bar.setRange(0, session.total)
+        self.bar.setValue(session.answered)
+        self.count.setText(
+            f"{session.answered:,} of {session.total:,} answered"
+            + f", {session.skipped:,} skipped" * bool(session.skipped)
+        )
+        self._pages.setCurrentIndex(session.item is None)
+        self.setFocusProxy(self.panel if session.item else self._end)
+        if session.item:
+            start = session.earlier or draft
+            self.note.setText(start.note if start else "")
+            self.note.setVisible(bool(self.note.text()))
+            self.earlier.setText(self._reminder())
+            self.earlier.setVisible(bool(session.earlier))
+            self.panel.load(session.item, session.articles(), start.answer if start else None)
+        else:
+            self._revisit.setVisible(bool(session.skipped))
+            self._end.setFocus()
+        self.shown_anew()
+
+    def _reminder(self) -> str:
+        if not (earlier := self.session.earlier):
+            return ""
+        if earlier.status == "skipped":
+            return "You skipped this one."
+        said = ", ".join(question.labels()[earlier.answer[question.id]] for question in self.session.task.questions)
+        return f"You answered {said or 'this one'}. Answering again replaces that."
+
+    def _step(self, save: Callable[[], object]) -> None:
+        if self.ready and self.attempt(save):
+            self._show()
+
+    def _answer(self, answer: Answer) -> None:
+        self._step(lambda: self.session.submit(answer, self.note.text(), self.seconds()))
+
+    def _skip(self) -> None:
+        self._step(lambda: self.session.skip(self.note.text(), self.seconds()))
+
+    def _revisit_skipped(self) -> None:
+        self._step(self.session.revisit_skipped)
+
+    def _undo(self) -> None:
+        """The item comes back with the ticks, edits and note that it had, so that only the slip needs mending."""
+
+        def undo() -> None:
+            if undone := self.session.undo():
+                self._show(undone)
+
+        if not self.panel.start_over():
+            self.attempt(undo)
+
+    def _look(self, step: int) -> None:
+        if 0 <= self.session.position + step < self.session.total:
+            self.session.go(self.session.position + step)
+            self._show()
+
+    def _write_note(self) -> None:
+        self.note.show()
+        self.note.setFocus()

@@ -1,0 +1,204 @@
+"""Making a task, in three steps."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QPlainTextEdit, QTabWidget, QWidget
+
+from storyjudge.judging.creating import default_guidelines, ways_without_runs
+from storyjudge.judging.model import Task
+from storyjudge.kinds import CLUSTERING, KINDS, LABELS, Kind
+from storyjudge_app.shell import Shell
+from storyjudge_app.widgets.basics import (
+    Checklist,
+    Choice,
+    button,
+    column,
+    label,
+    line_edit,
+    panel,
+    spin_box,
+    unused_name,
+)
+from storyjudge_app.widgets.dialogs import FormDialog
+from storyjudge_app.widgets.filters import Filters
+
+_WAYS = {
+    "verdict": "Verdict: answer questions about each",
+    "form": "Form: confirm or correct each field",
+    "marking": "Marking: select spans in each article",
+    "grouping": "Grouping: each judge builds their own groups",
+}
+_SAMPLES = {
+    "All": "all",
+    "The top of each run": "top",
+    "At random": "random",
+    "Weighted by support": "weighted",
+    "Equally from each run": "stratified",
+}
+
+
+def text_box(name: str, text: str = "") -> QPlainTextEdit:
+    box = QPlainTextEdit(text, tabChangesFocus=True)
+    box.setAccessibleName(name)
+    return box
+
+
+class TaskWizard(FormDialog):
+    def __init__(self, shell: Shell, run: str | None = None) -> None:
+        super().__init__(shell.window, "New task", "Create", lambda: None)
+        self._shell, project = shell, shell.project
+        self._runs = project.runs.all()
+        start = project.runs.get(run) if run else self._runs[-1] if self._runs else None
+        # Judges see the task's name, so the suggestion does not come from the run's.
+        self.name = line_edit("Name", unused_name("Review", (task.name for task in project.tasks.all())))
+        self.kind = Choice("About", {kind.plural.capitalize(): kind for kind in KINDS.values()})
+        self.kind.choose(start.kind if start else CLUSTERING)
+        self.runs, self.way, self.filters = (
+            Checklist("Runs to pool"),
+            Choice("Way of judging"),
+            Filters(shell, stacked=True),
+        )
+        self.sample, self.sample_size = Choice("Sample", _SAMPLES), spin_box("Sample size", 100, 1)
+        self.lone, self.empty = (
+            QCheckBox("Include stories of one article"),
+            QCheckBox("Add blank forms where no run found anything"),
+        )
+        self.questions, self.guidelines = text_box("Questions"), text_box("Guidelines")
+        self.judges, self.overlap = (
+            line_edit("Judges", hint="Ana, Ben, Chi; or nobody, to let anyone judge"),
+            spin_box("Judges for each item", 0, 0),
+        )
+        self.overlap.setSpecialValueText("All")
+        self.checks, self.check_count = Choice("Check items from"), spin_box("Number of check items", 10, 1)
+        self.carry_over = QCheckBox("Keep answers that these judges gave to the same items in other tasks")
+        self.carry_over.setChecked(True)
+        self.runs.setMaximumHeight(84)
+        self.questions.setMaximumHeight(70)
+        self.guidelines.setMinimumHeight(270)
+        hint = label(
+            "One a line. “Is it news?” is yes or no; “How big? = 1..5” a scale; “Desk? = Home, World” categories.",
+            "muted",
+            wrap=True,
+        )
+        self.steps, self._forms = QTabWidget(), list[QFormLayout]()
+        self._step(
+            "1  What",
+            self.name,
+            self.kind,
+            self.runs,
+            self.way,
+            self.filters,
+            self.sample,
+            self.sample_size,
+            self.lone,
+            self.empty,
+        )
+        self._step("2  Questions", self.questions, hint, self.guidelines)
+        self._step("3  Who", self.judges, self.overlap, self.checks, self.check_count, self.carry_over)
+        self._only_with_questions = self.questions, hint, self.checks, self.check_count
+        self.form.addRow(self.steps)
+        self._back = button("Back", lambda: self.steps.setCurrentIndex(self.steps.currentIndex() - 1))
+        self.buttons.insertWidget(2, self._back)
+        self.steps.currentChanged.connect(self._show_step)
+        self.kind.on_change(self._offer_runs)
+        self.runs.itemChanged.connect(lambda _: self._offer_ways())
+        self.way.on_change(self._adapt)
+        self.sample.on_change(self._adapt)
+        self.filters.refresh()
+        self._offer_runs(start.name if start else "")
+        self.resize(700, 560)
+
+    def open(self) -> None:
+        super().open()
+        self._show_step(0)
+
+    def _step(self, title: str, *editors: QWidget) -> None:
+        form = QFormLayout()
+        for editor in editors:
+            form.addRow("Articles" if editor is self.filters else editor.accessibleName(), editor)
+        self._forms.append(form)
+        self.steps.addTab(panel(column(form, None)), title)
+
+    def _show_step(self, at: int) -> None:
+        self._back.setEnabled(at > 0)
+        self.confirm.setText("Create" if at == 2 else "Next")
+        (self.name, self.confirm, self.judges)[at].setFocus()
+        self.name.selectAll()
+
+    def _offer_runs(self, ticked: str = "") -> None:
+        kind: Kind = self.kind.value
+        self.runs.offer([run.name for run in self._runs if run.kind is kind], [ticked])
+        golds = {gold.name: gold.name for gold in self._shell.project.golds.all() if gold.kind is kind}
+        self.checks.offer({"No check items": None} | golds)
+        self.questions.setPlainText("" if kind is LABELS else kind.question)
+        self._offer_ways()
+
+    def _offer_ways(self) -> None:
+        ways = self.kind.value.ways if self.runs.ticked() else ways_without_runs(self.kind.value)
+        self.way.offer({_WAYS[way]: way for way in ways})
+        self._adapt()
+
+    def _adapt(self) -> None:
+        kind, way = self.kind.value, self.way.value
+        if not self.guidelines.document().isModified():
+            self.guidelines.setPlainText(default_guidelines(kind, way or "verdict"))
+        shown: dict[QWidget, bool] = dict.fromkeys(self._only_with_questions, way in ("verdict", "form")) | {
+            self.sample_size: self.sample.value != "all",
+            self.lone: kind is CLUSTERING and way == "verdict",
+            self.empty: way == "form",
+            self.overlap: way != "grouping",
+            self.carry_over: way != "grouping",
+        }
+        for editor, visible in shown.items():
+            next(form for form in self._forms if form.indexOf(editor) >= 0).setRowVisible(editor, visible)
+
+    def _plan(self) -> dict[str, Any]:
+        way = self.way.value
+        asks = way in ("verdict", "form")
+        return {
+            "runs": self.runs.ticked(),
+            "kind": self.kind.value.name,
+            "way": way,
+            "selection": self.filters.selection(),
+            "sample": self.sample.value,
+            "size": None if self.sample.value == "all" else self.sample_size.value(),
+            "min_articles": 1 if self.lone.isChecked() and self.kind.value is CLUSTERING else None,
+            "with_empty": self.empty.isChecked() and way == "form",
+            "questions": list(filter(str.strip, self.questions.toPlainText().splitlines())) if asks else [],
+            "guidelines": self.guidelines.toPlainText(),
+            "judges": self.judges.text().replace(";", ",").split(","),
+            "overlap": (way != "grouping" and self.overlap.value()) or None,
+            "checks": self.checks.value if asks else None,
+            "check_count": self.check_count.value(),
+            "carry_over": self.carry_over.isChecked(),
+        }
+
+    def accept(self) -> None:
+        if self.steps.currentIndex() < 2:
+            self.steps.setCurrentIndex(self.steps.currentIndex() + 1)
+            return
+        shell, name = self._shell, self.name.text()
+
+        def created(task: Task) -> None:
+            QDialog.accept(self)
+            shell.written.emit()
+            shell.go("Judge", task=task.name)
+            shell.tell(shell.project.tasks.describe(task.name))
+
+        try:
+            plan = self._plan()
+        except Exception as error:
+            self.complain(error)
+            return
+        shell.read(
+            self,
+            lambda project, progress: project.tasks.create(name, progress=progress, **plan),
+            created,
+            self.complain,
+            title="Creating the task",
+            lane="work",
+        )
+
+    def reject(self) -> None:
+        self._shell.jobs.drop(self)
+        super().reject()

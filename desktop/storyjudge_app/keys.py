@@ -1,0 +1,144 @@
+"""Every key of judging, declared once. Buttons, shortcuts and the list under ? all come from here."""
+
+from collections.abc import Callable
+from itertools import combinations
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QFormLayout, QKeySequenceEdit, QPushButton, QScrollArea, QWidget
+
+from storyjudge import StoryjudgeError
+from storyjudge_app import preferences
+from storyjudge_app.widgets.basics import button, column, label, panel, row
+from storyjudge_app.widgets.dialogs import FormDialog
+
+
+class Key(NamedTuple):
+    says: str
+    default: str
+    repeats: bool = False  # Only moving about may repeat: a held key must never judge what was not seen.
+
+
+KEYS = {
+    "yes": Key("Answer yes", "Y"),
+    "no": Key("Answer no", "N"),
+    **{f"answer-{number}": Key(f"Give answer {number}", str(number)) for number in range(1, 10)},
+    "save": Key("Save the marks, and go on", "Return"),
+    "skip": Key("Skip", "S"),
+    "undo": Key("Undo", "U"),
+    "note": Key("Write a note", "C"),
+    "untick": Key("Untick or tick the article", "Space"),
+    "down": Key("Next article", "J", True),
+    "up": Key("Previous article", "K", True),
+    "page-down": Key("Scroll the article down", "PgDown", True),
+    "page-up": Key("Scroll the article up", "PgUp", True),
+    "back": Key("Look at the previous item", ",", True),
+    "forward": Key("Look at the next item", ".", True),
+    "edit": Key("Edit the fields", "E"),
+    "read": Key("Go to the article's text, to select in it", "T"),
+    "fill": Key("Fill the field with the selected text", "F"),
+    "add": Key("Add what the system missed", "A"),
+    "mark": Key("Mark the selection, or the word at the cursor", "M"),
+    "remove": Key("Remove the mark or the added record", "Del"),
+    "board": Key("Switch between queue and board", "B"),
+    "merge": Key("Merge the selected groups, or the suggestion", "M"),
+    "split": Key("Split the selected articles off", "P"),
+    "cut": Key("Pick up the selected articles", "X"),
+    "paste": Key("Move them into this group", "V"),
+    "rename": Key("Rename the group", "R"),
+    "search": Key("Search the groups", "/"),
+    "finish": Key("Finish grouping", "Ctrl+Return"),
+    "guidelines": Key("Show or hide the guidelines", "G"),
+    "help": Key("List and change the keys", "?"),
+    "leave": Key("Leave", "Esc"),
+}
+
+
+def key_of(action: str) -> str:
+    return preferences.get(f"keys/{action}", KEYS[action].default)
+
+
+class Keys(QObject):
+    """The shortcuts of one view."""
+
+    def __init__(self, view: QWidget) -> None:
+        super().__init__(view)
+        self._view = view
+        self._handlers: dict[str, list[tuple[QWidget, Callable[[], object]]]] = {}
+        self._shortcuts: dict[str, QShortcut] = {}
+        self._buttons: dict[QPushButton, str] = {}
+        self.bind("help", self.show_list)
+
+    def bind(self, action: str, handler: Callable[[], object], while_shown: QWidget | None = None) -> None:
+        if action not in self._shortcuts:
+            shortcut = self._shortcuts[action] = QShortcut(self._view)
+            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            shortcut.setAutoRepeat(KEYS[action].repeats)
+            shortcut.activated.connect(lambda: self.press(action))
+            self._assign(action)
+        self._handlers.setdefault(action, []).append((while_shown or self._view, handler))
+
+    def press(self, action: str) -> None:
+        for widget, handler in self._handlers[action]:
+            if widget.isVisible():
+                handler()
+                return
+
+    def button(
+        self, action: str, text: str, handler: Callable[[], object] | None = None, role: str = "quiet"
+    ) -> QPushButton:
+        """A button that shows its key, which works while the button is shown."""
+        made = button("", handler or (lambda: self.press(action)), role=role)
+        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        if handler:
+            self.bind(action, handler, made)
+        self._buttons[made] = action
+        self.relabel(made, text)
+        return made
+
+    def _assign(self, action: str) -> None:
+        # The keypad's Enter is another key to Qt.
+        names = dict.fromkeys([key_of(action), key_of(action).replace("Return", "Enter")])
+        self._shortcuts[action].setKeys([QKeySequence(name) for name in names])
+
+    def relabel(self, made: QPushButton, text: str) -> None:
+        made.setAccessibleName(text)
+        key = QKeySequence(key_of(self._buttons[made])).toString(QKeySequence.SequenceFormat.NativeText)
+        made.setText(f"{text}  [{key}]".replace("&", "&&"))
+
+    def show_list(self) -> QDialog:
+        dialog, fields, edits = FormDialog(self._view, "Keys", "Save", lambda: self._save(edits)), QFormLayout(), {}
+        for action in filter(self._shortcuts.__contains__, KEYS):
+            edits[action] = edit = QKeySequenceEdit(QKeySequence(key_of(action)))
+            edit.setMaximumSequenceLength(1)
+            edit.setAccessibleName(KEYS[action].says)
+            fields.addRow(label(KEYS[action].says), edit)
+
+        def reset() -> None:
+            for action, edit in edits.items():
+                edit.setKeySequence(QKeySequence(KEYS[action].default))
+
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setWidget(panel(column(fields, margin=8)))
+        scroll.setMinimumSize(480, 420)
+        dialog.form.addRow(scroll)
+        dialog.form.addRow(
+            row(label("Click a key, and press another to change it.", "muted"), None, button("Reset", reset))
+        )
+        dialog.open()
+        scroll.setFocus()
+        return dialog
+
+    def _save(self, edits: dict[str, QKeySequenceEdit]) -> None:
+        chosen = {action: edit.keySequence().toString() for action, edit in edits.items()}
+        for one, other in combinations(chosen, 2):
+            if chosen[one] == chosen[other]:
+                raise StoryjudgeError(
+                    f"{chosen[one]} would do two things: “{KEYS[one].says}” and “{KEYS[other].says}”."
+                )
+        for action, key in chosen.items():
+            preferences.put(f"keys/{action}", key)
+            self._assign(action)
+        for made in self._buttons:
+            self.relabel(made, made.accessibleName())

@@ -1,0 +1,58 @@
+"""Starting the app."""
+
+import gc
+import logging
+import sys
+from itertools import count
+from pathlib import Path
+from types import TracebackType
+
+from platformdirs import user_log_path
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from storyjudge_app.theme import apply_theme
+from storyjudge_app.window import Window
+
+_COLLECT_MILLISECONDS = 3000
+_COLLECTIONS_TO_A_FULL_ONE = 100
+
+
+def report_unexpected(
+    window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """Log it and say so. The app stays up."""
+    log = user_log_path("storyjudge", appauthor=False, ensure_exists=True) / "storyjudge.log"
+    logging.basicConfig(filename=log, encoding="utf-8", format="%(asctime)s %(message)s", force=True)
+    logging.error("Unexpected error", exc_info=(kind, error, trace))
+    if not any(box.isVisible() for box in window.findChildren(QMessageBox)):
+        text = f"Something went wrong: {error or kind.__name__}\n\nYour saved work is safe. The details are in {log}."
+        box = QMessageBox(QMessageBox.Icon.Warning, "Unexpected error", text, parent=window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
+
+
+def _collect_garbage_here(window: Window) -> None:
+    """Collecting on a worker's thread could destroy a Qt object there, and crash."""
+    gc.disable()
+    rounds, timer = count(1), QTimer(window)
+    timer.timeout.connect(
+        lambda: window.shell.jobs.running or gc.collect(1 if next(rounds) % _COLLECTIONS_TO_A_FULL_ONE else 2)
+    )
+    timer.start(_COLLECT_MILLISECONDS)
+
+
+def run_app(project: Path | None) -> int:
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("Storyjudge")
+    apply_theme()
+    app.styleHints().colorSchemeChanged.connect(lambda _: apply_theme())
+    sys.setswitchinterval(0.001)  # Painting asks for the interpreter many times, and a worker must not keep it long.
+    window = Window()
+    sys.excepthook = lambda *details: report_unexpected(window, *details)
+    _collect_garbage_here(window)
+    if project:
+        window.open_project(project)
+    window.show()
+    return app.exec()

@@ -1,0 +1,60 @@
+"""The menu bar."""
+
+from functools import partial
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from storyjudge_app import importing, preferences
+from storyjudge_app.theme import apply_theme, text_scale
+
+if TYPE_CHECKING:
+    from storyjudge_app.window import Window
+
+_Standard = QKeySequence.StandardKey
+
+
+def _prefer(name: str, value: str) -> None:
+    preferences.put(name, value)
+    apply_theme()
+
+
+def _zoom(step: float) -> None:
+    _prefer("text_scale", f"{min(1.6, max(0.8, text_scale() + step)) if step else 1:.1f}")
+
+
+def build_menus(window: "Window") -> QMenu:
+    """Returns the menu that needs an open project."""
+    shell, bar = window.shell, window.menuBar()
+    file = bar.addMenu("&File")
+    file.addAction("&New project…", _Standard.New, window.new_project)
+    file.addAction("&Open…", _Standard.Open, window.browse)
+    file.addAction("Try the &demo", window.open_demo)
+    imports = file.addMenu("&Import")
+    imports.addAction("&Articles…", "Ctrl+I", lambda: importing.import_articles(shell))
+    imports.addAction("A &run…", lambda: importing.import_run(shell))
+    imports.addAction("&Gold…", lambda: importing.import_gold(shell))
+    imports.addAction("&Judgments…", lambda: importing.import_judgments(shell))
+    imports.addAction("Returned &packets…", lambda: window.merge([]))
+    file.addSeparator()
+    file.addAction("&Close", _Standard.Close, window.close_project)
+    file.addAction("&Quit", "Ctrl+Q", window.close)
+
+    view = bar.addMenu("&View")
+    themes = QActionGroup(view)
+    for theme, text in (("system", "Follow the &system"), ("light", "&Light"), ("dark", "&Dark")):
+        action = themes.addAction(view.addAction(text, partial(_prefer, "theme", theme)))
+        action.setCheckable(True)
+        action.setChecked(preferences.get("theme", "system") == theme)
+    view.addSeparator()
+    view.addAction("La&rger text", partial(_zoom, 0.1)).setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
+    view.addAction("S&maller text", "Ctrl+-", partial(_zoom, -0.1))
+    view.addAction("&Normal text", "Ctrl+0", partial(_zoom, 0))
+
+    about = "Storyjudge {}\n\nFree software under the MIT licence. The README credits the data and models that it uses."
+    bar.addMenu("&Help").addAction(
+        "&About", lambda: QMessageBox.about(window, "About", about.format(version("storyjudge")))
+    )
+    return imports

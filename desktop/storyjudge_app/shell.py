@@ -1,0 +1,101 @@
+"""What every screen shares: the project, jobs, messages, and the way to other screens."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from storyjudge import Project, StoryjudgeError
+from storyjudge_app.jobs import Job, Jobs, Lane, Work
+
+ROW_FILES = "CSV (*.csv);;JSON Lines (*.jsonl)"
+ANY_ROW_FILE = "Tables and JSON Lines (*.csv *.tsv *.jsonl *.ndjson *.gz);;All files (*)"
+PROJECT_FILES = "Storyjudge projects and packets (*.storyjudge)"
+
+
+class Shell(QObject):
+    said = Signal(str, bool)  # A message, and whether it is about trouble.
+    written = Signal()
+    wanted = Signal(str, object)  # A screen, and what it should show.
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.window, self.jobs = window, Jobs(self)
+        self.opened: Project | None = None
+
+    @property
+    def project(self) -> Project:
+        assert self.opened
+        return self.opened
+
+    def go(self, screen: str, **subject: Any) -> None:
+        self.wanted.emit(screen, subject)
+
+    def tell(self, message: object) -> None:
+        self.said.emit(str(message), False)
+
+    def fail(self, error: Exception) -> None:
+        if not isinstance(error, StoryjudgeError):
+            raise error
+        self.said.emit(str(error), True)
+
+    def write(
+        self,
+        title: str,
+        work: Work,
+        done: Callable[[Any], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """The one route for long work that changes the project or writes files. By default, say what it returns."""
+
+        def finished(result: object) -> None:
+            self.written.emit()
+            (done or self.tell)(result)
+
+        self.jobs.start(Job(title, finished, failed or self.fail, None), "work", self.opened, work)
+
+    def read(
+        self,
+        owner: QObject,
+        work: Work,
+        done: Callable[[Any], object],
+        failed: Callable[[Exception], object] | None = None,
+        *,
+        title: str = "",
+        lane: Lane = "browse",
+    ) -> None:
+        """Fetch something for a widget. Only the latest request of each owner arrives."""
+        self.jobs.start(Job(title, done, failed or self.fail, owner), lane, self.opened, work)
+
+    def _folder(self) -> Path:
+        return self.opened.path.parent if self.opened and not self.opened.is_demo else Path.home()
+
+    def ask_files(self, title: str, kinds: str) -> list[Path]:
+        return list(map(Path, QFileDialog.getOpenFileNames(self.window, title, str(self._folder()), kinds)[0]))
+
+    def ask_file(self, title: str, kinds: str) -> Path | None:
+        name = QFileDialog.getOpenFileName(self.window, title, str(self._folder()), kinds)[0]
+        return Path(name) if name else None
+
+    def ask_folder(self, title: str) -> Path | None:
+        name = QFileDialog.getExistingDirectory(self.window, title, str(self._folder()))
+        return Path(name) if name else None
+
+    def ask_to_save(self, title: str, suggestion: str, kinds: str) -> Path | None:
+        """The chosen type of file gives the extension, where the user types none that we know."""
+        name, kind = QFileDialog.getSaveFileName(self.window, title, str(self._folder() / suggestion), kinds)
+        if not name:
+            return None
+        if f"*{Path(name.removesuffix('.gz')).suffix.lower()})" in kinds:
+            return Path(name)
+        path = Path(name + (kind or kinds).partition("*")[2].partition(")")[0])
+        if path.exists():  # The dialog asked about replacing another name.
+            self.fail(StoryjudgeError(f"{path} already exists. To replace it, choose it by its full name."))
+            return None
+        return path
+
+    def export(self, title: str, suggestion: str, kinds: str, save: Callable[[Project, Path], object]) -> None:
+        if path := self.ask_to_save(title, suggestion, kinds):
+            self.write(title, lambda project, _: save(project, path), lambda _: self.tell(f"Wrote {path}."))

@@ -1,0 +1,62 @@
+"""Dialogs that ask for a few things."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+
+from storyjudge import StoryjudgeError
+from storyjudge_app.widgets.basics import button, column, label, line_edit, row
+
+
+class FormDialog(QDialog):
+    """If `act` raises an error, the dialog shows it and stays open with all that was typed."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str, act: Callable[[], object]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(460)
+        self._act, self.form, self.problem = act, QFormLayout(), label(role="trouble", wrap=True)
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.problem.hide()
+        self.confirm = button(verb, self.accept, role="primary")
+        self.buttons = row(None, button("Cancel", self.reject), self.confirm)
+        self.setLayout(column((self.form, 1), self.problem, self.buttons, margin=16, spacing=12))
+        self.confirm.setDefault(True)
+
+    def open(self) -> None:
+        super().open()
+        fields = (self.form.itemAt(at) for at in range(self.form.count()))
+        widgets = (field.widget() for field in fields if field)
+        if first := next((w for w in widgets if w and w.focusPolicy() != Qt.FocusPolicy.NoFocus), None):
+            first.setFocus()
+            if isinstance(first, QLineEdit):
+                first.selectAll()
+
+    def accept(self) -> None:
+        try:
+            self._act()
+        except StoryjudgeError as error:
+            self.complain(error)
+        else:
+            super().accept()
+
+    def complain(self, error: Exception) -> None:
+        if not isinstance(error, StoryjudgeError):
+            raise error
+        self.problem.setText(str(error))
+        self.problem.show()
+
+
+def ask_text(parent: QWidget, title: str, field: str, verb: str, act: Callable[[str], object], text: str = "") -> None:
+    edit = line_edit(field, text)
+    dialog = FormDialog(parent, title, verb, lambda: act(edit.text()))
+    dialog.form.addRow(field, edit)
+    dialog.open()
+
+
+def confirm(parent: QWidget, title: str, question: str, verb: str, act: Callable[[], object]) -> None:
+    dialog = FormDialog(parent, title, verb, act)
+    dialog.form.addRow(label(question, wrap=True))
+    dialog.open()

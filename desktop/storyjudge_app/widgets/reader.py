@@ -1,0 +1,150 @@
+"""One article, with highlights. Offsets outside this file always count code points of the stored text."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextEdit
+
+from storyjudge import Article
+from storyjudge_app.theme import EVIDENCE, ICON, MARK
+
+_MOST_HIGHLIGHTS = 300
+
+
+def byline(article: Article) -> str:
+    return "  ·  ".join(filter(None, (article.source, (article.published or "")[:16].replace("T", " "))))
+
+
+def _units(text: str) -> int:
+    """Qt counts in UTF-16 units."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+class Reader(QTextEdit):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Article")
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        self.setTabChangesFocus(True)
+        self.document().setDocumentMargin(16)
+        self.article: Article | None = None
+        self._starts: dict[str, int] = {}
+        self._evidence: list[QTextEdit.ExtraSelection] = []
+
+    def show_article(
+        self, article: Article | None, terms: Sequence[str] = (), evidence: Iterable[Mapping[str, Any]] = ()
+    ) -> None:
+        self.article, self._starts, self._evidence = article, {}, []
+        self.setExtraSelections([])
+        self.clear()
+        if article is None:
+            return
+        cursor, size = QTextCursor(self.document()), self.font().pointSizeF()
+        cursor.beginEditBlock()
+        self._write(cursor, "title", article.title, size * 1.3, weight=QFont.Weight.DemiBold)
+        self._write(cursor, "byline", byline(article), size * 0.95, QColor(ICON))
+        self._write(cursor, "text", article.text, size * 1.08)
+        self._write(cursor, "url", article.url or "", size * 0.85, QColor(ICON))
+        cursor.endEditBlock()
+        spans = [span for span in evidence if span.get("article_id", article.id) == article.id]
+        self._evidence = [
+            self._highlight(span, EVIDENCE) for span in [*spans, *self._mentions(article, terms)][:_MOST_HIGHLIGHTS]
+        ]
+        self.setExtraSelections(self._evidence)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+        if spans:
+            self.go_to(spans[0])
+
+    def _write(
+        self,
+        cursor: QTextCursor,
+        part: str,
+        text: str,
+        size: float,
+        colour: QColor | None = None,
+        weight: QFont.Weight = QFont.Weight.Normal,
+    ) -> None:
+        if not text:
+            return
+        style, block = QTextCharFormat(), QTextBlockFormat()
+        style.setFontPointSize(size)
+        style.setFontWeight(weight)
+        if colour:
+            style.setForeground(colour)
+        block.setTopMargin(2 if part == "byline" else 12)
+        if self._starts:
+            cursor.insertBlock(block)
+        self._starts[part] = cursor.position()
+        # Qt would fold CRLF into one position, so an invisible character holds the place of the CR.
+        first, newline, rest = text.replace("\r\n", "\u2060\n").partition("\n")
+        cursor.insertText(first, style)
+        if newline:
+            cursor.insertBlock(QTextBlockFormat())
+            cursor.insertText(rest, style)
+
+    @staticmethod
+    def _mentions(article: Article, terms: Sequence[str]) -> list[dict[str, Any]]:
+        if not terms:
+            return []
+        patterns = (
+            re.escape(term.rstrip("*")) + r"\w*" * term.endswith("*") for term in sorted(terms, key=len, reverse=True)
+        )
+        pattern = re.compile(rf"(?<![a-zà-ž0-9а-я])(?:{'|'.join(patterns)})(?![a-zà-ž0-9а-я])", re.IGNORECASE)
+        return [
+            {"field": part, "start": found.start(), "end": found.end()}
+            for part in ("title", "text")
+            for found in pattern.finditer(getattr(article, part))
+        ]
+
+    def _cursor(self, span: Mapping[str, Any]) -> QTextCursor:
+        part, cursor = span.get("field", "text"), QTextCursor(self.document())
+        if part in self._starts:
+            text = getattr(self.article, part)
+            cursor.setPosition(self._starts[part] + _units(text[: span["start"]]))
+            cursor.setPosition(self._starts[part] + _units(text[: span["end"]]), QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def _highlight(self, span: Mapping[str, Any], colour: QColor) -> QTextEdit.ExtraSelection:
+        highlight, style = QTextEdit.ExtraSelection(), QTextCharFormat()
+        style.setBackground(colour)
+        style.setFontUnderline(colour is MARK)
+        highlight.cursor, highlight.format = self._cursor(span), style
+        return highlight
+
+    def show_marks(self, spans: Iterable[Mapping[str, Any]]) -> None:
+        self.setExtraSelections([*self._evidence, *(self._highlight(span, MARK) for span in spans)])
+
+    def go_to(self, span: Mapping[str, Any]) -> None:
+        self.setTextCursor(self._cursor({**span, "end": span["start"]}))
+
+    def selection(self) -> dict[str, Any] | None:
+        """The selection, or the word at the cursor, without the space around it. It is quoted from the article."""
+        cursor = self.textCursor()
+        if not cursor.hasSelection():
+            cursor.select(QTextCursor.SelectionType.WordUnderCursor)
+        for part in ("text", "title"):
+            if part in self._starts and cursor.selectionEnd() > self._starts[part]:
+                text = getattr(self.article, part)
+                start, end = (
+                    len(
+                        text.encode("utf-16-le")[: 2 * max(0, position - self._starts[part])].decode(
+                            "utf-16-le", "ignore"
+                        )
+                    )
+                    for position in (cursor.selectionStart(), cursor.selectionEnd())
+                )
+                if surface := text[start:end].strip():
+                    start = text.index(surface, start)
+                    return {"field": part, "start": start, "end": start + len(surface), "surface": surface}
+        return None
+
+    def turn_page(self, pages: float) -> None:
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + int(pages * 0.85 * bar.pageStep()))

@@ -1,0 +1,3 @@
+from storyjudge_cli.main import main
+
+main()

@@ -1,0 +1,57 @@
+"""Commands for articles."""
+
+from typing import Annotated, Literal
+
+from typer import Option
+
+from storyjudge_cli import options as o
+from storyjudge_cli.console import TerminalProgress, opened, say, show_table
+
+articles = o.group("List and export articles.")
+
+
+def import_articles(
+    project: o.ProjectFile,
+    files: o.Files,
+    encoding: o.Encoding = None,
+    date_order: Annotated[Literal["day-first", "month-first"] | None, Option(help="For dates like 03/04/2024.")] = None,
+) -> None:
+    """Add articles from JSON Lines or CSV files."""
+    with opened(project, create=True) as p:
+        say(p.articles.import_files(*files, encoding=encoding, date_order=date_order, progress=TerminalProgress()))
+
+
+@articles.command("list")
+def list_articles(
+    project: o.ProjectFile,
+    search: o.Search = "",
+    since: o.Since = "",
+    until: o.Until = "",
+    source: o.Source = "",
+    lang: o.Lang = "",
+    limit: Annotated[int, Option(min=1, help="The most to show.")] = 50,
+    as_json: o.AsJson = False,
+) -> None:
+    """Search and list articles."""
+    from storyjudge.reports.listings import articles_table
+
+    with opened(project) as p:
+        selection = o.selection(search, since, until, source, lang)
+        found = p.articles.select(selection, limit=limit)
+        show_table(articles_table(found), as_json)
+        say(f"{len(found):,} of {p.articles.count(selection):,} shown.")
+
+
+@articles.command("export")
+def export_articles(
+    project: o.ProjectFile,
+    file: o.File,
+    search: o.Search = "",
+    since: o.Since = "",
+    until: o.Until = "",
+    source: o.Source = "",
+    lang: o.Lang = "",
+) -> None:
+    """Write articles to a file."""
+    with opened(project) as p:
+        say(f"Wrote {p.articles.export(file, o.selection(search, since, until, source, lang)):,} rows to {file}.")

@@ -1,0 +1,71 @@
+"""Commands for gold."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from storyjudge_cli import options as o
+from storyjudge_cli.console import TerminalProgress, opened, say, show, show_result, show_table
+
+gold = o.group("Build, import, export and compare gold.")
+
+
+@gold.command("build")
+def build_gold(
+    project: o.ProjectFile,
+    task: o.TaskName,
+    name: o.NewName,
+    rule: o.Rule = "auto",
+    question: Annotated[int | None, Option(help="Make a gold of this question's labels.")] = None,
+) -> None:
+    """Turn a task's judgments into gold. A name in use gets a new version."""
+    with opened(project) as p:
+        say(p.golds.build(task, name, rule, question=question, progress=TerminalProgress()))
+
+
+@gold.command("import")
+def import_gold(
+    project: o.ProjectFile,
+    file: o.File,
+    name: o.NewName,
+    covers_all: Annotated[bool, Option("--covers-all", help="Articles that it does not name hold nothing.")] = False,
+    encoding: o.Encoding = None,
+) -> None:
+    """Import an answer key."""
+    with opened(project, create=True) as p:
+        say(p.golds.import_file(file, name, encoding=encoding, covers_all=covers_all))
+
+
+@gold.command("export")
+def export_gold(project: o.ProjectFile, name: o.GoldName, file: o.File) -> None:
+    """Write a gold to a file, with its data card beside it."""
+    with opened(project) as p:
+        say(f"Wrote {p.golds.export(name, file):,} rows to {file}, and the data card to {file}.card.md.")
+
+
+@gold.command("list")
+def list_golds(project: o.ProjectFile, as_json: o.AsJson = False) -> None:
+    """List every version of every gold."""
+    from storyjudge.reports.listings import golds_table
+
+    with opened(project) as p:
+        show_table(golds_table(p.golds.all()), as_json)
+
+
+@gold.command("card")
+def show_card(project: o.ProjectFile, name: o.GoldName) -> None:
+    """Print a gold's data card."""
+    with opened(project) as p:
+        show(p.golds.card(name))
+
+
+@gold.command("compare")
+def compare_golds(
+    project: o.ProjectFile,
+    old: Annotated[str, Argument(metavar="OLD")],
+    new: Annotated[str, Argument(metavar="NEW")],
+    as_json: o.AsJson = False,
+) -> None:
+    """Count the differences between two golds or versions."""
+    with opened(project) as p:
+        show_result(p.golds.compare(old, new), as_json, None)

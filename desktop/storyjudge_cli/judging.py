@@ -1,0 +1,175 @@
+"""Commands for tasks, packets and judgments."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, BadParameter, Option
+
+from storyjudge_cli import options as o
+from storyjudge_cli.console import TerminalProgress, opened, say, show, show_table
+
+tasks = o.group("Create, revise and follow tasks.")
+packets = o.group("Give judges their shares as files.")
+judgments = o.group("Import and export judgments.")
+
+Guidelines = Annotated[Path | None, Option(metavar="FILE", exists=True, dir_okay=False, help="Guidelines in Markdown.")]
+
+
+def _read(guidelines: Path | None) -> str | None:
+    try:
+        return guidelines.read_text(encoding="utf-8-sig") if guidelines else None
+    except UnicodeError:
+        raise BadParameter(f"{guidelines} is not UTF-8 text.", param_hint="--guidelines") from None
+
+
+@tasks.command("create")
+def create_task(
+    project: o.ProjectFile,
+    task: o.TaskName,
+    run: Annotated[list[str] | None, Option(help="A run to pool. Repeat it for more.")] = None,
+    judge: Annotated[list[str] | None, Option(help="A judge's name. Without any, anyone may judge.")] = None,
+    overlap: Annotated[int | None, Option(help="Judges for each item; by default all.")] = None,
+    way: Annotated[Literal["verdict", "form", "marking", "grouping"] | None, Option(help="How to judge.")] = None,
+    kind: Annotated[str | None, Option(help="Without a run: clustering, labels, events, places, ...")] = None,
+    sample: Annotated[Literal["all", "top", "random", "weighted", "stratified"], Option(help="Which to take.")] = "all",
+    size: Annotated[int | None, Option(help="The sample's size; for top, from each run.")] = None,
+    question: Annotated[list[str] | None, Option(help="'Is it news?', 'How big? = 1..5' or 'Desk? = A, B'.")] = None,
+    guidelines: Guidelines = None,
+    checks: Annotated[str | None, Option(metavar="GOLD", help="Mix in check items from this gold.")] = None,
+    check_count: Annotated[int, Option(min=1, help="How many check items.")] = 10,
+    min_articles: Annotated[int | None, Option(min=1, help="Leave out smaller candidates; 2 for stories.")] = None,
+    with_empty: Annotated[bool, Option("--with-empty", help="Add blank forms where no run found anything.")] = False,
+    fresh: Annotated[bool, Option("--fresh", help="Carry over no answers from other tasks.")] = False,
+    seed: Annotated[int | None, Option(min=0, max=2**31, help="Seeds sampling, assignment and order.")] = None,
+    search: o.Search = "",
+    since: o.Since = "",
+    until: o.Until = "",
+    source: o.Source = "",
+    lang: o.Lang = "",
+) -> None:
+    """Pool runs, or take articles, and put them before judges."""
+    with opened(project) as p:
+        p.tasks.create(
+            task,
+            runs=run or (),
+            judges=judge or (),
+            overlap=overlap,
+            way=way,
+            kind=kind,
+            sample=sample,
+            size=size,
+            questions=question or (),
+            guidelines=_read(guidelines),
+            checks=checks,
+            check_count=check_count,
+            min_articles=min_articles,
+            with_empty=with_empty,
+            carry_over=not fresh,
+            seed=seed,
+            selection=o.selection(search, since, until, source, lang),
+            progress=TerminalProgress(),
+        )
+        say(p.tasks.describe(task))
+
+
+@tasks.command("list")
+def list_tasks(project: o.ProjectFile, as_json: o.AsJson = False) -> None:
+    """List the tasks."""
+    from storyjudge.reports.listings import tasks_table
+
+    with opened(project) as p:
+        show_table(tasks_table(p.tasks), as_json)
+
+
+@tasks.command("progress")
+def task_progress(project: o.ProjectFile, task: o.TaskName, as_json: o.AsJson = False) -> None:
+    """Show each judge's progress, pace and check items."""
+    with opened(project) as p:
+        show_table(p.tasks.progress(task), as_json)
+
+
+@tasks.command("revise")
+def revise_task(
+    project: o.ProjectFile,
+    task: o.TaskName,
+    guidelines: Guidelines = None,
+    rename: Annotated[list[str] | None, Option(metavar="OLD=NEW", help="Rename a label.")] = None,
+    add_label: Annotated[list[str] | None, Option(help="Add a label.")] = None,
+    question: Annotated[int, Option(help="The question whose labels change.")] = 1,
+) -> None:
+    """Change the guidelines or labels. Answers stand."""
+    with opened(project) as p:
+        names = o.pairs(rename, "--rename")
+        revised = p.tasks.revise(
+            task, guidelines=_read(guidelines), rename=names, add_labels=add_label or (), question=question
+        )
+        say(f"{revised.name} is at revision {revised.revision}.")
+
+
+@tasks.command("disputes")
+def list_disputes(project: o.ProjectFile, task: o.TaskName, as_json: o.AsJson = False) -> None:
+    """List the items on which the judges differ, worst first."""
+    from storyjudge.reports.listings import disputes_table
+
+    with opened(project) as p:
+        show_table(disputes_table(p.tasks.ballots(task), p.articles), as_json)
+
+
+@tasks.command("adjudicate")
+def adjudicate(
+    project: o.ProjectFile,
+    task: o.TaskName,
+    item: Annotated[str, Argument(metavar="ITEM", help="As `tasks disputes` lists it.")],
+    by: Annotated[str, Option(help="The adjudicator's name.")],
+    like: Annotated[str, Option(metavar="JUDGE", help="The judge whose answer is right.")],
+    note: Annotated[str, Option(help="The reason.")] = "",
+) -> None:
+    """Settle a dispute."""
+    with opened(project) as p:
+        p.tasks.adjudication(task, by).side_with(item, like, note)
+        say(f"Settled {item}.")
+
+
+@packets.command("write")
+def write_packets(
+    project: o.ProjectFile, task: o.TaskName, folder: Annotated[Path, Argument(metavar="FOLDER")]
+) -> None:
+    """Write one packet for each judge."""
+    with opened(project) as p:
+        show("\n".join(map(str, p.tasks.write_packets(task, folder, TerminalProgress()))))
+
+
+def merge(
+    project: o.ProjectFile,
+    files: o.Files,
+    preview: Annotated[bool, Option("--preview", help="Show what would change, and change nothing.")] = False,
+    as_json: o.AsJson = False,
+) -> None:
+    """Take in the judgments of returned packets."""
+    with opened(project) as p:
+        planned = p.tasks.preview_merge(*files, progress=TerminalProgress())
+        show_table(planned.table(), as_json)
+        say("Nothing was changed." if preview else p.tasks.apply_merge(planned))
+
+
+@judgments.command("import")
+def import_judgments(
+    project: o.ProjectFile,
+    file: o.File,
+    task: Annotated[str, Option(help="The task to add them to. A missing one is made.")],
+    level: Annotated[
+        Literal["nominal", "ordinal", "interval", "ratio"] | None, Option(help="By default nominal.")
+    ] = None,
+    label: Annotated[list[str] | None, Option(help="Each label of a scale of words, lowest first.")] = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Import judgments: item, judge, label."""
+    with opened(project, create=True) as p:
+        say(p.tasks.import_judgments(file, task, level=level, labels=label or (), encoding=encoding))
+
+
+@judgments.command("export")
+def export_judgments(project: o.ProjectFile, task: o.TaskName, file: o.File) -> None:
+    """Write each judge's standing answers to a file."""
+    with opened(project) as p:
+        say(f"Wrote {p.tasks.export_judgments(task, file):,} rows to {file}.")

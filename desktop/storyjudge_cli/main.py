@@ -1,0 +1,79 @@
+"""The `storyjudge` command. Each command imports what it needs, so that --help is quick."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Exit, Option, Typer
+
+from storyjudge_cli import articles, gold, judging, measuring, runs
+from storyjudge_cli import options as o
+from storyjudge_cli.console import TerminalProgress, opened, say, show
+from storyjudge_engine.errors import StoryjudgeError
+
+app = Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+def _open_window(project: Path | None) -> None:
+    from storyjudge_app.launch import run_app
+
+    raise Exit(run_app(project))
+
+
+@app.callback(invoke_without_command=True)
+def storyjudge(
+    context: Context, version: Annotated[bool, Option("--version", help="Print the version.")] = False
+) -> None:
+    """Find events in news, judge them, and measure agreement and accuracy. With no command, open the window."""
+    if version:
+        from importlib import metadata
+
+        show(metadata.version("storyjudge"))
+        raise Exit
+    if context.invoked_subcommand is None:
+        _open_window(None)
+
+
+@app.command("open")
+def open_project(project: o.ProjectFile) -> None:
+    """Open a project or a packet in the window."""
+    with opened(project):
+        pass  # A bad file gets its message here, where the user is looking.
+    _open_window(project)
+
+
+@app.command()
+def demo(
+    project: Annotated[Path | None, Argument(metavar="[PROJECT]", help="By default, in your data folder.")] = None,
+    no_window: Annotated[bool, Option("--no-window", help="Only make it.")] = False,
+) -> None:
+    """Make the fictional demo project, and open it."""
+    from storyjudge.demo import NOTICE, make_demo
+
+    path = make_demo(project, TerminalProgress())
+    say(NOTICE)
+    show(path)
+    if not no_window:
+        _open_window(path)
+
+
+app.command("import")(articles.import_articles)
+for command in (
+    *(runs.detect, runs.detectors, judging.merge, measuring.agreement, measuring.evaluate, measuring.compare),
+    *(measuring.tune, measuring.pool, measuring.simulate, measuring.report),
+):
+    app.command()(command)
+app.add_typer(articles.articles, name="articles")
+app.add_typer(runs.runs, name="runs")
+app.add_typer(judging.tasks, name="tasks")
+app.add_typer(judging.packets, name="packets")
+app.add_typer(judging.judgments, name="judgments")
+app.add_typer(gold.gold, name="gold")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="storyjudge")
+    except (StoryjudgeError, OSError) as error:
+        say(error)
+        sys.exit(1)

@@ -1,0 +1,136 @@
+"""Commands that give figures."""
+
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from storyjudge_cli import options as o
+from storyjudge_cli.console import TerminalProgress, opened, say, show_result, show_table
+
+
+def agreement(
+    project: o.ProjectFile,
+    task: o.TaskName,
+    question: Annotated[int, Option(help="Which question, counting from 1.")] = 1,
+    resamples: o.Resamples = 1000,
+    seed: o.Seed = 0,
+    as_json: o.AsJson = False,
+    saves: o.Saves = None,
+) -> None:
+    """Measure how far a task's judges agree."""
+    with opened(project) as p:
+        show_result(
+            p.agreement(task, question=question, resamples=resamples, seed=seed, progress=TerminalProgress()),
+            as_json,
+            saves,
+        )
+
+
+def evaluate(
+    project: o.ProjectFile,
+    run: o.RunName,
+    gold: Annotated[str | None, Argument(metavar="[GOLD]", help="Without one, measure cohesion.")] = None,
+    beta: Annotated[float, Option(help="Also show F-beta.")] = 1.0,
+    cutoff: Annotated[int, Option(help="The k of precision at k and nDCG.")] = 10,
+    errors: Annotated[bool, Option("--errors", help="List the errors instead of the figures.")] = False,
+    resamples: o.Resamples = 1000,
+    seed: o.Seed = 0,
+    as_json: o.AsJson = False,
+    saves: o.Saves = None,
+) -> None:
+    """Score a run against a gold."""
+    with opened(project) as p:
+        result = p.evaluate(
+            run, gold, beta=beta, cutoff=cutoff, resamples=resamples, seed=seed, progress=TerminalProgress()
+        )
+        if errors:
+            from storyjudge.reports.listings import cases_table
+
+            show_table(cases_table(result.table("errors"), p.articles), as_json)
+        else:
+            show_result(result, as_json, saves)
+
+
+def compare(
+    project: o.ProjectFile,
+    runs: Annotated[list[str], Argument(metavar="RUN...")],
+    gold: Annotated[str, Option(help="The gold to score them against.")],
+    measure: o.Measure = None,
+    resamples: o.Resamples = 1000,
+    seed: o.Seed = 0,
+    as_json: o.AsJson = False,
+    saves: o.Saves = None,
+) -> None:
+    """Compare runs, with significance tests."""
+    with opened(project) as p:
+        show_result(
+            p.compare(runs, gold, measure=measure, resamples=resamples, seed=seed, progress=TerminalProgress()),
+            as_json,
+            saves,
+        )
+
+
+def tune(
+    project: o.ProjectFile,
+    detector: o.DetectorName,
+    gold: o.GoldName,
+    vary: Annotated[list[str], Option(metavar="KEY=A,B,C", help="A setting and the values to try.")],
+    settings: o.Settings = None,
+    sweep: Annotated[Literal["grid", "one-at-a-time"], Option(help="Every mix, or each setting in turn.")] = "grid",
+    measure: o.Measure = None,
+    keep: Annotated[str | None, Option(metavar="PRESET", help="Save the winner as a preset.")] = None,
+    seed: o.Seed = 0,
+    as_json: o.AsJson = False,
+    saves: o.Saves = None,
+) -> None:
+    """Sweep a detector's settings against a gold."""
+    values = {
+        name: [value.strip() for value in written.split(",")] for name, written in o.pairs(vary, "--vary").items()
+    }
+    with opened(project) as p:
+        fixed = o.pairs(settings, "--set")
+        result = p.tune(
+            detector, gold, values, fixed, sweep=sweep, measure=measure, seed=seed, progress=TerminalProgress()
+        )
+        if keep:
+            p.presets.save(detector, keep, result["best"])
+            say(f"Kept the winner as the preset {keep}.")
+        show_result(result, as_json, saves)
+
+
+def pool(
+    project: o.ProjectFile,
+    task: o.TaskName,
+    rule: o.Rule = "auto",
+    seed: o.Seed = 0,
+    as_json: o.AsJson = False,
+    saves: o.Saves = None,
+) -> None:
+    """Show the share of yes for each run in a judged pool."""
+    with opened(project) as p:
+        show_result(p.pool(task, rule, seed=seed), as_json, saves)
+
+
+def simulate(
+    project: o.ProjectFile,
+    gold: o.GoldName,
+    until: Annotated[float, Option(metavar="F1", help="Stop at this B-cubed F1.")] = 0.98,
+    as_json: o.AsJson = False,
+    saves: o.Saves = None,
+) -> None:
+    """Replay a gold through the grouping queue, and count the decisions."""
+    with opened(project) as p:
+        show_result(p.simulate(gold, until, TerminalProgress()), as_json, saves)
+
+
+def report(
+    project: o.ProjectFile,
+    file: o.File,
+    run: Annotated[list[str] | None, Option(help="Only this run. Repeat it for more.")] = None,
+    gold: Annotated[list[str] | None, Option(help="Only this gold.")] = None,
+    task: Annotated[list[str] | None, Option(help="Only this task.")] = None,
+) -> None:
+    """Write one self-contained HTML report."""
+    with opened(project) as p:
+        p.report(file, runs=run or (), golds=gold or (), tasks=task or (), progress=TerminalProgress())
+        say(f"Wrote {file}.")

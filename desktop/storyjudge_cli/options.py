@@ -1,0 +1,60 @@
+"""Arguments that several commands share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, BadParameter, Option, Typer
+
+if TYPE_CHECKING:
+    from storyjudge import Selection
+
+ProjectFile = Annotated[Path, Argument(metavar="PROJECT", help="The project file, NAME.storyjudge.")]
+File = Annotated[Path, Argument(metavar="FILE", help="Its extension picks the format.")]
+Files = Annotated[list[Path], Argument(metavar="FILE...")]
+RunName = Annotated[str, Argument(metavar="RUN")]
+GoldName = Annotated[str, Argument(metavar="GOLD", help="NAME for its latest version, or NAME@2.")]
+TaskName = Annotated[str, Argument(metavar="TASK")]
+DetectorName = Annotated[str, Argument(metavar="DETECTOR")]
+NewName = Annotated[str, Option("--name", help="The name to save it under.")]
+
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Encoding = Annotated[str | None, Option(help="The file's encoding, if it is not UTF-8.")]
+Rule = Annotated[str, Option(help="auto, majority, at-least-K, unanimous or dawid-skene.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; see `storyjudge detectors`.")
+]
+Seed = Annotated[int, Option(help="Seeds the resampling.")]
+Resamples = Annotated[int, Option(help="Bootstrap resamples.")]
+Measure = Annotated[str | None, Option(help="The measure that decides, such as pairwise.f1.")]
+Saves = Annotated[
+    list[str] | None,
+    Option("--save", metavar="[KEY=]FILE", help="Save a table (.csv, .md, .tex) or a chart (.png, .svg, .pdf)."),
+]
+
+Search = Annotated[str, Option(help="Only articles with these words.")]
+Since = Annotated[str, Option(help="Only articles from this day on, like 2024-03-31.")]
+Until = Annotated[str, Option(help="Only articles up to this day.")]
+Source = Annotated[str, Option(help="Only articles from this source.")]
+Lang = Annotated[str, Option(help="Only articles in this language.")]
+
+
+def group(summary: str) -> Typer:
+    # Plain help, because rich takes longer to import than all the rest.
+    return Typer(help=summary, no_args_is_help=True, add_completion=False, rich_markup_mode=None)
+
+
+def selection(search: str, since: str, until: str, source: str, lang: str) -> "Selection":
+    from storyjudge import Selection
+
+    return Selection(search, since, until, source, lang.lower())
+
+
+def pairs(written: Iterable[str] | None, option: str) -> dict[str, str]:
+    found = {}
+    for pair in written or []:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise BadParameter(f"{pair!r} has no = in it.", param_hint=option)
+        found[key.strip()] = value.strip()
+    return found

@@ -1,0 +1,101 @@
+"""Commands for detectors and their runs."""
+
+from typing import Annotated, get_args
+
+from typer import Argument, Option
+
+from storyjudge_cli import options as o
+from storyjudge_cli.console import TerminalProgress, opened, say, show, show_table
+
+runs = o.group("List, show, update, import, export and delete runs.")
+
+
+def detect(
+    project: o.ProjectFile,
+    detector: o.DetectorName,
+    name: o.NewName,
+    settings: o.Settings = None,
+    preset: Annotated[str | None, Option(help="Start from these saved settings.")] = None,
+    search: o.Search = "",
+    since: o.Since = "",
+    until: o.Until = "",
+    source: o.Source = "",
+    lang: o.Lang = "",
+) -> None:
+    """Run a detector, and keep what it finds as a run."""
+    with opened(project) as p:
+        selection = o.selection(search, since, until, source, lang)
+        say(
+            p.detect(
+                detector,
+                name,
+                o.pairs(settings, "--set"),
+                preset=preset,
+                selection=selection,
+                progress=TerminalProgress(),
+            )
+        )
+
+
+def detectors(detector: Annotated[str | None, Argument(metavar="[DETECTOR]")] = None) -> None:
+    """List the detectors, or the settings of one."""
+    from storyjudge_engine.registry import DETECTORS, find_detector
+
+    if detector is None:
+        show("\n".join(f"{found.name:14}{found.summary}" for found in DETECTORS.values()))
+        return
+    for name, info in find_detector(detector).settings.model_fields.items():
+        values = [value for value in get_args(info.annotation) if isinstance(value, str | int)]
+        show(f"{name}={info.default}\n    {info.description}{f' One of: {values}' if values else ''}")
+
+
+@runs.command("list")
+def list_runs(project: o.ProjectFile, as_json: o.AsJson = False) -> None:
+    """List the runs."""
+    from storyjudge.reports.listings import runs_table
+
+    with opened(project) as p:
+        show_table(runs_table(p.runs.all()), as_json)
+
+
+@runs.command("show")
+def show_run(
+    project: o.ProjectFile,
+    run: o.RunName,
+    limit: Annotated[int, Option(min=1, help="The most to show.")] = 20,
+    as_json: o.AsJson = False,
+) -> None:
+    """Show a run's best candidates."""
+    from storyjudge.exploring import Explorer
+
+    with opened(project) as p:
+        show_table(Explorer(p.articles, p.runs.get(run).kind).table(p.runs.candidates(run)[:limit]), as_json)
+
+
+@runs.command("update")
+def update_run(project: o.ProjectFile, run: o.RunName, name: o.NewName) -> None:
+    """Extend a run's stories with the articles that have arrived since."""
+    with opened(project) as p:
+        say(p.update(run, name, TerminalProgress()))
+
+
+@runs.command("import")
+def import_run(project: o.ProjectFile, file: o.File, name: o.NewName, encoding: o.Encoding = None) -> None:
+    """Import another system's output."""
+    with opened(project, create=True) as p:
+        say(p.runs.import_file(file, name, encoding=encoding))
+
+
+@runs.command("export")
+def export_run(project: o.ProjectFile, run: o.RunName, file: o.File) -> None:
+    """Write a run to a file."""
+    with opened(project) as p:
+        say(f"Wrote {p.runs.export(run, file):,} rows to {file}.")
+
+
+@runs.command("delete")
+def delete_run(project: o.ProjectFile, run: o.RunName) -> None:
+    """Delete a run. Its tasks and their judgments stay."""
+    with opened(project) as p:
+        p.runs.delete(run)
+        say(f"Deleted {run}.")

@@ -1,0 +1,76 @@
+"""Set Storyjudge up in its own virtual environment, and run it. Needs only Python 3.11 or newer.
+
+python installer/start.py               open the demo
+python installer/start.py ARGUMENT...   run `storyjudge ARGUMENT...`
+python installer/start.py test [...]    run the tests, headless; further arguments go to pytest
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+from system_libraries import advice, missing_libraries
+
+INSTALLER = Path(__file__).resolve().parent
+ROOT = INSTALLER.parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(*, for_tests: bool) -> None:
+    """Skipped while the pins, the project and its folder are as they were at the last install."""
+    pins = INSTALLER / "pins.txt"
+    state = hashlib.sha256(pins.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamps = {extra: ENVIRONMENT / f"installed{extra}" for extra in ("", "[dev]")}
+    wanted = "[dev]" if for_tests else ""
+    if PYTHON.exists() and stamps[wanted].exists() and stamps[wanted].read_text() == state:
+        return
+    print("Installing Storyjudge. The first time takes a minute or two.", file=sys.stderr)
+    try:
+        if not any(ENVIRONMENT.glob("**/site-packages/pip")) or not PYTHON.exists():
+            venv.create(ENVIRONMENT, with_pip=True, clear=True, symlinks=os.name != "nt")
+    except (subprocess.CalledProcessError, SystemExit):
+        sys.exit("Python cannot make a virtual environment. On Debian or Ubuntu: sudo apt-get install python3-venv")
+    command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--constraint", str(pins), "--editable", f".{wanted}"]
+    if subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=False).returncode:
+        sys.exit("Installing failed, for the reason above. Run this again when it is put right.")
+    for extra in {"", wanted}:
+        stamps[extra].write_text(state)
+
+
+def check_qt(*, on_screen: bool, install_them: bool = False) -> None:
+    if not (missing := missing_libraries(ENVIRONMENT, on_screen=on_screen)):
+        return
+    command = advice(missing)
+    if install_them and command:
+        print(f"Qt needs system libraries, so running: {command}", file=sys.stderr)
+        subprocess.run(command, shell=True, stdout=sys.stderr, check=False)
+        if not (missing := missing_libraries(ENVIRONMENT, on_screen=on_screen)):
+            return
+    how = f"Install them with:\n\n    {command}" if command else "Install them with your package manager."
+    sys.exit(f"Qt needs these system libraries: {', '.join(missing)}. {how}")
+
+
+def main(arguments: list[str]) -> int:
+    testing = arguments[:1] == ["test"]
+    install(for_tests=testing)
+    if testing:
+        # Root is a container or a CI machine, where nobody is there to run a command.
+        check_qt(on_screen=False, install_them=hasattr(os, "geteuid") and os.geteuid() == 0)
+        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    arguments = arguments or ["demo"]
+    if arguments[0] in ("demo", "open") and not {"--no-window", "--help"} & set(arguments):
+        check_qt(on_screen=os.environ.get("QT_QPA_PLATFORM") != "offscreen")
+    return subprocess.call([str(PYTHON), "-P", "-m", "storyjudge_cli", *arguments])
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Storyjudge needs Python 3.11 or newer.")
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,81 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from storyjudge import StoryjudgeError
+from storyjudge.judging.model import Item
+from storyjudge.judging.partition import Partition
+from storyjudge.kinds import CLUSTERING
+
+
+def shape(bench):
+    return " ".join(sorted("".join(sorted(group)) for group in bench.partition.members.values()))
+
+
+def test_board_steps_undo_all_the_way_even_after_a_restart(project):
+    project.tasks.create("t", runs=["run"], way="grouping")
+    bench, shapes = project.tasks.workbench("t", "Ana"), []
+    for step in (lambda: bench.merge("a", "d"), lambda: bench.split("b", "e"), lambda: bench.move(["l", "f"], "b")):
+        shapes.append(shape(bench))
+        step()
+    bench.rename("l", "Odds and ends")
+    again = project.tasks.workbench("t", "Ana")
+    assert shape(again) == "acd befl gh ijk"
+    assert again.partition.names[again.partition.group_of["b"]] == "Odds and ends"
+    again.undo()
+    while shapes:
+        again.undo()
+        assert shape(again) == shapes.pop()
+    assert again.undo() is None
+    assert shape(project.tasks.workbench("t", "Ben")) == "abc de fgh ijk l"
+
+
+def test_the_queue_rebuilds_the_stories_and_undo_asks_again(project):
+    project.tasks.create("t", way="grouping")
+    bench = project.tasks.workbench("t", "Ana")
+    first = bench.next_pair()
+    bench.answer(first, None)
+    assert bench.next_pair() != first
+    bench.undo()
+    assert bench.next_pair() == first
+    while pair := bench.next_pair():
+        left, right = (bench.articles[id_].title.split()[0] for id_ in pair[:2])
+        bench.answer(pair, left == right)
+    assert shape(bench) == "abc de fgh ijk l"
+    assert project.tasks.workbench("t", "Ana").next_pair() is None
+
+
+def test_untouched_articles_are_not_judged_until_the_judge_finishes(project):
+    project.tasks.create("t", way="grouping")
+    bench = project.tasks.workbench("t", "Ana")
+    bench.merge("a", "b")
+    assert set(bench.partition.judged()) == {"a", "b"}
+    bench.finish()
+    assert len(bench.partition.judged()) == 12
+    with pytest.raises(StoryjudgeError, match="not in this task"):
+        bench.merge("a", "z")
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["merge", "split", "move"]), st.lists(st.sampled_from("abcdef"), min_size=2, max_size=4)
+        )
+    )
+)
+def test_any_steps_leave_each_article_in_exactly_one_group(steps):
+    partition = Partition([Item(id_) for id_ in "abcdef"])
+    for action, articles in steps:
+        partition.apply({"do": action, "articles": articles})
+        assert len({partition.group_of[article] for article in articles}) == 1
+    assert sorted(a for group in partition.members.values() for a in group) == list("abcdef")
+    assert all(article in partition.group(article) for article in "abcdef")
+
+
+def test_simulation_counts_every_answer_and_ignores_the_golds_order(demo):
+    gold = demo.golds.candidates("model-labelled")
+    demo.golds.add("reversed", CLUSTERING, gold[::-1], {})
+    result = demo.simulate("model-labelled", 0.9)
+    assert 0.9 <= result["bcubed_f1"] < 0.95
+    assert result["yes"] <= result["decisions"] == demo.simulate("reversed", 0.9)["decisions"]
+    assert len(result.chart().series["Queue"][0]) == result["decisions"] + 1

@@ -1,0 +1,118 @@
+import sqlite3
+
+import pytest
+
+from storyjudge import Cancelled, Project, Selection, StoryjudgeError
+from storyjudge.store import database
+from storyjudge.store.schema import migrations
+
+
+def test_a_closed_project_is_one_file_that_opens_whole(project, tmp_path):
+    project.close()
+    assert [path.name for path in tmp_path.iterdir()] == ["test.storyjudge"]
+    with Project(project.path) as again:
+        assert again.articles.count() == 12
+
+
+def test_a_missing_project_is_not_made_by_opening_it(tmp_path):
+    with pytest.raises(StoryjudgeError, match="no project at"):
+        Project(tmp_path / "absent.storyjudge")
+    assert not list(tmp_path.iterdir())
+
+
+def test_foreign_files_are_refused_untouched(write, tmp_path):
+    other = sqlite3.connect(tmp_path / "other.storyjudge")
+    other.execute("create table notes (text)")
+    other.close()
+    for path in (write("notes.storyjudge", "Just some text. " * 100), tmp_path / "other.storyjudge"):
+        before = path.read_bytes()
+        with pytest.raises(StoryjudgeError, match="not a Storyjudge project"):
+            Project(path, create=True)
+        assert path.read_bytes() == before
+
+
+def test_a_later_migration_keeps_the_data_and_is_refused_by_this_release(project, monkeypatch):
+    project.close()
+    with monkeypatch.context() as later_release:
+        later_release.setattr(migrations, "_migrations", list(migrations._migrations))
+        migrations(name="add_colour")(lambda db: db.execute("alter table tasks add colour"))
+        with Project(project.path) as migrated:
+            assert migrated.articles.count() == 12
+    with pytest.raises(StoryjudgeError, match="newer Storyjudge"):
+        Project(project.path)
+
+
+def test_articles_and_judgments_cannot_be_altered(project, judge):
+    project.tasks.create("t", runs=["run"])
+    judge(project, "t", "Ana")
+    raw = sqlite3.connect(project.path)
+    for sql in (
+        "update articles set title = ''",
+        "delete from articles",
+        "update judgments set note = 'x'",
+        "delete from judgments",
+    ):
+        with pytest.raises(sqlite3.IntegrityError):
+            raw.execute(sql)
+    raw.close()
+
+
+def test_a_locked_project_says_so(project, monkeypatch):
+    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.01)
+    raw = sqlite3.connect(project.path)
+    raw.execute("begin immediate")
+    with project.reopen() as second, pytest.raises(StoryjudgeError, match="is busy"):
+        second.runs.delete("run")
+    raw.close()
+
+
+@pytest.mark.parametrize(
+    ("selection", "expected"),
+    [
+        (Selection("FLOOD"), "abc"),
+        (Selection("stri*"), "fgh"),
+        (Selection('"the fire" leeds'), "de"),
+        (Selection('"fire the"'), ""),
+        (Selection('"U.S." AND ('), ""),
+        (Selection("flood OR fire"), ""),
+        (Selection("title:cup\0"), ""),
+        (Selection(since="2026-03-03", until="2026-03-05"), "cde"),
+        (Selection("flood", source="outlet 1"), "a"),
+        (Selection(lang="it"), ""),
+    ],
+)
+def test_selections(project, selection, expected):
+    assert "".join(project.articles.ids(selection)) == expected
+
+
+def test_search_ignores_accents_and_finds_words_in_unspaced_text(empty, write):
+    empty.articles.import_files(write("a.csv", [["id", "title"], ["1", "Grève à Lyon"], ["2", "东京发生地震"]]))
+    assert empty.articles.ids(Selection("greve")) == ["1"]
+    assert empty.articles.ids(Selection("地震")) == ["2"]
+
+
+def test_a_run_records_how_it_was_made_and_never_changes(project):
+    run = project.detect("stories", "some", selection=Selection(until="2026-03-05"))
+    assert run.provenance["selection"]["until"] == "2026-03-05"
+    assert sorted(a for story in project.runs.candidates("some") for a in story.article_ids) == list("abcde")
+    with pytest.raises(StoryjudgeError, match="already a run"):
+        project.detect("stories", "some")
+
+
+def test_a_bad_setting_or_a_cancel_leaves_no_run(project):
+    def cancel(stage, done=0, total=0):
+        if stage == "Saving the run":
+            raise Cancelled
+
+    with pytest.raises(StoryjudgeError, match="no setting 'colour'"):
+        project.detect("stories", "new", {"colour": "red"})
+    with pytest.raises(Cancelled):
+        project.detect("stories", "new", progress=cancel)
+    assert [run.name for run in project.runs.all()] == ["run"]
+
+
+def test_deleting_a_run_keeps_its_judgments(project, judge):
+    project.tasks.create("t", runs=["run"])
+    judge(project, "t", "Ana")
+    project.runs.delete("run")
+    assert project.golds.build("t", "gold").size == 4

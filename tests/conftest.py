@@ -1,0 +1,119 @@
+import csv
+import json
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from storyjudge import Article, Candidate, Project
+from storyjudge.kinds import CLUSTERING
+from storyjudge_resources import FOLDER
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """Keep the user's data and logs out of the tests."""
+    for name in ("XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def demo_files():
+    return FOLDER / "demo"
+
+
+@pytest.fixture
+def empty(tmp_path):
+    with Project(tmp_path / "test.storyjudge", create=True) as project:
+        yield project
+
+
+@pytest.fixture
+def stories():
+    """Turns "abc de" into two stories."""
+    return lambda written: [Candidate(tuple(group)) for group in written.split()]
+
+
+@pytest.fixture
+def project(empty, stories):
+    """Articles a to l, and a run of five stories, one of them lone."""
+    topics = dict(
+        zip("abcdefghijkl", ["flood"] * 3 + ["fire"] * 2 + ["strike"] * 3 + ["vote"] * 3 + ["cup"], strict=True)
+    )
+    empty.articles.add(
+        Article(
+            id_,
+            f"{topic.capitalize()} report {id_}",
+            f"More on the {topic} in Leeds.",
+            f"2026-03-{day:02}",
+            f"outlet {day % 3}",
+            None,
+            "en",
+        )
+        for day, (id_, topic) in enumerate(topics.items(), 1)
+    )
+    empty.runs.add("run", CLUSTERING, stories("abc de fgh ijk l"), {})
+    return empty
+
+
+@pytest.fixture(scope="session")
+def demo_original(tmp_path_factory):
+    from storyjudge.demo import make_demo
+
+    return make_demo(tmp_path_factory.mktemp("demo") / "demo.storyjudge")
+
+
+@pytest.fixture
+def demo(demo_original, tmp_path):
+    with Project(shutil.copy(demo_original, tmp_path)) as project:
+        yield project
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes text, bytes, rows of a table, or objects as JSON Lines."""
+
+    def write_file(name, content):
+        path = tmp_path / name
+        if isinstance(content, str | bytes):
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        elif name.endswith(".jsonl"):
+            path.write_text("".join(json.dumps(row) + "\n" for row in content))
+        else:
+            with path.open("w", newline="", encoding="utf-8") as file:
+                csv.writer(file).writerows(content)
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def judge():
+    """Answers a judge's items. `answers` maps an item's article ids, joined, to a label or to (label, details)."""
+
+    def answer_all(project, task, name, answers=None, otherwise="Yes"):
+        session = project.tasks.session(task, name)
+        while session.item:
+            given = (answers or {}).get("".join(session.item.article_ids), otherwise)
+            label, details = given if isinstance(given, tuple) else (given, {})
+            if given is None:
+                session.skip()
+            else:
+                session.answer(*filter(None, [label]), **details)
+
+    return answer_all
+
+
+@pytest.fixture
+def groups():
+    """The other way from `stories`."""
+    return lambda candidates: " ".join(sorted("".join(sorted(found.article_ids)) for found in candidates))

@@ -1,0 +1,152 @@
+import threading
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLabel, QLineEdit, QPushButton
+
+from storyjudge import Article
+from storyjudge.kinds import CLUSTERING
+from storyjudge_app.launch import report_unexpected
+from storyjudge_app.window import SCREENS
+from storyjudge_engine.stories import detector
+
+EVERY_SCREEN = [f"Ctrl+{number}" for number in range(1, len(SCREENS) + 1)]
+
+
+def test_each_empty_screen_says_what_to_do_next(user, empty):
+    user.open(empty.path)
+    for key in EVERY_SCREEN:
+        user.press(key)
+        assert user.screen.cover.findChild(QPushButton).isVisible()
+
+
+def test_the_demo_fills_every_screen_at_1280_by_720(user):
+    user.click("Try the demo")
+    assert "fictional" in user.message
+    for key in EVERY_SCREEN:
+        user.press(key)
+        assert user.screen.cover is None
+        assert (user.window.width(), user.window.height()) == (1280, 720)
+        for kind in (QAbstractItemView, QComboBox, QLineEdit):
+            shown = [
+                control
+                for control in user.screen.findChildren(kind)
+                if control.isVisible() and not control.inherits("QHeaderView")
+            ]
+            assert all(control.accessibleName() or control.parent().accessibleName() for control in shown)
+
+
+def test_a_bad_file_gets_a_message_and_the_project_stays_open(user, project, write):
+    user.open(project.path)
+    user.window.take_files([write("junk.storyjudge", "junk " * 100)])
+    assert "not a Storyjudge project" in user.message
+    user.window.take_files([write("bad.jsonl", '{"title": "A"}\n{')])
+    user.settle()
+    assert user.message.startswith("bad.jsonl, line 2")
+    assert user.screen.count.text() == "12 articles"
+
+
+def test_an_import_asks_what_the_file_cannot_tell(user, empty, write):
+    user.open(empty.path)
+    user.window.take_files([write("old.csv", "title,date\nCafé,03/04/2024\n".encode("cp1252"))])
+    user.settle()
+    user.press("Return", "Down", "Return")
+    (article,) = empty.articles.select()
+    assert (article.title, article.published) == ("Café", "2024-03-04")
+
+
+def test_the_table_sorts_and_filters(user, project, qtmodeltester):
+    user.open(project.path)
+    screen = user.screen
+    qtmodeltester.check(screen.table.rows)
+    assert user.column(screen.table)[0] == "Cup report l"
+    screen.table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.DescendingOrder)
+    screen.filters.until.setText("2026-03-06")
+    screen.filters.source.choose("outlet 0")
+    user.settle()
+    assert user.column(screen.table) == ["Strike report f", "Flood report c"]
+
+
+def test_a_detector_can_be_cancelled(user, project, monkeypatch):
+    begun = threading.Event()
+
+    def endless(articles, settings, context):
+        begun.set()
+        for _ in range(3000):
+            context.progress("Thinking", 1, 2)
+            threading.Event().wait(0.01)
+
+    monkeypatch.setattr(detector, "detect", endless)
+    user.open(project.path)
+    user.press("Ctrl+2")
+    QTest.keyClick(user.screen.name, Qt.Key.Key_Return)
+    user.qtbot.waitUntil(lambda: begun.is_set() and user.window.job_bar.isVisible())
+    user.click("Cancel")
+    assert (user.message, len(project.runs.all())) == ("Cancelled. Nothing was changed.", 1)
+    assert user.screen.start.isEnabled()
+
+
+def test_a_headline_that_looks_like_markup_stays_text(user, empty, stories):
+    headline = "<b>Bold</b> &amp; <img src=x>"
+    empty.articles.add([Article("a", headline), Article("b", headline)])
+    empty.runs.add("run", CLUSTERING, stories("ab"), {})
+    user.open(empty.path)
+    user.press("Ctrl+3")
+    assert headline in user.screen.detail.pane.reader.toPlainText()
+    assert "&lt;b&gt;" in user.screen.table.rows.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
+    assert all(
+        label.textFormat() == Qt.TextFormat.PlainText for label in user.screen.findChildren(QLabel) if label.text()
+    )
+
+
+def test_a_figure_leads_to_its_errors_and_on_to_a_corrected_gold(user, project, stories, groups, tmp_path):
+    project.golds.add("g", CLUSTERING, stories("ab c de"), {})
+    user.open(project.path)
+    user.press("Ctrl+7")
+    user.screen.scores.tables.currentWidget().setFocus()
+    user.press("Return")
+    assert [article.id for article in user.dialog.pane.list.articles] == list("abc")
+    user.press("Return")
+    user.click("Save 1 correction")
+    assert groups(project.golds.candidates("g@2")) == "abc de"
+    assert user.screen.scores.result["bcubed"]["f1"].value == 1
+    user.will_choose(tmp_path / "scores.tex")
+    user.screen.scores.tables.cornerWidget().click()
+    user.settle()
+    assert "B-cubed & 1.000" in (tmp_path / "scores.tex").read_text()
+
+
+def test_runs_compare_and_gold_versions_differ(user, project, stories):
+    project.runs.add("worse", CLUSTERING, stories("abcdefghijkl"), {})
+    for written in ("ab c", "abc de fgh"):
+        project.golds.add("g", CLUSTERING, stories(written), {})
+    user.open(project.path)
+    user.press("Ctrl+7")
+    user.screen.tabs.setCurrentIndex(1)
+    user.settle()
+    assert user.screen.comparison.summary.text().startswith("run leads worse")
+    user.press("Ctrl+6")
+    user.screen.tabs.setCurrentIndex(1)
+    user.settle()
+    assert user.screen.changes.summary.text().startswith("From g@1 to g@2: 1 changed, 2 added")
+
+
+def test_labels_are_revised_in_the_window(user, project):
+    project.tasks.create("t", runs=["run"])
+    user.open(project.path)
+    user.press("Ctrl+4")
+    next(button for button in user.screen.findChildren(QAbstractButton) if button.text() == "More").menu().actions()[
+        0
+    ].trigger()
+    user.settle()
+    user.type("Real")
+    user.press("Tab", "Tab")
+    user.type("Partly")
+    user.press("Return")
+    assert project.tasks.get("t").questions[0].labels() == {"yes": "Real", "no": "No", "partly": "Partly"}
+
+
+def test_an_unexpected_error_is_logged_and_shown(user, tmp_path):
+    report_unexpected(user.window, ValueError, ValueError("<b>odd"), None)
+    assert "<b>odd" in user.dialog.text()
+    assert "ValueError" in next(tmp_path.rglob("storyjudge.log")).read_text()
