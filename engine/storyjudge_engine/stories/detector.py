@@ -1,50 +1,85 @@
-"""Groups articles into stories."""
+"""Groups articles into stories: read them, grow a tree of merges, and cut it."""
 
-from collections.abc import Sequence
-
-import numpy as np
-from scipy import sparse
+from collections.abc import Hashable, Sequence
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.stories.copies import copy_families
+from storyjudge_engine.stories.learned.merging import least_chance
+from storyjudge_engine.stories.learned.method import learned_tree, rule_for_gold
+from storyjudge_engine.stories.learned.profiles import make_profiles
+from storyjudge_engine.stories.learned.rule import MergeRule, shipped_rule
+from storyjudge_engine.stories.reading import read_words
 from storyjudge_engine.stories.settings import StorySettings
-from storyjudge_engine.text.embeddings import embed
-from storyjudge_engine.text.neighbours import nearest, pair_similarities
-from storyjudge_engine.text.terms import count_terms, tfidf
-from storyjudge_engine.text.words import words
+from storyjudge_engine.stories.tree import MergeTree
+from storyjudge_engine.stories.updating import keep_unchanged, plan_update
+from storyjudge_engine.stories.windows import in_time_order
+from storyjudge_engine.text.arrays import Ints
 
 
-def detect(articles: Sequence[Article], settings: StorySettings, context: Context) -> list[Candidate]:
-    """Average linkage over the neighbour graph, merging mutual best pairs in rounds."""
+def detect(
+    articles: Sequence[Article], settings: StorySettings, context: Context, rule: MergeRule | None = None
+) -> list[Candidate]:
+    """Every article in exactly one story, largest first. `rule` stands in for the shipped one in experiments."""
     if not articles:
         return []
-    context.progress("Reading articles", 0, len(articles))
-    documents = [words(article.title) * 4 + words(article.text[:2000])[:200] for article in articles]
-    terms = tfidf(count_terms(documents).matrix)
-    meanings = embed([f"{article.title} {article.text[:1200]}" for article in articles], context.progress)
-    days = np.array([article.time for article in articles], float) / 86400
-    rows, columns, _ = nearest(terms, 15, context.progress)
-    labels = np.arange(len(articles))
-    while True:
-        size = np.bincount(labels)
-        members = sparse.csr_matrix((1 / size[labels], (labels, np.arange(len(labels)))), dtype=np.float32)
-        pairs = np.unique(np.minimum(labels[rows], labels[columns]) << 32 | np.maximum(labels[rows], labels[columns]))
-        first, second = pairs >> 32, pairs & 0xFFFFFFFF
-        alike = 0.6 * pair_similarities(members @ terms, first, second, context.progress)
-        alike += 0.4 * pair_similarities(members @ meanings, first, second, context.progress)
-        when = members @ days
-        alike *= 0.5 + 0.5 * np.exp(-np.nan_to_num(abs(when[first] - when[second])) / 7)
-        joinable = np.flatnonzero((first != second) & (alike > 0.35 * (size[first] + size[second]) ** -0.25))
-        if not len(joinable):
-            break
-        seen: set[int] = set()
-        target = np.arange(len(size))
-        for pair in joinable[np.argsort(-alike[joinable], kind="stable")]:
-            if first[pair] not in seen and second[pair] not in seen:
-                target[second[pair]] = first[pair]
-            seen.update((first[pair], second[pair]))
-        labels = np.unique(target, return_inverse=True)[1][labels]
-    stories: dict[int, list[str]] = {}
-    for label, article in zip(labels.tolist(), articles, strict=True):
-        stories.setdefault(label, []).append(article.id)
-    return [Candidate(tuple(ids), score=0.5) for ids in sorted(stories.values(), key=len, reverse=True)]
+    context.progress("Reading articles")
+    ordered = context.cached("order", None, lambda: in_time_order(articles))
+    if settings.method == "learned":
+        stories = _learned_stories(ordered, settings, context, rule or shipped_rule())
+    else:
+        stories = _published_stories(ordered, settings, context)
+    return sorted(stories, key=lambda story: (-len(story.article_ids), -(story.score or 0)))
+
+
+def _learned_stories(
+    everything: list[Article], settings: StorySettings, context: Context, rule: MergeRule
+) -> list[Candidate]:
+    progress = context.progress
+    gold_key, earlier_key = _content(context, "learn_from", settings), _content(context, "extends", settings)
+    if settings.learn_from:
+        gold, usual = context.named["learn_from"], rule
+        rule = context.cached("rule", gold_key, lambda: rule_for_gold(usual, everything, gold, progress))
+    earlier = context.named["extends"] if settings.extends else ()
+    articles, stories, untouched = context.cached("update", earlier_key, lambda: plan_update(everything, earlier))
+    if not articles:
+        return untouched
+    reading = context.cached("reading", earlier_key, lambda: read_words(articles, progress))
+    families = context.cached("copies", earlier_key, lambda: copy_families(reading, progress))
+    profiles = context.cached("profiles", earlier_key, lambda: make_profiles(articles, reading, progress))
+    inputs = (earlier_key, gold_key)
+    tree = context.cached("tree", inputs, lambda: learned_tree(articles, profiles, rule, stories, progress))
+    progress("Listing stories")
+    return keep_unchanged(_cut(articles, tree, least_chance(settings.breadth), families), earlier) + untouched
+
+
+def _published_stories(articles: list[Article], settings: StorySettings, context: Context) -> list[Candidate]:
+    # Imported here because SciPy's clustering would slow the default's start.
+    from storyjudge_engine.stories.published.method import check_needs, published_tree
+
+    check_needs(articles, settings)
+    reading = context.cached("reading", None, lambda: read_words(articles, context.progress))
+    families = context.cached("copies", None, lambda: copy_families(reading, context.progress))
+    return _cut(articles, *published_tree(articles, reading, families, settings, context), families)
+
+
+def _content(context: Context, setting: str, settings: StorySettings) -> Hashable:
+    """What the run or gold that a setting names holds, as a key for the cache."""
+    return tuple(story.article_ids for story in context.named[setting]) if getattr(settings, setting) else None
+
+
+def _cut(articles: Sequence[Article], tree: MergeTree, least: float, families: Ints) -> list[Candidate]:
+    """The articles are in order of time, so each story's are too, and the first of its copies is the original."""
+    labels = tree.cut(least)
+    scores = tree.confidences(least, labels).round(3).tolist()
+    members: list[list[str]] = [[] for _ in scores]
+    copies: dict[int, dict[str, str]] = {}
+    originals: dict[tuple[int, int], str] = {}
+    for article, story, family in zip(articles, labels.tolist(), families.tolist(), strict=True):
+        members[story].append(article.id)
+        if (original := originals.setdefault((story, family), article.id)) != article.id:
+            copies.setdefault(story, {})[article.id] = original
+    return [
+        Candidate(tuple(ids), score=score, details={"copies": copies[story]} if story in copies else {})
+        for story, (ids, score) in enumerate(zip(members, scores, strict=True))
+    ]

@@ -64,3 +64,22 @@ def distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
     keys = np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second)
     keys, positions = np.unique(keys, return_index=True)
     return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32), positions
+
+
+def column_sums(matrix: Sparse) -> Floats:
+    return np.asarray(np.ones(matrix.shape[0], np.float32) @ matrix)
+
+
+def membership(labels: Ints) -> Sparse:
+    """The matrix that, multiplied from the left, sums the rows with the same label."""
+    return tally(labels, np.arange(len(labels)), (int(labels.max(initial=-1)) + 1, len(labels)))
+
+
+def dense_labels(values: NDArray[Any]) -> Ints:
+    """Replace values by 0, 1, 2… in their sorted order."""
+    return np.unique(values, return_inverse=True)[1]
+
+
+def batches(costs: Ints, most: int) -> list[Ints]:
+    """Split positions into runs that each cost about `most`."""
+    return np.split(np.arange(len(costs)), np.flatnonzero(np.diff(np.cumsum(costs) // most)) + 1)

@@ -58,3 +58,9 @@ def tfidf(counts: Sparse, idf: Floats | None = None) -> Sparse:
     if idf is None:
         idf = inverse_frequencies(counts)
     return unit_sparse_rows(with_values(counts, (1 + np.log(counts.data)) * idf[counts.indices]))
+
+
+def renamed(terms: Iterable[str]) -> tuple[Ints, list[str]]:
+    """Number a vocabulary's new forms, such as its stems: each old term's new number, and the distinct new terms."""
+    numbers, _, distinct = number_terms([terms])
+    return numbers, distinct

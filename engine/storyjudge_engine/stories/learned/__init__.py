@@ -1,0 +1,1 @@
+"""The default method: groups of articles merge while a fitted rule finds them one story."""

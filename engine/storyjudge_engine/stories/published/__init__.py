@@ -1,0 +1,1 @@
+"""Published methods, to compare with the default and with each other."""

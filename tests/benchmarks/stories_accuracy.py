@@ -1,0 +1,184 @@
+"""Measures the story detector's accuracy as B-cubed F1.
+
+    OMP_NUM_THREADS=1 python tests/benchmarks/stories_accuracy.py DATA [--only PART]...
+
+DATA is the folder that resources/fitting/fit_stories.py takes, with a folder for each of SETS too.
+"""
+
+import argparse
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from fitting.fit_stories import fit, prepare
+from fitting.story_corpora import FULL_TEXTS, HEADLINES, read_corpus, unzip
+from storyjudge_engine.contract import Context
+from storyjudge_engine.records import Candidate
+from storyjudge_engine.stories.detector import detect
+from storyjudge_engine.stories.settings import StorySettings
+from storyjudge_engine.stories.updating import story_numbers
+
+SETS = ("aggregator-dense", "aggregator-thin", *FULL_TEXTS)
+FIRST_UNSEEN_DAY = "2014-04-12"  # The two small headline sets end before it.
+BLOCK_DAYS = {"gun-violence": 45, "allsides-stories": 45, "vietnamese": 2}
+THRESHOLDS = np.geomspace(0.01, 0.6, 25)
+METHODS = (
+    {"method": "single-pass"},
+    {"method": "complete"},
+    {"method": "average"},
+    *(
+        {"method": "average", "distance": name}
+        for name in ("euclidean", "manhattan", "jaccard", "dice", "jensen-shannon")
+    ),
+    *({"method": "average", "weighting": name} for name in ("count", "binary", "pmi", "t-test")),
+    {"method": "average", "title_weight": 1},
+    *({"method": "average", name: True} for name in ("drop_hapax", "stemming", "one_day", "one_per_source")),
+)
+
+
+class Corpus:
+    def __init__(self, data, name):
+        self.name = name
+        self.articles, self.gold = unzip(read_corpus(data / name))
+        self.family = name if name in FULL_TEXTS else HEADLINES
+        # The aggregator's groups never cross midnight, so there both sides are cut by day.
+        self.days = [article.published if self.family == HEADLINES else None for article in self.articles]
+
+    def detect(self, rule=None, context=None, **settings):
+        return detect(self.articles, StorySettings(**settings), context or Context(), rule)
+
+    def shares(self, found):
+        """Each article's precision and recall."""
+        labels = story_numbers(self.articles, found).tolist()
+        gold, found = (list(zip(side, self.days, strict=True)) for side in (self.gold.tolist(), labels))
+        cells = list(zip(gold, found, strict=True))
+        both, in_found, in_gold = Counter(cells), Counter(found), Counter(gold)
+        return np.array([(both[cell] / in_found[cell[1]], both[cell] / in_gold[cell[0]]) for cell in cells])
+
+    def score(self, found):
+        return f1(self.shares(found))
+
+    def folds(self):
+        """For each story, 0 or 1 by the block of time in which it began."""
+        starts = np.unique(self.gold, return_index=True)[1]
+        return np.array([self.articles[row].time // (86400 * BLOCK_DAYS[self.name]) % 2 for row in starts], int)
+
+
+def f1(shares):
+    precision, recall = shares.mean(axis=0)
+    return 2 * precision * recall / (precision + recall)
+
+
+def show(label, figures):
+    print(f"| {label} |", " | ".join(f if isinstance(f, str) else f"{f:.3f}" for f in figures), "|", flush=True)
+
+
+@cache
+def lessons(data):
+    return prepare(data, FIRST_UNSEEN_DAY)
+
+
+@cache
+def rule_without(data, family):
+    return fit([lesson for lesson in lessons(data) if lesson.corpus != family])
+
+
+def shipped(data, corpora):
+    contexts = [Context() for _ in corpora]
+    for breadth in (0, -1, -0.5, 0.5, 1):
+        runs = [
+            corpus.detect(context=context, breadth=breadth) for corpus, context in zip(corpora, contexts, strict=True)
+        ]
+        show(f"In sample, breadth={breadth}", map(Corpus.score, corpora, runs))
+
+
+def unseen_stories(data, corpora):
+    """Two rules, each fitted without one fold's labels and scored on them. Neither saw the headline sets' days."""
+    folds = {corpus.name: corpus.folds() for corpus in corpora if corpus.name in FULL_TEXTS}
+
+    def withheld(lesson, fold):
+        hidden = lesson.corpus in folds and folds[lesson.corpus][lesson.stories] == fold
+        return lesson._replace(stories=np.where(hidden, -1, lesson.stories))
+
+    rules = [fit([withheld(lesson, fold) for lesson in lessons(data)]) for fold in (0, 1)]
+    figures = []
+    for corpus in corpora:
+        zero, one = (corpus.shares(corpus.detect(rule)) for rule in rules)
+        if corpus.name in folds:
+            figures.append(f1(np.where(folds[corpus.name][corpus.gold, None], one, zero)))
+        else:
+            figures.append((f1(zero) + f1(one)) / 2)
+    show("Unseen stories", figures)
+
+
+def unseen_corpus(data, corpora):
+    show("Unseen corpus", [corpus.score(corpus.detect(rule_without(data, corpus.family))) for corpus in corpora])
+
+
+def learning(data, corpora):
+    """Learn from whole stories drawn from the earlier half, and score the later half."""
+    for label, rule_for in (
+        ("unseen corpus", lambda c: rule_without(data, c.family)),
+        ("shipped rule", lambda _: None),
+    ):
+        for size in (0, 40, 200, 1000):
+            show(f"Later half, {label}, gold of up to {size}", [_learn(c, rule_for(c), size) for c in corpora])
+
+
+def _learn(corpus, rule, size):
+    starts = np.unique(corpus.gold, return_index=True)[1]
+    early = starts < len(corpus.gold) // 2
+    figures = []
+    for seed in range(3 if size else 1):
+        gold = []
+        for story in np.random.default_rng(seed).permutation(np.flatnonzero(early)):
+            if sum(len(known.article_ids) for known in gold) < size:
+                gold.append(Candidate(tuple(corpus.articles[row].id for row in np.flatnonzero(corpus.gold == story))))
+        found = corpus.detect(rule, Context(named={"learn_from": gold}), learn_from="gold" if size else "")
+        figures.append(f1(corpus.shares(found)[~early[corpus.gold]]))
+    return np.mean(figures)
+
+
+def updates(data, corpora):
+    figures = []
+    for corpus in corpora:
+        found = []
+        for end in np.linspace(0, len(corpus.articles), 11, dtype=int)[1:]:
+            found = detect(corpus.articles[:end], StorySettings(extends="run"), Context(named={"extends": found}))
+        figures.append(corpus.score(found))
+    show("In sample, in ten updates", figures)
+
+
+def methods(data, corpora):
+    """Each published method at the threshold that suits each set best, which flatters it."""
+    contexts = [Context() for _ in corpora]
+    for settings in METHODS:
+        figures = []
+        for corpus, context in zip(corpora, contexts, strict=True):
+            if settings.get("stemming") and corpus.name == "vietnamese":
+                figures.append("no stemmer")
+                continue
+            scores = [corpus.score(corpus.detect(context=context, threshold=t, **settings)) for t in THRESHOLDS]
+            figures.append(f"{max(scores):.3f} ({THRESHOLDS[np.argmax(scores)]:.2f})")
+        show(", ".join(f"{name}={value}" for name, value in settings.items()), figures)
+    show("method=sliding-window, defaults", [c.score(c.detect(method="sliding-window")) for c in corpora])
+
+
+PARTS = {part.__name__: part for part in (shipped, updates, unseen_stories, unseen_corpus, learning, methods)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Measures the story detector's accuracy.")
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", choices=PARTS, action="append")
+    arguments = parser.parse_args()
+    corpora = [Corpus(arguments.data, name) for name in SETS]
+    show("", SETS)
+    for name in arguments.only or PARTS:
+        PARTS[name](arguments.data, corpora)
+
+
+if __name__ == "__main__":
+    main()
