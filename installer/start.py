@@ -5,6 +5,7 @@ python installer/start.py ARGUMENT...   run `storyjudge ARGUMENT...`
 python installer/start.py test [...]    run the tests, headless; further arguments go to pytest
 """
 
+import compileall
 import hashlib
 import os
 import subprocess
@@ -37,6 +38,8 @@ def install(*, for_tests: bool) -> None:
     command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--constraint", str(pins), "--editable", f".{wanted}"]
     if subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=False).returncode:
         sys.exit("Installing failed, for the reason above. Run this again when it is put right.")
+    for package in ("annotations", "desktop", "engine"):
+        compileall.compile_dir(ROOT / package, quiet=2)
     for extra in {"", wanted}:
         stamps[extra].write_text(state)
 

@@ -6,14 +6,22 @@ from importlib.metadata import version
 
 from storyjudge.kinds import find_kind
 from storyjudge.store.articles import Articles, Selection
-from storyjudge.store.collections import Collection, Collections
+from storyjudge.store.collections import Collection, Collections, Role
 from storyjudge.store.database import Store
+from storyjudge.store.shelf import StoredShelf
+from storyjudge.wording import choices
 from storyjudge.workspace import Workspace
-from storyjudge_engine.contract import Context, Settings
+from storyjudge_engine.contract import Context, Names, Settings
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.registry import DETECTORS, find_detector
+
+
+def fitting_sources(store: Store, wanted: Names) -> list[Collection]:
+    """What a setting may name. Of a run and a gold with one name, the run comes last, and wins."""
+    roles: tuple[Role, ...] = ("gold", "run") if wanted.role == "run or gold" else (wanted.role,)
+    return [found for role in roles for found in Collections(store, role).all() if found.kind.name == wanted.kind]
 
 
 class Detection:
@@ -43,7 +51,9 @@ class Detection:
         }
         progress("Loading articles")
         articles = self.articles()
-        return self.detector.detect(articles, self._pinned(settings), Context(progress, named, self._workspace.memory))
+        return self.detector.detect(
+            articles, self._pinned(settings), Context(progress, named, self._workspace.memory, StoredShelf(self._store))
+        )
 
     def save(self, name: str, settings: Settings, progress: Progress) -> Collection:
         runs, began = Collections(self._store, "run"), time.perf_counter()
@@ -66,11 +76,18 @@ class Detection:
         """The runs and golds that the settings name."""
         found = {}
         for setting, wanted in self.detector.references().items():
-            if name := getattr(settings, setting):
-                found[setting] = source = Collections(self._store, wanted.role).get(name)
-                if source.kind.name != wanted.kind:
-                    needed = find_kind(wanted.kind).plural
-                    raise StoryjudgeError(f"{setting} needs {needed}, but {name!r} holds {source.kind.plural}.")
+            fitting, name = fitting_sources(self._store, wanted), getattr(settings, setting)
+            if name in wanted.words:
+                continue
+            source = next(
+                (one for one in reversed(fitting) if (name or wanted.usual) in (one.name, one.reference)), None
+            )
+            if source:
+                found[setting] = source
+            elif name:
+                needed = f"a {wanted.role} of {find_kind(wanted.kind).plural}"
+                known = choices([*wanted.words, *(one.reference for one in fitting)])
+                raise StoryjudgeError(f"{setting} needs {needed}, and none is called {name!r}. {known}")
         return found
 
     def _pinned(self, settings: Settings) -> Settings:

@@ -151,8 +151,23 @@ EVENTS = Kind(
     ),
 )
 
+LEXICON = Kind(
+    "lexicon",
+    "lexicon entry",
+    "lexicon entries",
+    "Does this entry belong in its class?",
+    ("verdict",),
+    ("lang", "category", "entry"),
+    (
+        Field("lang", "Language", required=True),
+        Field("category", "Class", required=True),
+        Field("entry", "Entry", required=True),
+    ),
+    ("entry",),
+)
+
 # A file is of the first kind whose signature it has.
-KINDS = {kind.name: kind for kind in (CLUSTERING, LABELS, PLACES, KEYPHRASES, BURSTS, NAMED_EVENTS, EVENTS)}
+KINDS = {kind.name: kind for kind in (CLUSTERING, LABELS, PLACES, KEYPHRASES, BURSTS, LEXICON, NAMED_EVENTS, EVENTS)}
 
 
 def find_kind(name: str) -> Kind:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from storyjudge.detecting import Detection
     from storyjudge.evaluation.tuning import Sweep
     from storyjudge.resampling import Resampler
+    from storyjudge_engine.contract import Names
 
 
 def _resampler(resamples: int, seed: int, progress: Progress) -> "Resampler":
@@ -99,6 +100,12 @@ class Project:
         detection = self._detection(detector, selection)
         values = {**(self.presets.get(detector, preset) if preset else {}), **(settings or {})}
         return detection.save(name, detection.detector.configure(values), progress)
+
+    def choices_for(self, setting: "Names") -> list[str]:
+        """The values that a setting which names a run or a gold can take in this project."""
+        from storyjudge.detecting import fitting_sources
+
+        return list(dict.fromkeys([*setting.words, *(found.name for found in fitting_sources(self._store, setting))]))
 
     def vary(self, run: str, changes: Mapping[str, Any], progress: Progress = silent) -> list[Candidate]:
         """What a run would hold with some settings changed. Nothing is saved."""

@@ -94,8 +94,8 @@ class Estimates:
     jackknifed: Mapping[Any, Floats]
     units: int
 
-    def figure(self, name: Any, reason: str, n: int | None = None) -> Figure:
-        """`reason` is given if the measure turns out to be undefined."""
+    def figure(self, name: Any, reason: str, n: int | None = None, *, share: bool = True) -> Figure:
+        """`reason` is given if the measure turns out to be undefined. A `share` is at best 1."""
         value, n = float(self.point[name][0]), self.units if n is None else n
         if not np.isfinite(value):
             return Figure(None, n=n, reason=reason)
@@ -105,6 +105,10 @@ class Estimates:
             return Figure(value, n=n, reason="one item gives no interval")
         if not len(draws):
             return Figure(value, n=n, reason="no resamples were drawn")
+        if share and np.ptp(draws) < 1e-9 and min(abs(value), abs(value - 1)) < 1e-9:
+            # Resampling a faultless sample finds no faults, but this share of units could have gone unseen.
+            unseen = 1 - 0.025 ** (1 / min(n, self.units))
+            return Figure(1.0, 1 - unseen, 1.0, n) if value > 0.5 else Figure(0.0, 0.0, unseen, n)
         low, high = np.quantile(draws, self._levels(name, value, draws, min(n, self.units)))
         return Figure(value, min(float(low), value), max(float(high), value), n)
 

@@ -1,5 +1,6 @@
 """The `storyjudge` command. Each command imports what it needs, so that --help is quick."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -72,6 +73,7 @@ app.add_typer(gold.gold, name="gold")
 
 
 def main(arguments: list[str] | None = None) -> None:
+    gc.set_threshold(100_000)  # Commands make many objects and few cycles, so collecting often is wasted time.
     try:
         app(arguments, prog_name="storyjudge")
     except (StoryjudgeError, OSError) as error:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, Protocol, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -27,13 +27,34 @@ class Settings(BaseModel):
 class Names:
     """Annotates a text setting that names a run or a gold. Its candidates arrive in `Context.named`."""
 
-    role: Literal["run", "gold"]
+    role: Literal["run", "gold", "run or gold"]
     kind: str
+    words: tuple[str, ...] = ()  # Values that name nothing, but have a meaning to the detector.
+    usual: str = ""  # Taken when the setting is empty, if the project has one of this name.
 
 
 @dataclass(frozen=True)
 class Advanced:
     """Annotates a setting for researchers, which the form folds away."""
+
+
+class Shelf(Protocol):
+    """Keeps costly results, such as an article's parse, between runs. A key names all that its value depends on."""
+
+    def get(self, keys: Sequence[str]) -> dict[str, bytes]: ...
+
+    def put(self, values: Mapping[str, bytes]) -> None: ...
+
+
+class MemoryShelf:
+    def __init__(self) -> None:
+        self._values: dict[str, bytes] = {}
+
+    def get(self, keys: Sequence[str]) -> dict[str, bytes]:
+        return {key: self._values[key] for key in keys if key in self._values}
+
+    def put(self, values: Mapping[str, bytes]) -> None:
+        self._values |= values
 
 
 @dataclass
@@ -43,6 +64,7 @@ class Context:
     progress: Progress = silent
     named: Mapping[str, Sequence[Candidate]] = field(default_factory=dict)  # By the setting's name.
     memory: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # Only ever for the same articles.
+    shelf: Shelf = field(default_factory=MemoryShelf)
 
     def cached(self, step: str, inputs: Hashable, compute: Callable[[], T]) -> T:
         """Reuse a step's last result while its inputs stay the same, as in a sweep. Never alter the result."""

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import subprocess
 import sys
 import time
@@ -27,18 +26,26 @@ def timed(name, target=None):
     report(name, time.perf_counter() - began, target)
 
 
+# A child inherits its parent's peak memory, so a small process in between does the measuring.
+MEASURE = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+status = subprocess.call([sys.executable, "-m", "storyjudge_cli", *sys.argv[1:]], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
+
+
 def command(*words, name=None, target=None):
     """Run a whole command, and report its time and peak memory if it has a name."""
-    began = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "storyjudge_cli", *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    done = subprocess.run(
+        [sys.executable, "-c", MEASURE, *map(str, words)], capture_output=True, text=True, check=False
     )
-    said = process.stderr.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{words[0]} failed: {said.decode()}")
+    if done.returncode:
+        sys.exit(f"{words[0]} failed: {done.stderr}")
     if name:
-        report(name, time.perf_counter() - began, target, usage.ru_maxrss / 1024)
+        seconds, kilobytes = map(float, done.stdout.split())
+        report(name, seconds, target, kilobytes / 1024)
 
 
 def percentile_95(samples):

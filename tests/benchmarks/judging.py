@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from harness import command, percentile_95, report, timed, varied_articles
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -17,11 +17,18 @@ from storyjudge_app.theme import apply_theme
 from storyjudge_app.window import Window
 
 
+def idle(milliseconds):
+    """Unlike QTest.qWait, this lets other threads run."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
 def press_and_paint(window, keys):
     """The time from each key to the end of the painting that it causes."""
     samples = []
     for key in keys:
-        QTest.qWait(70)
+        idle(70)
         began = time.perf_counter()
         QTest.keyClick(window.windowHandle(), key)
         QApplication.processEvents()
@@ -33,7 +40,7 @@ def start_judging(window, task):
     window.shell.go("Judge", task=task)
     window.pages.currentWidget().start.click()
     while window.shell.jobs.running:
-        QTest.qWait(50)
+        idle(50)
     return window.pages.currentWidget().cover
 
 

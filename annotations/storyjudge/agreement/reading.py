@@ -12,7 +12,7 @@ _RELIABLE, _TENTATIVE = 0.8, 0.667
 def _verdict(figure: Figure) -> str:
     value = figure.value or 0
     if value >= _RELIABLE:
-        doubt = figure.low is None or figure.low < _TENTATIVE or figure.low == figure.high
+        doubt = figure.low is None or figure.low < _TENTATIVE
         return "that is good, though more items would make it sure" if doubt else "that is good enough to rely on"
     if value >= _TENTATIVE:
         return "that is enough for tentative conclusions"

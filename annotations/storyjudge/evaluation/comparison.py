@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from storyjudge.evaluation.scoring import Referee, curves, figures_of, measure_names
-from storyjudge.evaluation.tally import Mistake, Tally
+from storyjudge.evaluation.tally import Mistake, Tally, lower_is_better
 from storyjudge.reports.tables import Bars, Case, Figure, Result, Row, Table, number
 from storyjudge.resampling import Floats, Resampler, holm
 from storyjudge.wording import choices
@@ -34,17 +34,13 @@ def choose_measure(tally: Tally, measure: str | None) -> tuple[str, str]:
     return key, names[key].replace(":", "")
 
 
-def lower_is_better(measure: str) -> bool:
-    return measure.endswith(("_error", "_km"))
-
-
 def gap(tally: Tally, measure: str, first: Floats, second: Floats, resampler: Resampler) -> Figure:
     """The first system's value less the second's, with both resampled alike."""
     found = resampler.estimate(
         np.hstack([first, second]),
         lambda totals: {"gap": np.subtract(*(tally.value(t, measure) for t in np.hsplit(totals, 2)))},
     )
-    return found.figure("gap", "the measure is undefined for one of them")
+    return found.figure("gap", "the measure is undefined for one of them", share=False)
 
 
 def compare(referee: Referee, runs: Sequence[str], resampler: Resampler, measure: str | None = None) -> Result:

@@ -12,7 +12,7 @@ from storyjudge.evaluation.events import score_events
 from storyjudge.evaluation.labels import score_labels
 from storyjudge.evaluation.places import score_places
 from storyjudge.evaluation.rankings import score_bursts, score_keyphrases, score_named_events
-from storyjudge.evaluation.tally import Contest, Measure, Tally
+from storyjudge.evaluation.tally import Contest, Measure, Tally, lower_is_better
 from storyjudge.kinds import LABELS, Kind
 from storyjudge.reports.tables import Bars, Case, Figure, Lines, Result, Row, Table, number
 from storyjudge.resampling import Estimates, Resampler
@@ -91,7 +91,7 @@ def measure_names(tally: Tally) -> dict[str, str]:
 def figures_of(measure: Measure, estimates: Estimates) -> Any:
     """A figure or, for a family, one for each of its parts."""
     if not measure.family:
-        return estimates.figure(measure.key, measure.undefined, measure.n)
+        return estimates.figure(measure.key, measure.undefined, measure.n, share=not lower_is_better(measure.key))
     return {
         part: estimates.figure(f"{measure.key}.{part}", measure.undefined, measure.n) for part in (*_PARTS, "f_beta")
     }
@@ -139,7 +139,8 @@ def evaluate(referee: Referee, run: str, resampler: Resampler) -> Result:
     notes = [
         *referee.notes_on(run),
         *tally.notes,
-        f"The gold speaks for {judged:,} of the run's {referee.gold.kind.count(total)}{'; the rest are not scored' * (judged < total)}.",
+        f"The gold speaks for {judged:,} of the run's {referee.gold.kind.count(total)}"
+        f"{'; the rest are not scored' * (judged < total)}.",
         f"{resampler.method} over {len(tally.units):,} {tally.unit_name}.",
     ]
     charts = [Bars("scores", "Precision, recall and F1", [m.label for m in families], bars)] * bool(families)

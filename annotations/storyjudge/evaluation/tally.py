@@ -39,6 +39,10 @@ class Measure(NamedTuple):
     mistakes: tuple[str, ...] = ()  # The sorts of mistake that bear on it. By default, all.
 
 
+def lower_is_better(measure: str) -> bool:
+    return measure.endswith(("_error", "_km"))
+
+
 class Mistake(NamedTuple):
     unit: Hashable
     case: Case

@@ -9,9 +9,9 @@ from typing import Any, Literal
 import numpy as np
 
 from storyjudge.detecting import Detection
-from storyjudge.evaluation.comparison import choose_measure, gap, lower_is_better, on_common_units
+from storyjudge.evaluation.comparison import choose_measure, gap, on_common_units
 from storyjudge.evaluation.scoring import Referee
-from storyjudge.evaluation.tally import Tally
+from storyjudge.evaluation.tally import Tally, lower_is_better
 from storyjudge.reports.tables import Bars, Case, Figure, Result, Row, Table
 from storyjudge.resampling import Floats, Resampler
 from storyjudge_engine.contract import Settings

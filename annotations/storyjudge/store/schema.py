@@ -37,6 +37,9 @@ create table candidates (
     primary key (collection, rank)
 ) without rowid;
 
+-- Results that can be computed again, such as the parse of an article.
+create table shelf (key text primary key, value blob not null);
+
 create table presets (detector text not null, name text not null, settings text not null, primary key (detector, name));
 
 -- A task holds copies of its candidates, so it outlives their runs. `private` and `expected` stay out of packets.

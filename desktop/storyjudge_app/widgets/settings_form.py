@@ -20,8 +20,7 @@ class SettingsForm(QWidget):
             title = info.title or name
             editor: QCheckBox | Choice | QLineEdit
             if named := detector.references().get(name):
-                sources = project.collections(named.role).all()
-                editor = Choice(title, {"None": ""} | {s.name: s.name for s in sources if s.kind.name == named.kind})
+                editor = Choice(title, {"Not set": ""} | {value: value for value in project.choices_for(named)})
             elif get_origin(info.annotation) is Literal:
                 editor = Choice(title, {str(value): value for value in get_args(info.annotation)})
             elif info.annotation is bool:
