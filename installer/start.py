@@ -44,6 +44,21 @@ def install(*, for_tests: bool) -> None:
         stamps[extra].write_text(state)
 
 
+def install_english() -> None:
+    """Tried once for each environment, so that a laptop with no network is not held up at every start."""
+    tried = ENVIRONMENT / "tried-english-model"
+    if tried.exists():
+        return
+    command = [str(PYTHON), "-P", "-m", "storyjudge_cli", "models", "install", "en"]
+    try:
+        failed = bool(subprocess.run(command, timeout=120, check=False).returncode)
+    except subprocess.TimeoutExpired:
+        failed = True
+    if failed:
+        print("Carrying on without the English model. To try again: storyjudge models install en", file=sys.stderr)
+    tried.touch()
+
+
 def check_qt(*, on_screen: bool, install_them: bool = False) -> None:
     if not (missing := missing_libraries(ENVIRONMENT, on_screen=on_screen)):
         return
@@ -63,10 +78,12 @@ def main(arguments: list[str]) -> int:
     if testing:
         # Root is a container or a CI machine, where nobody is there to run a command.
         check_qt(on_screen=False, install_them=hasattr(os, "geteuid") and os.geteuid() == 0)
+        install_english()
         return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
     arguments = arguments or ["demo"]
     if arguments[0] in ("demo", "open") and not {"--no-window", "--help"} & set(arguments):
         check_qt(on_screen=os.environ.get("QT_QPA_PLATFORM") != "offscreen")
+        install_english()
     return subprocess.call([str(PYTHON), "-P", "-m", "storyjudge_cli", *arguments])
 
 

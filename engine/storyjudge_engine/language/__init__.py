@@ -1,0 +1,1 @@
+"""Linguistic analysis that detectors share: languages, trained pipelines and cached parses."""

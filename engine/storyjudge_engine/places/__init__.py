@@ -1,0 +1,1 @@
+"""Finds place names in articles, and decides which places they mean."""
