@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Exit, Option, Typer
 
-from storyjudge_cli import articles, gold, judging, measuring, runs
+from storyjudge_cli import articles, gold, judging, measuring, models, runs
 from storyjudge_cli import options as o
 from storyjudge_cli.console import TerminalProgress, opened, say, show
 from storyjudge_engine.errors import StoryjudgeError
@@ -70,6 +70,7 @@ app.add_typer(judging.tasks, name="tasks")
 app.add_typer(judging.packets, name="packets")
 app.add_typer(judging.judgments, name="judgments")
 app.add_typer(gold.gold, name="gold")
+app.add_typer(models.models, name="models")
 
 
 def main(arguments: list[str] | None = None) -> None:
