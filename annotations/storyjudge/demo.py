@@ -43,10 +43,13 @@ def make_demo(path: AnyPath | None = None, progress: Progress = silent) -> Path:
 def _fill(project: Project, progress: Progress) -> None:
     project.mark_as_demo()
     project.articles.import_files(_DEMO / "articles.jsonl")
+    project.detect("stories", "broader stories", {"breadth": 0.6}, progress=progress)
     project.detect("stories", "stories", progress=progress)
     project.golds.import_file(_DEMO / "gold-clusters.csv", "model-labelled")
     guidelines = f"{default_guidelines(CLUSTERING, 'verdict')}\n*{NOTICE}*\n"
-    project.tasks.create(TASK, runs=["stories"], judges=["You", *_READINGS], guidelines=guidelines, seed=1)
+    project.tasks.create(
+        TASK, runs=["stories", "broader stories"], judges=["You", *_READINGS], guidelines=guidelines, seed=1
+    )
     for judge, file in _READINGS.items():
         stories = read_candidates(_DEMO / file)[1]
         _judge(

@@ -62,13 +62,22 @@ class Describer:
         mentions = Counter(word for article in articles for word in _vocabulary(article))
         titles = [set(words(article.headline)) for article in articles]
         in_titles = Counter(word for title in titles for word in title)
+        rarity = {word: math.log((total + 1) / (frequency[word] + 0.5)) for word in {*mentions, *in_titles}}
         weights = {
-            word: (count - 0.5 + in_titles[word] / 2) * math.log((total + 1) / (frequency[word] + 0.5))
+            word: (count - 0.5 + in_titles[word] / 2) * rarity[word]
             for word, count in mentions.items()
             if len(word) > 2 or not word.isascii()
         }
         best = sorted((word for word in weights if not word.isdigit()), key=lambda word: (-weights[word], word))
-        typical = [math.fsum(weights.get(word, 0) for word in title) / math.sqrt(len(title) + 8) for title in titles]
+        # The cosine of each headline with what the others say. Any real headline beats the start of a post.
+        typical = [
+            (
+                bool(article.title),
+                math.fsum((mentions[w] + in_titles[w] - 2) * rarity[w] ** 2 for w in title)
+                / math.hypot(3, *map(rarity.__getitem__, sorted(title))),
+            )
+            for article, title in zip(articles, titles, strict=True)
+        ]
         return Description(articles[typical.index(max(typical))].headline, best[:_TERMS])
 
 

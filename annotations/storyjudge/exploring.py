@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from storyjudge.describing import Describer
 from storyjudge.kinds import CLUSTERING, Kind
-from storyjudge.reports.tables import Row, Table
+from storyjudge.reports.tables import Lines, Row, Table
 from storyjudge.store.articles import Articles, Selection
 from storyjudge_engine.records import Candidate
+from storyjudge_engine.stories.coverage import story_coverage
 
 
 class Overview(NamedTuple):
@@ -29,6 +31,18 @@ class Overview(NamedTuple):
         return ", ".join([f"{label} {text}" for label, text in self.facts if text != self.title] or self.terms)
 
 
+class Track(NamedTuple):
+    """A candidate's articles through time."""
+
+    position: int
+    title: str
+    times: list[float]
+
+
+def _moment(seconds: float) -> datetime:
+    return datetime(1970, 1, 1) + timedelta(seconds=seconds)
+
+
 class Explorer:
     """Works out each overview when it is asked for, so a run of any size opens at once."""
 
@@ -40,8 +54,35 @@ class Explorer:
         days = [published[:10] for _, published, _ in origins if published] or [""]
         sources = [source for source, _ in Counter(source for source, _, _ in origins if source).most_common()]
         title, terms = self._describer.describe(self.kind, candidate)
+        if typical := self._articles.get([str(candidate.details.get("typical", ""))]):
+            title, terms = typical[0].headline, candidate.details.get("terms", terms)
         return Overview(
             title, len(candidate.article_ids), sources, min(days), max(days), terms, self.kind.facts(candidate.fields)
+        )
+
+    def _times(self, candidate: Candidate) -> list[float]:
+        return sorted(time for _, _, time in self._articles.origins(candidate.article_ids) if time is not None)
+
+    def tracks(self, candidates: Sequence[Candidate]) -> list[Track]:
+        dated = ((at, found, times) for at, found in enumerate(candidates) if (times := self._times(found)))
+        return [Track(at, self._describer.describe(self.kind, found).title, times) for at, found, times in dated]
+
+    def chart(self, candidate: Candidate) -> Lines | None:
+        """How the coverage grew, if it spans more than one moment."""
+        found = story_coverage(self._times(candidate))
+        if len(found.starts) < 2:
+            return None
+        moments, hours = list(map(_moment, found.starts)), round(found.window / 3600)
+        window = f"Last {hours} hours" if hours < 24 else f"Last {hours // 24} days"
+        breaking = [moments[at] for at in found.breaking], [found.windowed[at] for at in found.breaking]
+        series = {"In all": (moments, found.cumulative), window: (moments, found.windowed)}
+        return Lines(
+            "coverage",
+            "",
+            ("", "Articles"),
+            series,
+            {"Breaking": breaking} if found.breaking else {},
+            {"New": (moments, found.new)},
         )
 
     def matching(self, candidates: Sequence[Candidate], selection: Selection) -> Sequence[Candidate]:

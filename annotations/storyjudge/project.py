@@ -123,6 +123,13 @@ class Project:
             raise StoryjudgeError(f"A run of {detection.detector.name} cannot be extended. Run the detector afresh.")
         return detection.save(name, detection.detector.configure(settings), progress)
 
+    def new_articles(self, run: str) -> int:
+        """How many articles `update` would add to a run: none, if it cannot be extended."""
+        made = self.runs.get(run).provenance
+        if "extends" not in made.get("settings", {}) or made["last_article_key"] == self.articles.last_key():
+            return 0
+        return int(self.articles.count(Selection(**made["selection"])) - made["articles"])
+
     def _again(self, run: str, changes: Mapping[str, Any], same_articles: bool) -> tuple["Detection", dict[str, Any]]:
         made = self.runs.get(run).provenance
         if "detector" not in made:

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -75,6 +76,8 @@ app.add_typer(models.models, name="models")
 
 def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(100_000)  # Commands make many objects and few cycles, so collecting often is wasted time.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="storyjudge")
     except (StoryjudgeError, OSError) as error:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any, Literal, Protocol, TypeVar, cast
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -74,6 +74,16 @@ class Context:
         return cast(T, known[1])
 
 
+class Dial(NamedTuple):
+    """A setting that a slider can move."""
+
+    setting: str
+    title: str
+    description: str
+    least: float
+    most: float
+
+
 @dataclass(frozen=True)
 class Detector:
     """A detector's description. Its code is imported only to run it, so that listing detectors is quick."""
@@ -101,6 +111,22 @@ class Detector:
         """The settings that differ from their defaults."""
         fields = self.settings.model_fields
         return {name: value for name, value in values.items() if name not in fields or value != fields[name].default}
+
+    def bounds(self, setting: str) -> list[float]:
+        """The least and the most that a number may be, where they are given."""
+        marks = self.settings.model_fields[setting].metadata
+        return [getattr(mark, side) for side in ("ge", "le") for mark in marks if hasattr(mark, side)]
+
+    def dial(self, values: Mapping[str, Any]) -> Dial | None:
+        """The first everyday setting that is a number between bounds, if it can change beside these values."""
+        for name, info in self.settings.model_fields.items():
+            if info.annotation is float and Advanced() not in info.metadata and len(bounds := self.bounds(name)) == 2:
+                try:
+                    self.configure({**self.changed(values), name: bounds[1]})
+                except StoryjudgeError:
+                    return None
+                return Dial(name, info.title or name, info.description or "", *bounds)
+        return None
 
     def references(self) -> dict[str, Names]:
         """The settings that name a run or a gold."""

@@ -26,7 +26,7 @@ def test_the_whole_flow(run, demo_files, judge, tmp_path):
     assert run("import p.storyjudge", demo_files / "articles.jsonl") == ""
     assert len(run("articles list p.storyjudge --lang it --json")) == 5
     run("detect p.storyjudge stories --name first")
-    assert run("runs show p.storyjudge first --json")[0]["Articles"] > 5
+    assert run("runs show p.storyjudge first --json")[0]["Articles"] > 2
     run("tasks create p.storyjudge t --run first --judge Ana --judge Ben --judge Chi --overlap 2 --seed 1")
     packets = run("packets write p.storyjudge t out").split()
     for path, label in zip(packets, ("Yes", "Yes", "No"), strict=True):

@@ -1,5 +1,6 @@
 """Runs and golds as rows of a file. The columns say which kind a file holds."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -12,6 +13,8 @@ from storyjudge.kinds import CLUSTERING, KINDS, LABELS, PLACES, Kind
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 
+# "Flood" and "flood" are one cluster, but generated ids such as dJ4x and dj4X are two.
+_TYPED_NAME = re.compile(r"[^\d_]{4,}")
 _ARTICLE_IDS = Field("article_ids", "Articles", "phrases")
 _OURS = {
     "score",
@@ -63,10 +66,13 @@ def _score(row: Row) -> float | None:
 def _clusters(path: Path, rows: Lines) -> list[Candidate]:
     cluster_of: dict[str, str] = {}
     members: dict[str, list[str]] = {}
+    spellings = Spellings()
     firsts: dict[str, tuple[float | None, dict[str, Any]]] = {}
     for line, row in rows:
         try:
             article, cluster = text_of(row, "article_id", required=True), text_of(row, "cluster", required=True)
+            if _TYPED_NAME.fullmatch(cluster) and (cluster[1:].islower() or cluster.istitle() or cluster.isupper()):
+                cluster = spellings.usual(cluster)
             if cluster not in members:
                 members[cluster], firsts[cluster] = [], (_score(row), {"cluster": cluster})
                 if decided := text_of(row, "decided"):

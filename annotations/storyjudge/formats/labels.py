@@ -11,7 +11,7 @@ from storyjudge.wording import tidy
 @lru_cache(maxsize=65536)
 def label_key(label: str) -> str:
     """ "Yes", "yes" and " yes" are one label, and so are 2 and 2.0."""
-    key = unicodedata.normalize("NFC", tidy(label)).casefold()
+    key = unicodedata.normalize("NFKC", tidy(label)).casefold()
     return re.sub(r"^(-?\d+)[.,]00?$", r"\1", key)
 
 

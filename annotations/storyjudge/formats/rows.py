@@ -122,7 +122,8 @@ def _table_rows(path: Path, lines: Iterator[str], columns: Columns) -> Iterator[
     csv.field_size_limit(MAX_ROW_CHARACTERS)
     top = list(islice(lines, _LINES_ABOVE_HEADER))
     above, delimiter, names = _find_header(path, top, columns)
-    reader = csv.reader(chain(top[above:], lines), delimiter=delimiter, strict=True)
+    padded = f"{delimiter} " in top[above]
+    reader = csv.reader(chain(top[above:], lines), delimiter=delimiter, strict=True, skipinitialspace=padded)
     line = above + 1
     try:
         header = next(reader)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.dates import ConciseDateFormatter, DateLocator
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, DateLocator
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
@@ -45,7 +45,7 @@ def render(
     """The chart as PNG, SVG or PDF. The size is in inches."""
     canvas = Canvas(size, dpi, facecolor=colours.paper, layout="constrained")
     axes = canvas.add_subplot(facecolor=colours.paper)
-    axes.set_title(_text(chart.title), loc="left", color=colours.ink, fontsize=10, fontweight="bold")
+    axes.set_title(_text(chart.title), loc="left", color=colours.ink, fontsize=9, fontweight="bold")
     axes.tick_params(colors=colours.ink, labelsize=8, length=0)
     axes.spines[:].set_visible(False)
     axes.set_axisbelow(True)
@@ -61,6 +61,8 @@ def render(
                 loc="outside lower center",
                 ncols=4,
                 frameon=False,
+                columnspacing=1,
+                handlelength=1.5,
                 fontsize=8,
                 labelcolor=colours.ink,
             )
@@ -100,14 +102,18 @@ def _bars(axes: Axes, chart: Bars, colours: Colours) -> dict[str, Any]:
 
 
 def _lines(axes: Axes, chart: Lines, colours: Colours) -> dict[str, Any]:
-    handles = {}
+    handles: dict[str, Any] = {}
     for at, (name, (x, y)) in enumerate(chart.series.items()):
         colour, dashes = colours.series[at % len(colours.series)], _DASHES[at % len(_DASHES)]
         (handles[name],) = axes.plot(x, y, color=colour, linestyle=dashes, marker="o" if len(x) < 3 else "")
+    for name, (x, y) in chart.bars.items():
+        handles[name] = axes.vlines(x, 0, y, color=colours.series[5], linewidth=3, zorder=1)
     for name, (x, y) in chart.marks.items():
         (handles[name],) = axes.plot(x, y, "v", color=colours.series[4])
-    if isinstance(locator := axes.xaxis.get_major_locator(), DateLocator):
-        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
+    if isinstance(axes.xaxis.get_major_locator(), DateLocator):
+        locator = AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]
+        axes.xaxis.set_major_locator(locator)
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator, show_offset=False))  # type: ignore[no-untyped-call]
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     axes.grid(color=colours.grid)
     return handles

@@ -109,6 +109,7 @@ class Lines:
     axes: tuple[str, str]
     series: Mapping[str, tuple[Sequence[Any], Sequence[float]]]
     marks: Mapping[str, tuple[Sequence[Any], Sequence[float]]] = field(default_factory=dict)
+    bars: Mapping[str, tuple[Sequence[Any], Sequence[float]]] = field(default_factory=dict)
 
 
 Chart = Bars | Heatmap | Lines

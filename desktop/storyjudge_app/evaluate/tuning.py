@@ -22,11 +22,9 @@ def _suggested(detector: Detector, setting: str) -> str:
         return ", ".join(map(str, get_args(info.annotation)))
     if info.annotation is bool:
         return "false, true"
-    bounds = [
-        bound for mark in info.metadata for name in ("ge", "le") if (bound := getattr(mark, name, None)) is not None
-    ]
+    bounds = detector.bounds(setting)
     if info.annotation is float and len(bounds) == 2:
-        return ", ".join(f"{min(bounds) + abs(bounds[1] - bounds[0]) * step / 8:g}" for step in range(1, 8))
+        return ", ".join(f"{bounds[0] + (bounds[1] - bounds[0]) * step / 8:g}" for step in range(1, 8))
     return str(info.default)
 
 

@@ -11,14 +11,21 @@ from storyjudge.exploring import Explorer
 from storyjudge.kinds import CLUSTERING
 from storyjudge.reports.tables import Cell
 from storyjudge.store.collections import Collection
+from storyjudge.wording import counted
 from storyjudge_app.explore.detail import Detail
+from storyjudge_app.explore.post_map import PostMap
+from storyjudge_app.explore.slider import SettingSlider
+from storyjudge_app.explore.timeline import Timeline
+from storyjudge_app.explore.view import View
 from storyjudge_app.importing import import_run
 from storyjudge_app.judge.wizard import TaskWizard
 from storyjudge_app.shell import ROW_FILES, Shell
-from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, panel, row, splitter
-from storyjudge_app.widgets.dialogs import confirm
+from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, panel, row, splitter, unused_name
+from storyjudge_app.widgets.dialogs import ask_text, confirm
 from storyjudge_app.widgets.screen import Screen
 from storyjudge_app.widgets.tables import LazyTable
+
+_VIEWS: tuple[type[View], ...] = (Timeline, PostMap)
 
 
 class ExploreScreen(Screen):
@@ -28,13 +35,15 @@ class ExploreScreen(Screen):
         super().__init__(shell)
         self.source, self.search = Choice("Run or gold"), line_edit("Search", hint="Search their articles")
         self.table, self.detail, self.count = LazyTable("Candidates"), Detail(shell), label(role="muted")
+        self._stored: Sequence[Candidate] = []
         self._all: Sequence[Candidate] = []
         self._shown: Sequence[Candidate] = []
         self._loaded: Collection | None = None
         self.source.on_change(self._load)
-        self.table.moved.connect(
-            lambda at: self.detail.show_candidate(self._explorer, self._shown[at], self._overview(at))
-        )
+        self.table.moved.connect(self._show)
+        self.slider = SettingSlider(shell)
+        self.slider.tried.connect(lambda candidates: self._take(self._stored if candidates is None else candidates))
+        self.update_run = button("", self._update, "update")
         pause = QTimer(self, singleShot=True, interval=150)
         pause.timeout.connect(self._filter)
         self.search.textChanged.connect(lambda _: pause.start())
@@ -46,10 +55,16 @@ class ExploreScreen(Screen):
         self._delete_action = menu.addAction("Delete this run…", self._delete)
         menu.addAction("Import another system's run…", partial(import_run, shell))
         more.setMenu(menu)
-        self.views = QTabWidget(tabBarAutoHide=True)
+        self.views = QTabWidget()
         self.views.addTab(self.table, "List")
-        heading = row(label("Explore", "title"), (self.source, 1), self.count, None, more, self.new_task)
-        left = panel(column(self.search, (self.views, 1), spacing=2))
+        self.pictures = [view(shell) for view in _VIEWS]
+        for picture in self.pictures:
+            picture.picked.connect(self.table.go)
+            self.views.addTab(picture, picture.title)
+        heading = row(
+            label("Explore", "title"), (self.source, 1), self.count, None, self.update_run, more, self.new_task
+        )
+        left = panel(column(row((self.search, 1), (self.slider, 1), spacing=14), (self.views, 1), spacing=2))
         self.set_content(column(heading, (splitter((left, 3), (self.detail, 2)), 1)))
         self.setFocusProxy(self.table)
 
@@ -67,20 +82,61 @@ class ExploreScreen(Screen):
         self.source.offer(sources, sources.get(run or f"Gold: {gold}"))
         if self.source.value != self._loaded:
             self._load()
+        self._offer_update()
+
+    def _offer_update(self) -> None:
+        source = self.source.value
+        new = self.shell.project.new_articles(source.name) if source.role == "run" else 0
+        self.update_run.setText(f"Add {counted(new, 'new article')}")
+        self.update_run.setVisible(bool(new))
+
+    def _update(self) -> None:
+        shell, run = self.shell, self.source.value.name
+
+        def start(name: str) -> None:
+            shell.project.runs.check_new_name(name)
+            shell.write(
+                "Updating",
+                lambda project, progress: project.update(run, name, progress),
+                lambda made: shell.go("Explore", run=made.name),
+            )
+
+        ask_text(
+            self,
+            "Extend these stories in a new run",
+            "Name",
+            "Update",
+            start,
+            unused_name(run, (found.name for found in shell.project.runs.all())),
+        )
 
     def _load(self) -> None:
         self._loaded = source = self.source.value
-        self.new_task.setEnabled(source.role == "run")
+        self.slider.show_run(source)
+        self._offer_update()
         self._delete_action.setEnabled(source.role == "run")
         self._explorer = Explorer(self.shell.project.articles, source.kind)
         self._all = []
         self._list([])
         self.shell.read(
-            self.source, lambda project, _: project.collections(source.role).candidates(source.reference), self._take
+            self.source, lambda project, _: project.collections(source.role).candidates(source.reference), self._arrived
         )
+
+    def _arrived(self, candidates: Sequence[Candidate]) -> None:
+        self._stored = candidates
+        for tab, picture in enumerate(self.pictures, 1):
+            self.views.setTabVisible(tab, picture.fits(self.source.value.kind, candidates))
+        self._take(candidates)
+
+    def _show(self, at: int) -> None:
+        self.detail.show_candidate(self._explorer, self._shown[at], self._overview(at))
+        for picture in self.pictures:
+            picture.select(at)
 
     def _take(self, candidates: Sequence[Candidate]) -> None:
         self._all = candidates
+        # A task takes the stored run, so it must not seem to take what the slider shows.
+        self.new_task.setEnabled(self.source.value.role == "run" and not self.slider.is_moved)
         self._filter()
 
     def _filter(self) -> None:
@@ -107,8 +163,10 @@ class ExploreScreen(Screen):
             "Articles": 6,
             "Sources": 6,
             "First day": 10,
-            "Key terms" if kind is CLUSTERING else "Claim": 20,
+            "Key terms" if kind is CLUSTERING else "Claim": 17,
         }
+        for picture in self.pictures:
+            picture.offer(self._explorer, candidates if picture.fits(kind, self._stored) else [])
         self.table.fill(columns, len(candidates), cells)
 
     def _export(self) -> None:

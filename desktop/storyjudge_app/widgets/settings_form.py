@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, get_args, get_origin
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from storyjudge import Project
 from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, panel, row
@@ -15,7 +15,7 @@ class SettingsForm(QWidget):
         super().__init__()
         self._detector = detector
         self.editors: dict[str, QCheckBox | Choice | QLineEdit] = {}
-        plain, advanced = QFormLayout(), QFormLayout()
+        plain, advanced = column(spacing=10), column(spacing=10)
         for name, info in detector.settings.model_fields.items():
             title = info.title or name
             editor: QCheckBox | Choice | QLineEdit
@@ -28,23 +28,23 @@ class SettingsForm(QWidget):
                 editor.setAccessibleName(title)
             else:
                 editor = line_edit(title)
-            editor.setMaximumWidth(300)
+            editor.setFixedWidth(220)
             self.editors[name] = editor
             form = advanced if any(isinstance(mark, Advanced) for mark in info.metadata) else plain
-            caption = label(title)
-            caption.setMinimumWidth(170)
-            form.addRow(caption, editor)
-            form.addRow("", label(info.description or "", "muted", wrap=True))
-        for form in (plain, advanced):
-            form.setContentsMargins(0, 0, 0, 0)
-            form.setVerticalSpacing(4)
+            form.addLayout(
+                column(
+                    row(label(title, "heading"), None, editor),
+                    label(info.description or "", "muted", wrap=True),
+                    spacing=0,
+                )
+            )
         self._advanced = panel(advanced)
         self._more = button(
             "Settings for researchers", lambda: self._advanced.setVisible(self._more.isChecked()), "tune-variant"
         )
         self._more.setCheckable(True)
-        self.setLayout(column(plain, row(self._more, None), self._advanced, None))
-        self._more.setVisible(advanced.rowCount() > 0)
+        self.setLayout(column(plain, row(self._more, None), self._advanced, None, margin=8))
+        self._more.setVisible(advanced.count() > 0)
         self.set_values({})
 
     def set_values(self, values: Mapping[str, Any]) -> None:

@@ -1,0 +1,39 @@
+import re
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+from storyjudge.kinds import KINDS
+from storyjudge_cli.main import app
+from storyjudge_engine.registry import DETECTORS
+
+ROOT = Path(__file__).parent.parent
+PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
+
+
+def commands(group, prefix="storyjudge"):
+    for name, command in group.commands.items():
+        yield from commands(command, f"{prefix} {name}") if hasattr(command, "commands") else [f"{prefix} {name}"]
+
+
+def test_every_command_and_kind_is_documented():
+    assert [name for name in commands(get_command(app)) if name not in PAGES[ROOT / "docs/commands.md"]] == []
+    assert [name for name in KINDS if f"`{name}`" not in PAGES[ROOT / "docs/formats.md"]] == []
+
+
+@pytest.mark.parametrize("name", DETECTORS)
+def test_every_setting_is_documented(name):
+    pages = " ".join(text for text in PAGES.values() if f"`{name}`" in text)
+    assert [setting for setting in DETECTORS[name].settings.model_fields if f"`{setting}" not in pages] == []
+
+
+def test_links_lead_somewhere():
+    links = [(path, link) for path, text in PAGES.items() for link in re.findall(r"\]\(([^):#]+)[)#]", text)]
+    assert [link for path, link in links if not (path.parent / link).exists()] == []
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(re.search(r"```python\n(.*?)```", PAGES[ROOT / "docs/python.md"], re.DOTALL)[1], {})
+    assert "B-cubed" in (tmp_path / "scores.tex").read_text()
