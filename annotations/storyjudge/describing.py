@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from storyjudge.kinds import CLUSTERING, LABELS, Kind
+from storyjudge.kinds import BOUNDARIES, CLUSTERING, LABELS, Kind
 from storyjudge.store.articles import Articles
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.text.words import words
@@ -39,7 +39,7 @@ class Describer:
         ids = candidate.article_ids
         articles = self._articles.get(sorted(ids)[:: max(1, len(ids) // _ARTICLES_READ)])
         story = self.story(articles)
-        if kind is CLUSTERING:
+        if kind in (CLUSTERING, BOUNDARIES):
             return story
         if kind is LABELS:
             return Description(story.title if articles else candidate.fields["item"], [])
@@ -89,6 +89,6 @@ def _claimed_words(kind: Kind, candidate: Candidate) -> list[str]:
             found += [name for spellings in value or [] for name in spellings]
         elif field.type == "phrases":
             found += value or []
-        elif field.name == "name":
+        elif field.name in ("name", "entry"):
             found.append(value or "")
     return list(dict.fromkeys(filter(None, found)))

@@ -34,6 +34,7 @@ class Detection:
         self._last_key = up_to_key or Articles(store).last_key()
         self.detector = find_detector(detector)
         self.kind = find_kind(self.detector.kind)
+        self._findings: dict[str, Any] = {}
 
     def articles(self) -> list[Article]:
         identity, workspace = (self.detector.name, self._selection, self._last_key), self._workspace
@@ -52,7 +53,9 @@ class Detection:
         progress("Loading articles")
         articles = self.articles()
         return self.detector.detect(
-            articles, self._pinned(settings), Context(progress, named, self._workspace.memory, StoredShelf(self._store))
+            articles,
+            self._pinned(settings),
+            Context(progress, named, self._workspace.memory, StoredShelf(self._store), self._findings),
         )
 
     def save(self, name: str, settings: Settings, progress: Progress) -> Collection:
@@ -68,6 +71,7 @@ class Detection:
             "selection": asdict(self._selection),
             "last_article_key": self._last_key,
             "articles": len(self.articles()),
+            "findings": self._findings,
             "seconds": round(time.perf_counter() - began, 2),
         }
         return runs.add(name, self.kind, candidates, provenance)

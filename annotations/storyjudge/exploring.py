@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from storyjudge.describing import Describer
-from storyjudge.kinds import CLUSTERING, Kind
+from storyjudge.kinds import BOUNDARIES, CLUSTERING, Kind
 from storyjudge.reports.tables import Lines, Row, Table
 from storyjudge.store.articles import Articles, Selection
 from storyjudge_engine.records import Candidate
@@ -29,6 +30,14 @@ class Overview(NamedTuple):
     @property
     def gist(self) -> str:
         return ", ".join([f"{label} {text}" for label, text in self.facts if text != self.title] or self.terms)
+
+
+class Fact(NamedTuple):
+    slot: str
+    label: str
+    value: str
+    confidence: float | None
+    disagreement: str
 
 
 class Track(NamedTuple):
@@ -69,6 +78,8 @@ class Explorer:
 
     def chart(self, candidate: Candidate) -> Lines | None:
         """How the coverage grew, if it spans more than one moment."""
+        if self.kind is BOUNDARIES and "story" in candidate.details:
+            return self._boundary_chart(candidate)
         found = story_coverage(self._times(candidate))
         if len(found.starts) < 2:
             return None
@@ -84,6 +95,28 @@ class Explorer:
             {"Breaking": breaking} if found.breaking else {},
             {"New": (moments, found.new)},
         )
+
+    def _boundary_chart(self, mark: Candidate) -> Lines | None:
+        """The whole story's chart, with the curve of its topic and every mark on it."""
+        if not (chart := self.chart(Candidate(tuple(mark.details["story"])))):
+            return None
+        times, values = zip(*mark.details["curve"], strict=True)
+        moments, top = list(map(_moment, times)), len(mark.details["story"])
+        heights = [top * (value - min(values)) / ((max(values) - min(values)) or 1) for value in values]
+        turns = mark.details["turns"]
+        series = {"In all": chart.series["In all"], "Topic": (moments, heights)}
+        return replace(
+            chart, series=series, marks={"New event": ([moments[at] for at in turns], [heights[at] for at in turns])}
+        )
+
+    def infobox(self, candidate: Candidate) -> list[Fact]:
+        sure, differing = candidate.details.get("confidence"), self.kind.disagreements(candidate.details)
+        sure = sure if isinstance(sure, dict) else {}
+        return [
+            Fact(field.name, field.label, text, sure.get(field.name), differing.get(field.name, ""))
+            for field in self.kind.fields
+            if field.editable and (text := field.show(candidate.fields.get(field.name)))
+        ]
 
     def matching(self, candidates: Sequence[Candidate], selection: Selection) -> Sequence[Candidate]:
         """Those with an article in the selection. A name or a place must itself have the words searched for."""

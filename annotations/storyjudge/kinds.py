@@ -40,7 +40,8 @@ class Kind:
     def candidate_id(self, candidate: Candidate) -> str:
         """Derived from the claim alone, so that runs which find the same thing share judgments."""
         claim = {name: value for name, value in candidate.fields.items() if value is not None and value != []}
-        content = orjson.dumps([self.name, sorted(candidate.article_ids), claim], option=orjson.OPT_SORT_KEYS)
+        articles = [] if self.is_ranking else sorted(candidate.article_ids)  # There, they are only examples.
+        content = orjson.dumps([self.name, articles, claim], option=orjson.OPT_SORT_KEYS)
         return blake2b(content, digest_size=8).hexdigest()
 
     def title(self, values: Mapping[str, Any]) -> str:
@@ -65,10 +66,28 @@ class Kind:
             else []
         )
 
+    def tags(self, fields: Mapping[str, Any], details: Mapping[str, Any]) -> dict[str, str]:
+        """A word on some of a candidate's articles, by their ids."""
+        if self is BOUNDARIES:
+            return {fields["boundary"]: "The new event starts here"}
+        return dict.fromkeys(details.get("copies", ()), "Copy") if self is CLUSTERING else {}
+
+    def disagreements(self, details: Mapping[str, Any]) -> dict[str, str]:
+        """For each count on which the articles differ, the figures that they give."""
+        found = details.get("disagreements")
+        return {
+            slot: ", ".join(f"{one['value']} in {counted(len(one['article_ids']), 'article')}" for one in figures)
+            for slot, figures in (found.items() if isinstance(found, dict) else ())
+        }
+
     def facts(self, values: Mapping[str, Any]) -> list[tuple[str, str]]:
         """The fields that have a value, for reading."""
         shown = ((field.label, field.show(values.get(field.name))) for field in self.fields if field.editable)
         return [(label, text) for label, text in shown if text]
+
+
+def has_point(fields: Mapping[str, Any]) -> bool:
+    return fields.get("lat") is not None and fields.get("lon") is not None
 
 
 _POINT = (Field("lat", "Latitude", "degrees"), Field("lon", "Longitude", "degrees"))
@@ -151,6 +170,43 @@ EVENTS = Kind(
     ),
 )
 
+BOUNDARIES = Kind(
+    "boundaries",
+    "boundary",
+    "boundaries",
+    "Does the story turn to a new event here?",
+    ("verdict",),
+    ("boundary",),
+    (Field("boundary", "First article of the new event", required=True, editable=False),),
+)
+INFOBOX = Kind(
+    "infobox",
+    "infobox entry",
+    "infobox entries",
+    "Does this entry belong in the infobox?",
+    ("form", "verdict"),
+    ("subject", "phrase"),
+    (
+        Field("subject", "Infobox of", required=True),
+        Field("phrase", "Entry", required=True),
+        Field("aliases", "Also called", "phrases"),
+        Field("type", "Type"),
+        Field("status", "Status"),
+        Field("role", "Role"),
+        Field("connections", "Connections", "phrases"),
+    ),
+    ("phrase",),
+)
+SOURCES = Kind(
+    "sources",
+    "source",
+    "sources",
+    "Is this a good source for the category?",
+    ("verdict",),
+    ("query", "source"),
+    (Field("query", "Category", required=True), Field("source", "Source", required=True)),
+    ("source",),
+)
 LEXICON = Kind(
     "lexicon",
     "lexicon entry",
@@ -167,7 +223,22 @@ LEXICON = Kind(
 )
 
 # A file is of the first kind whose signature it has.
-KINDS = {kind.name: kind for kind in (CLUSTERING, LABELS, PLACES, KEYPHRASES, BURSTS, LEXICON, NAMED_EVENTS, EVENTS)}
+KINDS = {
+    kind.name: kind
+    for kind in (
+        CLUSTERING,
+        LABELS,
+        PLACES,
+        KEYPHRASES,
+        BURSTS,
+        BOUNDARIES,
+        INFOBOX,
+        SOURCES,
+        LEXICON,
+        NAMED_EVENTS,
+        EVENTS,
+    )
+}
 
 
 def find_kind(name: str) -> Kind:

@@ -38,6 +38,7 @@ KEYS = {
     "edit": Key("Edit the fields", "E"),
     "read": Key("Go to the article's text, to select in it", "T"),
     "fill": Key("Fill the field with the selected text", "F"),
+    "locate": Key("Find the place in the gazetteer", "L"),
     "add": Key("Add what the system missed", "A"),
     "mark": Key("Mark the selection, or the word at the cursor", "M"),
     "remove": Key("Remove the mark or the added record", "Del"),

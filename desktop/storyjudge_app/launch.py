@@ -44,6 +44,7 @@ def _collect_garbage_here(window: Window) -> None:
 
 
 def run_app(project: Path | None) -> int:
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)  # For the map, which is imported later.
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Storyjudge")
     apply_theme()

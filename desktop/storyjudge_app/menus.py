@@ -8,6 +8,7 @@ from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from storyjudge_app import importing, preferences
+from storyjudge_app.models import manage_models
 from storyjudge_app.theme import apply_theme, text_scale
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ def build_menus(window: "Window") -> QMenu:
     imports.addAction("&Gold…", lambda: importing.import_gold(shell))
     imports.addAction("&Judgments…", lambda: importing.import_judgments(shell))
     imports.addAction("Returned &packets…", lambda: window.merge([]))
+    file.addAction("&Language models…", lambda: manage_models(shell))
     file.addSeparator()
     file.addAction("&Close", _Standard.Close, window.close_project)
     file.addAction("&Quit", "Ctrl+Q", window.close)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from storyjudge import Project, StoryjudgeError
 from storyjudge_app.jobs import Job, Jobs, Lane, Work
+from storyjudge_engine.language.models import MissingModel
 
 ROW_FILES = "CSV (*.csv);;JSON Lines (*.jsonl)"
 ANY_ROW_FILE = "Tables and JSON Lines (*.csv *.tsv *.jsonl *.ndjson *.gz);;All files (*)"
@@ -18,6 +19,7 @@ PROJECT_FILES = "Storyjudge projects and packets (*.storyjudge)"
 class Shell(QObject):
     said = Signal(str, bool)  # A message, and whether it is about trouble.
     written = Signal()
+    model_missing = Signal(object)
     wanted = Signal(str, object)  # A screen, and what it should show.
 
     def __init__(self, window: QWidget) -> None:
@@ -39,6 +41,9 @@ class Shell(QObject):
     def fail(self, error: Exception) -> None:
         if not isinstance(error, StoryjudgeError):
             raise error
+        if isinstance(error, MissingModel):
+            self.model_missing.emit(error)
+            return
         self.said.emit(str(error), True)
 
     def write(

@@ -15,6 +15,7 @@ from storyjudge.store.database import SUFFIX
 from storyjudge_app import preferences
 from storyjudge_app.importing import import_articles
 from storyjudge_app.menus import build_menus
+from storyjudge_app.models import manage_models
 from storyjudge_app.shell import PROJECT_FILES, Shell
 from storyjudge_app.status import JobBar, MessageBar
 from storyjudge_app.theme import icon
@@ -46,6 +47,7 @@ class Window(QMainWindow):
         )
         self._import_menu = build_menus(self)
         shell.said.connect(self.messages.say)
+        shell.model_missing.connect(partial(manage_models, shell))
         shell.written.connect(self._refresh)
         shell.wanted.connect(self.show_screen)
         self.setAcceptDrops(True)

@@ -65,6 +65,7 @@ class Context:
     named: Mapping[str, Sequence[Candidate]] = field(default_factory=dict)  # By the setting's name.
     memory: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # Only ever for the same articles.
     shelf: Shelf = field(default_factory=MemoryShelf)
+    findings: dict[str, Any] = field(default_factory=dict)  # The detector may fill this, as JSON, about the whole run.
 
     def cached(self, step: str, inputs: Hashable, compute: Callable[[], T]) -> T:
         """Reuse a step's last result while its inputs stay the same, as in a sweep. Never alter the result."""

@@ -5,11 +5,11 @@ from typing import Any
 
 from storyjudge.evaluation.detection import FALSE_ALARMS, MISSES, Detections
 from storyjudge.evaluation.labels import confusion, count_labels, report_labels
-from storyjudge.evaluation.similarity import has_point, kilometres, spellings
+from storyjudge.evaluation.similarity import kilometres, spellings
 from storyjudge.evaluation.tally import Contest, Tally
 from storyjudge.fields import Field
 from storyjudge.formats.labels import label_key
-from storyjudge.kinds import EVENTS
+from storyjudge.kinds import EVENTS, has_point
 from storyjudge_engine.records import Candidate
 
 NEAR_KM = 50

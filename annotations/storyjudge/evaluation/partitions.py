@@ -40,15 +40,20 @@ class Contingency:
     def sums(self, *, ceaf: bool = True) -> Floats:
         """A row for each gold story. A found story counts wholly in the row of the gold story that it has most of.
 
-        So one wrong merge is one unit's error, not two independent halves, and intervals keep their width.
+        So one wrong merge is one unit's error, not two independent halves, and intervals keep their width. A
+        hotchpotch, of which no gold story has a third, is shared out among them all.
         """
         aligned = self._alignment() if ceaf else np.zeros(len(self.shared))
         recall = self._side(self.cell_gold, self.gold_sizes, self.found_sizes[self.cell_found], aligned)
         precision = self._side(self.cell_found, self.found_sizes, self.gold_sizes[self.cell_gold], aligned)
         largest_last = np.lexsort((self.shared, self.cell_found))
-        last = np.flatnonzero(np.diff(self.cell_found[largest_last], append=-1))
-        home = self.cell_gold[largest_last[last]]
-        moved = [np.bincount(home, column, len(self.gold_sizes)) for column in precision]
+        is_home = np.zeros(len(self.shared), dtype=bool)
+        is_home[largest_last[np.flatnonzero(np.diff(self.cell_found[largest_last], append=-1))]] = True
+        share = self.shared / self.found_sizes[self.cell_found]
+        weight = np.where(
+            share[is_home][np.argsort(self.cell_found[is_home])][self.cell_found] >= 1 / 3, is_home, share
+        )
+        moved = [np.bincount(self.cell_gold, weight * column[self.cell_found]) for column in precision]
         return np.column_stack([*recall, *moved, self.gold_sizes * np.log(self.gold_sizes)])
 
     def _side(self, story: Integers, sizes: Integers, other_sizes: Integers, aligned: Floats) -> list[Any]:

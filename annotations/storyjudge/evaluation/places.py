@@ -1,10 +1,10 @@
 """Scoring places: the span in the text, and the point on the map."""
 
 from storyjudge.evaluation.detection import FALSE_ALARMS, MISSES, Detections
-from storyjudge.evaluation.similarity import has_point, kilometres
+from storyjudge.evaluation.similarity import kilometres
 from storyjudge.evaluation.tally import Contest, Tally
 from storyjudge.formats.labels import label_number
-from storyjudge.kinds import PLACES
+from storyjudge.kinds import PLACES, has_point
 from storyjudge_engine.records import Candidate
 
 RADIUS_KM = 161  # 100 miles, as is usual in this field.

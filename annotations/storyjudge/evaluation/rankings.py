@@ -9,7 +9,7 @@ from storyjudge.evaluation.detection import FALSE_ALARMS, MISSES, Detections
 from storyjudge.evaluation.similarity import phrase_key, spellings
 from storyjudge.evaluation.tally import Contest, Ledger, Tally, curve
 from storyjudge.formats.labels import label_key
-from storyjudge.kinds import BURSTS, NAMED_EVENTS
+from storyjudge.kinds import BURSTS, LEXICON, NAMED_EVENTS
 from storyjudge.reports.tables import Case, Correction
 from storyjudge_engine.records import Candidate
 
@@ -113,6 +113,14 @@ def score_named_events(contest: Contest) -> Tally:
                         events.disagreement(f"Wrong {name}", found, answer, name)
             events.ledger.mean(f"{name}_exact", f"{name.capitalize()}: exactly right", f"Wrong {name}")
     return _ranked_tally(events, "Events match if a name or an alias has the same words, in any order.")
+
+
+def score_lexicon(contest: Contest) -> Tally:
+    entries = Detections(
+        LEXICON, contest, lambda entry: [LEXICON.candidate_id(entry)], lambda *_: 1, LEXICON.candidate_id
+    )
+    entries.ledger.family("detection", "Entries found", MISSES, FALSE_ALARMS)
+    return _ranked_tally(entries, "Entries match if they are the same.")
 
 
 def _terms(burst: Candidate) -> frozenset[Hashable]:

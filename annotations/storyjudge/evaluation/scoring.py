@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from storyjudge.evaluation.boundaries import score_boundaries
 from storyjudge.evaluation.clusterings import score_clusterings
 from storyjudge.evaluation.events import score_events
 from storyjudge.evaluation.labels import score_labels
 from storyjudge.evaluation.places import score_places
-from storyjudge.evaluation.rankings import score_bursts, score_keyphrases, score_named_events
+from storyjudge.evaluation.rankings import score_bursts, score_keyphrases, score_lexicon, score_named_events
 from storyjudge.evaluation.tally import Contest, Measure, Tally, lower_is_better
 from storyjudge.kinds import LABELS, Kind
 from storyjudge.reports.tables import Bars, Case, Figure, Lines, Result, Row, Table, number
@@ -30,6 +31,8 @@ _SCORERS: dict[str, Callable[[Contest], Tally]] = {
     "keyphrases": score_keyphrases,
     "named-events": score_named_events,
     "bursts": score_bursts,
+    "boundaries": score_boundaries,
+    "lexicon": score_lexicon,
 }
 _PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 _CURVE_POINTS = 400

@@ -28,7 +28,3 @@ def kilometres(one: Mapping[str, Any], other: Mapping[str, Any]) -> float | None
     lat1, lon1, lat2, lon2 = (math.radians(value or 0) for value in degrees)
     haversine = math.sin((lat2 - lat1) / 2) ** 2 + math.cos(lat1) * math.cos(lat2) * math.sin((lon2 - lon1) / 2) ** 2
     return _EARTH_DIAMETER_KM * math.asin(min(1.0, math.sqrt(haversine)))
-
-
-def has_point(fields: Mapping[str, Any]) -> bool:
-    return fields.get("lat") is not None and fields.get("lon") is not None

@@ -10,7 +10,7 @@ from storyjudge.judging.ballots import Ballots
 from storyjudge.judging.model import MEMBERS, MISSED, SPANS, Answer, Item, Question
 from storyjudge.judging.regions import GROUPS, agreed_groups, disputed_pairs, joined, regions
 from storyjudge.judging.rules import Decision, Rule
-from storyjudge.kinds import CLUSTERING, KEYPHRASES, LABELS, PLACES, Kind
+from storyjudge.kinds import CLUSTERING, KEYPHRASES, LABELS, PLACES, Kind, has_point
 from storyjudge.store.collections import Coverage
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
@@ -151,12 +151,22 @@ def _from_marks(ballots: Ballots, gold: BuiltGold) -> None:
             gold.add([article], {"keyphrases": list(phrases.values())}, "; ".join(sorted({how for _, how in spans})))
         for span, how in spans if gold.kind is not KEYPHRASES else []:
             if gold.kind is PLACES:
-                gold.add([article], {f.name: span[f.name] for f in PLACES.fields if f.name in span}, how)
+                place = {name: span[name] for name in ("start", "end", "surface")}
+                gold.add([article], place | _point(ballots, gold, article, span), how)
             else:
                 named.setdefault(value_key(span["surface"]), (span["surface"], how, []))[2].append(article)
     for name, how, articles in sorted(named.values(), key=lambda found: -len(found[2])):
         gold.add(list(dict.fromkeys(articles)), {"name": name}, how)
     gold.coverage = Coverage(read)
+
+
+def _point(ballots: Ballots, gold: BuiltGold, article: str, span: Answer) -> dict[str, Any]:
+    """The point that the judges gave a mark. If they differ too much, it is left unlabelled."""
+    answers, rule = _voices(ballots, gold, article)
+    marks = (mark for answer in answers for mark in answer[SPANS] if entry_key(SPANS, mark) == entry_key(SPANS, span))
+    points: Counter[Any] = Counter((mark["lat"], mark["lon"]) for mark in marks if has_point(mark))
+    decision: Any = points and rule.choose(points)
+    return dict(zip(("lat", "lon"), decision.value, strict=True)) if decision else {}
 
 
 def _from_groupings(ballots: Ballots, gold: BuiltGold) -> None:

@@ -11,7 +11,7 @@ from storyjudge.describing import Describer
 from storyjudge.judging.answers import entry_key
 from storyjudge.judging.model import SPANS, Item
 from storyjudge.judging.plan import TaskPlan
-from storyjudge.kinds import CLUSTERING, LABELS, PLACES, Kind, Way
+from storyjudge.kinds import BOUNDARIES, CLUSTERING, LABELS, PLACES, Kind, Way
 from storyjudge.store.articles import EVERYTHING, Articles
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
@@ -83,7 +83,10 @@ class Pool:
             fields = {"item": fields["item"]}
         elif self._kind is PLACES or self._show_evidence:
             shown["evidence"] = self._kind.evidence(candidate)
-        return Item(item_id(self._kind, candidate), tuple(sorted(candidate.article_ids)), fields, shown)
+            shown["disagreements"] = self._kind.disagreements(candidate.details)
+        # A run's order may be its ranking. A boundary's is time, which its scoring needs.
+        ids = candidate.article_ids if self._kind is BOUNDARIES else tuple(sorted(candidate.article_ids))
+        return Item(item_id(self._kind, candidate), ids, fields, shown)
 
     def _ranked(self) -> list[Ranked]:
         least = self._plan.min_articles or (2 if self._kind is CLUSTERING else 0)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import orjson
 
 from storyjudge.formats.candidates import read_candidates, write_candidates
-from storyjudge.kinds import LABELS, PLACES, Kind, find_kind
+from storyjudge.kinds import LABELS, LEXICON, PLACES, Kind, find_kind
 from storyjudge.store.articles import AnyPath, Articles
 from storyjudge.store.database import Store, now, to_json
 from storyjudge.wording import choices, counted, tidy
@@ -16,6 +16,7 @@ from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 
 Role = Literal["run", "gold"]
+MAP_SUFFIXES = (".html", ".geojson", ".kml", ".georss", ".xml")
 
 
 @dataclass(frozen=True)
@@ -117,15 +118,16 @@ class Collections:
         provenance: Mapping[str, Any],
         coverage: Coverage | None = None,
     ) -> Collection:
-        rows = [
-            (kind.candidate_id(found), found.score, *map(to_json, (found.article_ids, found.fields, found.details)))
-            for found in candidates
-        ]
+        rows = [_row(kind, found) for found in candidates]
         with self._store.writing():
             name = self.check_new_name(name)
             earlier = [found for found in self.all() if found.name == name]
             if earlier and earlier[-1].kind is not kind:
                 raise StoryjudgeError(f"The gold {name!r} holds {earlier[-1].kind.plural}. Pick another name.")
+            if earlier and kind is LEXICON and "corrects" not in provenance:
+                # A lexicon grows: a new version keeps the old entries, but for those now judged wrong.
+                gone = {*(row[0] for row in rows), *((coverage and coverage.judged) or ())}
+                rows += [_row(kind, old) for old in self.candidates(name) if kind.candidate_id(old) not in gone]
             described = (kind.name, now(), len(rows), to_json(provenance), to_json(coverage or {}))
             self._store.insert("collections", [(None, self._role, name, len(earlier) + 1, *described)])
             saved = self.all()[-1]
@@ -151,7 +153,14 @@ class Collections:
         return self.add(name, kind, candidates, {"file": path.name, "unknown_articles": len(unknown)}, Coverage(covers))
 
     def export(self, name: str, path: AnyPath) -> int:
-        return write_candidates(Path(path), self.get(name).kind, self.candidates(name))
+        """Rows or, for events and places, a map. Returns the number of rows or points."""
+        path, kind, candidates = Path(path), self.get(name).kind, self.candidates(name)
+        if path.suffix.lower() in MAP_SUFFIXES:
+            from storyjudge.reports.maps.exports import write_map
+            from storyjudge.reports.maps.points import map_points
+
+            return write_map(path, name, map_points(Articles(self._store), kind, candidates), candidates)
+        return write_candidates(path, kind, candidates)
 
     def delete(self, name: str) -> None:
         """Delete a run. Its tasks and their judgments stay."""
@@ -159,6 +168,10 @@ class Collections:
             raise StoryjudgeError("A gold is frozen and cannot be deleted.")
         with self._store.writing():
             self._store.rows("delete from collections where key = ?", self.get(name).key)
+
+
+def _row(kind: Kind, found: Candidate) -> tuple[Any, ...]:
+    return kind.candidate_id(found), found.score, *map(to_json, (found.article_ids, found.fields, found.details))
 
 
 def _with_surfaces(spans: list[Candidate], articles: Articles, path: Path) -> list[Candidate]:

@@ -99,8 +99,7 @@ class AdjudicationView(Desk):
         self.shown_anew()
 
     def _read(self, at: int) -> None:
-        if (id_ := self._lines[at].article) and (ids := [article.id for article in self._articles]).count(id_):
-            self.pane.list.step(ids.index(id_) - self.pane.list.currentIndex().row())
+        self.pane.list.go_to(self._lines[at].article or "")
 
     def _take(self, number: int) -> None:
         if self.ready:
@@ -125,7 +124,7 @@ class AdjudicationView(Desk):
         dialog, desk = QDialog(self), Desk(self.work.task, "Your own answer")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle("Give your own answer")
-        editor = ItemPanel(self.work.task, desk.keys)
+        editor = ItemPanel(self._shell, self.work.task, desk.keys)
         editor.answered.connect(lambda answer: dialog.accept() if desk.attempt(partial(self._rule, answer)) else None)
         desk.set_body(editor)
         desk.bar.hide()

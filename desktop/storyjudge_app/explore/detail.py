@@ -1,17 +1,23 @@
-"""One candidate of a run, with its articles."""
+"""One candidate of a run: what it claims, how its coverage grew, and its articles."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from storyjudge import Candidate
-from storyjudge.exploring import Explorer, Overview
+from storyjudge.exploring import Explorer, Fact, Overview
+from storyjudge.reports.tables import Cell
 from storyjudge.store.articles import oldest_first
 from storyjudge.wording import counted
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.article_list import ArticlePane
 from storyjudge_app.widgets.basics import column, label
 from storyjudge_app.widgets.chart_view import ChartView
+from storyjudge_app.widgets.tables import LazyTable
 
 _SOURCES_NAMED = 3
+_FACTS_SHOWN = 8
 
 
 class Detail(QWidget):
@@ -19,27 +25,50 @@ class Detail(QWidget):
         super().__init__()
         self._shell = shell
         self.title, self.about, self.pane = label(role="lead", wrap=True), label(role="muted", wrap=True), ArticlePane()
-        self.chart = ChartView(shell)
+        self._facts: list[Fact] = []
+        self._evidence: Sequence[Mapping[str, Any]] = ()
+        self.chart, self.infobox = ChartView(shell), LazyTable("What is claimed")
+        self.infobox.horizontalHeader().hide()
+        self.infobox.tint(lambda at: bool(self._facts[at].disagreement))
+        self.infobox.moved.connect(self._show_evidence)
         self.chart.setFixedHeight(10 * self.fontMetrics().height() - 16)
-        self.setLayout(column(self.title, self.about, self.chart, (self.pane, 1), spacing=4))
+        self.setLayout(column(self.title, self.about, self.infobox, self.chart, (self.pane, 1), spacing=4))
 
     def clear(self) -> None:
         self.title.clear()
         self.about.clear()
         self.chart.hide()
+        self.infobox.hide()
         self.pane.show_articles([])
 
     def show_candidate(self, explorer: Explorer, candidate: Candidate, overview: Overview) -> None:
         more = len(overview.sources) - _SOURCES_NAMED
         sources = ", ".join(overview.sources[:_SOURCES_NAMED]) + f" and {more:,} more" * (more > 0)
-        facts = counted(overview.size, "article"), overview.days, sources, candidate.details.get("decided")
+        about = counted(overview.size, "article"), overview.days, sources, candidate.details.get("decided")
+        self._facts, self._evidence = explorer.infobox(candidate), explorer.kind.evidence(candidate)
         self.title.setText(overview.title)
-        self.chart.show_chart(explorer.chart(candidate) if overview.size > 2 else None)
+        self.about.setText("  ·  ".join(filter(None, about)) + f"\n{overview.gist}" * (not self._facts))
+        self.chart.show_chart(explorer.chart(candidate) if overview.size > 2 and len(self._facts) < 4 else None)
         self.chart.setVisible(bool(self.chart.chart))
-        self.about.setText("  ·  ".join(filter(None, facts)) + f"\n{overview.gist}")
-        articles, copies = (
-            oldest_first(self._shell.project.articles.get(candidate.article_ids)),
-            candidate.details.get("copies", {}),
+        self._fill_infobox()
+        articles = oldest_first(self._shell.project.articles.get(candidate.article_ids))
+        tags = explorer.kind.tags(candidate.fields, candidate.details)
+        terms = () if self._evidence else overview.terms
+        self.pane.show_articles(articles, [tags.get(article.id, "") for article in articles], terms, self._evidence)
+
+    def _fill_infobox(self) -> None:
+        facts = self._facts
+
+        def cells(at: int) -> list[Cell]:
+            fact = facts[at]
+            value = f"{fact.value}  ≠ {fact.disagreement}" if fact.disagreement else fact.value
+            return [fact.label, value, None if fact.confidence is None else f"{fact.confidence:.0%} sure"]
+
+        self.infobox.fill({"Field": 11, "Value": 0, "Sure": 9}, len(facts), cells, row=None)
+        self.infobox.setFixedHeight(
+            min(len(facts), _FACTS_SHOWN) * self.infobox.verticalHeader().defaultSectionSize() + 4
         )
-        tags = ["Copy" * (article.id in copies) for article in articles]
-        self.pane.show_articles(articles, tags, overview.terms, explorer.kind.evidence(candidate))
+        self.infobox.setVisible(bool(facts))
+
+    def _show_evidence(self, at: int) -> None:
+        self.pane.list.show_evidence(self.pane.reader, self._evidence, self._facts[at].slot)

@@ -13,6 +13,7 @@ from storyjudge.reports.tables import Cell
 from storyjudge.store.collections import Collection
 from storyjudge.wording import counted
 from storyjudge_app.explore.detail import Detail
+from storyjudge_app.explore.geo_map import GeoMap
 from storyjudge_app.explore.post_map import PostMap
 from storyjudge_app.explore.slider import SettingSlider
 from storyjudge_app.explore.timeline import Timeline
@@ -25,7 +26,8 @@ from storyjudge_app.widgets.dialogs import ask_text, confirm
 from storyjudge_app.widgets.screen import Screen
 from storyjudge_app.widgets.tables import LazyTable
 
-_VIEWS: tuple[type[View], ...] = (Timeline, PostMap)
+_MAP_FILES = ";;Map as a web page (*.html);;KML (*.kml);;GeoRSS (*.georss);;GeoJSON (*.geojson)"
+_VIEWS: tuple[type[View], ...] = (Timeline, PostMap, GeoMap)
 
 
 class ExploreScreen(Screen):
@@ -174,7 +176,7 @@ class ExploreScreen(Screen):
         self.shell.export(
             "Export",
             source.role,
-            ROW_FILES,
+            ROW_FILES + _MAP_FILES * GeoMap.fits(source.kind, self._stored),
             lambda project, path: project.collections(source.role).export(source.reference, path),
         )
 

@@ -9,6 +9,7 @@ from storyjudge import Article
 from storyjudge.judging.model import MEMBERS, Answer, Item, Task
 from storyjudge.wording import counted
 from storyjudge_app.keys import Keys
+from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.article_list import ArticleList
 from storyjudge_app.widgets.basics import column, label, row
 from storyjudge_app.widgets.reader import Reader
@@ -17,9 +18,9 @@ from storyjudge_app.widgets.reader import Reader
 class Editor(QWidget):
     """Shows the claim and its articles. As it stands it corrects nothing, which is all that a verdict needs."""
 
-    def __init__(self, task: Task, keys: Keys, reader: Reader) -> None:
+    def __init__(self, shell: Shell, task: Task, keys: Keys, reader: Reader) -> None:
         super().__init__()
-        self.task, self.reader, self.item = task, reader, Item("")
+        self.shell, self.task, self.reader, self.item = shell, task, reader, Item("")
         self.title, self.about = label(role="title", wrap=True), label(role="muted", wrap=True)
         self.articles = ArticleList(lines=3)
         self.articles.moved.connect(self._read)
@@ -30,26 +31,31 @@ class Editor(QWidget):
         self.setFocusProxy(self.articles)
 
     def _read(self, article: Article | None) -> None:
-        self.reader.show_article(article, self.item.shown.get("terms", ()), self.item.shown.get("evidence", ()))
+        evidence = self.item.shown.get("evidence", ())
+        self.reader.show_article(article, () if evidence else self.item.shown.get("terms", ()), evidence)
 
     def load(self, item: Item, articles: Sequence[Article], answer: Answer) -> None:
         self.item = item
         self.title.setText(item.title)
         self.about.setText(self.describe(articles))
         unticked = set(item.article_ids).difference(answer[MEMBERS]) if MEMBERS in answer else None
-        self.articles.show_articles(articles, unticked=unticked)
+        tags = self.task.kind.tags(item.fields, {})
+        self.articles.show_articles(articles, [tags.get(article.id, "") for article in articles], unticked)
 
     def describe(self, articles: Sequence[Article]) -> str:
         facts = [f"{name}: {text}" for name, text in self.task.kind.facts(self.item.fields)]
-        return "\n".join(facts) or counted(len(articles), "article")
+        return "\n".join([*facts, *self.disagreements()]) or counted(len(articles), "article")
+
+    def disagreements(self) -> list[str]:
+        return [f"Sources differ on {slot}: {text}." for slot, text in self.item.shown.get("disagreements", {}).items()]
 
     def values(self) -> dict[str, Any]:
         return {}
 
 
 class MembersEditor(Editor):
-    def __init__(self, task: Task, keys: Keys, reader: Reader) -> None:
-        super().__init__(task, keys, reader)
+    def __init__(self, shell: Shell, task: Task, keys: Keys, reader: Reader) -> None:
+        super().__init__(shell, task, keys, reader)
         untick = keys.button("untick", "Does not belong", self.articles.toggle)
         self.body.addLayout(
             row(untick, keys.button("down", "Next article"), keys.button("up", "Previous"), None, spacing=0)

@@ -14,13 +14,15 @@ from storyjudge.kinds import EVENTS, NAMED_EVENTS
 from storyjudge.wording import tidy
 from storyjudge_app.judge.editors import Editor
 from storyjudge_app.keys import Keys
+from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import label, line_edit, row, tooltip
+from storyjudge_app.widgets.place_search import PlaceSearch
 from storyjudge_app.widgets.reader import Reader
 
 
 class FormEditor(Editor):
-    def __init__(self, task: Task, keys: Keys, reader: Reader) -> None:
-        super().__init__(task, keys, reader)
+    def __init__(self, shell: Shell, task: Task, keys: Keys, reader: Reader) -> None:
+        super().__init__(shell, task, keys, reader)
         self._fields = form_fields(task)
         self._records: list[dict[str, Any]] = []
         self._shown, self._target = 0, self._fields[0]
@@ -40,9 +42,11 @@ class FormEditor(Editor):
         self.body.insertLayout(3, grid)
         tools = [
             keys.button("edit", "Edit", lambda: self.edits[self._target.name].setFocus()),
-            keys.button("read", "Select text", reader.setFocus),
-            keys.button("fill", "Fill field", self._fill),
+            keys.button("read", "Text", reader.setFocus),
+            keys.button("fill", "Fill", self._fill),
         ]
+        if "lat" in self.edits:
+            tools.append(keys.button("locate", "Place", self._locate))
         if task.kind in (EVENTS, NAMED_EVENTS):
             tools.append(keys.button("add", "Add missed", self._add))
             keys.bind("remove", self._remove)
@@ -56,9 +60,12 @@ class FormEditor(Editor):
     def _aim(self, target: Field) -> None:
         self._target = target
         self.about.setText(self.describe(()))
+        if not self._shown:
+            self.articles.show_evidence(self.reader, self.item.shown.get("evidence", ()), target.name)
 
     def describe(self, articles: Sequence[Article]) -> str:
-        return f"Selected text fills {self._target.label}, which takes {HINTS[self._target.type]}."
+        filling = f"Selected text fills {self._target.label}, which takes {HINTS[self._target.type]}."
+        return "\n".join([*self.disagreements(), filling])
 
     def load(self, item: Item, articles: Sequence[Article], answer: Answer) -> None:
         super().load(item, articles, answer)
@@ -97,6 +104,16 @@ class FormEditor(Editor):
             before = f"{edit.text()}; " if self._target.is_list and edit.text().strip() else ""
             edit.setText(before + tidy(span["surface"]))
             edit.setModified(True)
+
+    def _locate(self) -> None:
+        def chosen(place: dict[str, Any]) -> None:
+            self._keep_edits()
+            self._records[self._shown] |= {name: value for name, value in place.items() if name in self.edits}
+            self._display(self._shown)
+
+        known = self.edits["place"].text().partition(";")[0] if "place" in self.edits else self.item.fields["surface"]
+        selected = self.reader.textCursor().hasSelection() and self.reader.selection()
+        PlaceSearch(self, self.shell, selected["surface"] if selected else known, chosen).open()
 
     def _add(self) -> None:
         self._keep_edits()

@@ -13,6 +13,7 @@ from storyjudge_app.judge.editors import Editor, MembersEditor
 from storyjudge_app.judge.form_editor import FormEditor
 from storyjudge_app.judge.marking_editor import MarkingEditor
 from storyjudge_app.keys import Keys
+from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, panel, row, splitter
 from storyjudge_app.widgets.reader import Reader
 
@@ -22,13 +23,13 @@ _KEYED_ANSWERS = 9
 class ItemPanel(QWidget):
     answered = Signal(object)
 
-    def __init__(self, task: Task, keys: Keys, *tools: QWidget) -> None:
+    def __init__(self, shell: Shell, task: Task, keys: Keys, *tools: QWidget) -> None:
         super().__init__()
         self._task, self._keys, self.reader = task, keys, Reader()
         way = {"form": FormEditor, "marking": MarkingEditor}.get(
             task.way, MembersEditor if has_members(task) else Editor
         )
-        self.editor: Editor = way(task, keys, self.reader)
+        self.editor: Editor = way(shell, task, keys, self.reader)
         self._chosen: dict[str, str] = {}
         self.questions = QStackedWidget()
         for question in task.questions:

@@ -6,10 +6,14 @@ from typing import Any
 from storyjudge import Article
 from storyjudge.judging.answers import entry_key
 from storyjudge.judging.model import SPANS, Answer, Item, Task
+from storyjudge.kinds import PLACES, has_point
+from storyjudge.reports.tables import Cell
 from storyjudge.wording import tidy
 from storyjudge_app.judge.editors import Editor
 from storyjudge_app.keys import Keys
+from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import row
+from storyjudge_app.widgets.place_search import PlaceSearch
 from storyjudge_app.widgets.reader import Reader
 from storyjudge_app.widgets.tables import LazyTable
 
@@ -19,16 +23,17 @@ def _overlap(one: dict[str, Any], other: dict[str, Any]) -> bool:
 
 
 class MarkingEditor(Editor):
-    def __init__(self, task: Task, keys: Keys, reader: Reader) -> None:
-        super().__init__(task, keys, reader)
+    def __init__(self, shell: Shell, task: Task, keys: Keys, reader: Reader) -> None:
+        super().__init__(shell, task, keys, reader)
         self.spans: list[dict[str, Any]] = []
         self.marks = LazyTable("Marks")
         self.marks.moved.connect(lambda at: reader.go_to(self.spans[at]) if self.marks.hasFocus() else None)
         self.articles.hide()
         self.body.addWidget(self.marks, 1)
-        self.body.addLayout(
-            row(keys.button("mark", "Mark", self._mark), keys.button("remove", "Remove", self._remove), None)
-        )
+        tools = [keys.button("mark", "Mark", self._mark), keys.button("remove", "Remove", self._remove)]
+        if task.kind is PLACES:
+            tools.append(keys.button("locate", "Find it in the gazetteer", self._locate))
+        self.body.addLayout(row(*tools, None))
         self.setFocusProxy(reader)
 
     def describe(self, articles: Sequence[Article]) -> str:
@@ -41,18 +46,35 @@ class MarkingEditor(Editor):
     def _show(self, spans: list[dict[str, Any]]) -> None:
         self.spans = spans = sorted(spans, key=lambda span: entry_key(SPANS, span))
         self.reader.show_marks(spans)
-        self.marks.fill({"Marked": 0, "At": 6}, len(spans), lambda at: [tidy(spans[at]["surface"]), spans[at]["start"]])
+
+        def cells(at: int) -> list[Cell]:
+            span = spans[at]
+            return [tidy(span["surface"]), f"{span['lat']:.2f}, {span['lon']:.2f}" if has_point(span) else None]
+
+        self.marks.fill({"Marked": 0, "Point" * (self.task.kind is PLACES): 14}, len(spans), cells)
 
     def _mark(self) -> None:
         # A place's offsets are into the text.
-        if (span := self.reader.selection()) and (span["field"] == "text" or self.task.kind.name != "places"):
+        if (span := self.reader.selection()) and (span["field"] == "text" or self.task.kind is not PLACES):
             replaced = next((old for old in self.spans if _overlap(old, span)), {})
             self._show([*(old for old in self.spans if not _overlap(old, span)), replaced | span])
 
-    def _remove(self) -> None:
+    def _in_hand(self) -> list[dict[str, Any]]:
+        """The marks under the selection, or the one chosen in the list."""
         chosen = self.spans[self.marks.row] if self.marks.hasFocus() and self.spans else self.reader.selection()
-        if chosen:
-            self._show([span for span in self.spans if not _overlap(span, chosen)])
+        return [span for span in self.spans if chosen and _overlap(span, chosen)]
+
+    def _remove(self) -> None:
+        gone = self._in_hand()
+        self._show([span for span in self.spans if span not in gone])
+
+    def _locate(self) -> None:
+        def chosen(place: dict[str, Any]) -> None:
+            point = {name: place[name] for name in ("lat", "lon")}
+            self._show([span | point if span["surface"] == marks[0]["surface"] else span for span in self.spans])
+
+        if marks := self._in_hand():
+            PlaceSearch(self, self.shell, marks[0]["surface"], chosen).open()
 
     def values(self) -> dict[str, Any]:
         return {SPANS: self.spans}

@@ -99,7 +99,7 @@ class JudgeScreen(Screen):
         if task.way == "grouping":
             desk = GroupingView(self.shell, project.tasks.workbench(task.name, judge), packet)
         else:
-            desk = SessionView(project.tasks.session(task.name, judge), packet)
+            desk = SessionView(self.shell, project.tasks.session(task.name, judge), packet)
         desk.left.connect(self.hand_back)
         self.shell.tell("")
         self.take_over(desk)

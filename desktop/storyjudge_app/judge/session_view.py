@@ -9,12 +9,13 @@ from storyjudge.judging.model import Answer, Judgment
 from storyjudge.judging.session import Session
 from storyjudge_app.judge.desk import Desk
 from storyjudge_app.judge.item_panel import ItemPanel
+from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import column, label, line_edit, panel, row
 from storyjudge_app.widgets.screen import empty_state
 
 
 class SessionView(Desk):
-    def __init__(self, session: Session, packet_name: str | None = None) -> None:
+    def __init__(self, shell: Shell, session: Session, packet_name: str | None = None) -> None:
         super().__init__(session.task, session.judge, can_leave=not packet_name)
         self.session, keys = session, self.keys
         self.note, self.earlier = line_edit("Note", hint="A note, saved with your answer"), label(role="muted")
@@ -27,7 +28,7 @@ class SessionView(Desk):
             keys.button("note", "Note", self._write_note),
             keys.button("undo", "Undo"),
         )
-        self.panel = ItemPanel(session.task, keys, *tools)
+        self.panel = ItemPanel(shell, session.task, keys, *tools)
         self.panel.answered.connect(self._answer)
         self._revisit = keys.button("skip", "Look at the skipped items", self._revisit_skipped, "primary")
         advice = (

@@ -122,6 +122,21 @@ class ArticleList(QListView):
         if 0 <= (row := self.currentIndex().row() + rows) < len(self.articles):
             self.setCurrentIndex(self._model.index(row))
 
+    def go_to(self, article_id: str) -> None:
+        for row, article in enumerate(self.articles):
+            if article.id == article_id:
+                self.setCurrentIndex(self._model.index(row))
+
+    def show_evidence(self, reader: Reader, evidence: Sequence[Mapping[str, Any]], slot: str) -> None:
+        """Pick out the words behind one field, in this article if it has any, or else in the first that has."""
+        spans = [span for span in evidence if span.get("slot") == slot]
+        if spans and self.article and all(span["article_id"] != self.article.id for span in spans):
+            self.go_to(spans[0]["article_id"])
+        here = [span for span in spans if self.article and span["article_id"] == self.article.id]
+        reader.show_marks(here)
+        if here:
+            reader.go_to(here[0])
+
     def toggle(self) -> None:
         if self._model.unticked is not None and self.article:
             self._model.unticked ^= {self.article.id}

@@ -101,7 +101,9 @@ class LazyTable(QTableView):
     def row(self) -> int:
         return self.currentIndex().row()
 
-    def fill(self, columns: dict[str, int], count: int, cells: Callable[[int], Sequence[Cell]], row: int = 0) -> None:
+    def fill(
+        self, columns: dict[str, int], count: int, cells: Callable[[int], Sequence[Cell]], row: int | None = 0
+    ) -> None:
         """Each column has a width in characters, or 0 to share what is left."""
         self._fill(list(columns), count, cells)
         header = self.horizontalHeader()
@@ -111,7 +113,8 @@ class LazyTable(QTableView):
             )
             if width:
                 header.resizeSection(at, max(width, len(name) + 1) * self.fontMetrics().horizontalAdvance("0") + 16)
-        self.go(row)
+        if row is not None:
+            self.go(row)
 
     def show_table(self, table: Table) -> None:
         """A small table, with columns as wide as their contents."""

@@ -1,0 +1,98 @@
+"""Points as GeoJSON, KML, GeoRSS or a page."""
+
+import html
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+import orjson
+
+from storyjudge.formats.files import write_text
+from storyjudge.reports.maps.points import Point
+from storyjudge.store.database import now
+from storyjudge_engine.progress import silent
+from storyjudge_engine.records import Candidate
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def _child(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
+    child = SubElement(parent, tag, attributes)
+    child.text = text
+    return child
+
+
+def _document(root: Element) -> str:
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + _NOT_XML.sub("", tostring(root, encoding="unicode"))
+
+
+def _geojson(points: Sequence[Point], candidates: Sequence[Candidate]) -> str:
+    features = [
+        {
+            "type": "Feature",
+            "id": point.id,
+            "geometry": {"type": "Point", "coordinates": [point.lon, point.lat]},
+            "properties": {
+                "title": point.title,
+                "coverage": point.coverage,
+                "article_ids": found.article_ids,
+                **found.fields,
+            },
+        }
+        for point in points
+        for found in [candidates[point.position]]
+    ]
+    return orjson.dumps({"type": "FeatureCollection", "features": features}).decode()
+
+
+def _kml(points: Sequence[Point]) -> str:
+    root = Element("kml", xmlns="http://www.opengis.net/kml/2.2")
+    document = _child(root, "Document")
+    # Viewers read a balloon as HTML, and by default put the name into it. Ours shows only escaped text.
+    _child(_child(_child(document, "Style", id="text"), "BalloonStyle"), "text", "$[description]")
+    for point in points:
+        mark = _child(document, "Placemark")
+        _child(mark, "name", point.title)
+        _child(mark, "description", html.escape(f"{point.title}\n{point.summary}").replace("\n", "<br>"))
+        if point.day:
+            _child(_child(mark, "TimeStamp"), "when", point.day)
+        _child(mark, "styleUrl", "#text")
+        _child(_child(mark, "Point"), "coordinates", f"{point.lon},{point.lat}")
+    return _document(root)
+
+
+def _georss(points: Sequence[Point], name: str) -> str:
+    """Atom, because unlike RSS it can say that a title is plain text."""
+    feed = Element("feed", {"xmlns": "http://www.w3.org/2005/Atom", "xmlns:georss": "http://www.georss.org/georss"})
+    _child(feed, "title", name, type="text")
+    _child(feed, "id", f"urn:storyjudge:{name.encode().hex()}")
+    _child(feed, "updated", now())
+    _child(_child(feed, "author"), "name", "Storyjudge")
+    for point in points:
+        entry = _child(feed, "entry")
+        _child(entry, "title", point.title, type="text")
+        _child(entry, "id", f"urn:storyjudge:{point.id}")
+        _child(entry, "updated", f"{point.day}T00:00:00Z" if point.day else now())
+        _child(entry, "content", point.summary, type="text")
+        _child(entry, "category", term=point.type)
+        if point.url:
+            _child(entry, "link", href=point.url)
+        _child(entry, "georss:point", f"{point.lat} {point.lon}")
+    return _document(feed)
+
+
+def write_map(path: Path, name: str, points: Sequence[Point], candidates: Sequence[Candidate]) -> int:
+    match path.suffix.lower():
+        case ".geojson":
+            text = _geojson(points, candidates)
+        case ".kml":
+            text = _kml(points)
+        case ".html":
+            from storyjudge.reports.maps.page import map_page
+
+            text = map_page(points, silent)
+        case _:
+            text = _georss(points, name)
+    write_text(path, text)
+    return len(points)
