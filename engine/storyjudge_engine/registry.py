@@ -2,9 +2,10 @@
 
 from storyjudge_engine.contract import Detector
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.events.settings import EVENTS
 from storyjudge_engine.stories.settings import STORIES
 
-DETECTORS = {detector.name: detector for detector in (STORIES,)}
+DETECTORS = {detector.name: detector for detector in (STORIES, EVENTS)}
 
 
 def find_detector(name: str) -> Detector:

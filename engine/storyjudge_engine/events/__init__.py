@@ -1,0 +1,1 @@
+"""Crisis events: who did what to whom, where and when."""

@@ -1,0 +1,1 @@
+"""Turns what the articles of a story say into one template."""
