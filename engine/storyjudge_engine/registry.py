@@ -1,11 +1,12 @@
 """Every detector, by name."""
 
+from storyjudge_engine.bursts.settings import BURSTS
 from storyjudge_engine.contract import Detector
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.events.settings import EVENTS
 from storyjudge_engine.stories.settings import STORIES
 
-DETECTORS = {detector.name: detector for detector in (STORIES, EVENTS)}
+DETECTORS = {detector.name: detector for detector in (STORIES, EVENTS, BURSTS)}
 
 
 def find_detector(name: str) -> Detector:

@@ -1,0 +1,1 @@
+"""Finds groups of terms that suddenly occur together."""

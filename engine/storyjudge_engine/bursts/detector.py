@@ -1,0 +1,111 @@
+"""Finds bursts: a graph of terms for each window, and its most cohesive subgraphs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from storyjudge_engine.bursts.graphs import Subgraph, supporting
+from storyjudge_engine.bursts.published import Published
+from storyjudge_engine.bursts.settings import BurstSettings
+from storyjudge_engine.bursts.surprise import Surprise
+from storyjudge_engine.bursts.timeline import Timeline
+from storyjudge_engine.bursts.vocabulary import Vocabulary, cleaned, read_vocabulary
+from storyjudge_engine.bursts.wording import reported, spans_of
+from storyjudge_engine.contract import Context
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.text.words import lower
+
+_QUOTED_ARTICLES = 3
+
+
+class Burst(NamedTuple):
+    start: int
+    subgraph: Subgraph
+    rows: list[int]  # Its supporting articles, best first.
+
+
+def detect(articles: Sequence[Article], settings: BurstSettings, context: Context) -> list[Candidate]:
+    if not articles:
+        return []
+    progress = context.progress
+    progress("Reading articles")
+    timeline = Timeline(articles, settings.hours)
+    starts = timeline.window_starts(settings)
+    inputs = (len(timeline.articles), settings.terms, settings.recogniser, settings.text_characters)
+    vocabulary = context.cached("burst terms", inputs, lambda: read_vocabulary(timeline.articles, settings, context))
+    uses = cleaned(vocabulary.uses, settings)
+    method = (Surprise if settings.method == "surprise" else Published)(uses, timeline, settings)
+    lacking = {start for start in starts if not method.has_history(start)}
+    notes = [*timeline.notes, *_history_notes(lacking, len(starts), timeline, settings)]
+
+    bursts = []
+    for done, start in enumerate(starts):
+        progress("Searching graphs", done, len(starts))
+        rows = timeline.rows(start, settings.window)
+        for found in islice(method.subgraphs(start), 0 if start in lacking else settings.stories):
+            progress("Searching graphs", done, len(starts))
+            bursts.append(Burst(start, found, (rows.start + supporting(uses[rows], found.terms)).tolist()))
+    bursts.sort(key=lambda burst: -burst.subgraph.cohesion)
+    if settings.method == "surprise":
+        bursts = list(_distinct(bursts))
+    if not bursts:
+        notes.append(f"No {settings.terms} burst out together. Try a longer interval or window, or more articles.")
+    context.findings["notes"] = notes
+    return [_candidate(burst, vocabulary, timeline, settings) for burst in reported(bursts, "Listing bursts", progress)]
+
+
+def _history_notes(lacking: set[int], windows: int, timeline: Timeline, settings: BurstSettings) -> list[str]:
+    if not lacking:
+        return []
+    step = settings.reference_days
+    need = f"from {step}, {2 * step} or {3 * step} days before" if settings.method == "buzz" else "from another time"
+    count = sum(map(timeline.size, lacking))
+    sentence = f"{count:,} of {len(timeline.articles):,} articles lack a history: there are no articles {need}"
+    if len(lacking) == windows:
+        raise StoryjudgeError(f"{sentence}. Add earlier articles, or set method=rg-ed, which needs no history.")
+    return [f"{sentence}, so no window starts with them."]
+
+
+def _distinct(bursts: list[Burst]) -> Iterator[Burst]:
+    """Windows overlap, so leave out a burst whose articles mostly support better ones."""
+    taken: set[int] = set()
+    for burst in bursts:
+        if 2 * len(taken.intersection(burst.rows)) <= len(burst.rows):
+            taken.update(burst.rows)
+            yield burst
+
+
+def _candidate(burst: Burst, vocabulary: Vocabulary, timeline: Timeline, settings: BurstSettings) -> Candidate:
+    terms, edges, cohesion = burst.subgraph
+    spelt = {row: vocabulary.spellings(row, terms) for row in burst.rows}
+    names = _commonest(spelt.values())
+    if len(names) < len(terms):  # A term that only weaker articles of the window have.
+        rows = timeline.rows(burst.start, settings.window)
+        names = _commonest(vocabulary.spellings(row, terms) for row in range(rows.start, rows.stop)) | names
+    start, end = timeline.dates(burst.start, settings.window)
+    links = [
+        [*sorted((names[first], names[second]), key=lower), round(weight, 3)]
+        for first, second, weight in zip(*(column.tolist() for column in edges), strict=True)
+    ]
+    evidence = [
+        span
+        for row in burst.rows[:_QUOTED_ARTICLES]
+        for span in spans_of(spelt[row].values(), timeline.articles[row], settings.text_characters)
+    ]
+    return Candidate(
+        tuple(timeline.articles[row].id for row in burst.rows),
+        {"terms": sorted(set(names.values()), key=lambda name: (lower(name), name)), "start": start, "end": end},
+        round(cohesion, 3),
+        {"edges": sorted(links, key=lambda link: (-link[2], link)), "evidence": evidence},
+    )
+
+
+def _commonest(spellings: Iterable[dict[int, str]]) -> dict[int, str]:
+    """Each term's commonest spelling. Of equally common ones, lower case wins."""
+    counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for article in spellings:
+        for term, spelling in article.items():
+            counts[term][spelling] += 1
+    return {term: max(uses, key=lambda spelling: (uses[spelling], spelling)) for term, uses in counts.items()}

@@ -1,0 +1,75 @@
+"""The default method: edges weighted by how unlikely their counts are, given the recent past."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from storyjudge_engine.bursts.graphs import Graph, Subgraph, co_occurrences, most_cohesive, supporting
+from storyjudge_engine.bursts.settings import BurstSettings
+from storyjudge_engine.bursts.timeline import Timeline
+from storyjudge_engine.stories.reading import source_numbers
+from storyjudge_engine.text.arrays import Floats, Ints, Sparse, column_sums, tally
+
+_LEAST_HISTORY = 5  # Times the window's articles.
+_UNSEEN = 0.5  # The count that is assumed of a pair which the history lacks.
+_FEWEST_SOURCES = 3
+_FEWEST_TERMS = {"words": 5, "entities": 3}  # Fewer tend to be one name, which does not say what happened.
+
+
+class Surprise:
+    def __init__(self, uses: Sparse, timeline: Timeline, settings: BurstSettings) -> None:
+        self._uses, self._timeline, self._settings = uses, timeline, settings
+        sources, names = source_numbers(timeline.articles)
+        # An article of unknown source speaks for itself, as do all where there are too few sources to compare.
+        known = np.array([bool(name) and len(names) >= _FEWEST_SOURCES for name in names])
+        self._voices = np.where(known[sources], sources, len(names) + np.arange(len(sources)))
+
+    def has_history(self, start: int) -> bool:
+        return self._timeline.size(start, self._settings.window) < self._uses.shape[0]
+
+    def subgraphs(self, start: int) -> Iterator[Subgraph]:
+        """Each burst takes its articles out of the graph, so the next is another story but may share a term."""
+        settings, rows = self._settings, self._timeline.rows(start, self._settings.window)
+        uses = self._uses[rows]
+        edges = Graph.of(co_occurrences(uses, settings.min_weight))
+        if not len(edges.weights):
+            return
+        expected = self._expected(edges, start, rows)
+        columns = uses.tocsc()
+        holds = columns[:, edges.first].multiply(columns[:, edges.second]).tocsr()  # Articles by edges.
+        voices = np.unique(self._voices[rows], return_inverse=True)[1]
+        left = _originals(uses)
+        while len(left):
+            # An outlet that repeats itself adds less than another outlet would.
+            counts = column_sums((tally(voices[left], left, (len(voices), len(voices))) @ holds).sqrt())
+            graph = Graph(edges.first, edges.second, _surprise(counts, expected))
+            graph = graph.where((counts >= settings.min_weight) & (graph.weights > 0))
+            found = most_cohesive(graph, settings.max_terms, _FEWEST_TERMS[settings.terms])
+            if found is None:
+                return
+            yield found
+            left = np.delete(left, supporting(uses[left], found.terms))
+
+    def _expected(self, edges: Graph, start: int, rows: slice) -> Floats:
+        """The count that each edge would have at its usual rate. Later articles make up for too short a past."""
+        size, back = rows.stop - rows.start, self._settings.history_days * self._timeline.per_day
+        first = max(0, min(self._timeline.rows(start - back).start, rows.start - _LEAST_HISTORY * size))
+        shortfall = max(0, _LEAST_HISTORY * size - (rows.start - first))
+        history = self._uses[np.r_[first : rows.start, rows.stop : min(rows.stop + shortfall, self._uses.shape[0])]]
+        terms, ends = np.unique(np.stack(edges[:2]), return_inverse=True)
+        history = history[:, terms]
+        past = np.asarray((history.T @ history)[ends[0], ends[1]]).ravel()
+        unseen = _UNSEEN * size / max(history.shape[0], size)
+        return np.asarray(past * size / history.shape[0] + unseen)
+
+
+def _originals(uses: Sparse) -> Ints:
+    """The rows whose terms no earlier row has exactly."""
+    rows = reversed(list(enumerate(np.split(uses.indices, uses.indptr[1:-1]))))
+    return np.sort(list({terms.tobytes(): row for row, terms in rows}.values()))
+
+
+def _surprise(counts: Floats, expected: Floats) -> Floats:
+    """The root of the Poisson deviance of an excess, which reads like a z-score."""
+    counts = np.maximum(counts, expected)
+    return np.asarray(np.sqrt(2 * np.maximum(counts * np.log(counts / expected) - (counts - expected), 0)))

@@ -1,0 +1,96 @@
+"""Turns articles into the cleaned terms that become the graphs' vertices."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import Stemmer
+
+from storyjudge_engine.bursts.names import names_by_capitals, names_by_model, short_forms
+from storyjudge_engine.bursts.settings import BurstSettings
+from storyjudge_engine.bursts.wording import Opening, is_content, read_openings, reported
+from storyjudge_engine.contract import Context
+from storyjudge_engine.progress import Progress
+from storyjudge_engine.records import Article
+from storyjudge_engine.text.arrays import Ints, Sparse, scale_columns, tally
+from storyjudge_engine.text.terms import TermSequence, document_frequencies, number_terms, renamed
+from storyjudge_engine.text.words import cased_words, lower
+
+_RAREST_SHARE = 10 / 88_092  # HERMEVENT's cut, and the size of its corpus.
+_NEVER_TOO_POPULAR = 100  # Articles. In a small corpus, one story alone would make its names too popular.
+
+
+class Vocabulary(NamedTuple):
+    uses: Sparse  # 1 where an article, a row, has a term, a column.
+    written: TermSequence  # The terms as the articles spell them.
+    term_numbers: Ints  # The column of each use in `written`.
+
+    def spellings(self, row: int, terms: Ints) -> dict[int, str]:
+        """How an article first spells those of these terms that it has."""
+        span = slice(*self.written.ends[row : row + 2])
+        wanted, found = set(terms.tolist()), dict[int, str]()
+        for term, spelling in zip(self.term_numbers[span].tolist(), self.written.numbers[span].tolist(), strict=True):
+            if term in wanted:
+                found.setdefault(term, self.written.terms[spelling])
+        return found
+
+
+def read_vocabulary(articles: Sequence[Article], settings: BurstSettings, context: Context) -> Vocabulary:
+    openings = read_openings(articles, settings.text_characters, context.progress)
+    if settings.terms == "words":
+        return _words(openings, context.progress)
+    if settings.recogniser == "model":
+        return _entities(names_by_model(articles, openings, context))
+    return _entities(names_by_capitals(openings, context.progress))
+
+
+def cleaned(uses: Sparse, settings: BurstSettings) -> Sparse:
+    """Without rare terms and over-popular entities."""
+    size, frequencies = uses.shape[0], document_frequencies(uses)
+    kept = frequencies >= (settings.min_articles or max(2, round(_RAREST_SHARE * size)))
+    if settings.terms == "entities":
+        kept &= frequencies <= max(_NEVER_TOO_POPULAR, settings.max_share * size)
+    return scale_columns(uses, kept.astype(np.float32))
+
+
+def _words(openings: Sequence[Opening], progress: Progress) -> Vocabulary:
+    stemmer = cache(_stemmer)
+
+    @cache
+    def stem(word: str, lang: str) -> str:
+        return stemmer(lang)(lower(word)) if is_content(lower(word), lang) else ""
+
+    written = number_terms(
+        (word for word in cased_words(f"{opening.title} {opening.text}") if stem(word, opening.lang))
+        for opening in reported(openings, "Finding words", progress)
+    )
+    stems = number_terms(
+        (stem(written.terms[number], opening.lang) for number in written.numbers[start:end].tolist())
+        for opening, start, end in zip(
+            reported(openings, "Stemming", progress), written.ends[:-1], written.ends[1:], strict=True
+        )
+    )
+    return _vocabulary(written, stems.numbers)
+
+
+def _stemmer(lang: str) -> Callable[[str], str]:
+    try:
+        stem: Callable[[str], str] = Stemmer.Stemmer(lang).stemWord
+    except KeyError:  # Snowball lacks the language.
+        return str
+    return stem
+
+
+def _entities(names: list[list[str]]) -> Vocabulary:
+    written = number_terms(names)
+    shorter = short_forms(Counter(lower(name) for found in names for name in found))
+    numbers, _ = renamed(shorter.get(name, name) for name in map(lower, written.terms))
+    return _vocabulary(written, numbers[written.numbers])
+
+
+def _vocabulary(written: TermSequence, term_numbers: Ints) -> Vocabulary:
+    size = len(written.ends) - 1
+    rows = np.repeat(np.arange(size), np.diff(written.ends))
+    return Vocabulary(tally(rows, term_numbers, (size, term_numbers.max(initial=0) + 1)).sign(), written, term_numbers)

@@ -1,0 +1,70 @@
+"""The openings of articles: which of their words carry meaning, and where a phrase stands in them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+from storyjudge_engine.language.identify import language_of
+from storyjudge_engine.language.pipelines import blank_pipeline
+from storyjudge_engine.progress import Progress
+from storyjudge_engine.records import Article
+from storyjudge_engine.stories.titles import bare_titles
+from storyjudge_engine.text.words import words
+
+T = TypeVar("T")
+
+_LINK = re.compile(r"https?://\S+|(?<!\w)@\w+|^RT\b|&\w+;")
+_LAST_WORD = re.compile(r"\s\S{0,40}\Z")
+
+
+class Opening(NamedTuple):
+    title: str
+    text: str
+    lang: str
+
+
+def read_openings(articles: Sequence[Article], characters: int, progress: Progress) -> list[Opening]:
+    """Each title without its outlet's name, and the start of the text, without links."""
+    progress("Reading articles")
+    openings = []
+    for article, title in zip(reported(articles, "Reading articles", progress), bare_titles(articles), strict=True):
+        text = article.text if len(article.text) <= characters else _LAST_WORD.sub("", article.text[: characters + 1])
+        openings.append(Opening(title, _LINK.sub(";", text) if characters else "", language_of(article)))
+    return openings
+
+
+def reported(items: Sequence[T], stage: str, progress: Progress) -> Iterator[T]:
+    for done, item in enumerate(items):
+        if done % 100 == 0:
+            progress(stage, done, len(items))
+        yield item
+
+
+@cache
+def stop_words(lang: str) -> frozenset[str]:
+    """spaCy's list, split as texts are. Entries of several words are left out, as their parts may carry meaning."""
+    listed = blank_pipeline(lang).Defaults.stop_words
+    return frozenset(word for entry in listed if " " not in entry and "_" not in entry for word in words(entry))
+
+
+def is_content(word: str, lang: str) -> bool:
+    """Whether a word in lower case says something about a subject."""
+    return len(word) > 1 and not word.isdigit() and word not in stop_words(lang)
+
+
+def spans_of(phrases: Iterable[str], article: Article, characters: int) -> list[dict[str, Any]]:
+    """Evidence: the first use of each phrase in the title or, failing that, at the start of the text."""
+    spans = []
+    for phrase in phrases:
+        for field, text in (("title", article.title), ("text", article.text)):
+            match = _pattern(phrase).search(text)
+            if match and (field == "title" or match.start() < characters):
+                spans.append({"article_id": article.id, "field": field, "start": match.start(), "end": match.end()})
+                break
+    return spans
+
+
+@lru_cache(maxsize=4096)
+def _pattern(phrase: str) -> re.Pattern[str]:
+    return re.compile(r"(?<![^\W_])" + r"\W+".join(map(re.escape, phrase.split())) + r"(?![^\W_])", re.IGNORECASE)
