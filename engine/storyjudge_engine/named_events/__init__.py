@@ -1,0 +1,1 @@
+"""Finds the names of events in headlines."""

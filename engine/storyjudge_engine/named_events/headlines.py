@@ -1,0 +1,98 @@
+"""Reads headlines as words, one at a time, keeping nothing of them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from storyjudge_engine.language.identify import language_code, language_of
+from storyjudge_engine.named_events.lexicon import Lexicon, lexicon_for
+from storyjudge_engine.places.spelling import word_key
+from storyjudge_engine.progress import Progress
+from storyjudge_engine.records import Article
+
+# Initials, a number with separators, a word with what is attached to it, or one mark.
+TOKEN = re.compile(
+    r"(?:[A-Z]\.){2,}|St\.|\d+(?:[,:]\d+)+|\w+(?:['’.&/\u0300-\u036f-]\w+)*(?:(?<=s)['’](?= [Dd]ay))?|[^\w\s]"
+)
+OPENING_MARKS = frozenset(":|-–—.?!;'\"‘“«([")  # The next word may have a capital only for being first.
+
+_ATTACHED = re.compile(r"['’.&-]")
+_YEAR = re.compile(r"(?:19|20)\d\d(?:[-/](?:20)?\d\d)?")
+_LONGEST = 400  # Characters. A longer title is a text in the wrong column.
+_SAMPLED = 9
+
+
+class _Keys(dict[str, str]):
+    def __missing__(self, word: str) -> str:
+        if len(self) > 300_000:
+            self.clear()
+        key = self[word] = word if len(word) == 1 and not word.isalnum() else _ATTACHED.sub("", word_key(word)) or "."
+        return key
+
+
+class Headline(NamedTuple):
+    words: list[str]  # With the marks between them.
+    keys: list[str]  # Without case, accents, hyphens or apostrophes.
+    lexicon: Lexicon
+
+    def is_sentence_case(self) -> bool:
+        """Whether its capitals mean something. In Title Case they are on nearly every longer word."""
+        breaks = self.lexicon.breaks
+        return any(word.islower() and len(word) > 3 and word.isalpha() and word not in breaks for word in self.words)
+
+    def opens_clause(self, at: int) -> bool:
+        return at == 0 or self.words[at - 1] in OPENING_MARKS
+
+    def is_break(self, at: int) -> bool:
+        """Whether no name runs through this position."""
+        if not 0 <= at < len(self.keys):
+            return True
+        key = self.keys[at]
+        return key in self.lexicon.breaks or not key[0].isalnum()
+
+    def year(self, at: int) -> int:
+        """The year at this position, or 0."""
+        word = self.words[at] if 0 <= at < len(self.words) else ""
+        return int(word[:4]) if word[:1].isdigit() and _YEAR.fullmatch(word) else 0
+
+
+def title_of(article: Article) -> str:
+    return article.title[:_LONGEST]
+
+
+def read_headlines(articles: Sequence[Article], stage: str, progress: Progress) -> Iterator[tuple[Article, Headline]]:
+    key_of, languages, total = _Keys().__getitem__, _Languages(), len(articles)
+    for row, article in enumerate(articles):
+        if row % 1000 == 0:
+            progress(stage, row, total)
+        words = TOKEN.findall(title_of(article))
+        lexicon = _declared(article.lang) or languages.guess(article)
+        yield article, Headline(words, list(map(key_of, words)), lexicon)
+
+
+@lru_cache(maxsize=1000)
+def _declared(lang: str | None) -> Lexicon | None:
+    code = language_code(lang)
+    return lexicon_for(code) if code else None
+
+
+class _Languages:
+    """Identifying every headline would cost more than all the rest, so a source's first few speak for it."""
+
+    def __init__(self) -> None:
+        self._votes: dict[str | None, Counter[str]] = defaultdict(Counter)
+        self._settled: dict[str | None, Lexicon] = {}
+
+    def guess(self, article: Article) -> Lexicon:
+        if settled := self._settled.get(article.source):
+            return settled
+        if not article.title.strip():
+            return lexicon_for("en")
+        votes = self._votes[article.source]
+        votes[language_of(article)] += 1
+        lexicon = lexicon_for(votes.most_common(1)[0][0])
+        if votes.total() >= _SAMPLED:
+            self._settled[article.source] = lexicon
+        return lexicon

@@ -1,0 +1,78 @@
+"""Gathers the mentions of phrases that are spellings of one name."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from storyjudge_engine.named_events.mentions import Corpus, Table, has_sign
+from storyjudge_engine.named_events.phrases import Phrase
+from storyjudge_engine.progress import Progress
+
+
+@dataclass
+class Name:
+    phrase: Phrase  # The most used of `numbers`.
+    numbers: list[int]  # Of its phrases.
+    mentions: Table  # One for each different headline.
+    confidence: float = 1.0
+    variants: list[int] = field(default_factory=list)  # Phrases with more or fewer words that name the same event.
+
+
+def terms(phrase: Phrase) -> list[str]:
+    """Its words, without plurals, links or short forms."""
+    lexicon = phrase.lexicon
+    spelt = " ".join(lexicon.spellings.get(key, key) for key in phrase.keys if key not in lexicon.links)
+    return [word.removesuffix("s") if len(word) > 3 else word for word in spelt.split()]
+
+
+def distinct(parts: Sequence[Table]) -> Table:
+    """The first mention in each different headline."""
+    mentions = parts[0] if len(parts) == 1 else np.concatenate(parts)
+    mentions = mentions[np.argsort(mentions["row"], kind="stable")]
+    return mentions[np.sort(np.unique(mentions["headline"], return_index=True)[1])]
+
+
+def gather_names(corpus: Corpus, literal: bool, progress: Progress) -> list[Name]:
+    """Most used first. Word order and spacing do not matter, except in the thesis's method."""
+    order = np.argsort(corpus.mentions["phrase"], kind="stable")
+    sizes = np.bincount(corpus.mentions["phrase"], minlength=len(corpus.phrases))
+    ends = np.cumsum(sizes)
+    groups: dict[int, list[int]] = defaultdict(list)
+    leaders: dict[Hashable, int] = {}
+    for done, number in enumerate(np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist()):
+        if done % 5000 == 0:
+            progress("Merging spellings", done, len(sizes))
+        words = terms(corpus.phrases[number])
+        forms = [] if literal else [tuple(sorted(words)), "".join(words)]
+        leader = next((leaders[form] for form in forms if form in leaders), number)
+        for form in forms:
+            leaders.setdefault(form, leader)
+        groups[leader].append(number)
+    names = []
+    for done, (leader, numbers) in enumerate(groups.items()):
+        if done % 500 == 0:
+            progress("Gathering mentions", done, len(groups))
+        mentions = distinct([corpus.mentions[order[ends[one] - sizes[one] : ends[one]]] for one in numbers])
+        if literal or not _is_outlet(mentions):
+            names.append(Name(corpus.phrases[leader], numbers, mentions))
+    return names
+
+
+def _is_outlet(mentions: Table) -> bool:
+    """A name that one source appends to its headlines is that of the outlet or a programme."""
+    sources = mentions["source"][has_sign(mentions, "trailing")]
+    return len(sources) > 1 and bool(np.unique(sources, return_counts=True)[1].max() > 0.6 * len(mentions))
+
+
+def spellings(name: Name, corpus: Corpus) -> list[str]:
+    """How it is written, most usual first. Forms that differ only in case count as one."""
+    years = set(name.mentions["year"].tolist())
+    forms: dict[str, Counter[str]] = defaultdict(Counter)
+    for number in (*name.numbers, *name.variants):
+        for (text, year), count in corpus.spellings[number].items():
+            if year in years:
+                forms[text.casefold()][text] += count
+    ranked = sorted(forms.values(), key=lambda cases: -cases.total())
+    return [max(cases, key=lambda text: (text[0].isupper(), cases[text])) for cases in ranked]

@@ -1,0 +1,1 @@
+"""Ranks news sources for a category, from the sections that their URLs name."""

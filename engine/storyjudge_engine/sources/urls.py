@@ -1,0 +1,86 @@
+"""Tags the parts of a URL, and reads the categories in it."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from storyjudge_engine.places.spelling import WORD, word_key
+from storyjudge_resources import FOLDER
+
+_PATHS = tomllib.loads((FOLDER / "sources" / "paths.toml").read_text("utf-8"))
+_IGNORED, _MIRRORS, _SHORT = (frozenset(_PATHS[name].split()) for name in ("ignored", "mirrors", "short"))
+_SPELLINGS = {other: usual for usual, others in _PATHS["spellings"].items() for other in others.split()}
+CLASSES: dict[str, str] = {word: name for name, listed in _PATHS["classes"].items() for word in listed.split()}
+
+_URL = re.compile(r"\s*(?:[a-zA-Z]+://|//)?(?:[^/?#@\s]*@)?([\w-]+(?:\.[\w-]+)+)\.?(?::\d+)?(/[^?#]*|(?=[?#]|\s*$))")
+# Digits make an id or a date, unless they are a small part of a name: formula1, world-cup-2022.
+_NAME = re.compile(r"[^\W\d]+\d{0,2}(?:-[^\W\d]+\d{0,2}){0,3}(?:-\d\d?|-(?:19|20)\d\d)?")
+_LOCALE = re.compile(r"[a-z]{1,2}\d*(?:-[a-z]{2})?")
+_PAGE = re.compile(r"(?:index|default)\.\w+")
+
+
+class TaggedUrl(NamedTuple):
+    """sports.daily.co.uk/cricket/a.html has the root daily, the domain co.uk and the paths sports and cricket."""
+
+    subdomains: tuple[str, ...]
+    root: str
+    domain: str
+    folders: tuple[str, ...]
+    article: str
+
+    @property
+    def site(self) -> str:
+        """The host, without subdomains that are mirrors or sections."""
+        kept = [name for name in self.subdomains if name not in _MIRRORS and category_name(name) not in CLASSES]
+        return ".".join(filter(None, [*kept, self.root, self.domain]))
+
+    def categories(self) -> tuple[str, ...]:
+        """The subjects that the paths name, widest first."""
+        sections = [name for name in map(category_name, self.subdomains) if name in CLASSES and name != "mobile"]
+        return tuple(dict.fromkeys(filter(None, [*sections, *map(category_name, self.folders)])))
+
+    def paths(self) -> tuple[str, ...]:
+        """Every path but numbers and `www`, as it is written."""
+        parts = (part.lower() for part in (*self.subdomains, *self.folders))
+        return tuple(dict.fromkeys(part for part in parts if part != "www" and any(map(str.isalpha, part))))
+
+
+def tag_url(url: str | None) -> TaggedUrl | None:
+    """None for what is no web address."""
+    if not url or not (match := _URL.match(url)):
+        return None
+    parts = [part for part in match[2].split("/") if part]
+    if parts and _PAGE.fullmatch(parts[-1]):  # Then the folder is the article's name.
+        parts.pop()
+    return TaggedUrl(*_split_host(match[1].lower()), tuple(parts[:-1]), parts[-1] if parts else "")
+
+
+@lru_cache(maxsize=50_000)
+def category_name(path: str) -> str:
+    """The usual spelling of a category, or nothing for a date, an id, a headline or a site's plumbing."""
+    if path.isdigit() or path.count("-") > 4:
+        return ""
+    parts = [word_key(word) for word in WORD.findall(unquote(path))]
+    if "-".join(parts) in _IGNORED or all(part in _IGNORED or part.isdigit() for part in parts):
+        return ""
+    name = "-".join(parts).removesuffix("-news").removeprefix("news-")
+    name = _SPELLINGS.get(name, name)
+    return name if name in _SHORT or (_NAME.fullmatch(name) and not _LOCALE.fullmatch(name)) else ""
+
+
+@lru_cache(maxsize=50_000)
+def _split_host(host: str) -> tuple[tuple[str, ...], str, str]:
+    domain = _suffix_finder()(host) or host.rpartition(".")[2]
+    *subdomains, root = host.removesuffix(f".{domain}").split(".")
+    return tuple(subdomains), root, "" if host == domain else domain
+
+
+@cache
+def _suffix_finder() -> Callable[[str], str]:
+    from tldextract import TLDExtract
+
+    extract = TLDExtract(suffix_list_urls=(), cache_dir=None)  # Only the list that it ships: nothing is fetched.
+    return lambda host: extract(host).suffix
