@@ -1,18 +1,16 @@
 """Finds the names in articles, by their capitals or with a trained model."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from storyjudge_engine.bursts.wording import Opening, is_content, reported
+from storyjudge_engine.bursts.wording import Opening, clauses, is_content, reported
 from storyjudge_engine.contract import Context
 from storyjudge_engine.language.analysis import analyse
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.words import cased_words, lower
 
-_BREAK = re.compile(r"[.!?:;,|()\[\]\"“”«»…\n]|\s[-–—'‘]|['’]\s")
 _FIGURES = frozenset(("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"))
 _TITLE_CASE = 0.75  # The share of longer words with a capital above which capitals say nothing.
 _MAIN_BEARER = 0.7
@@ -25,14 +23,14 @@ def names_by_capitals(openings: Sequence[Opening], progress: Progress) -> list[l
         for text in (opening.title, opening.text):
             capitals = [word[0].isupper() for word in cased_words(text)[1:] if len(word) > 3]
             if sum(capitals) < _TITLE_CASE * len(capitals):
-                for word in (word for clause in _clauses(text) for word in clause[1:]):
+                for word in (word for clause in clauses(text) for word in clause[1:]):
                     leaning[lower(word)] += 1 if word[0].isupper() else -1
 
     def names(opening: Opening) -> Iterator[str]:
         def is_name(word: str) -> bool:
             return word[0].isupper() and leaning[lower(word)] > 0 and is_content(lower(word), opening.lang)
 
-        for clause in _clauses(f"{opening.title}\n{opening.text}"):
+        for clause in clauses(f"{opening.title}\n{opening.text}"):
             yield from (" ".join(run) for named, run in groupby(clause, is_name) if named)
 
     return [list(names(opening)) for opening in reported(openings, "Finding names", progress)]
@@ -61,10 +59,6 @@ def short_forms(uses: Counter[str]) -> dict[str, str]:
         for name, ending in endings.items()
         if uses[ending] and uses[name] >= _MAIN_BEARER * bearers[ending]
     }
-
-
-def _clauses(text: str) -> Iterator[list[str]]:
-    return map(cased_words, _BREAK.split(text))
 
 
 def _trimmed(name: str, lang: str) -> str:

@@ -1,16 +1,15 @@
 """Turns articles into the cleaned terms that become the graphs' vertices."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import Stemmer
 
 from storyjudge_engine.bursts.names import names_by_capitals, names_by_model, short_forms
 from storyjudge_engine.bursts.settings import BurstSettings
-from storyjudge_engine.bursts.wording import Opening, is_content, read_openings, reported
+from storyjudge_engine.bursts.wording import Opening, content_stem, read_openings, reported
 from storyjudge_engine.contract import Context
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
@@ -56,31 +55,15 @@ def cleaned(uses: Sparse, settings: BurstSettings) -> Sparse:
 
 
 def _words(openings: Sequence[Opening], progress: Progress) -> Vocabulary:
-    stemmer = cache(_stemmer)
-
-    @cache
-    def stem(word: str, lang: str) -> str:
-        return stemmer(lang)(lower(word)) if is_content(lower(word), lang) else ""
-
     written = number_terms(
-        (word for word in cased_words(f"{opening.title} {opening.text}") if stem(word, opening.lang))
-        for opening in reported(openings, "Finding words", progress)
+        (word for word in cased_words(f"{title} {text}") if content_stem(word, lang))
+        for title, text, lang in reported(openings, "Finding words", progress)
     )
     stems = number_terms(
-        (stem(written.terms[number], opening.lang) for number in written.numbers[start:end].tolist())
-        for opening, start, end in zip(
-            reported(openings, "Stemming", progress), written.ends[:-1], written.ends[1:], strict=True
-        )
+        (content_stem(written.terms[number], opening.lang) for number in written.numbers[start:end].tolist())
+        for opening, (start, end) in zip(reported(openings, "Stemming", progress), pairwise(written.ends), strict=True)
     )
     return _vocabulary(written, stems.numbers)
-
-
-def _stemmer(lang: str) -> Callable[[str], str]:
-    try:
-        stem: Callable[[str], str] = Stemmer.Stemmer(lang).stemWord
-    except KeyError:  # Snowball lacks the language.
-        return str
-    return stem
 
 
 def _entities(names: list[list[str]]) -> Vocabulary:

@@ -5,16 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+import Stemmer
+
 from storyjudge_engine.language.identify import language_of
 from storyjudge_engine.language.pipelines import blank_pipeline
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
 from storyjudge_engine.stories.titles import bare_titles
-from storyjudge_engine.text.words import words
+from storyjudge_engine.text.words import cased_words, lower, words
 
 T = TypeVar("T")
 
 _LINK = re.compile(r"https?://\S+|(?<!\w)@\w+|^RT\b|&\w+;")
+_BREAK = re.compile(r"[.!?:;,|()\[\]\"“”«»…\n]|\s[-–—'‘]|['’]\s")
 _LAST_WORD = re.compile(r"\s\S{0,40}\Z")
 
 
@@ -41,6 +44,11 @@ def reported(items: Sequence[T], stage: str, progress: Progress) -> Iterator[T]:
         yield item
 
 
+def clauses(text: str) -> Iterator[list[str]]:
+    """The runs of words that no punctuation divides."""
+    return map(cased_words, _BREAK.split(text))
+
+
 @cache
 def stop_words(lang: str) -> frozenset[str]:
     """spaCy's list, split as texts are. Entries of several words are left out, as their parts may carry meaning."""
@@ -51,6 +59,17 @@ def stop_words(lang: str) -> frozenset[str]:
 def is_content(word: str, lang: str) -> bool:
     """Whether a word in lower case says something about a subject."""
     return len(word) > 1 and not word.isdigit() and word not in stop_words(lang)
+
+
+@lru_cache(maxsize=200_000)
+def content_stem(word: str, lang: str) -> str:
+    """Empty for a word that says nothing about a subject."""
+    if not is_content(word := lower(word), lang):
+        return ""
+    try:
+        return str(Stemmer.Stemmer(lang, 0).stemWord(word))  # Threads must not share a stemmer.
+    except KeyError:  # Snowball lacks the language.
+        return word
 
 
 def spans_of(phrases: Iterable[str], article: Article, characters: int) -> list[dict[str, Any]]:

@@ -1,0 +1,1 @@
+"""Finds the story that dominates a timeframe, and the articles that belong to it."""

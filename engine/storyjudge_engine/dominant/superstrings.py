@@ -1,0 +1,29 @@
+"""Superstring matching on whole words: "Kashmir" counts towards "Jammu and Kashmir", but not towards "Kashmiri"."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+Phrase = tuple[str, ...]
+
+
+def superstrings(uses: Mapping[Phrase, int], least_share: float) -> dict[Phrase, Phrase]:
+    """The phrase that stands for each: its commonest superstring, or what stands for that, or else itself.
+
+    A superstring needs `least_share` of the phrase's own uses, so that one stray long form cannot rename a common one.
+    """
+    containers: defaultdict[Phrase, Counter[Phrase]] = defaultdict(Counter)
+    for phrase, count in uses.items():
+        for part in _parts(phrase):
+            if part in uses and count >= least_share * uses[part]:
+                containers[part][phrase] = count
+    heads: dict[Phrase, Phrase] = {}
+    for phrase in sorted(uses, key=len, reverse=True):
+        longer = max(((count, other) for other, count in containers[phrase].items()), default=None)
+        heads[phrase] = heads[longer[1]] if longer else phrase
+    return heads
+
+
+def _parts(phrase: Phrase) -> Iterator[Phrase]:
+    for length in range(1, len(phrase)):
+        for start in range(len(phrase) - length + 1):
+            yield phrase[start : start + length]

@@ -1,0 +1,57 @@
+"""Builds timeframes with one dominant story from corpora that are labelled by story."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from fitting.story_corpora import HEADLINES, Labelled, read_corpus
+from storyjudge_engine.records import Article
+from storyjudge_engine.text.arrays import Bools
+
+SHARES = (0.1, 0.2, 0.35, 0.5, 0.7, 0.9)
+# The fewest articles that a dominant story has in each corpus.
+CORPORA = {HEADLINES: 60, "crisislex": 60, "gun-violence": 6, "vietnamese": 4}
+
+_FIRST_TEST_DAY = "2014-04-08"
+_SINGLE_TIMEFRAME_DAY = "2014-03-20"  # That of aggregator-timeframe, which is kept for testing.
+_LARGEST_STORY = 300
+_LEAD = 2  # The dominant story is at least this many times the next.
+
+
+class Timeframe(NamedTuple):
+    articles: list[Article]
+    belongs: Bools
+    share: float
+
+
+def halves(data: Path, corpus: str) -> tuple[Labelled, Labelled]:
+    """A half to fit on and a half to test on, with no story in common. The headlines are split by date."""
+    labelled = read_corpus(data / corpus)
+    if corpus != HEADLINES:
+        return [pair for pair in labelled if pair[1] % 2], [pair for pair in labelled if not pair[1] % 2]
+    early = [pair for pair in labelled if _SINGLE_TIMEFRAME_DAY != (pair[0].published or "") < _FIRST_TEST_DAY]
+    return early, [pair for pair in labelled if (pair[0].published or "") >= _FIRST_TEST_DAY]
+
+
+def timeframes(labelled: Labelled, corpus: str, count: int, seed: int = 0) -> Iterator[Timeframe]:
+    """Each has one story, among articles drawn at random from the others: for headlines, those of the same day."""
+    random = np.random.default_rng(seed)
+    stories = np.array([story for _, story in labelled])
+    days = np.array([article.published if corpus == HEADLINES else "" for article, _ in labelled])
+    large = random.permutation(np.flatnonzero(np.bincount(stories) >= CORPORA[corpus]))
+    for number in range(count):
+        story, share = large[number % len(large)], SHARES[(number + number // len(large)) % len(SHARES)]
+        inside = random.permutation(np.flatnonzero(stories == story))[:_LARGEST_STORY]
+        others = random.permutation(np.flatnonzero((days == days[inside[0]]) & (stories != story)))
+        inside = inside[: max(CORPORA[corpus], int(len(others) * share / (1 - share) / 2))]
+        taken: defaultdict[int, int] = defaultdict(int)
+        outside: list[int] = []
+        for row in others.tolist():
+            taken[stories[row]] += 1
+            if taken[stories[row]] * _LEAD <= len(inside) and len(outside) < len(inside) * (1 - share) / share:
+                outside.append(row)
+        rows = random.permutation([*inside, *outside])
+        yield Timeframe([labelled[row][0] for row in rows], stories[rows] == story, share)

@@ -1,0 +1,87 @@
+"""Fits the rule by which `dominant` scores articles.
+
+    OMP_NUM_THREADS=1 python resources/fitting/fit_dominant.py DATA
+
+DATA has a folder for each corpus of FITTED_ON, with articles.jsonl.gz and gold-clusters.csv.
+"""
+
+import argparse
+import json
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+from sklearn.preprocessing import StandardScaler
+
+from fitting.dominant_timeframes import Timeframe, halves, timeframes
+from fitting.story_corpora import HEADLINES
+from storyjudge_engine.bursts.wording import read_openings
+from storyjudge_engine.dominant.evidence import Comparison, compare, evidence
+from storyjudge_engine.dominant.learned import grown, seeds
+from storyjudge_engine.dominant.likeness import TEXT_CHARACTERS, make_vectors
+from storyjudge_engine.dominant.rule import RULE_FILE, Rule
+from storyjudge_engine.progress import silent
+from storyjudge_engine.text.arrays import Bools, Floats
+
+FITTED_ON = {HEADLINES: 180, "crisislex": 24, "gun-violence": 48}  # Timeframes.
+
+_PASSES = 3
+_HIDDEN = 16
+_ROWS = 120  # From each state of each timeframe, so that large ones do not outweigh the rest.
+
+
+class Lesson(NamedTuple):
+    compared: Comparison
+    seed: Floats
+    belongs: Bools
+
+
+def lessons(frame: Timeframe) -> list[Lesson]:
+    """One for each seed that lies mostly within the dominant story."""
+    vectors = make_vectors(read_openings(frame.articles, TEXT_CHARACTERS, silent), silent)
+    compared = compare(vectors, vectors, np.arange(len(frame.articles)))
+    inside = [seed for seed in seeds(vectors) if seed @ frame.belongs > seed.sum() / 2]
+    return [Lesson(compared, seed, frame.belongs) for seed in inside[:1]]
+
+
+def fit(taught: Sequence[Lesson]) -> Rule:
+    """Each pass adds the states that the last rule led to, so that the rule learns to recover from its own errors."""
+    random = np.random.default_rng(0)
+    rule, rows, labels = None, [], []
+    for _ in range(_PASSES):
+        for compared, seed, belongs in taught:
+            states = grown(compared, seed, rule)[1::5] if rule else [seed, belongs.astype(np.float32)]
+            for state in states:
+                drawn = random.permutation(len(belongs))[:_ROWS]
+                rows.append(evidence(compared, state)[drawn])
+                labels.append(belongs[drawn])
+        rule = _network(np.concatenate(rows), np.concatenate(labels))
+    assert rule
+    return rule
+
+
+def _network(rows: Floats, labels: Bools) -> Rule:
+    scaler = StandardScaler().fit(rows)
+    network = MLPClassifier((_HIDDEN,), "tanh", alpha=0.05, batch_size=512, max_iter=40, random_state=0)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        network.fit(scaler.transform(rows), labels)
+    hidden = network.coefs_[0] / scaler.scale_[:, None]
+    return Rule(hidden, network.intercepts_[0] - scaler.mean_ @ hidden, network.coefs_[1][:, 0], network.intercepts_[1])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    data = parser.parse_args().data
+    frames = (frame for name, count in FITTED_ON.items() for frame in timeframes(halves(data, name)[0], name, count))
+    rule = fit([lesson for frame in frames for lesson in lessons(frame)])
+    numbers = {name: values.astype(float).round(5).tolist() for name, values in rule._asdict().items()}
+    RULE_FILE.write_text(json.dumps(numbers) + "\n")
+
+
+if __name__ == "__main__":
+    main()
