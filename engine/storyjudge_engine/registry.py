@@ -5,11 +5,16 @@ from storyjudge_engine.contract import Detector
 from storyjudge_engine.dominant.settings import DOMINANT
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.events.settings import EVENTS
+from storyjudge_engine.infoboxes.settings import INFOBOX, KEYPHRASES
 from storyjudge_engine.named_events.settings import NAMED_EVENTS
+from storyjudge_engine.places.settings import PLACES
 from storyjudge_engine.sources.settings import SOURCES
 from storyjudge_engine.stories.settings import STORIES
 
-DETECTORS = {detector.name: detector for detector in (STORIES, EVENTS, BURSTS, NAMED_EVENTS, SOURCES, DOMINANT)}
+DETECTORS = {
+    detector.name: detector
+    for detector in (STORIES, EVENTS, PLACES, BURSTS, NAMED_EVENTS, KEYPHRASES, INFOBOX, SOURCES, DOMINANT)
+}
 
 
 def find_detector(name: str) -> Detector:

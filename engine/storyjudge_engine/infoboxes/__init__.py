@@ -1,0 +1,1 @@
+"""Key-phrases of articles, and infoboxes of events."""

@@ -1,0 +1,1 @@
+"""The people, places, organisations and concepts of one event."""

@@ -1,0 +1,103 @@
+"""Makes an infobox of gathered entries: chooses them, and adds status, roles, connections and evidence."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from storyjudge_engine.infoboxes.entries.entry import Entry, Mention
+from storyjudge_engine.infoboxes.entries.gathering import Gathered
+from storyjudge_engine.infoboxes.entries.novelty import Background
+from storyjudge_engine.infoboxes.entries.roles import Role, described_role
+from storyjudge_engine.infoboxes.keyphrases.detector import span_of
+from storyjudge_engine.infoboxes.keyphrases.phrases import singular
+from storyjudge_engine.infoboxes.settings import InfoboxSettings
+from storyjudge_engine.progress import Progress
+from storyjudge_engine.records import Candidate
+
+_CONNECTIONS = 3
+_EVIDENCE_ARTICLES, _EVIDENCE_AN_ARTICLE = 5, 2
+_SEVERAL = 5  # From this many articles up, one alone cannot make an entry.
+_EVERYDAY_PENALTY = 0.7  # For a phrase that is as common at other times as in the event.
+_LEAST_SCORE = 0.06  # As a share of the best entry's.
+
+
+def assemble(
+    subject: str, read: int, gathered: Gathered, background: Background, settings: InfoboxSettings, progress: Progress
+) -> Iterator[Candidate]:
+    """`read` is the number of articles that the entries come from."""
+    supported = [entry for entry in gathered.entries if len(entry.article_ids) > (read >= _SEVERAL)]
+    shortlist = _distinct(supported or gathered.entries, 2 * settings.entries + 10)
+    shares, scores = {}, {}
+    for done, entry in enumerate(shortlist):
+        progress("Comparing with other times", done, len(shortlist))
+        shares[entry] = background.share(entry)
+        everyday = min(1, shares[entry] * read / len(entry.article_ids))
+        scores[entry] = entry.score * (1 - _EVERYDAY_PENALTY * everyday)
+    chosen = sorted(shortlist, key=lambda entry: -scores[entry])[: settings.entries]
+    chosen = [entry for entry in chosen if scores[entry] >= _LEAST_SCORE * scores[chosen[0]]]
+    names = [entry for entry in chosen if entry.type != "concept"]
+    for done, entry in enumerate(chosen):
+        progress("Finding roles", done, len(chosen))
+        role = _role(entry, gathered, settings)
+        fields = {
+            "subject": subject,
+            "phrase": entry.phrase,
+            "aliases": list(entry.aliases),
+            "type": entry.type,
+            "status": background.status(shares[entry]),
+            "role": role.text if role else None,
+            "connections": [other.phrase for other in _connected(entry, names)[:_CONNECTIONS]],
+        }
+        evidence = _evidence(entry, role)
+        details = {"evidence": evidence, "support": len(entry.article_ids), "articles": read}
+        ids = tuple(dict.fromkeys(span["article_id"] for span in evidence))
+        yield Candidate(ids, fields, round(scores[entry], 3), details | ({"role_basis": role.basis} if role else {}))
+
+
+def _distinct(entries: Sequence[Entry], most: int) -> list[Entry]:
+    """Leaves out a concept that only shortens a better entry, as "ban" does "travel ban"."""
+    kept: dict[Entry, set[str]] = {}
+    for entry in entries:
+        stems = set(map(singular, entry.phrase.split()))
+        if entry.type != "concept" or not any(stems <= other for other in kept.values()):
+            kept[entry] = stems
+        if len(kept) == most:
+            break
+    return list(kept)
+
+
+def _role(entry: Entry, gathered: Gathered, settings: InfoboxSettings) -> Role | None:
+    if entry.type not in ("person", "organisation"):
+        return None
+    if settings.roles == "described" and (role := described_role(entry, gathered.importance)):
+        return role
+    concepts = [other for other in gathered.entries if other.type == "concept" and other.sentences & entry.sentences]
+    best = max(concepts, key=lambda other: len(other.sentences & entry.sentences), default=None)
+    return Role(best.phrase, "co-occurrence") if best else None
+
+
+def _connected(entry: Entry, others: Sequence[Entry]) -> list[Entry]:
+    """Those that share its sentences, and to a lesser degree its articles. Being everywhere counts against one."""
+
+    def strength(other: Entry) -> float:
+        shared = len(entry.sentences & other.sentences) + 0.1 * len(entry.article_ids & other.article_ids)
+        return float(shared / len(other.sentences) ** 0.3)
+
+    return sorted((other for other in others if other is not entry and strength(other)), key=strength, reverse=True)
+
+
+def _evidence(entry: Entry, role: Role | None) -> list[dict[str, Any]]:
+    """The sentence that gave the role, then different sentences from the articles that say most about the entry."""
+    by_article: dict[str, list[Mention]] = {}
+    for mention in sorted(entry.mentions, key=lambda one: (one.use.passage.field == "text", one.use.first)):
+        by_article.setdefault(mention.article.id, []).append(mention)
+    fullest = sorted(by_article.values(), key=len, reverse=True)[: 3 * _EVIDENCE_ARTICLES]
+    first = [role.mention] if role and role.mention else []
+    spans: dict[str, dict[str, Any]] = {}
+    shown: set[str] = set()
+    for article, use in (*first, *(mention for found in fullest for mention in found[:_EVIDENCE_AN_ARTICLE])):
+        start, end = use.passage.offsets(*use.passage.sentence(use.first))
+        sentence = use.passage.text[start:end].rstrip()
+        if sentence not in spans and len(shown | {article.id}) <= _EVIDENCE_ARTICLES:
+            spans[sentence] = span_of(article, use) | {"sentence": [start, start + len(sentence)]}
+            shown.add(article.id)
+    return list(spans.values())

@@ -1,0 +1,46 @@
+"""Takes each subject from its articles to its entries, and notes what the user should know of the result."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from storyjudge_engine.contract import Context
+from storyjudge_engine.infoboxes.entries.assembling import assemble
+from storyjudge_engine.infoboxes.entries.gathering import Gathered, gather
+from storyjudge_engine.infoboxes.entries.novelty import Background
+from storyjudge_engine.infoboxes.entries.subjects import Subject, find_subjects
+from storyjudge_engine.infoboxes.reading.reader import read
+from storyjudge_engine.infoboxes.settings import InfoboxSettings
+from storyjudge_engine.records import Article, Candidate
+
+
+def make_infoboxes(
+    articles: Sequence[Article], settings: InfoboxSettings, context: Context
+) -> tuple[list[Candidate], dict[str, Any]]:
+    """The entries, and the run's findings."""
+    subjects = find_subjects(articles, settings, context)
+    by_time = sorted((one for one in articles if one.time is not None), key=lambda one: (one.time, one.id))
+    entries: list[Candidate] = []
+    timeless = 0
+    for subject in subjects:
+        sample = subject.sample(settings.most_articles)
+        background = Background(subject.articles, by_time, settings.novelty == "around")
+        timeless += not background
+        gathered = _gather(subject, sample, settings, context)
+        entries += assemble(subject.name, len(sample), gathered, background, settings, context.progress)
+    notes = []
+    if undated := len(articles) - len(by_time):
+        notes.append(f"Articles without a date, which cannot tell novel from active: {undated:,} of {len(articles):,}.")
+    if timeless:
+        notes.append(f"Infoboxes with no status, for want of articles dated before or after the event: {timeless:,}.")
+    if sampled := sum(len(subject.articles) > settings.most_articles for subject in subjects):
+        notes.append(f"Infoboxes made from a sample of {settings.most_articles:,} of their articles: {sampled:,}.")
+    findings = {"subjects": {subject.name: len(subject.articles) for subject in subjects}}
+    return entries, findings | ({"notes": notes} if notes else {})
+
+
+def _gather(subject: Subject, sample: list[Article], settings: InfoboxSettings, context: Context) -> Gathered:
+    inputs = (tuple((article.id, subject.weights[article.id]) for article in sample), settings.method, settings.tagger)
+    readings = read(sample, settings.tagger, context)
+    return context.cached(
+        "gathered", inputs, lambda: gather(readings, subject.weights, settings.method, context.progress)
+    )

@@ -1,0 +1,63 @@
+"""Finds the names in a passage, without the titles before them."""
+
+import re
+from collections.abc import Iterator
+
+from storyjudge_engine.infoboxes.keyphrases.phrases import Use, plain
+from storyjudge_engine.infoboxes.reading.passages import Passage
+from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
+
+_NAME = re.compile(r"W(?:l{0,2}W)*")  # Words of a name, and the links between them.
+_NAMED = "plon"
+_LONGEST = 8
+
+
+def find_names(passage: Passage) -> Iterator[Use]:
+    for run in _NAME.finditer(_marks(passage)):
+        for first, stop in _parts(passage, *run.span()):
+            if 0 < stop - first <= _LONGEST and len(passage.quote(first, stop).rstrip(".")) > 1:
+                yield Use(passage, first, stop)
+
+
+def _marks(passage: Passage) -> str:
+    lists, words = vocabulary(), passage.words
+    # In Title Case a capital says nothing, so only the tagger's word counts.
+    title_case = passage.field == "title" and not any(word.islower() and len(word) > 4 for word in words)
+    marks = []
+    for at, (word, tag, kind) in enumerate(zip(words, passage.tags, passage.kinds, strict=True)):
+        if word[0].isupper() or (word[0].isalpha() and tag == "P" and not word.islower()):
+            named = kind in _NAMED or (tag == "P" and not title_case and kind != "t")
+            is_word = named and tag not in "TIC" and plain(word) not in lists.times
+            marks.append("W" if is_word or (len(word) == 2 and word[1] == "." and at) else " ")
+        elif word in lists.name_links:
+            marks.append("l" if kind in _NAMED or word in lists.particles else " ")
+        else:
+            marks.append("l" if word in lists.particles or (tag == "S" and kind in "on") else " ")
+    return "".join(marks)
+
+
+def _parts(passage: Passage, first: int, stop: int) -> Iterator[tuple[int, int]]:
+    """ "Texas Gov. Greg Abbott" holds two names, and "Prime Minister" none."""
+    lists, kinds = vocabulary(), passage.kinds
+    plains = {at: plain(passage.words[at]) for at in range(first, stop)}
+    titles = [at for at, word in plains.items() if word in lists.titles or word in lists.courtesies]
+    if plains[stop - 1] in lists.heads and kinds[stop - 1] != "p":
+        yield first, stop
+        return
+    person = stop
+    while person > first and kinds[person - 1] == "p":
+        person -= 1
+    # A title inside a person's name is part of it, as in Martin Luther King Jr.
+    if before := [at for at in titles if at < stop - 1 and (at <= person or at == first)]:
+        person = max(before[-1] + 1, person if person < stop else 0)
+        if plains.get(person) in lists.name_links or (kinds[before[-1]] in "lon" and "p" not in kinds[person:stop]):
+            person = stop
+    elif stop - person == 1 and person > first and kinds[person - 1] != "g":
+        person = stop
+    if first < person < stop or (person == stop and titles and kinds[titles[-1]] not in _NAMED):
+        office = min((at for at in titles if at < person), default=person)
+        if body := re.match("[lo]+", kinds[first:office]):
+            yield first, first + body.end()
+        yield person, stop
+    elif set(kinds[first:stop]) & set(_NAMED) or stop - first > 1 or plains[first] in lists.organisation_heads:
+        yield first, stop

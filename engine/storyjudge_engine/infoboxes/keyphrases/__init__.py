@@ -1,0 +1,1 @@
+"""The phrases that sum up one article."""

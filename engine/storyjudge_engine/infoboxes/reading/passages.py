@@ -1,0 +1,66 @@
+"""A title or a text as words, each with a part of speech and a kind of name."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
+
+# One letter a word, so that a regular expression can find phrases. Noun, proper noun, adjective, participle, number,
+# conjunction, possessive, determiner, preposition, verb, other and punctuation.
+TAGS = "NPJGDCSTIVO."
+# Person, location, organisation, another name, nationality or party, time or quantity, and none.
+KINDS = "plongt-"
+
+_LETTER = "[\\w\u0300-\u036f\u064b-\u0652\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]"  # `\w` lacks combining marks.
+_TOKEN = (
+    r"https?://\S+|(?:[^\W\d_]\.){{2,}}|(?:{abbreviations}|[A-Z])\.(?!\w)|\b(?i:[cdjlmnst]|qu|un|\w{{1,3}}ll)['’](?=[a-zà-ÿ]{{3}})"
+    r"|(?<=\w)['’][sS]\b|[#@]?{letter}+(?:(?:[-&]|['’](?![sS]\b)|(?<=\d)[.,](?=\d)){letter}+)*|\n\s*|``|''|\S"
+)
+_STOPS = frozenset(".!?…。؟।")
+_CLOSERS = frozenset(('"', "”", "’", "'", "''", ")", "»"))
+
+
+@dataclass
+class Passage:
+    field: str  # "title" or "text".
+    text: str
+    lang: str
+    words: list[str]
+    starts: list[int]
+    openings: list[int]  # The first word of each sentence.
+    tags: str = ""
+    kinds: str = ""
+
+    def offsets(self, first: int, stop: int) -> tuple[int, int]:
+        return self.starts[first], self.starts[stop - 1] + len(self.words[stop - 1].rstrip())
+
+    def quote(self, first: int, stop: int) -> str:
+        start, end = self.offsets(first, stop)
+        return " ".join(self.text[start:end].split())
+
+    def sentence(self, at: int) -> tuple[int, int]:
+        """The first word of the sentence that holds a word, and the first of the next."""
+        after = bisect_right(self.openings, at)
+        return self.openings[after - 1], self.openings[after] if after < len(self.openings) else len(self.words)
+
+
+def split(field: str, text: str, lang: str) -> Passage:
+    """The words and sentences, as yet without tags. A line break is a word, so that no phrase crosses it."""
+    pattern = re.compile(_TOKEN.format(abbreviations=vocabulary().abbreviations, letter=_LETTER))
+    found = [match for match in pattern.finditer(text) if not _only_wraps(match, text)]
+    words = [match[0] if match[0][0] != "\n" else "\n" for match in found]
+    starts = [match.start() for match in found]
+    openings, ended = [], True
+    for at, word in enumerate(words):
+        if word == "\n" or word in _STOPS:
+            ended = True
+        elif ended and not (word in _CLOSERS and at and not text[starts[at] - 1].isspace()):
+            if not (at and word[0].islower() and words[at - 1] in _CLOSERS):
+                openings.append(at)
+            ended = False
+    return Passage(field, text, lang, words, starts, [0, *openings[1:]])
+
+
+def _only_wraps(match: re.Match[str], text: str) -> bool:
+    return match[0] == "\n" and text[match.end() : match.end() + 1].islower()

@@ -1,0 +1,85 @@
+"""Reads articles with the chosen tagger, or with stop words in a language that has none."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from storyjudge_engine.contract import Context
+from storyjudge_engine.infoboxes.reading.passages import Passage, split
+from storyjudge_engine.infoboxes.reading.tagger import shipped_tagger
+from storyjudge_engine.infoboxes.reading.trained import copy_tags
+from storyjudge_engine.infoboxes.settings import Tagging
+from storyjudge_engine.language.analysis import analyse
+from storyjudge_engine.language.identify import UNKNOWN, language_of
+from storyjudge_engine.language.models import installed
+from storyjudge_engine.language.pipelines import blank_pipeline
+from storyjudge_engine.records import Article
+from storyjudge_engine.text.arrays import batches
+
+LONGEST_TEXT = 30_000  # Characters read of each article.
+
+_BATCH_CHARACTERS = 150_000
+
+
+class Reading(NamedTuple):
+    article: Article
+    title: Passage
+    text: Passage
+
+    @property
+    def passages(self) -> tuple[Passage, Passage]:
+        return self.title, self.text
+
+
+def read(articles: Sequence[Article], tagging: Tagging, context: Context) -> Iterator[Reading]:
+    """Each article's tagged words, in order."""
+    if not articles:
+        return
+    langs = []
+    for done, article in enumerate(articles):
+        if done % 50 == 0:
+            context.progress("Identifying languages", done, len(articles))
+        langs.append(language_of(article))
+    ready = {model.lang for model in installed()}
+    trained = (set(langs) & ready if tagging == "auto" else set()) - {"en", UNKNOWN}
+    if tagging == "spacy":
+        trained = set(langs) - {UNKNOWN}
+    wanted = [article for article, lang in zip(articles, langs, strict=True) if lang in trained]
+    parses = analyse(wanted, context, "parse", limit=LONGEST_TEXT, require_model=tagging == "spacy")
+    sizes = np.array([len(article.title) + min(len(article.text), LONGEST_TEXT) + 50 for article in articles])
+    for batch in batches(sizes, _BATCH_CHARACTERS):
+        context.progress("Tagging words", int(batch[0]), len(articles))
+        readings = [_split(articles[at], langs[at]) for at in batch.tolist()]
+        for reading in readings:
+            if reading.text.lang in trained and (parse := next(parses)).depth == "parse":
+                copy_tags(parse.title, reading.title)
+                copy_tags(parse.text, reading.text)
+        untagged = [passage for reading in readings for passage in reading.passages if not passage.tags]
+        shipped_tagger().tag(untagged)
+        for passage in untagged:
+            if passage.lang not in ("en", UNKNOWN):
+                _tag_by_stop_words(passage)
+        yield from readings
+
+
+def _split(article: Article, lang: str) -> Reading:
+    return Reading(article, split("title", article.title, lang), split("text", article.text[:LONGEST_TEXT], lang))
+
+
+def _tag_by_stop_words(passage: Passage) -> None:
+    """Any other word counts as a noun. Names keep the kinds that the English tagger guessed."""
+    stop_words = blank_pipeline(passage.lang).Defaults.stop_words
+    openings = set(passage.openings)
+    names = {word for at, word in enumerate(passage.words) if word[0].isupper() and at not in openings}
+    tags = []
+    for word in passage.words:
+        if not word[0].isalnum():
+            tags.append(".")
+        elif word.lower().replace("’", "'") in stop_words or len(word) < 2 or word[-1] in "'’":
+            tags.append("O")
+        else:
+            tags.append("D" if word[0].isdigit() else "P" if word in names else "N")
+    passage.tags = "".join(tags)
+    guesses = zip(tags, passage.kinds, strict=True)
+    passage.kinds = "".join("-" if tag != "P" else kind if kind in "plo" else "n" for tag, kind in guesses)

@@ -1,0 +1,104 @@
+"""The settings of `keyphrases` and `infobox`."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+from pydantic_core import PydanticCustomError
+
+from storyjudge_engine.contract import Advanced, Detector, Names, Settings
+
+Tagging = Literal["auto", "built-in", "spacy"]
+Method = Literal["learned", "thesis", "syntactic", "linguistic"]
+
+_METHOD = Field(
+    title="Method",
+    description="The learned ranker, or phrases by frequency from the thesis's two extractors or from one of them.",
+)
+_TAGGER = Field(
+    title="Tagger",
+    description="What finds nouns and names. Auto is the built-in tagger for English, and spaCy for other languages "
+    "whose model is installed.",
+)
+
+
+class KeyphraseSettings(Settings):
+    phrases: int = Field(10, ge=1, le=100, title="Phrases", description="The most phrases to give for an article.")
+    method: Annotated[Method, Advanced(), _METHOD] = "learned"
+    tagger: Annotated[Tagging, Advanced(), _TAGGER] = "auto"
+
+    @model_validator(mode="after")
+    def _every_change_has_an_effect(self) -> Self:
+        if self.method == "syntactic" and self.tagger != "auto":
+            raise _refusal("tagger has no effect with method=syntactic")
+        return self
+
+
+class InfoboxSettings(Settings):
+    query: str = Field(
+        "",
+        title="Query",
+        description='Make one infobox of the articles that have all these words. Put "a phrase" in quotes.',
+    )
+    stories: Annotated[str, Names("run or gold", "clustering")] = Field(
+        "", title="Stories", description="Make infoboxes of these stories. If all is left empty, stories are detected."
+    )
+    named_events: Annotated[str, Names("run or gold", "named-events")] = Field(
+        "", title="Named events", description="Make infoboxes of these named events."
+    )
+    count: int = Field(
+        10, ge=1, le=1000, title="Infoboxes", description="How many of the top stories or named events get one."
+    )
+    entries: int = Field(20, ge=1, le=200, title="Entries", description="The most entries in an infobox.")
+    article: Annotated[str, Advanced()] = Field(
+        "", title="Article", description="The id of an article. Only its story gets an infobox."
+    )
+    most_articles: Annotated[int, Advanced()] = Field(
+        500,
+        ge=1,
+        le=20_000,
+        title="Articles read",
+        description="The most articles read for an infobox. Of more, an even sample through time is read.",
+    )
+    method: Annotated[Method, Advanced(), _METHOD] = "learned"
+    roles: Annotated[Literal["described", "co-occurring"], Advanced()] = Field(
+        "described",
+        title="Roles",
+        description="How the articles describe someone, or, as in the thesis, the phrase most often beside them.",
+    )
+    novelty: Annotated[Literal["before", "around"], Advanced()] = Field(
+        "before",
+        title="Novelty",
+        description="A novel phrase was rare before the event, or, as in the thesis, both before and after it.",
+    )
+    tagger: Annotated[Tagging, Advanced(), _TAGGER] = "auto"
+
+    @model_validator(mode="after")
+    def _every_change_has_an_effect(self) -> Self:
+        given = [name for name in ("query", "named_events", "stories", "article") if getattr(self, name)]
+        if len(given) > 1 and given != ["stories", "article"]:
+            raise _refusal(f"{given[0]} and {given[1]} both say what the infobox is about; give only one")
+        if (self.query or self.article) and self.count != type(self).model_fields["count"].default:
+            raise _refusal(f"count has no effect with {given[-1]}, which gives one infobox")
+        return self
+
+
+def _refusal(reason: str) -> PydanticCustomError:
+    return PydanticCustomError("settings_conflict", "{reason}", {"reason": reason})
+
+
+KEYPHRASES = Detector(
+    name="keyphrases",
+    version=1,
+    kind="keyphrases",
+    summary="Lists the phrases that sum up each article.",
+    settings=KeyphraseSettings,
+    module="storyjudge_engine.infoboxes.keyphrases.detector",
+)
+INFOBOX = Detector(
+    name="infobox",
+    version=1,
+    kind="infobox",
+    summary="Sums up an event by its people, places, organisations and concepts.",
+    settings=InfoboxSettings,
+    module="storyjudge_engine.infoboxes.entries.detector",
+)
