@@ -46,7 +46,7 @@ def annotate(requests: Sequence[Request]) -> list[bytes]:
     def joined(count: int) -> Doc:
         if count == 1:
             return next(docs)
-        return Doc.from_docs([next(docs) for _ in range(count)], ensure_whitespace=False, exclude=["tensor"])
+        return Doc.from_docs([next(docs) for _ in range(count)], ensure_whitespace=False)
 
     return [DocBin(docs=[joined(len(pieces)) for pieces in fields]).to_bytes() for fields in split]
 

@@ -1,0 +1,99 @@
+"""Lists the places that each name in each article could mean, with the evidence that needs no other name."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from storyjudge_engine.places.gazetteer import Gazetteer
+from storyjudge_engine.places.lexicon import Name, size
+from storyjudge_engine.places.mentions import Mention
+from storyjudge_engine.places.reading import Reading
+from storyjudge_engine.places.schema import NONE, Form, Level, Table
+from storyjudge_engine.places.weights import Evidence
+from storyjudge_engine.progress import Progress
+
+STAGE = "Choosing among places of one name"
+
+
+class Usage(NamedTuple):
+    """The mentions in one article that are taken to mean one place."""
+
+    reading: int
+    name: Name
+    mentions: list[Mention]
+
+
+class Bearers(NamedTuple):
+    """A row for each bearer of each usage's name."""
+
+    usages: list[Usage]
+    usage: Table
+    place: Table
+    evidence: Evidence
+
+
+def list_bearers(readings: Sequence[Reading], gazetteer: Gazetteer, progress: Progress) -> Bearers:
+    usages = [usage for number, reading in enumerate(readings) for usage in _usages(number, reading)]
+    counts = [len(usage.name.places) for usage in usages]
+    row_usage = np.repeat(np.arange(len(usages)), counts)
+    place = np.concatenate([usage.name.places for usage in usages])
+    forms = np.concatenate([usage.name.forms for usage in usages])
+    inside, around = np.zeros((2, len(place)), bool)
+    for number, (usage, end) in enumerate(zip(usages, np.cumsum(counts).tolist(), strict=True)):
+        progress(STAGE, number, len(usages))
+        span, own = slice(end - counts[number], end), usage.name.places
+        if container := next((one.container for one in usage.mentions if one.container), None):
+            inside[span] = gazetteer.contains(container.places, own)
+        if contained := next((one.contained for one in usage.mentions if one.contained), None):
+            around[span] = np.isin(own, gazetteer.parents(contained.places))
+
+    def cued(cue: str) -> Table:
+        return np.array([any(cue in (one.before, one.after) for one in use.mentions) for use in usages])[row_usage]
+
+    level, country = gazetteer.places["level"][place], gazetteer.places["country"][place]
+    town, sizes = level == Level.TOWN, size(gazetteer.places["population"][place])
+    reading = np.array([usage.reading for usage in usages])[row_usage]
+    dateline = np.array([any(one.in_dateline for one in usage.mentions) for usage in usages])[row_usage]
+    listed = np.array([any(one.among_large for one in usage.mentions) for usage in usages])[row_usage]
+    evidence = {
+        **{f"is {one.name.lower()}": level == one for one in Level},
+        "size of town": sizes * town,
+        "size of division": sizes * ((level == Level.DISTRICT) | (level == Level.REGION)),
+        "fame": np.log1p(gazetteer.places["fame"][place], dtype="f4") / 3,
+        "bare name": forms == Form.BARE,
+        "variant name": forms == Form.VARIANT,
+        "inside its container": inside,
+        "around what it contains": around,
+        "listed with its like": listed & (level >= Level.REGION),
+        "called a division": cued("division") & ~town,
+        "called a town": (cued("town") | cued("police") | dateline) & town,
+        **_national_evidence(readings, reading, country, gazetteer),
+    }
+    return Bearers(usages, row_usage, place, evidence)
+
+
+def _usages(number: int, reading: Reading) -> list[Usage]:
+    """A name has one meaning in an article, unless it is given another container."""
+    containers: dict[Name, Name] = {}
+    for mention in reading.mentions:
+        if mention.container:
+            containers.setdefault(mention.name, mention.container)
+    found: dict[tuple[Name, Name | None], Usage] = {}
+    for mention in reading.mentions:
+        meaning = (mention.name, mention.container or containers.get(mention.name))
+        found.setdefault(meaning, Usage(number, mention.name, [])).mentions.append(mention)
+    return list(found.values())
+
+
+def _national_evidence(readings: Sequence[Reading], reading: Table, country: Table, gazetteer: Gazetteer) -> Evidence:
+    by_domain = {str(row["domain"]): row["place"] for row in gazetteer.countries if row["domain"]}
+    domains = [by_domain.get((one.article.source or "").rpartition(".")[2].lower(), NONE) for one in readings]
+    langs = np.array([one.lang for one in readings])
+    spoken = np.zeros(len(country), bool)
+    for lang in set(langs.tolist()):
+        spoken |= (langs == lang)[reading] & np.isin(country, gazetteer.countries_speaking(lang))
+    return {
+        "outlet's domain": (np.array(domains)[reading] == country) & (country != NONE),
+        "language is spoken": spoken,
+    }

@@ -1,0 +1,148 @@
+"""The world's towns, districts, regions and countries, by name."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from storyjudge_engine.places.schema import KEY_BYTES, NONE, Form, Level, Table
+from storyjudge_engine.places.sources import fingerprint
+from storyjudge_engine.places.spelling import name_key
+from storyjudge_engine.progress import Progress, silent
+
+PARENTS = ("district", "region", "country")
+
+_TABLES = ("places", "countries", "keys", "bearers")
+_opened: list["Gazetteer"] = []
+_opening = Lock()
+
+
+@dataclass(frozen=True)
+class Place:
+    names: tuple[str, ...]  # Its own, then those of its district, region and country, without repeats.
+    level: str  # town, district, region, country or area.
+    lat: float
+    lon: float
+    population: int  # For a district or region, that of its listed towns.
+
+    @property
+    def label(self) -> str:
+        return ", ".join(self.names)
+
+
+class Gazetteer:
+    def __init__(self, folder: Path) -> None:
+        self.places, self.countries, self._keys, self._bearers = (
+            np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _TABLES
+        )
+
+    def place(self, row: int) -> Place:
+        found = self.places[row]
+        rows = [row, *(found[column] for column in PARENTS if found[column] != NONE)]
+        return Place(
+            tuple(dict.fromkeys(self.places["name"][one].decode(errors="ignore") for one in rows)),
+            Level(found["level"]).name.lower(),
+            round(float(found["lat"]), 4),
+            round(float(found["lon"]), 4),
+            int(found["population"]),
+        )
+
+    def bearers(self, key: str) -> Table:
+        """The places that have a name with this key, largest first."""
+        return self._bearers[self._between(key, b"", b"\x01")]
+
+    def continues(self, key: str) -> bool:
+        """Whether a longer name begins with these words."""
+        found = self._between(key, b" ", b"!")
+        return bool(found.stop > found.start)
+
+    def search(self, text: str, limit: int = 10) -> list[Place]:
+        """The best places whose names begin with `text`. What follows a comma, as in "Paris, Texas", contains them."""
+        name, *containers = [key for key in map(name_key, text.split(",")) if key] or [""]
+        rows = self._search(name, containers) if name else []
+        words = name.split()
+        for cut in reversed(range(1, len(words))):  # The comma may have been left out.
+            rows = rows or self._search(" ".join(words[:cut]), [" ".join(words[cut:]), *containers])
+        return [self.place(row) for row in rows[:limit]]
+
+    def largest_towns(self, count: int) -> list[Place]:
+        towns = np.flatnonzero(self.places["level"] == Level.TOWN)
+        order = np.argsort(-self.places["population"][towns].astype(int), kind="stable")
+        return [self.place(row) for row in towns[order[:count]].tolist()]
+
+    def countries_speaking(self, lang: str) -> list[int]:
+        return [place for place, _, languages in self.countries.tolist() if lang in languages.split()]
+
+    def parents(self, rows: Table) -> Table:
+        """The district, region and country of each row, as three lines."""
+        return np.array([self.places[column][rows] for column in PARENTS])
+
+    def contains(self, outer: Table, inner: Table) -> Table:
+        """For each of the rows `inner`, whether it lies within one of the rows `outer`."""
+        parents = self.parents(inner)
+        return np.asarray((np.isin(parents, outer) & (parents != inner)).any(axis=0))
+
+    def _search(self, prefix: str, containers: list[str]) -> list[int]:
+        span = self._between(prefix, b"", b"\xff")
+        rows, forms = self._bearers["place"][span], self._bearers["form"][span]
+        whole = self._keys[span] == prefix.encode()
+        # A whole name counts as much as a hundred times the people, and a variant as a thousandth of them.
+        variant = (forms >= Form.VARIANT) | (self._bearers["lang"][span] != b"")
+        merit = np.log10(self.places["population"][rows] + 100.0) + 2 * whole - 3 * variant
+        merit += 3 * (whole & (forms == Form.INITIALS)) - 0.7 * (self.places["level"][rows] != Level.TOWN)
+        rows = rows[np.argsort(-merit, kind="stable")]
+        for container in containers:
+            exact = rows[self.contains(self.bearers(container)["place"], rows)]
+            begun = self._bearers["place"][self._between(container, b"", b"\xff")]
+            rows = exact if len(exact) else rows[self.contains(begun, rows)]
+        return list(dict.fromkeys(rows.tolist()))
+
+    def _between(self, key: str, low: bytes, high: bytes) -> slice:
+        encoded = key.encode()
+        if len(encoded) >= KEY_BYTES:
+            return slice(0, 0)
+        # With any other dtype numpy would convert all the keys, for each look-up.
+        return slice(*self._keys.searchsorted(np.array([encoded + low, encoded + high], self._keys.dtype)).tolist())
+
+
+def open_gazetteer(progress: Progress = silent) -> Gazetteer:
+    """The first call on a machine compiles the index, which takes some seconds. A process opens it once."""
+    while not _opening.acquire(timeout=0.2):
+        progress("Waiting for the gazetteer")
+    try:
+        if not _opened:
+            _opened.append(load_index(user_cache_path("storyjudge", appauthor=False) / "gazetteer", progress))
+        return _opened[0]
+    finally:
+        _opening.release()
+
+
+def load_index(cache: Path, progress: Progress = silent) -> Gazetteer:
+    """Compile the index into `cache`, unless a sound one is there."""
+    folder = cache / fingerprint()
+    try:
+        return Gazetteer(folder)
+    except (OSError, ValueError, EOFError):
+        if folder.exists():
+            shutil.rmtree(folder, ignore_errors=True)
+    from storyjudge_engine.places.compiling import compile_tables
+
+    tables = compile_tables(progress)
+    cache.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".building-", dir=cache) as scratch:
+        built = Path(scratch) / "index"
+        built.mkdir()
+        for name in _TABLES:
+            np.save(built / f"{name}.npy", tables[name], allow_pickle=False)
+        try:
+            built.rename(folder)
+        except OSError:
+            if not folder.exists():  # Otherwise another process finished first.
+                raise
+    for outdated in set(cache.glob("[!.]*")) - {folder}:
+        shutil.rmtree(outdated, ignore_errors=True)
+    return Gazetteer(folder)

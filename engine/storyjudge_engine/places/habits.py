@@ -1,0 +1,79 @@
+"""How each word is usually written, which tells common words and people's names from places."""
+
+import json
+import lzma
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from math import log1p
+from typing import NamedTuple
+
+from storyjudge_engine.places.cues import Cues
+from storyjudge_engine.places.passages import Passage
+from storyjudge_engine.places.sources import PLACES_FOLDER
+
+HABITS_FILE = PLACES_FOLDER / "habits.json.xz"
+
+_UNSEEN = (0, 0, 0, 0, 0)
+
+
+class Habit(NamedTuple):
+    common: float  # The share of its uses that are in lower case.
+    locative: float  # Of the others, the share after "in" or "near",
+    leads: float  # before another capital, as a first name is,
+    trails: float  # and after one, as a surname is.
+    familiarity: float  # Grows with the uses behind these three.
+
+
+class Tally:
+    """Counts the uses of words. Each counts once in a passage, so that one long article cannot set a habit."""
+
+    def __init__(self, cues: Cues) -> None:
+        self._cues = cues
+        self._lower: Counter[str] = Counter()
+        self._named: dict[str, list[float]] = defaultdict(lambda: [0.0] * 4)
+
+    def add(self, passage: Passage) -> None:
+        words, keys = passage.words, passage.keys
+        has_case = passage.text[:200].lower() != passage.text[:200].upper()
+        if passage.caseless and has_case:
+            return
+        self._lower.update({key for word, key in zip(words, keys, strict=True) if word[0].islower()})
+        uses = [at for at in passage.could_be_names() if not passage.opens_sentence(at)]
+        repeats = Counter(keys[at] for at in uses)
+        for at in uses:
+            counts, weight, joined = self._named[keys[at]], 1 / repeats[keys[at]], passage.follows_closely(at)
+            counts[0] += weight
+            if joined and self._cues.before.get(keys[at - 1]) == "locative":
+                counts[1] += weight
+            elif joined and words[at - 1][0].isupper():
+                counts[3] += weight
+            if passage.follows_closely(at + 1) and words[at + 1][0].isupper():
+                counts[2] += weight
+
+    def counts(self, key: str) -> list[float]:
+        return [self._lower[key], *self._named.get(key, _UNSEEN[1:])]
+
+    def words(self) -> list[str]:
+        return sorted(self._lower.keys() | self._named.keys())
+
+
+class Habits(dict[str, Habit]):
+    """The habits that ship for a language, together with those of the articles at hand."""
+
+    def __init__(self, lang: str, tally: Tally) -> None:
+        self._shipped, self._tally = _shipped().get(lang, {}), tally
+
+    def __missing__(self, key: str) -> Habit:
+        both = zip(self._shipped.get(key, _UNSEEN), self._tally.counts(key), strict=True)
+        lower, named, locative, leads, trails = map(sum, both)
+        uses = named + 2  # A word seen once or twice has hardly shown a habit.
+        habit = Habit(lower / (lower + named + 1), locative / uses, leads / uses, trails / uses, log1p(named) / 5)
+        self[key] = habit
+        return habit
+
+
+@cache
+def _shipped() -> Mapping[str, Mapping[str, Sequence[int]]]:
+    habits: Mapping[str, Mapping[str, Sequence[int]]] = json.loads(lzma.decompress(HABITS_FILE.read_bytes()))
+    return habits

@@ -1,0 +1,126 @@
+"""Finds the stretches of a passage that are in the gazetteer. Most are not yet known to mean places."""
+
+import re
+from dataclasses import dataclass, field
+
+from storyjudge_engine.places.cues import Cues
+from storyjudge_engine.places.lexicon import Lexicon, Name, Writing
+from storyjudge_engine.places.passages import Passage
+
+_MOST_WORDS = 6
+_DATELINE_END = re.compile(r"\.?(?:,[^\n,–—(]{1,25})?\s*(?:\([^)\n]{1,40}\)|[–—―]|--|-\s)")
+_DATELINE_WITHIN = 400  # Characters, as bylines and captions may come first.
+
+
+@dataclass(slots=True, eq=False)
+class Mention:
+    name: Name
+    first: int  # Words of the passage.
+    last: int
+    start: int  # Characters.
+    end: int
+    before: str  # The classes of the cues on either side, or "".
+    after: str
+    in_title: bool = False
+    in_dateline: bool = False
+    in_list: bool = False
+    among_large: bool = False  # Listed next to a country or a region.
+    misplaced: bool = False  # Said to be in a state that has no place of its name.
+    container: Name | None = None  # Texas, for the Paris of "Paris, Texas".
+    contained: Name | None = None  # Paris, for the Texas.
+    evidence: dict[str, float] = field(default_factory=dict)
+    odds: float = 0.0  # Log odds, from that evidence alone, that it means a place.
+
+
+def find_mentions(passage: Passage, lexicon: Lexicon, cues: Cues) -> list[Mention]:
+    mentions: list[Mention] = []
+    for at in passage.could_be_names():
+        if mentions and at <= mentions[-1].last:
+            continue
+        if mention := _longest(passage, at, passage.keys[at], lexicon, cues) or _prefixed(passage, at, lexicon, cues):
+            mentions.append(mention)
+    _link_neighbours(mentions, passage, lexicon, cues)
+    _mark_dateline(mentions, passage)
+    return [mention for mention in mentions if not mention.misplaced]
+
+
+def _longest(passage: Passage, first: int, key: str, lexicon: Lexicon, cues: Cues) -> Mention | None:
+    keys = [key]
+    while len(keys) < _MOST_WORDS and passage.follows_closely(first + len(keys)) and lexicon.continues(keys[-1]):
+        keys.append(f"{keys[-1]} {passage.keys[first + len(keys)]}")
+    for last in reversed(range(first, first + len(keys))):
+        key = keys[last - first]
+        if passage.words[last][0].islower() and not passage.all_lower and cues.after.get(passage.keys[last]) != "division":
+            continue
+        name = lexicon.name(key, _writing(passage, first, last, key in cues.never))
+        if name is None or (key in cues.never and not name.is_abbreviation):
+            continue
+        dotted = name.is_abbreviation and passage.gaps[last + 1].startswith(".")
+        dotted = dotted and (last > first or not passage.words[last].isupper())
+        before = cues.before.get(passage.keys[first - 1], "") if passage.follows_closely(first) else ""
+        after = cues.after.get(passage.keys[last + 1], "") if passage.follows_closely(last + 1) else ""
+        return Mention(name, first, last, passage.starts[first], passage.end(last) + dotted, before, after)
+    return None
+
+
+def _prefixed(passage: Passage, at: int, lexicon: Lexicon, cues: Cues) -> Mention | None:
+    """Arabic writes "in" and "and" as the first letter of the name."""
+    key = passage.keys[at]
+    if key[:1] not in cues.prefixes or len(key) < 4 or key in cues.never:
+        return None
+    if mention := _longest(passage, at, key[1:], lexicon, cues):
+        mention.start, mention.before = mention.start + 1, cues.prefixes[key[0]]
+    return mention
+
+
+def _writing(passage: Passage, first: int, last: int, is_word: bool) -> Writing:
+    word = passage.words[last]
+    if len(word) > 5:
+        return Writing.PLAIN
+    dotted, capitals = passage.gaps[last + 1].startswith("."), word.isupper()
+    if capitals and passage.caseless and first == last and passage.text[:200].isupper():
+        # Where all is in capitals, only the article tells "THE US" from "TOLD US".
+        return Writing.PLAIN if is_word and passage.keys[first - 1] != "the" else Writing.CAPITALS
+    after_town = first > 0 and passage.gaps[first] in (", ", ",") and passage.words[first - 1][0].isupper()
+    if after_town and (dotted or capitals or not passage.follows_closely(last + 1)):
+        return Writing.ADDRESS
+    if capitals:
+        return Writing.CAPITALS
+    return Writing.CLIPPED if dotted else Writing.PLAIN
+
+
+def _link_neighbours(mentions: list[Mention], passage: Passage, lexicon: Lexicon, cues: Cues) -> None:
+    for one, other in zip(mentions, mentions[1:], strict=False):
+        between = passage.keys[one.last + 1 : other.first]
+        if len(between) > 2 or "\n" in (gap := passage.text[one.end : other.start]):
+            continue
+        classes = [cues.before.get(key) for key in between]
+        if classes == ["joiner"] or (gap == ", " and one.among_large):
+            _list_together(one, other)
+        elif set(classes) <= {"locative", "of", "division", "town"} and "." not in gap:
+            divisions = other.name.places if other.after == "division" else other.name.divisions
+            if len(divisions) and lexicon.gazetteer.contains(divisions, one.name.places).any():
+                if not (one.name.is_large and other.after == "joiner"):  # "Washington, Oregon and Idaho".
+                    one.container, other.contained = other.name, one.name
+            elif gap == ", " and not other.name.is_abbreviation:
+                _list_together(one, other)
+            elif gap == ", " and not (one.name.is_large or other.name.traits["country"]):
+                one.misplaced = True
+
+
+def _list_together(one: Mention, other: Mention) -> None:
+    one.in_list = other.in_list = True
+    if one.name.is_large and other.name.is_large:
+        one.among_large = other.among_large = True
+
+
+def _mark_dateline(mentions: list[Mention], passage: Passage) -> None:
+    for mention, following in zip(mentions, [*mentions[1:], None], strict=False):
+        if mention.start > _DATELINE_WITHIN:
+            return
+        shouted = not passage.caseless and passage.text[mention.start : mention.end].isupper()
+        if passage.opens_sentence(mention.first) and not mention.name.is_abbreviation:
+            if _DATELINE_END.match(passage.text, mention.end) or (shouted and len(mention.name.key) > 4):
+                mention.in_dateline = True
+                if following and mention.container:
+                    following.in_dateline = True

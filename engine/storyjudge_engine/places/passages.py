@@ -1,0 +1,48 @@
+"""A title or a text, split into words."""
+
+from itertools import accumulate
+
+from storyjudge_engine.places.spelling import WORD, word_key
+
+_CASE_SAMPLE = 200  # Words.
+
+
+class Passage:
+    """Word i lies between gaps i and i + 1."""
+
+    def __init__(self, text: str) -> None:
+        parts = WORD.split(text)
+        self.text = text
+        self.words: list[str] = parts[1::2]
+        self.gaps: list[str] = parts[::2]
+        self.keys = list(map(word_key, self.words))
+        self.starts = list(accumulate(map(len, parts)))[::2]
+        initials = [word[0] for word in self.words[:_CASE_SAMPLE] if len(word) > 3 and word[0].isalpha()]
+        self.all_lower = text.islower()
+        # Capitals say nothing in upper case, in title case or in a script without them.
+        self.caseless = self.all_lower or sum(map(str.islower, initials)) <= 0.15 * len(initials)
+
+    def end(self, at: int) -> int:
+        return self.starts[at] + len(self.words[at])
+
+    def could_be_names(self) -> list[int]:
+        return [
+            at for at, word in enumerate(self.words) if word[0].isalpha() and (self.all_lower or not word[0].islower())
+        ]
+
+    def follows_closely(self, at: int) -> bool:
+        """Whether the word is in one phrase with the word before it, which may be "Mr." or "l'"."""
+        if not 0 < at < len(self.words):
+            return False
+        gap = self.gaps[at]
+        if gap == ". ":
+            before = self.words[at - 1]
+            return before[0].isupper() and (len(before) <= 2 or self.keys[at - 1] in _CLIPPED)
+        return gap in _JOINING
+
+    def opens_sentence(self, at: int) -> bool:
+        return not self.follows_closely(at) and (at == 0 or self.gaps[at] != ", ")
+
+
+_JOINING = frozenset((" ", "  ", "\xa0", "-", "‑", ".", "'", "’", "&"))
+_CLIPPED = frozenset(("mrs", "sgt", "capt", "gen", "col", "cpl", "det", "rep", "sen", "gov", "rev", "prof", "ste"))

@@ -1,0 +1,79 @@
+"""The evidence that a mention means a place, and not a person, an organisation or a common word."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from storyjudge_engine.places.cues import Cues
+from storyjudge_engine.places.habits import Habits
+from storyjudge_engine.places.lexicon import Name
+from storyjudge_engine.places.mentions import Mention
+from storyjudge_engine.places.passages import Passage
+
+_AGE = re.compile(r", \d\d?[,.]")
+_COMMON = 0.5
+# What a name's other mentions in the article pass on to it.
+_SHARED = ("before locative", "before title", "after speech", "first name before", "has container", "dateline", "age")
+
+
+def describe(mention: Mention, passage: Passage, habits: Habits, cues: Cues) -> None:
+    first, last = mention.first, mention.last
+    evidence = dict(mention.name.traits)
+    if not mention.name.is_abbreviation:
+        habit = habits[passage.keys[first]]
+        if first == last:
+            unmarked = passage.caseless or passage.opens_sentence(first)
+            evidence["common, capital says nothing" if unmarked else "common"] = habit.common
+            evidence["often locative"] = habit.locative**0.5
+            evidence["often leads"], evidence["often trails"] = habit.leads, habit.trails
+            evidence["familiar"] = habit.familiarity
+        else:
+            common = min(habits[key].common for key in passage.keys[first : last + 1])
+            evidence["all common, capitals say nothing" if passage.caseless else "all common"] = common
+    if mention.before:
+        evidence[f"before {mention.before}"] = 1
+    if mention.after:
+        evidence[f"after {mention.after}"] = 1
+    if mention.before in ("", "article") and _is_part_of_name(passage, first - 1, first, habits, cues):
+        habit = habits[passage.keys[first - 1]]
+        evidence["name before"] = 1
+        evidence["first name before"] = (1 - habit.common) * (1 - habit.locative**0.5)
+    if mention.after in ("", "street", "body") and _is_part_of_name(passage, last + 1, last + 1, habits, cues):
+        habit = habits[passage.keys[last + 1]]
+        evidence["name after"] = 1
+        evidence["surname after"] = 1 - habit.common
+        evidence["first name and surname"] = (1 - habit.common) * evidence.get("often leads", 0)
+    flags = {
+        "has container": mention.container,
+        "is container": mention.contained,
+        "dateline": mention.in_dateline,
+        "in a list": mention.in_list,
+        "age": _AGE.match(passage.text, mention.end),
+        "number before": passage.follows_closely(first) and passage.words[first - 1].isdigit(),
+        "hyphenated": "-" in (passage.gaps[first], passage.gaps[last + 1]),
+        "caseless": passage.caseless,
+    }
+    mention.evidence = evidence | {name: 1 for name, holds in flags.items() if holds}
+
+
+def _is_part_of_name(passage: Passage, at: int, gap: int, habits: Habits, cues: Cues) -> bool:
+    if not passage.follows_closely(gap):
+        return False
+    word, key = passage.words[at], passage.keys[at]
+    if not (word[0].isupper() or passage.all_lower) or key in cues.never or (len(word) == 1 and passage.gaps[gap] in "'’"):
+        return False
+    return habits[key].common < _COMMON or not (passage.caseless or passage.opens_sentence(at))
+
+
+def share_evidence(mentions: Sequence[Mention]) -> None:
+    """Within an article, a name tends to keep its meaning: "Jackson said" follows "Mary Jackson"."""
+    by_name: dict[Name, list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        by_name[mention.name].append(mention)
+    for same in by_name.values():
+        shared = {
+            f"somewhere {name}": most for name in _SHARED if (most := max(one.evidence.get(name, 0) for one in same))
+        }
+        shared["never alone"] = all("name before" in one.evidence or "name after" in one.evidence for one in same)
+        for mention in same:
+            mention.evidence |= shared

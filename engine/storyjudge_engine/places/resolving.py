@@ -1,0 +1,110 @@
+"""Decides which mentions mean places, and which places they mean."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from storyjudge_engine.places.bearers import STAGE, Bearers, list_bearers
+from storyjudge_engine.places.gazetteer import Gazetteer
+from storyjudge_engine.places.mentions import Mention
+from storyjudge_engine.places.reading import Reading, read_stories
+from storyjudge_engine.places.schema import Table
+from storyjudge_engine.places.voting import Election
+from storyjudge_engine.places.weights import Evidence, Line, Weights, logistic, shares, weigh, weigh_one, winners
+from storyjudge_engine.progress import Progress
+from storyjudge_engine.records import Article
+
+_ROUNDS = 3
+_HOPELESS = -4.5  # Log odds, or a chance of about 1%.
+_BATCH_CHARACTERS = 8_000_000  # Bounds the memory. Outlets vote within a batch.
+_SAME_SPOT_DEGREES = 0.5
+
+
+class Resolved(NamedTuple):
+    reading: Reading
+    mention: Mention
+    place: int  # A row of the gazetteer.
+    confidence: float
+    usual: float  # How much of its outlet's news is from that part of the world, from 0 to 1.
+
+
+class Choice(NamedTuple):
+    evidence: Evidence  # For each row of the bearers, as in the last round.
+    chances: Table
+
+
+def batches(stories: Sequence[Sequence[Article]]) -> Iterator[list[int]]:
+    """The stories' positions, in batches that keep an outlet's stories together as far as they can."""
+    outlets = [Counter(article.source or "" for article in story).most_common(1) for story in stories]
+    batch, characters = [], 0
+    for position in sorted((at for at, story in enumerate(stories) if story), key=lambda at: outlets[at][0][0]):
+        batch.append(position)
+        characters += sum(len(article.title) + len(article.text) + 100 for article in stories[position])
+        if characters > _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def resolve_stories(
+    stories: Sequence[Sequence[Article]], gazetteer: Gazetteer, weights: Weights, progress: Progress
+) -> list[Resolved]:
+    readings, total = [], sum(map(len, stories))
+    for reading in read_stories(stories, gazetteer, progress):
+        progress("Finding place names", len(readings), total)
+        readings.append(plausible(reading, weights.mention))
+    if not any(reading.mentions for reading in readings):
+        return []
+    bearers = list_bearers(readings, gazetteer, progress)
+    choice = choose(bearers, Election(readings, bearers, gazetteer, progress), weights.bearer)
+    return verdicts(readings, bearers, choice, gazetteer, weights.verdict, progress)
+
+
+def plausible(reading: Reading, line: Line) -> Reading:
+    """Gives each mention its odds, and leaves out those that are surely no places."""
+    for mention in reading.mentions:
+        mention.odds = weigh_one(line, mention.evidence)
+    return reading._replace(mentions=[mention for mention in reading.mentions if mention.odds > _HOPELESS])
+
+
+def choose(bearers: Bearers, election: Election, line: Line) -> Choice:
+    """Each round, every name votes for its bearers by the chances that the last round gave them."""
+    voice = logistic(np.array([max(one.odds for one in usage.mentions) for usage in bearers.usages]))[bearers.usage]
+    prior = weigh(line, bearers.evidence)
+    chances = shares(prior / 2, bearers.usage)  # Flattened, so that small bearers get a hearing.
+    for _ in range(_ROUNDS):
+        support = election.evidence(chances * voice)
+        chances = shares(prior + weigh(line, support), bearers.usage)
+    return Choice(bearers.evidence | support, chances)
+
+
+def winners_evidence(bearers: Bearers, choice: Choice, gazetteer: Gazetteer) -> tuple[Table, Evidence]:
+    """Each usage's best place, and the evidence for it."""
+    best = winners(choice.chances, bearers.usage)
+    lat, lon = (gazetteer.places[name][bearers.place] for name in ("lat", "lon"))
+    # A town and the district named after it are hardly rivals.
+    same_spot = np.hypot(lat - lat[best][bearers.usage], lon - lon[best][bearers.usage]) < _SAME_SPOT_DEGREES
+    evidence = {f"bearer: {name}": column[best] for name, column in choice.evidence.items()}
+    evidence["bearer: chance"] = np.log(np.bincount(bearers.usage, choice.chances * same_spot))
+    return bearers.place[best], evidence
+
+
+def verdicts(
+    readings: Sequence[Reading], bearers: Bearers, choice: Choice, gazetteer: Gazetteer, line: Line, progress: Progress
+) -> list[Resolved]:
+    places, evidence = winners_evidence(bearers, choice, gazetteer)
+    usual = (evidence["bearer: outlet: country"] + evidence["bearer: outlet: in reach"]) / 2
+    found, odds = [], []
+    for number, (usage, support) in enumerate(zip(bearers.usages, weigh(line, evidence).tolist(), strict=True)):
+        progress(STAGE, number, len(places))
+        for mention in usage.mentions:
+            found.append((readings[usage.reading], mention, number))
+            odds.append(support + weigh_one(line, mention.evidence))
+    chances = logistic(np.array(odds)).tolist()
+    return [
+        Resolved(reading, mention, int(places[number]), chance, float(usual[number]))
+        for (reading, mention, number), chance in zip(found, chances, strict=True)
+    ]

@@ -1,0 +1,87 @@
+"""The places that a story names, with the evidence that each is where it happened."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import exp, log, log1p
+from typing import NamedTuple
+
+from storyjudge_engine.places.gazetteer import PARENTS, Gazetteer
+from storyjudge_engine.places.resolving import Resolved
+from storyjudge_engine.places.schema import NONE, Level
+
+_LEAST_CONFIDENCE = 0.05
+_LEAD = 400  # Characters.
+_NEAR_DEGREES = 0.5
+_MOST_SCENES = 40
+
+
+class Scene(NamedTuple):
+    place: int
+    mentions: list[Resolved]
+    evidence: dict[str, float]
+
+
+def possible_scenes(story: Sequence[Resolved], gazetteer: Gazetteer) -> list[Scene]:
+    by_place: dict[int, list[Resolved]] = defaultdict(list)
+    for found in story:
+        if found.confidence >= _LEAST_CONFIDENCE:
+            by_place[found.place].append(found)
+    places = sorted(by_place, key=lambda place: -sum(one.confidence for one in by_place[place]))[:_MOST_SCENES]
+    articles = len({found.reading.article.id for found in story})
+    scenes = [Scene(place, by_place[place], _own_evidence(by_place[place], articles)) for place in places]
+    rows = gazetteer.places[places][["level", "lat", "lon", "population", *PARENTS]].tolist()
+    sure = [max(one.confidence for one in scene.mentions) for scene in scenes]
+    for scene, (level, lat, lon, population, *parents) in zip(scenes, rows, strict=True):
+        around = inside = near = 0.0
+        for other, certainty, (other_level, other_lat, other_lon, _, *others) in zip(scenes, sure, rows, strict=True):
+            if other is not scene:
+                around += certainty * (other.place in parents)
+                inside += certainty * (scene.place in others)
+                close = max(abs(lat - other_lat), abs(lon - other_lon)) < _NEAR_DEGREES
+                near += certainty * (close and max(level, other_level) <= Level.DISTRICT)
+        scene.evidence.update(
+            {
+                f"is {Level(level).name.lower()}": 1,
+                "size of town": (level == Level.TOWN) * (log(population + 300, 10) - 4),
+                "within named places": log1p(around),
+                "around named places": log1p(inside),
+                "near named places": log1p(near),
+                "in no country": parents[-1] == NONE,
+            }
+        )
+    return scenes
+
+
+def _own_evidence(mentions: Sequence[Resolved], articles: int) -> dict[str, float]:
+    """Mostly maxima, not sums: a wire story that is reprinted ten times is no surer of its place."""
+    evidence: dict[str, float] = defaultdict(float)
+    for found in mentions:
+        mention = found.mention
+        body = not (mention.in_title or mention.in_dateline)
+        cues = {
+            "in a title": mention.in_title,
+            "in a dateline": mention.in_dateline,
+            "beyond the dateline": not mention.in_dateline,
+            "early": body * exp(-mention.start / _LEAD),
+            "has container": mention.container is not None,
+            "is container": mention.contained is not None,
+            "in a list": mention.in_list,
+            f"before {mention.before or 'nothing'}": True,
+            f"after {mention.after or 'nothing'}": True,
+            "early and locative": (mention.before in ("locative", "near")) * exp(-mention.start / _LEAD),
+        }
+        for name, value in cues.items():
+            if value:
+                evidence[name] = max(evidence[name], value * found.confidence**0.5)
+    evidence["confidence"] = log(max(found.confidence for found in mentions))
+    evidence["mentions"] = log1p(sum(found.confidence for found in mentions) / articles)
+    evidence["share of articles"] = len({found.reading.article.id for found in mentions}) / articles
+    evidence["usual for the outlet"] = max(found.usual for found in mentions)
+    evidence["in the outlet's name"] = any(_names_outlet(found) for found in mentions)
+    evidence["only a demonym"] = all(found.mention.name.is_demonym for found in mentions)
+    return dict(evidence)
+
+
+def _names_outlet(found: Resolved) -> bool:
+    name = found.mention.name.key.replace(" ", "")
+    return len(name) > 3 and name in (found.reading.article.source or "").lower().replace(" ", "")

@@ -1,0 +1,98 @@
+"""Lets the names in an article, a story and an outlet vote for each other's bearers."""
+
+from collections.abc import Hashable, Iterable, Sequence
+
+import numpy as np
+
+from storyjudge_engine.places.bearers import STAGE, Bearers
+from storyjudge_engine.places.gazetteer import PARENTS, Gazetteer
+from storyjudge_engine.places.reading import Reading
+from storyjudge_engine.places.schema import NONE, Level, Table
+from storyjudge_engine.places.weights import Evidence
+from storyjudge_engine.progress import Progress
+
+# Nearness is sharing a cell of a grid. Several shifted grids soften the cells' edges.
+_GRIDS = {"near": (1.2, 3), "in reach": (6.0, 2)}  # Degrees, and shifts.
+_CAUTION = 3  # Votes for nowhere, so that a share of very few votes stays small.
+
+
+def numbered(values: Iterable[Hashable]) -> Table:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(value, len(numbers)) for value in values])
+
+
+class _Ballot:
+    """Sums, for each row, the votes that other names in its group cast in its zone."""
+
+    def __init__(self, group: Table, named_group: Table, zone: Table) -> None:
+        self._counts = zone != NONE
+        width = int(zone.max()) + 2
+        self._all, self._own = (np.unique(one * width + zone, return_inverse=True)[1] for one in (group, named_group))
+
+    def count(self, votes: Table) -> Table:
+        others = np.bincount(self._all, votes)[self._all] - np.bincount(self._own, votes)[self._own]
+        return np.asarray(others.clip(0) * self._counts, np.float32)
+
+
+class Election:
+    def __init__(self, readings: Sequence[Reading], bearers: Bearers, gazetteer: Gazetteer, progress: Progress) -> None:
+        self._progress = progress
+        self._level = gazetteer.places["level"][bearers.place]
+        zones = {name: [gazetteer.places[name][bearers.place]] for name in PARENTS}
+        lat, lon = (gazetteer.places[name][bearers.place] for name in ("lat", "lon"))
+        for name, (degrees, shifts) in _GRIDS.items():
+            local = self._level <= (Level.DISTRICT if name == "near" else Level.REGION)
+            zones[name] = [np.where(local, _cells(lat, lon, degrees, n / shifts), NONE) for n in range(shifts)]
+        zones["anywhere"] = [np.zeros(len(lat), int)]
+        groups = {
+            "article": (np.arange(len(readings)), (*PARENTS, "near", "in reach")),
+            "story": (numbered(one.story for one in readings), ("region", "near")),
+            "outlet": (
+                numbered(one.article.source or number for number, one in enumerate(readings)),
+                ("anywhere", "region", "country", "near", "in reach"),
+            ),
+            "collection": (numbered(one.lang for one in readings), ("anywhere", "country")),
+        }
+        self._ballots: dict[tuple[str, str], list[_Ballot]] = {}
+        reading = np.array([usage.reading for usage in bearers.usages])
+        for voters, (numbers, kinds) in groups.items():
+            group = numbers[reading]
+            named = numbered(zip(group.tolist(), (usage.name for usage in bearers.usages), strict=True))
+            for kind in kinds:
+                progress(STAGE)
+                self._ballots[voters, kind] = [
+                    _Ballot(group[bearers.usage], named[bearers.usage], zone) for zone in zones[kind]
+                ]
+
+    def evidence(self, votes: Table) -> Evidence:
+        """`votes` is each row's chance of being what its article means."""
+        found = {}
+        for level in (Level.DISTRICT, Level.REGION, Level.COUNTRY):
+            kind = level.name.lower()
+            found[f"its {kind} is named"] = _some(self._count("article", kind, votes * (self._level == level)))
+        for kind in ("region", "country", "near", "in reach"):
+            found[f"article: {kind}"] = np.log1p(self._count("article", kind, votes))
+        found["article: any near"] = _some(np.expm1(found["article: near"]))
+        for kind in ("region", "near"):
+            others = self._count("story", kind, votes) - np.expm1(found[f"article: {kind}"])
+            found[f"story: {kind}"] = _some(others.clip(0))
+        for voters, kinds in (("outlet", ("region", "country", "near", "in reach")), ("collection", ("country",))):
+            turnout = self._count(voters, "anywhere", votes) + _CAUTION
+            for kind in kinds:
+                found[f"{voters}: {kind}"] = np.sqrt(self._count(voters, kind, votes) / turnout)
+        return found
+
+    def _count(self, voters: str, kind: str, votes: Table) -> Table:
+        self._progress(STAGE)
+        ballots = self._ballots[voters, kind]
+        return np.asarray(sum(ballot.count(votes) for ballot in ballots) / len(ballots))
+
+
+def _cells(lat: Table, lon: Table, degrees: float, shift: float) -> Table:
+    row, column = ((angle / degrees + shift).astype(int) for angle in (lat + 90, lon + 180))
+    return np.asarray(row * 1000 + column)
+
+
+def _some(votes: Table) -> Table:
+    """The first vote counts most."""
+    return np.asarray(1 - np.exp(-2 * votes))

@@ -1,0 +1,65 @@
+"""Reads the corpora on which places are fitted and measured."""
+
+import gzip
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from storyjudge_engine.records import Article
+
+Row = dict[str, Any]
+
+
+def read_lines(path: Path) -> list[Row]:
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def read_folder(folder: Path) -> list[Article]:
+    return [
+        Article(row["id"], row["title"] or "", row["text"] or "", None, row["source"], row["url"], row["lang"])
+        for row in read_lines(folder / "articles.jsonl.gz")
+    ]
+
+
+class Corpus(NamedTuple):
+    name: str
+    stories: list[list[Article]]
+    toponyms: dict[str, list[Row]]  # By article. Empty, unless every mention is labelled.
+    scenes: list[Row | None]  # For each story, its gold event, if it has just one.
+
+
+def read_toponyms(folder: Path) -> Corpus:
+    articles = read_folder(folder)
+    toponyms: dict[str, list[Row]] = {article.id: [] for article in articles}
+    for row in read_lines(folder / "gold-places.jsonl"):
+        toponyms[row["article_id"]].append(row)
+    return Corpus(folder.name, [[article] for article in articles], toponyms, [None] * len(articles))
+
+
+def read_events(folder: Path, most: int | None = None) -> Corpus:
+    articles = {article.id: article for article in read_folder(folder)}
+    events = defaultdict(list)
+    for row in read_lines(folder / "gold-events.jsonl"):
+        events[tuple(row["article_ids"])].append(row)
+    chosen = sorted(events)[:most]
+    scenes = [events[ids][0] if len(events[ids]) == 1 and events[ids][0].get("place") else None for ids in chosen]
+    return Corpus(folder.name, [[articles[id_] for id_ in ids] for ids in chosen], {}, scenes)
+
+
+def in_capitals(corpus: Corpus) -> Corpus:
+    """The same articles, as a teleprinter would have sent them. Offsets stay as they are."""
+
+    def upper(text: str) -> str:
+        return "".join(letter.upper()[0] for letter in text)
+
+    stories = [[one._replace(title=upper(one.title), text=upper(one.text)) for one in story] for story in corpus.stories]
+    return corpus._replace(name=f"{corpus.name} in capitals", stories=stories)
+
+
+def fold_of(story: list[Article], folds: int) -> int:
+    """By outlet, so that a fold's towns are new to the weights, unless all articles have one source."""
+    first = story[0]
+    return crc32(((first.source if first.url else None) or first.id).encode()) % folds
