@@ -2,7 +2,8 @@
 
     python resources/fitting/fit_stories.py DATA
 
-Run it in an editable install. DATA has a folder for each corpus that story_corpora.py names, holding articles.jsonl.gz and gold-clusters.csv.
+Run it in an editable install. DATA has a folder for each corpus that story_corpora.py names,
+holding articles.jsonl.gz and gold-clusters.csv.
 """
 
 import argparse
@@ -47,8 +48,8 @@ from storyjudge_engine.text.arrays import Floats, Ints, dense_labels
 NETWORKS, HIDDEN_UNITS, WEIGHT_DECAY = 5, (32, 16), 0.3
 DRAWS = 150_000
 LEARNING_RATES = np.linspace(0.004, 0.0003, 8)  # One for each draw of examples.
-LINE_EVIDENCE = ("average", "size", "small_length", "large_length", "gap_decay", "undated")
-NETWORK_SHARE, LINE_SHARE = 0.85, 0.3  # The line alone is timid, so the shares add up to more than 1.
+LINE_EVIDENCE = ("average", "size", "small_length", "large_length", "gap_decay", "sprawl", "undated")
+NETWORK_SHARE, LINE_SHARE = 0.88, 0.25  # The line alone is timid, so the shares add up to more than 1.
 EXAMPLES_PER_SAMPLE = 6000
 LINKED_DAYS_WEIGHT = 0.05
 

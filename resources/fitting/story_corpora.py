@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge.formats.articles import read_articles
+from storyjudge.formats.articles import Reading, read_articles
 from storyjudge.formats.candidates import read_candidates
 from storyjudge_engine.records import Article
 from storyjudge_engine.stories.updating import story_numbers
@@ -22,7 +22,8 @@ HEADLINES = "aggregator-full"
 # With their weights. The smallest counts for more an article, as it alone is not in English.
 FULL_TEXTS = {"gun-violence": 1.0, "allsides-stories": 1.0, "vietnamese": 1.3}
 
-_LINK_DAYS, _LINK_COSINE = 3, 0.5
+_LINK_DAYS = 4  # Counted from a story's first day. Longer chains teach the rule to drift into topics.
+_LINK_COSINE = 0.5
 _MADE_UP_WEIGHT = 0.2
 # The share of each story's headlines to keep (0 for a share that varies by story), and over how many days.
 _HEADLINE_SAMPLES = (
@@ -30,6 +31,7 @@ _HEADLINE_SAMPLES = (
     *[(0.05, 16)] * 8,
     *((0.025, 16), (0.025, 16), (0.012, 16), (0.05, 1), (0.05, 1), (0.02, 2), (0.003, 1), (0.003, 1)),
     *[(0, 6)] * 5,
+    *((0.6, 7), (0.3, 12), (0.15, 16)),
 )
 
 Random = np.random.Generator
@@ -44,7 +46,7 @@ class Sample(NamedTuple):
 
 def read_corpus(folder: Path) -> Labelled:
     """A folder with articles.jsonl.gz and gold-clusters.csv, in order of time."""
-    articles = in_time_order([article for article, _ in read_articles(folder / "articles.jsonl.gz")])
+    articles = in_time_order([article for article, _ in read_articles(folder / "articles.jsonl.gz", Reading())])
     stories = story_numbers(articles, read_candidates(folder / "gold-clusters.csv")[1])
     return list(zip(articles, stories.tolist(), strict=True))
 
@@ -60,7 +62,7 @@ def link_days(labelled: Labelled) -> Labelled:
     for day in np.unique(days[stories]):
         today, before = (
             np.flatnonzero(days == day),
-            np.flatnonzero((days < day) & (days >= day - _LINK_DAYS) & ~continued),
+            np.flatnonzero((days < day) & (days[roots] >= day - _LINK_DAYS) & ~continued),
         )
         cosines = (centres[today] @ centres[before].T).toarray()
         for row, column in enumerate(cosines.argmax(axis=1) if len(before) else ()):

@@ -22,8 +22,8 @@ from storyjudge_engine.stories.updating import story_numbers
 
 SETS = ("aggregator-dense", "aggregator-thin", *FULL_TEXTS)
 FIRST_UNSEEN_DAY = "2014-04-12"  # The two small headline sets end before it.
-BLOCK_DAYS = {"gun-violence": 45, "allsides-stories": 45, "vietnamese": 2}
-THRESHOLDS = np.geomspace(0.01, 0.6, 25)
+BLOCKS = 8
+THRESHOLDS = np.geomspace(0.01, 0.6, 15)
 METHODS = (
     {"method": "single-pass"},
     {"method": "complete"},
@@ -61,9 +61,9 @@ class Corpus:
         return f1(self.shares(found))
 
     def folds(self):
-        """For each story, 0 or 1 by the block of time in which it began."""
+        """For each story, 0 or 1, alternating between equal blocks of stories in the order they began."""
         starts = np.unique(self.gold, return_index=True)[1]
-        return np.array([self.articles[row].time // (86400 * BLOCK_DAYS[self.name]) % 2 for row in starts], int)
+        return starts.argsort().argsort() * BLOCKS // len(starts) % 2
 
 
 def f1(shares):
@@ -123,15 +123,15 @@ def learning(data, corpora):
         ("unseen corpus", lambda c: rule_without(data, c.family)),
         ("shipped rule", lambda _: None),
     ):
-        for size in (0, 40, 200, 1000):
-            show(f"Later half, {label}, gold of up to {size}", [_learn(c, rule_for(c), size) for c in corpora])
+        for size in (0, 40, 400):
+            show(f"Later half, {label}, gold of about {size}", [_learn(c, rule_for(c), size) for c in corpora])
 
 
 def _learn(corpus, rule, size):
     starts = np.unique(corpus.gold, return_index=True)[1]
     early = starts < len(corpus.gold) // 2
     figures = []
-    for seed in range(3 if size else 1):
+    for seed in range(2 if size else 1):
         gold = []
         for story in np.random.default_rng(seed).permutation(np.flatnonzero(early)):
             if sum(len(known.article_ids) for known in gold) < size:

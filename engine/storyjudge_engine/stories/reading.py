@@ -8,6 +8,7 @@ import numpy as np
 
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
+from storyjudge_engine.stories.titles import bare_titles
 from storyjudge_engine.text.arrays import Ints
 from storyjudge_engine.text.terms import number_terms, renamed
 from storyjudge_engine.text.words import cased_words, lower
@@ -60,10 +61,10 @@ def source_numbers(articles: Sequence[Article]) -> tuple[Ints, list[str]]:
 def _parts(articles: Sequence[Article], progress: Progress) -> Iterator[list[str]]:
     with_text = sum(len(article.text) > _FEWEST_BODY_WORDS * _CHARACTERS_PER_WORD for article in articles)
     limit = min(_MOST_BODY_WORDS, max(_FEWEST_BODY_WORDS, _BODY_WORDS_IN_ALL // max(with_text, 1)))
-    for done, article in enumerate(articles):
+    for done, (article, bare_title) in enumerate(zip(articles, bare_titles(articles), strict=True)):
         if done % 200 == 0:
             progress("Reading articles", done, len(articles))
-        title, body = _first_words(article.title, _TITLE_WORDS), _first_words(article.text, limit)
+        title, body = _first_words(bare_title, _TITLE_WORDS), _first_words(article.text, limit)
         if not title:
             title, body = body[:_STAND_IN_TITLE_WORDS], body[_STAND_IN_TITLE_WORDS:]
         yield title

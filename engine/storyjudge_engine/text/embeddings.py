@@ -40,14 +40,12 @@ def token_sums(texts: Sequence[str], progress: Progress = silent) -> Floats:
     return sums
 
 
-def centre(vectors: Floats, caution: float = 1) -> Floats:
-    """Unit rows without the direction that all share, which says little more than what language they are in.
-
-    The mean counts `caution` extra rows of zeros, so that a few texts on one subject do not cancel out.
-    """
+def centre(vectors: Floats) -> Floats:
+    """Unit rows without the direction that all share, which says little more than what language they are in."""
     vectors = unit_rows(vectors)
     present = vectors.any(axis=1, keepdims=True)
-    np.subtract(vectors, vectors.sum(axis=0) / np.float32(present.sum() + caution), out=vectors, where=present)
+    # The extra 1 keeps a few identical texts from cancelling out to nothing.
+    np.subtract(vectors, vectors.sum(axis=0) / np.float32(present.sum() + 1), out=vectors, where=present)
     return unit_rows(vectors)
 
 

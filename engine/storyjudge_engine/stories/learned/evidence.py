@@ -121,9 +121,13 @@ def _likeness(similar: Floats, cohesion: Floats) -> Evidence:
 
 
 def _timing(groups: Groups, one: Ints, other: Ints) -> Evidence:
+    """`one` is the smaller group."""
     gap = np.abs(groups.days[one] - groups.days[other])
     apart = np.maximum(groups.first[one] - groups.last[other], groups.first[other] - groups.last[one])
-    evidence: Evidence = {"undated": np.isnan(gap).astype(np.float32)}
+    span = np.fmax(groups.last[one], groups.last[other]) - np.fmin(groups.first[one], groups.first[other])
+    evidence: Evidence = {"undated": np.isnan(gap).astype(np.float32), "span": np.log1p(np.nan_to_num(span)).clip(0, 6)}
+    # Two big groups that would cover weeks together are a topic, where a lone late article is a follow-up.
+    evidence["sprawl"] = evidence["span"] * np.log(groups.sizes[one]).clip(0, 6)
     for name, days in (("gap", np.nan_to_num(gap)), ("apart", np.nan_to_num(apart).clip(0))):
         evidence |= {f"{name}_log": np.log1p(days).clip(0, 6), f"{name}_decay": np.exp(-days / 2)}
     return evidence

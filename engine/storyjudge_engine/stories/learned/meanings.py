@@ -1,13 +1,13 @@
 """A dense vector for each article, whose similarities are on about the same scale in every language."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from storyjudge_engine.progress import Progress
-from storyjudge_engine.text.arrays import Floats, Ints, Sparse, unit_rows, with_values
-from storyjudge_engine.text.embeddings import DIMENSIONS, centre
+from storyjudge_engine.text.arrays import Floats, Ints, Sparse, membership, unit_rows, with_values
+from storyjudge_engine.text.embeddings import DIMENSIONS
 
 _STAGE = "Looking up meanings"
 # Beyond Latin and Cyrillic, WordLlama spells words letter by letter, and all of them look alike.
@@ -34,12 +34,14 @@ def article_meanings(
 
     damped = with_values(counts, np.log1p(counts.data))
     meanings = np.zeros((len(languages), DIMENSIONS), np.float32)
-    for start in range(0, len(meanings), _BATCH):
-        progress(_STAGE, start, len(meanings))
-        meanings[start : start + _BATCH] = damped[start : start + _BATCH] @ vectors
-    for language in np.unique(languages):
-        progress(_STAGE)
-        meanings[languages == language] = centre(meanings[languages == language], _CENTRING_CAUTION)
+    for rows in _slices(len(meanings), progress):
+        meanings[rows] = unit_rows(damped[rows] @ vectors)
+    # Each language has a direction of its own. A few articles on one subject must not be taken for it.
+    centres = membership(languages) @ meanings / (np.bincount(languages)[:, None] + _CENTRING_CAUTION)
+    for rows in _slices(len(meanings), progress):
+        meanings[rows] = unit_rows(
+            meanings[rows] - centres[languages[rows]] * meanings[rows].any(axis=1, keepdims=True)
+        )
     return _flattened(meanings, progress)
 
 
@@ -49,7 +51,12 @@ def _flattened(meanings: Floats, progress: Progress) -> Floats:
     variances, directions = np.linalg.eigh(meanings.T @ meanings)
     ceiling = 2 * (1 + 500 / len(meanings)) * variances.mean() + 1e-9  # A small corpus's directions are its stories.
     damping = directions / np.sqrt(1 + variances.clip(0) / ceiling)
-    for start in range(0, len(meanings), _BATCH):
-        progress(_STAGE, start, len(meanings))
-        meanings[start : start + _BATCH] = unit_rows(meanings[start : start + _BATCH] @ damping)
+    for rows in _slices(len(meanings), progress):
+        meanings[rows] = unit_rows(meanings[rows] @ damping)
     return meanings
+
+
+def _slices(total: int, progress: Progress) -> Iterator[slice]:
+    for start in range(0, total, _BATCH):
+        progress(_STAGE, start, total)
+        yield slice(start, start + _BATCH)

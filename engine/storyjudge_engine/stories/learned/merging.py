@@ -15,9 +15,9 @@ from storyjudge_engine.text.arrays import Bools, Floats, Ints, distinct_pairs, r
 from storyjudge_engine.text.neighbours import nearest_within
 
 # The least chance that merges, at a breadth of -1, 0 and 1.
-NARROWEST, USUAL, BROADEST = 0.9, 0.42, 0.08
+NARROWEST, USUAL, BROADEST = 0.9, 0.38, 0.08
 
-_LEVELS = (0.95, 0.9, 0.8, 0.7, 0.6, 0.5, USUAL, 0.3, 0.2, 0.13, BROADEST)
+_LEVELS = (0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.44, USUAL, 0.3, 0.2, 0.13, BROADEST)
 _MOST_ROUNDS_PER_LEVEL = 12
 _SETTLED = 0.02  # A level ends with a round that merges less than this share of the groups.
 _SURE = 0.9
