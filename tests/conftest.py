@@ -2,6 +2,9 @@ import csv
 import json
 import os
 import shutil
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -19,10 +22,12 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(autouse=True)
-def own_folders(tmp_path, monkeypatch):
+def own_folders(tmp_path, tmp_path_factory, monkeypatch):
     """Keep the user's data and logs out of the tests."""
-    for name in ("XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+    for name in ("XDG_DATA_HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
+    # One cache for all the tests, so that the gazetteer is compiled only once.
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
 
 
@@ -117,3 +122,42 @@ def judge():
 def groups():
     """The other way from `stories`."""
     return lambda candidates: " ".join(sorted("".join(sorted(found.article_ids)) for found in candidates))
+
+
+class FeedHandler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        server = self.server
+        server.requests.append((self.path, self.headers["If-None-Match"]))
+        tag = f'"{len(server.titles)}"'
+        items = "".join(f"<item><guid>{n}</guid><title>{title}</title></item>" for n, title in enumerate(server.titles))
+        bodies = {
+            "/news": f"<rss version='2.0'><channel><title>Wire</title>{items}</channel></rss>",
+            "/page": "<html>Hello</html>",
+        }
+        if self.path == "/silent":
+            server.closing.wait(5)
+            return
+        self.send_response(404 if self.path == "/gone" else 304 if self.headers["If-None-Match"] == tag else 200)
+        self.send_header("ETag", tag)
+        self.end_headers()
+        with suppress(OSError):
+            self.wfile.write(bodies.get(self.path, "x" * 5000).encode())
+            for _ in range(100 * (self.path == "/drip")):
+                server.closing.wait(0.05)
+                self.wfile.write(b"x")
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """Feeds on loopback: /news works, and /gone, /page, /silent and /drip do not."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with ThreadingHTTPServer(("127.0.0.1", 0), FeedHandler) as made:
+        made.requests, made.titles, made.closing = [], ["Flood"], threading.Event()
+        made.url = f"http://127.0.0.1:{made.server_port}"
+        threading.Thread(target=made.serve_forever, args=[0.01]).start()
+        yield made
+        made.closing.set()
+        made.shutdown()

@@ -43,7 +43,7 @@ class Describer:
             return story
         if kind is LABELS:
             return Description(story.title if articles else candidate.fields["item"], [])
-        return Description(kind.title(candidate.fields) or story.title, _claimed_words(kind, candidate))
+        return Description(kind.title(candidate.fields) or story.title, claimed_words(kind, candidate))
 
     def shared_terms(self, one: Article, other: Article) -> list[str]:
         frequency, total = self._background
@@ -81,7 +81,7 @@ class Describer:
         return Description(articles[typical.index(max(typical))].headline, best[:_TERMS])
 
 
-def _claimed_words(kind: Kind, candidate: Candidate) -> list[str]:
+def claimed_words(kind: Kind, candidate: Candidate) -> list[str]:
     found: list[str] = []
     for field in kind.fields:
         value = candidate.fields.get(field.name)
@@ -89,6 +89,6 @@ def _claimed_words(kind: Kind, candidate: Candidate) -> list[str]:
             found += [name for spellings in value or [] for name in spellings]
         elif field.type == "phrases":
             found += value or []
-        elif field.name in ("name", "entry"):
+        elif field.name in ("name", "entry", "phrase"):
             found.append(value or "")
     return list(dict.fromkeys(filter(None, found)))

@@ -3,6 +3,7 @@
 import time
 from dataclasses import asdict
 from importlib.metadata import version
+from typing import Any
 
 from storyjudge.kinds import find_kind
 from storyjudge.store.articles import Articles, Selection

@@ -1,17 +1,41 @@
 """What to show of a run's candidates, for any kind."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from storyjudge.describing import Describer
-from storyjudge.kinds import BOUNDARIES, CLUSTERING, Kind
-from storyjudge.reports.tables import Lines, Row, Table
+from storyjudge.kinds import BOUNDARIES, PLACES, Kind
+from storyjudge.reports.tables import Cell, Lines, Row, Table, cell_text
 from storyjudge.store.articles import Articles, Selection
 from storyjudge_engine.records import Candidate
 from storyjudge_engine.stories.coverage import story_coverage
+
+_DETAILS = {
+    "support": "Support",
+    "durations": "Popular in",
+    "category_words": "Sections",
+    "related": "Related",
+    "place": "Lies in",
+    "released": "Released",
+}
+# The list's columns after the headline, with their widths in characters. A name in lower case is a field or a detail.
+_COLUMNS: dict[str, dict[str, int]] = {
+    "clustering": {"Articles": 6, "Sources": 6, "First day": 10, "Key terms": 17},
+    "events": {"type": 11, "date": 10, "place": 13, "killed": 5, "injured": 5},
+    "labels": {"label": 8, "Score": 6},
+    "places": {"place": 30, "Score": 6},
+    "keyphrases": {"keyphrases": 45},
+    "named-events": {"support": 7, "category": 14, "type": 10},
+    "bursts": {"start": 16, "Articles": 6, "Score": 6},
+    "boundaries": {"First day": 10, "Score": 6},
+    "infobox": {"type": 11, "role": 18, "subject": 20},
+    "sources": {"query": 16, "Score": 6, "related": 28},
+    "relevance": {"topic": 14, "grade": 5, "Score": 7},
+    "lexicon": {"category": 16, "lang": 8, "Score": 6},
+}
 
 
 class Overview(NamedTuple):
@@ -21,15 +45,10 @@ class Overview(NamedTuple):
     first: str
     last: str
     terms: list[str]
-    facts: list[tuple[str, str]]
 
     @property
     def days(self) -> str:
         return self.first if self.first == self.last else f"{self.first} to {self.last}"
-
-    @property
-    def gist(self) -> str:
-        return ", ".join([f"{label} {text}" for label, text in self.facts if text != self.title] or self.terms)
 
 
 class Fact(NamedTuple):
@@ -48,6 +67,14 @@ class Track(NamedTuple):
     times: list[float]
 
 
+def _shown_details(details: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
+    for name, label in _DETAILS.items():
+        if value := details.get(name):
+            yield name, label, ", ".join(map(str, value)) if isinstance(value, list) else cell_text(value)
+    if isinstance(figures := details.get("figures"), dict):
+        yield from ((name, name.capitalize(), cell_text(value)) for name, value in figures.items())
+
+
 def _moment(seconds: float) -> datetime:
     return datetime(1970, 1, 1) + timedelta(seconds=seconds)
 
@@ -55,8 +82,21 @@ def _moment(seconds: float) -> datetime:
 class Explorer:
     """Works out each overview when it is asked for, so a run of any size opens at once."""
 
-    def __init__(self, articles: Articles, kind: Kind) -> None:
+    def __init__(self, articles: Articles, kind: Kind, findings: Mapping[str, Any] | None = None) -> None:
         self._articles, self._describer, self.kind = articles, Describer(articles), kind
+        self.findings = findings or {}
+
+    def summary(self, candidates: Sequence[Candidate]) -> str:
+        """What the detector found about the run as a whole."""
+        found, lines = self.findings, []
+        if "dominance" in found and candidates:
+            relevant = sum(candidate.fields["label"] == "1" for candidate in candidates)
+            share = relevant / len(candidates)
+            lines.append(f"The dominant event has {relevant:,} of {len(candidates):,} articles: {share:.0%}.")
+            for name in ("places", "keywords"):
+                if trending := ", ".join(f"{word} ({count:,})" for word, count in found[name][:6]):
+                    lines.append(f"Trending {name}: {trending}.")
+        return " ".join([*lines, *found.get("notes", [])])
 
     def overview(self, candidate: Candidate) -> Overview:
         origins = self._articles.origins(candidate.article_ids)
@@ -65,9 +105,7 @@ class Explorer:
         title, terms = self._describer.describe(self.kind, candidate)
         if typical := self._articles.get([str(candidate.details.get("typical", ""))]):
             title, terms = typical[0].headline, candidate.details.get("terms", terms)
-        return Overview(
-            title, len(candidate.article_ids), sources, min(days), max(days), terms, self.kind.facts(candidate.fields)
-        )
+        return Overview(title, len(candidate.article_ids), sources, min(days), max(days), terms)
 
     def _times(self, candidate: Candidate) -> list[float]:
         return sorted(time for _, _, time in self._articles.origins(candidate.article_ids) if time is not None)
@@ -80,6 +118,9 @@ class Explorer:
         """How the coverage grew, if it spans more than one moment."""
         if self.kind is BOUNDARIES and "story" in candidate.details:
             return self._boundary_chart(candidate)
+        if isinstance(months := candidate.details.get("months"), dict):
+            bars = [datetime.fromisoformat(f"{month}-15") for month in months], list(months.values())
+            return Lines("months", "", ("", "Headlines a month"), {}, bars={"Headlines": bars}) if months else None
         found = story_coverage(self._times(candidate))
         if len(found.starts) < 2:
             return None
@@ -116,7 +157,8 @@ class Explorer:
             Fact(field.name, field.label, text, sure.get(field.name), differing.get(field.name, ""))
             for field in self.kind.fields
             if field.editable and (text := field.show(candidate.fields.get(field.name)))
-        ]
+            if field.name not in (*self.kind.titled_by, "lat", "lon") or self.kind is PLACES
+        ] + [Fact(name, label, text, None, "") for name, label, text in _shown_details(candidate.details)]
 
     def matching(self, candidates: Sequence[Candidate], selection: Selection) -> Sequence[Candidate]:
         """Those with an article in the selection. A name or a place must itself have the words searched for."""
@@ -127,10 +169,20 @@ class Explorer:
         found = set(self._articles.ids(selection))
         return [candidate for candidate in candidates if not found.isdisjoint(candidate.article_ids)]
 
+    def columns(self) -> dict[str, int]:
+        labels = _DETAILS | {field.name: field.label for field in self.kind.fields}
+        first = labels[self.kind.titled_by[0]] if self.kind.titled_by else "Headline"
+        return {first: 0} | {labels.get(name, name): width for name, width in _COLUMNS[self.kind.name].items()}
+
+    def cells(self, candidate: Candidate, overview: Overview) -> list[Cell]:
+        known: dict[str, Cell] = {name: text for name, _, text in _shown_details(candidate.details)}
+        for field in self.kind.fields:
+            value = candidate.fields.get(field.name)
+            known[field.name] = value if field.type == "count" else field.show(value)
+        known |= {"Articles": overview.size, "Sources": len(overview.sources), "First day": overview.first}
+        known |= {"Key terms": ", ".join(overview.terms), "Score": candidate.score}
+        return [overview.title, *map(known.get, _COLUMNS[self.kind.name])]
+
     def table(self, candidates: Sequence[Candidate]) -> Table:
-        rows = [
-            Row([found.title, found.size, len(found.sources), found.days, found.gist])
-            for found in map(self.overview, candidates)
-        ]
-        columns = ["Headline", "Articles", "Sources", "Days", "Key terms" if self.kind is CLUSTERING else "Claim"]
-        return Table("candidates", self.kind.plural.capitalize(), columns, rows)
+        rows = [Row(self.cells(candidate, self.overview(candidate))) for candidate in candidates]
+        return Table("candidates", self.kind.plural.capitalize(), list(self.columns()), rows)

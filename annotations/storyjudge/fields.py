@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal
 
 import orjson
 
-from storyjudge.formats.dates import iso_time
+from storyjudge.formats.dates import iso_time, no_order
 
 FieldType = Literal["text", "count", "degrees", "date", "phrases", "names"]
 
@@ -18,10 +18,6 @@ HINTS = {
     "phrases": "phrases, with ; between them",
     "names": "names, with ; between them and | between spellings",
 }
-
-
-def _no_order() -> NoReturn:
-    raise ValueError
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class Field:
         if self.type == "text":
             return value if isinstance(value, str) else orjson.dumps(value).decode()
         if self.type == "date":
-            return iso_time(str(value), _no_order)
+            return iso_time(str(value), no_order)
         if self.type == "degrees":
             degrees = float(str(value).replace(",", "."))
             if not abs(degrees) <= (90 if self.name == "lat" else 180):

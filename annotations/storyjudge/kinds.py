@@ -207,6 +207,19 @@ SOURCES = Kind(
     (Field("query", "Category", required=True), Field("source", "Source", required=True)),
     ("source",),
 )
+RELEVANCE = Kind(
+    "relevance",
+    "document for a topic",
+    "documents for topics",
+    "Is this article relevant to the topic?",
+    ("verdict",),
+    ("topic", "document"),
+    (
+        Field("topic", "Topic", required=True),
+        Field("document", "Document", required=True, editable=False),
+        Field("grade", "Grade", "count"),
+    ),
+)
 LEXICON = Kind(
     "lexicon",
     "lexicon entry",
@@ -234,6 +247,7 @@ KINDS = {
         BOUNDARIES,
         INFOBOX,
         SOURCES,
+        RELEVANCE,
         LEXICON,
         NAMED_EVENTS,
         EVENTS,

@@ -1,16 +1,20 @@
 """The Python API. The window and the command line do everything through it."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from storyjudge.exchange.collections import FiledCollections
 from storyjudge.judging.golds import Golds
 from storyjudge.judging.tasks import Tasks
 from storyjudge.kinds import CLUSTERING
 from storyjudge.reports.tables import Result
 from storyjudge.store.articles import EVERYTHING, AnyPath, Articles, Selection
-from storyjudge.store.collections import Collection, Collections, Role
+from storyjudge.store.backups import Backups
+from storyjudge.store.collections import Collection, Role
 from storyjudge.store.database import Store
+from storyjudge.store.feeds import Feeds
 from storyjudge.store.presets import Presets
 from storyjudge.workspace import Workspace
 from storyjudge_engine.errors import StoryjudgeError
@@ -39,9 +43,11 @@ class Project:
         self._store = Store.open(self.path, create=create)
         self._workspace = Workspace()
         self.articles = Articles(self._store)
-        self.runs = Collections(self._store, "run")
+        self.runs = FiledCollections(self._store, "run")
         self.golds = Golds(self._store)
         self.tasks = Tasks(self._store)
+        self.feeds = Feeds(self._store)
+        self.backups = Backups(self._store)
         self.presets = Presets(self._store)
 
     def reopen(self) -> "Project":
@@ -79,7 +85,7 @@ class Project:
     def mark_as_demo(self) -> None:
         self._store.set_meta("demo", "yes")
 
-    def collections(self, role: Role) -> Collections:
+    def collections(self, role: Role) -> FiledCollections:
         return self.runs if role == "run" else self.golds
 
     def revision(self) -> tuple[int, int]:
@@ -129,6 +135,16 @@ class Project:
         if "extends" not in made.get("settings", {}) or made["last_article_key"] == self.articles.last_key():
             return 0
         return int(self.articles.count(Selection(**made["selection"])) - made["articles"])
+
+    def update_again(self, run: str, progress: Progress = silent) -> Collection | None:
+        """Extend the latest descendant of a run, if there are new articles, under a name with the time in it."""
+        latest = self.runs.get(run).name
+        for later in self.runs.all():
+            if later.provenance.get("settings", {}).get("extends") == latest:
+                latest = later.name
+        if not self.new_articles(latest):
+            return None
+        return self.update(latest, f"{run} at {datetime.now():%Y-%m-%d %H:%M:%S}", progress)
 
     def _again(self, run: str, changes: Mapping[str, Any], same_articles: bool) -> tuple["Detection", dict[str, Any]]:
         made = self.runs.get(run).provenance

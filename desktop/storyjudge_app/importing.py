@@ -1,20 +1,22 @@
-"""Importing through the window, asking only when a file cannot tell."""
+"""Importing runs, gold and judgments, asking only when a file cannot tell."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
+from storyjudge.exchange.incoming import AmbiguousPart
 from storyjudge.formats.dates import AmbiguousDates
-from storyjudge.formats.rows import WrongEncoding
-from storyjudge_app.shell import ANY_ROW_FILE, Shell
+from storyjudge.formats.opening import stem_of
+from storyjudge.formats.problems import WrongEncoding
+from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, label, line_edit, unused_name
 from storyjudge_app.widgets.dialogs import FormDialog, ask_text
 
 _ENCODINGS = {
     "Western (Windows-1252)": "cp1252",
-    "Excel's Unicode text (UTF-16)": "utf-16",
     "Central European (Windows-1250)": "cp1250",
     "Cyrillic (Windows-1251)": "cp1251",
     "Arabic (Windows-1256)": "cp1256",
@@ -22,50 +24,50 @@ _ENCODINGS = {
     "Chinese (GB 18030)": "gb18030",
     "Japanese (Shift JIS)": "cp932",
 }
+_ANSWER_FILES = (
+    "Tables and JSON (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.json *.jsonl *.gz *.zip);;"
+    "TREC (*.qrels *.run *.trec *.txt);;A folder of brat (*.ann annotation.conf);;All files (*)"
+)
 _DATE_ORDERS = {"Day first: 31/12/2024": "day-first", "Month first: 12/31/2024": "month-first"}
 
 
-def _run(shell: Shell, title: str, work: Callable[..., object], done: Callable[[Any], object], **options: str) -> None:
-    def failed(error: Exception) -> None:
-        if not isinstance(error, WrongEncoding | AmbiguousDates):
-            shell.fail(error)
-            return
-        option, name, offered = (
-            ("encoding", "Encoding", _ENCODINGS)
-            if isinstance(error, WrongEncoding)
-            else ("date_order", "Dates", _DATE_ORDERS)
-        )
-        choice = Choice(name, offered)
-        dialog = FormDialog(
-            shell.window, title, "Import", lambda: _run(shell, title, work, done, **options | {option: choice.value})
-        )
-        dialog.form.addRow(label(str(error).partition(". ")[0] + ".", wrap=True))
-        dialog.form.addRow(name, choice)
-        dialog.open()
+def ask_what_it_cannot_tell(shell: Shell, error: Exception, again: Callable[[dict[str, Any]], object]) -> None:
+    """Offer the choice that would settle the error, and try again with it. Any other error is just shown."""
+    if isinstance(error, WrongEncoding):
+        option, name, offered = "encoding", "Encoding", _ENCODINGS
+    elif isinstance(error, AmbiguousDates):
+        option, name, offered = "date_order", "Dates", _DATE_ORDERS
+    elif isinstance(error, AmbiguousPart):
+        option, name, offered = "part", "Take", {part: part for part in error.parts}
+    else:
+        shell.fail(error)
+        return
+    choice = Choice(name, offered)
+    dialog = FormDialog(shell.window, "Import", "Import", lambda: again({option: choice.value}))
+    dialog.form.addRow(label(re.split(r"\. [A-Z]| \(--", str(error))[0] + ".", wrap=True))
+    dialog.form.addRow(name, choice)
+    dialog.open()
 
+
+def _run(shell: Shell, title: str, work: Callable[..., object], done: Callable[[Any], object], **options: str) -> None:
     def finished(result: object) -> None:
         done(result)
         shell.tell(result)
 
-    shell.write(title, lambda project, progress: work(project, progress, **options), finished, failed)
+    def failed(error: Exception) -> None:
+        ask_what_it_cannot_tell(shell, error, lambda more: _run(shell, title, work, done, **options | more))
+
+    shell.write(title, lambda project, _: work(project, **options), finished, failed)
 
 
-def import_articles(shell: Shell, paths: Sequence[Path] = ()) -> None:
-    if paths := paths or shell.ask_files("Import articles", ANY_ROW_FILE):
-        _run(
-            shell,
-            "Importing articles",
-            lambda project, progress, **options: project.articles.import_files(*paths, progress=progress, **options),
-            lambda _: shell.go("Articles"),
-        )
-
-
-def _stem(path: Path) -> str:
-    return path.name.partition(".")[0]
+def _ask_file(shell: Shell, title: str) -> Path | None:
+    """A dialog cannot choose either a file or a folder, so one of brat's files stands for its folder."""
+    path = shell.ask_file(title, _ANSWER_FILES)
+    return path.parent if path and (path.suffix == ".ann" or path.name == "annotation.conf") else path
 
 
 def import_run(shell: Shell) -> None:
-    if not (path := shell.ask_file("Import another system's output", ANY_ROW_FILE)):
+    if not (path := _ask_file(shell, "Import another system's output")):
         return
 
     def start(name: str) -> None:
@@ -73,25 +75,25 @@ def import_run(shell: Shell) -> None:
         _run(
             shell,
             "Importing the run",
-            lambda project, _, **options: project.runs.import_file(path, name, **options),
+            lambda project, **options: project.runs.import_file(path, name, **options),
             lambda run: shell.go("Explore", run=run.name),
         )
 
-    suggestion = unused_name(_stem(path), (run.name for run in shell.project.runs.all()))
+    suggestion = unused_name(stem_of(path), (run.name for run in shell.project.runs.all()))
     ask_text(shell.window, "Import a run", "Name", "Import", start, suggestion)
 
 
 def import_gold(shell: Shell) -> None:
-    if not (path := shell.ask_file("Import gold", ANY_ROW_FILE)):
+    if not (path := _ask_file(shell, "Import gold")):
         return
-    name, complete = line_edit("Name", _stem(path)), QCheckBox("Articles that the file does not name hold nothing")
+    name, complete = line_edit("Name", stem_of(path)), QCheckBox("Articles that the file does not name hold nothing")
 
     def start() -> None:
         chosen, covers_all = shell.project.golds.check_new_name(name.text()), complete.isChecked()
         _run(
             shell,
             "Importing gold",
-            lambda project, _, **options: project.golds.import_file(path, chosen, covers_all=covers_all, **options),
+            lambda project, **options: project.golds.import_file(path, chosen, covers_all=covers_all, **options),
             lambda gold: shell.go("Gold", gold=gold.reference),
         )
 
@@ -102,9 +104,9 @@ def import_gold(shell: Shell) -> None:
 
 
 def import_judgments(shell: Shell) -> None:
-    if not (path := shell.ask_file("Import judgments", ANY_ROW_FILE)):
+    if not (path := _ask_file(shell, "Import judgments")):
         return
-    name, order = line_edit("Task", _stem(path)), line_edit("Order", hint="For a scale of words: poor, fair, good")
+    name, order = line_edit("Task", stem_of(path)), line_edit("Order", hint="For a scale of words: poor, fair, good")
     levels = {
         "As the task has it, or categories": None,
         "Ranks (ordinal)": "ordinal",
@@ -118,7 +120,7 @@ def import_judgments(shell: Shell) -> None:
         _run(
             shell,
             "Importing judgments",
-            lambda project, _, **options: project.tasks.import_judgments(path, task, **given, **options),
+            lambda project, **options: project.tasks.import_judgments(path, task, **given, **options),
             lambda _: shell.go("Agreement", task=shell.project.tasks.get(task).name),
         )
 

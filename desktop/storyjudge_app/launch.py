@@ -1,16 +1,14 @@
 """Starting the app."""
 
 import gc
-import logging
 import sys
 from itertools import count
 from pathlib import Path
-from types import TracebackType
 
-from platformdirs import user_log_path
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from storyjudge.diagnostics import log_unexpected
 from storyjudge_app.theme import apply_theme
 from storyjudge_app.window import Window
 
@@ -18,15 +16,10 @@ _COLLECT_MILLISECONDS = 3000
 _COLLECTIONS_TO_A_FULL_ONE = 100
 
 
-def report_unexpected(
-    window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
-) -> None:
+def report_unexpected(window: Window, error: BaseException) -> None:
     """Log it and say so. The app stays up."""
-    log = user_log_path("storyjudge", appauthor=False, ensure_exists=True) / "storyjudge.log"
-    logging.basicConfig(filename=log, encoding="utf-8", format="%(asctime)s %(message)s", force=True)
-    logging.error("Unexpected error", exc_info=(kind, error, trace))
+    text = log_unexpected(error)
     if not any(box.isVisible() for box in window.findChildren(QMessageBox)):
-        text = f"Something went wrong: {error or kind.__name__}\n\nYour saved work is safe. The details are in {log}."
         box = QMessageBox(QMessageBox.Icon.Warning, "Unexpected error", text, parent=window)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -51,7 +44,7 @@ def run_app(project: Path | None) -> int:
     app.styleHints().colorSchemeChanged.connect(lambda _: apply_theme())
     sys.setswitchinterval(0.001)  # Painting asks for the interpreter many times, and a worker must not keep it long.
     window = Window()
-    sys.excepthook = lambda *details: report_unexpected(window, *details)
+    sys.excepthook = lambda _, error, __: report_unexpected(window, error)
     _collect_garbage_here(window)
     if project:
         window.open_project(project)

@@ -5,9 +5,12 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from storyjudge_app import importing, preferences
+from storyjudge_app.articles.feeds import FeedsDialog
+from storyjudge_app.articles.importing import import_articles, import_folder
+from storyjudge_app.backups import back_up, restore_backup
 from storyjudge_app.models import manage_models
 from storyjudge_app.theme import apply_theme, text_scale
 
@@ -26,19 +29,25 @@ def _zoom(step: float) -> None:
     _prefer("text_scale", f"{min(1.6, max(0.8, text_scale() + step)) if step else 1:.1f}")
 
 
-def build_menus(window: "Window") -> QMenu:
-    """Returns the menu that needs an open project."""
+def build_menus(window: "Window") -> QActionGroup:
+    """Returns the actions that need a whole project to be open."""
     shell, bar = window.shell, window.menuBar()
     file = bar.addMenu("&File")
     file.addAction("&New project…", _Standard.New, window.new_project)
     file.addAction("&Open…", _Standard.Open, window.browse)
     file.addAction("Try the &demo", window.open_demo)
     imports = file.addMenu("&Import")
-    imports.addAction("&Articles…", "Ctrl+I", lambda: importing.import_articles(shell))
+    imports.addAction("&Articles…", "Ctrl+I", lambda: import_articles(shell))
+    imports.addAction("A &folder of articles…", lambda: import_folder(shell))
     imports.addAction("A &run…", lambda: importing.import_run(shell))
     imports.addAction("&Gold…", lambda: importing.import_gold(shell))
     imports.addAction("&Judgments…", lambda: importing.import_judgments(shell))
     imports.addAction("Returned &packets…", lambda: window.merge([]))
+    with_project = QActionGroup(file)
+    with_project.addAction(imports.menuAction())
+    with_project.addAction(file.addAction("&Feeds…", lambda: FeedsDialog(shell).open()))
+    with_project.addAction(file.addAction("&Back up now", lambda: back_up(shell)))
+    with_project.addAction(file.addAction("&Restore a backup…", lambda: restore_backup(shell, window.open_project)))
     file.addAction("&Language models…", lambda: manage_models(shell))
     file.addSeparator()
     file.addAction("&Close", _Standard.Close, window.close_project)
@@ -59,4 +68,4 @@ def build_menus(window: "Window") -> QMenu:
     bar.addMenu("&Help").addAction(
         "&About", lambda: QMessageBox.about(window, "About", about.format(version("storyjudge")))
     )
-    return imports
+    return with_project

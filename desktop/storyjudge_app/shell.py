@@ -8,11 +8,16 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from storyjudge import Project, StoryjudgeError
+from storyjudge.formats.opening import suffix_of
 from storyjudge_app.jobs import Job, Jobs, Lane, Work
 from storyjudge_engine.language.models import MissingModel
 
-ROW_FILES = "CSV (*.csv);;JSON Lines (*.jsonl)"
-ANY_ROW_FILE = "Tables and JSON Lines (*.csv *.tsv *.jsonl *.ndjson *.gz);;All files (*)"
+ROW_FILES = "CSV (*.csv);;JSON Lines (*.jsonl);;Excel (*.xlsx)"
+# Two of them cannot be told by an extension.
+_TOOLS = {"Prodigy (*.jsonl)": "prodigy", "brat, as a new folder (*)": "brat"}
+ANSWER_FILES = ";;".join(
+    [ROW_FILES, "Label Studio (*.json)", "doccano (*.zip)", *_TOOLS, "TREC (*.trec)", "spaCy DocBin (*.spacy)"]
+)
 PROJECT_FILES = "Storyjudge projects and packets (*.storyjudge)"
 
 
@@ -89,18 +94,22 @@ class Shell(QObject):
         return Path(name) if name else None
 
     def ask_to_save(self, title: str, suggestion: str, kinds: str) -> Path | None:
+        return self._ask_to_save(title, suggestion, kinds)[0]
+
+    def _ask_to_save(self, title: str, suggestion: str, kinds: str) -> tuple[Path | None, str]:
         """The chosen type of file gives the extension, where the user types none that we know."""
         name, kind = QFileDialog.getSaveFileName(self.window, title, str(self._folder() / suggestion), kinds)
-        if not name:
-            return None
-        if f"*{Path(name.removesuffix('.gz')).suffix.lower()})" in kinds:
-            return Path(name)
+        if not name or (suffix_of(Path(name)) and f"*{suffix_of(Path(name))})" in kinds):
+            return Path(name) if name else None, kind
         path = Path(name + (kind or kinds).partition("*")[2].partition(")")[0])
-        if path.exists():  # The dialog asked about replacing another name.
+        if path.is_file():  # The dialog asked about replacing another name.
             self.fail(StoryjudgeError(f"{path} already exists. To replace it, choose it by its full name."))
-            return None
-        return path
+            return None, kind
+        return path, kind
 
-    def export(self, title: str, suggestion: str, kinds: str, save: Callable[[Project, Path], object]) -> None:
-        if path := self.ask_to_save(title, suggestion, kinds):
-            self.write(title, lambda project, _: save(project, path), lambda _: self.tell(f"Wrote {path}."))
+    def export(self, title: str, suggestion: str, kinds: str, save: Callable[..., object]) -> None:
+        """`save` takes the project and the path and, if one of the tools in ANSWER_FILES needs naming, `format`."""
+        path, kind = self._ask_to_save(title, suggestion, kinds)
+        named = {"format": _TOOLS[kind]} if kind in _TOOLS else {}
+        if path:
+            self.write(title, lambda project, _: save(project, path, **named), lambda _: self.tell(f"Wrote {path}."))

@@ -6,14 +6,16 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from storyjudge import Project, StoryjudgeError
 from storyjudge.store.database import SUFFIX
 from storyjudge_app import preferences
-from storyjudge_app.importing import import_articles
+from storyjudge_app.articles.feeds import Poller
+from storyjudge_app.articles.importing import import_articles
+from storyjudge_app.backups import back_up_if_due
 from storyjudge_app.menus import build_menus
 from storyjudge_app.models import manage_models
 from storyjudge_app.shell import PROJECT_FILES, Shell
@@ -32,6 +34,7 @@ SCREENS = {
     "Gold": "star-outline",
     "Evaluate": "chart-bar",
 }
+_BACKUP_CHECK_MILLISECONDS = 120_000
 
 
 class Window(QMainWindow):
@@ -45,7 +48,10 @@ class Window(QMainWindow):
         self.setCentralWidget(
             panel(row(self.rail, (column((self.pages, 1), self.messages, self.job_bar, spacing=0), 1), spacing=0))
         )
-        self._import_menu = build_menus(self)
+        self._project_actions = build_menus(self)
+        self.poller, self.backing_up = Poller(shell), QTimer(self)
+        self.backing_up.timeout.connect(partial(back_up_if_due, shell))
+        self.backing_up.start(_BACKUP_CHECK_MILLISECONDS)
         shell.said.connect(self.messages.say)
         shell.model_missing.connect(partial(manage_models, shell))
         shell.written.connect(self._refresh)
@@ -104,9 +110,10 @@ class Window(QMainWindow):
             return False
         self._clear()
         self.shell.opened = project
+        self.poller.restart()
         preferences.remember(project.path)
         self.rail.setVisible(not project.packet_judge)
-        self._import_menu.setEnabled(not project.packet_judge)
+        self._project_actions.setEnabled(not project.packet_judge)
         note = " (fictional news, model-labelled)" * project.is_demo
         self.setWindowTitle(f"{project.path.stem}{note} – Storyjudge")
         self.shell.go("Judge" if project.packet_judge else "Articles")
@@ -122,6 +129,7 @@ class Window(QMainWindow):
         if self.shell.opened:
             self.shell.opened.close()
         self.shell.opened = None
+        self.poller.restart()
         self.shell.tell("")
 
     def close_project(self) -> None:
@@ -130,7 +138,7 @@ class Window(QMainWindow):
         self.pages.addWidget(welcome)
         welcome.setFocus()
         self.rail.hide()
-        self._import_menu.setEnabled(False)
+        self._project_actions.setEnabled(False)
         self.setWindowTitle("Storyjudge")
 
     def new_project(self) -> bool:

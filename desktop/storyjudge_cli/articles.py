@@ -15,10 +15,24 @@ def import_articles(
     files: o.Files,
     encoding: o.Encoding = None,
     date_order: Annotated[Literal["day-first", "month-first"] | None, Option(help="For dates like 03/04/2024.")] = None,
+    column: Annotated[
+        list[str] | None, Option(metavar="FIELD=NAME", help="Such as title=Heading; id= ignores ids.")
+    ] = None,
+    skip_bad: Annotated[bool, Option("--skip-bad", help="Add the good rows even if some are bad.")] = False,
 ) -> None:
-    """Add articles from JSON Lines or CSV files."""
+    """Add articles from files, folders and zip archives."""
     with opened(project, create=True) as p:
-        say(p.articles.import_files(*files, encoding=encoding, date_order=date_order, progress=TerminalProgress()))
+        columns = o.pairs(column, "--column")
+        say(
+            p.articles.import_files(
+                *files,
+                encoding=encoding,
+                date_order=date_order,
+                columns=columns,
+                skip_bad=skip_bad,
+                progress=TerminalProgress(),
+            )
+        )
 
 
 @articles.command("list")

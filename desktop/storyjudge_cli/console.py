@@ -54,10 +54,23 @@ def opened(path: Path, *, create: bool = False) -> Iterator["Project"]:
     try:
         with project:
             yield project
+            if not new:
+                _back_up(project)
     except BaseException:
         if new:
             path.unlink()
         raise
+
+
+def _back_up(project: "Project") -> None:
+    """The command has done its work, so a backup that fails is worth only a remark."""
+    from storyjudge import StoryjudgeError
+
+    try:
+        if project.revision()[1]:
+            project.backups.make_if_due(TerminalProgress())
+    except StoryjudgeError as error:
+        say(f"No backup was made. {error}")
 
 
 def show_json(value: object) -> None:

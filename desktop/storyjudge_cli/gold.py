@@ -30,17 +30,18 @@ def import_gold(
     name: o.NewName,
     covers_all: Annotated[bool, Option("--covers-all", help="Articles that it does not name hold nothing.")] = False,
     encoding: o.Encoding = None,
+    part: o.Part = None,
 ) -> None:
     """Import an answer key."""
     with opened(project, create=True) as p:
-        say(p.golds.import_file(file, name, encoding=encoding, covers_all=covers_all))
+        say(p.golds.import_file(file, name, encoding=encoding, covers_all=covers_all, part=part))
 
 
 @gold.command("export")
-def export_gold(project: o.ProjectFile, name: o.GoldName, file: o.File) -> None:
+def export_gold(project: o.ProjectFile, name: o.GoldName, file: o.File, tool: o.Format = None) -> None:
     """Write a gold to a file, with its data card beside it."""
     with opened(project) as p:
-        say(f"Wrote {p.golds.export(name, file):,} rows to {file}, and the data card to {file}.card.md.")
+        say(f"Wrote {p.golds.export(name, file, tool):,} rows to {file}, and the data card to {file}.card.md.")
 
 
 @gold.command("list")

@@ -162,14 +162,15 @@ def import_judgments(
     ] = None,
     label: Annotated[list[str] | None, Option(help="Each label of a scale of words, lowest first.")] = None,
     encoding: o.Encoding = None,
+    part: o.Part = None,
 ) -> None:
-    """Import judgments: item, judge, label."""
+    """Import judgments: item, judge and label, or another tool's file."""
     with opened(project, create=True) as p:
-        say(p.tasks.import_judgments(file, task, level=level, labels=label or (), encoding=encoding))
+        say(p.tasks.import_judgments(file, task, level=level, labels=label or (), encoding=encoding, part=part))
 
 
 @judgments.command("export")
-def export_judgments(project: o.ProjectFile, task: o.TaskName, file: o.File) -> None:
+def export_judgments(project: o.ProjectFile, task: o.TaskName, file: o.File, tool: o.Format = None) -> None:
     """Write each judge's standing answers to a file."""
     with opened(project) as p:
-        say(f"Wrote {p.tasks.export_judgments(task, file):,} rows to {file}.")
+        say(f"Wrote {p.tasks.export_judgments(task, file, tool):,} rows to {file}.")

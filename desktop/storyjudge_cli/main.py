@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Exit, Option, Typer
 
-from storyjudge_cli import articles, gold, judging, measuring, models, runs
+from storyjudge_cli import articles, gold, judging, measuring, models, runs, upkeep
 from storyjudge_cli import options as o
 from storyjudge_cli.console import TerminalProgress, opened, say, show
 from storyjudge_engine.errors import StoryjudgeError
@@ -71,6 +71,8 @@ app.add_typer(judging.tasks, name="tasks")
 app.add_typer(judging.packets, name="packets")
 app.add_typer(judging.judgments, name="judgments")
 app.add_typer(gold.gold, name="gold")
+app.add_typer(upkeep.feeds, name="feeds")
+app.add_typer(upkeep.backups, name="backups")
 app.add_typer(models.models, name="models")
 
 
@@ -82,4 +84,9 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="storyjudge")
     except (StoryjudgeError, OSError) as error:
         say(error)
+        sys.exit(1)
+    except Exception as error:
+        from storyjudge.diagnostics import log_unexpected
+
+        say(log_unexpected(error))
         sys.exit(1)

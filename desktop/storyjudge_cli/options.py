@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Option, Typer
 
@@ -20,6 +20,11 @@ NewName = Annotated[str, Option("--name", help="The name to save it under.")]
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Encoding = Annotated[str | None, Option(help="The file's encoding, if it is not UTF-8.")]
+Format = Annotated[
+    Literal["label-studio", "doccano", "prodigy", "brat", "trec", "docbin"] | None,
+    Option("--format", help="Another tool's format, where the extension does not tell."),
+]
+Part = Annotated[str | None, Option(help="In another tool's file: the question, or the label of spans, to take.")]
 Rule = Annotated[str, Option(help="auto, majority, at-least-K, unanimous or dawid-skene.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; see `storyjudge detectors`.")

@@ -69,7 +69,10 @@ def show_run(
     from storyjudge.exploring import Explorer
 
     with opened(project) as p:
-        show_table(Explorer(p.articles, p.runs.get(run).kind).table(p.runs.candidates(run)[:limit]), as_json)
+        found, candidates = p.runs.get(run), p.runs.candidates(run)
+        explorer = Explorer(p.articles, found.kind, found.provenance.get("findings"))
+        show_table(explorer.table(candidates[:limit]), as_json)
+        say(f"{found.kind.count(found.size)}. {explorer.summary(candidates)}")
 
 
 @runs.command("update")
@@ -80,17 +83,19 @@ def update_run(project: o.ProjectFile, run: o.RunName, name: o.NewName) -> None:
 
 
 @runs.command("import")
-def import_run(project: o.ProjectFile, file: o.File, name: o.NewName, encoding: o.Encoding = None) -> None:
+def import_run(
+    project: o.ProjectFile, file: o.File, name: o.NewName, encoding: o.Encoding = None, part: o.Part = None
+) -> None:
     """Import another system's output."""
     with opened(project, create=True) as p:
-        say(p.runs.import_file(file, name, encoding=encoding))
+        say(p.runs.import_file(file, name, encoding=encoding, part=part))
 
 
 @runs.command("export")
-def export_run(project: o.ProjectFile, run: o.RunName, file: o.File) -> None:
+def export_run(project: o.ProjectFile, run: o.RunName, file: o.File, tool: o.Format = None) -> None:
     """Write a run to a file."""
     with opened(project) as p:
-        say(f"Wrote {p.runs.export(run, file):,} rows to {file}.")
+        say(f"Wrote {p.runs.export(run, file, tool):,} rows to {file}.")
 
 
 @runs.command("delete")

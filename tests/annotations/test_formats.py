@@ -6,16 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from storyjudge import StoryjudgeError
-from storyjudge.formats import rows
-from storyjudge.formats.articles import read_articles
+from storyjudge.formats import problems
+from storyjudge.formats.articles import Reading, read_articles
+from storyjudge.formats.columns import Columns
 from storyjudge.formats.dates import iso_time
-from storyjudge.formats.rows import Columns, read_rows, write_rows
+from storyjudge.formats.rows import read_rows
+from storyjudge.formats.writing import write_rows
 
 CLEAN = 'id,title,text,published\n007,"Flood, again",Café shut.,2024-03-31\nNA,Fire,"Two\nlines",2024-04-01\n'
 
 
 def articles_of(path, **options):
-    return [article for article, _ in read_articles(path, **options)]
+    return [article for article, _ in read_articles(path, Reading(**options))]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +55,7 @@ def test_dates_keep_their_precision_and_offset(written, iso):
 
 def test_dates_that_could_go_either_way_are_never_guessed(write):
     path = write("a.csv", "title,date\nFlood,03/04/2024\n")
-    with pytest.raises(StoryjudgeError, match=r"line 2.*03/04/2024.*--date-order"):
+    with pytest.raises(StoryjudgeError, match=r"03/04/2024.*--date-order"):
         articles_of(path)
     assert articles_of(path, date_order="month-first")[0].published == "2024-03-04"
 
@@ -75,7 +77,7 @@ def test_another_encoding_is_named_not_guessed(write):
         ("bad.csv", 'id,title\n1,"Never closed\n2,Fire\n', "line 2: the quotation marks"),
         ("bad.csv", "name,colour\n1,2\n", "no header row with a title or a text"),
         ("bad.jsonl.gz", gzip.compress(b'{"title": "A"}\n' * 99)[:-9], "cannot be read"),
-        ("bad.pdf", "%PDF", "must end in"),
+        ("bad.pdf", "%PDF", "not a sort of file that is read"),
     ],
 )
 def test_bad_input_is_named_and_changes_nothing(project, write, name, content, message):
@@ -85,7 +87,7 @@ def test_bad_input_is_named_and_changes_nothing(project, write, name, content, m
 
 
 def test_an_overlong_row_is_refused(write, monkeypatch):
-    monkeypatch.setattr(rows, "MAX_ROW_CHARACTERS", 50)
+    monkeypatch.setattr(problems, "MAX_ROW_CHARACTERS", 50)
     with pytest.raises(StoryjudgeError, match="line 1: a row may have at most 50"):
         articles_of(write("a.jsonl", [{"text": "x" * 60}]))
 

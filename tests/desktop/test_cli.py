@@ -62,7 +62,7 @@ def test_the_whole_flow(run, demo_files, judge, tmp_path):
         ("detect test.storyjudge stories --name x --set colour=red", "no setting 'colour'"),
         ("detect test.storyjudge stories --name x --set colour", "has no ="),
         ("detect test.storyjudge stories --name x --since 3/4", "not a day"),
-        ("runs export test.storyjudge run test.storyjudge", "must end in"),
+        ("runs export test.storyjudge run test.storyjudge", "a project's name"),
         ("runs export test.storyjudge run absent/run.csv", "cannot be written"),
         ("evaluate test.storyjudge run absent", "No gold is called"),
         ("demo test.storyjudge --no-window", "another project"),

@@ -10,8 +10,8 @@ def test_from_import_to_evaluation(user, tmp_path, demo_files):
     user.will_choose(path)
     user.press("Ctrl+N")
     user.will_choose(demo_files / "articles.jsonl")
-    user.press("Ctrl+I")
-    assert user.message == "Added 150 articles; 0 already present."
+    user.press("Ctrl+I", "Return")
+    assert user.message == "Added 150 articles; 0 already present; 0 refused."
     user.type("alessandria")
     user.qtbot.waitUntil(lambda: user.screen.count.text().endswith("of 150"))
     assert "Alessandria" in user.screen.reader.toPlainText()

@@ -1,12 +1,14 @@
 import threading
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLabel, QLineEdit, QPushButton
 
 from storyjudge import Article
 from storyjudge.kinds import CLUSTERING
 from storyjudge_app.launch import report_unexpected
+from storyjudge_app.widgets.tables import LazyTable
 from storyjudge_app.window import SCREENS
 from storyjudge_engine.stories import detector
 
@@ -42,17 +44,66 @@ def test_a_bad_file_gets_a_message_and_the_project_stays_open(user, project, wri
     assert "not a Storyjudge project" in user.message
     user.window.take_files([write("bad.jsonl", '{"title": "A"}\n{')])
     user.settle()
-    assert user.message.startswith("bad.jsonl, line 2")
-    assert user.screen.count.text() == "12 articles"
+    user.press("Return")
+    assert user.column(user.dialog.findChild(LazyTable), 1) == ["line 2"]
+    assert project.articles.count() == 12
+    user.click("Import the other 1")
+    assert user.screen.count.text() == "13 articles"
 
 
 def test_an_import_asks_what_the_file_cannot_tell(user, empty, write):
     user.open(empty.path)
     user.window.take_files([write("old.csv", "title,date\nCafé,03/04/2024\n".encode("cp1252"))])
     user.settle()
-    user.press("Return", "Down", "Return")
+    user.press("Return", "Return", "Down", "Return")
     (article,) = empty.articles.select()
     assert (article.title, article.published) == ("Café", "2024-03-04")
+
+
+def test_columns_with_unusual_names_are_mapped_in_the_dialog(user, empty, write):
+    user.open(empty.path)
+    user.window.take_files([write("odd.csv", "Nr,Zeile,Rubrik\n7,Hochwasser,Inland\n")])
+    user.settle()
+    user.press("Return")
+    assert "Choose the column" in user.dialog.problem.text()
+    next(box for box in user.dialog.findChildren(QComboBox) if box.accessibleName() == "Title").choose("Zeile")
+    assert user.column(user.dialog.findChild(LazyTable)) == ["Hochwasser"]
+    user.press("Return")
+    assert user.column(user.screen.table) == ["Hochwasser"]
+
+
+def test_a_backup_is_made_unasked_and_restored_from_the_menu(user, project, judge):
+    project.tasks.create("t", runs=["run"])
+    judge(project, "t", "Ana")
+    user.open(project.path)
+    user.window.backing_up.timeout.emit()
+    user.settle()
+    judge(project, "t", "Ben")
+    next(action for action in user.window.findChildren(QAction) if "Restore" in action.text()).trigger()
+    user.settle()
+    user.press("Return", "Ctrl+4")
+    assert user.column(user.screen.dashboard) == ["Ana"]
+
+
+def test_feeds_are_polled_only_when_asked_or_on_a_timer(user, empty, server):
+    user.open(empty.path)
+    user.click("Follow feeds")
+    user.type(f"{server.url}/news")
+    user.click("Close")
+    assert not empty.feeds.all()
+    user.click("Follow feeds")
+    user.type(f"{server.url}/news")
+    user.press("Return")
+    assert (user.screen.count.text(), user.window.poller.timer.isActive()) == ("1 article", False)
+    user.click("Feeds")
+    user.dialog.minutes.setValue(15)
+    user.press("Esc")
+    user.restart(empty.path)
+    assert (len(server.requests), user.window.poller.timer.interval()) == (1, 900_000)
+    server.titles.append("Fire")
+    user.window.poller.timer.timeout.emit()
+    user.settle()
+    assert user.screen.count.text() == "2 articles"
 
 
 def test_the_table_sorts_and_filters(user, project, qtmodeltester):
@@ -147,6 +198,6 @@ def test_labels_are_revised_in_the_window(user, project):
 
 
 def test_an_unexpected_error_is_logged_and_shown(user, tmp_path):
-    report_unexpected(user.window, ValueError, ValueError("<b>odd"), None)
+    report_unexpected(user.window, ValueError("<b>odd"))
     assert "<b>odd" in user.dialog.text()
     assert "ValueError" in next(tmp_path.rglob("storyjudge.log")).read_text()

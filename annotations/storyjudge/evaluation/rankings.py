@@ -1,15 +1,16 @@
 """Scoring ranked lists: key-phrases for each article, and named events or bursts for a whole collection."""
 
 import math
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
 from storyjudge.evaluation.detection import FALSE_ALARMS, MISSES, Detections
 from storyjudge.evaluation.similarity import phrase_key, spellings
-from storyjudge.evaluation.tally import Contest, Ledger, Tally, curve
+from storyjudge.evaluation.tally import Contest, Ledger, Tally, by_score, curve
 from storyjudge.formats.labels import label_key
-from storyjudge.kinds import BURSTS, LEXICON, NAMED_EVENTS
+from storyjudge.kinds import BURSTS, INFOBOX, NAMED_EVENTS, Kind
 from storyjudge.reports.tables import Case, Correction
 from storyjudge_engine.records import Candidate
 
@@ -22,52 +23,91 @@ def _discount(rank: int) -> float:
     return 1 / math.log2(rank + 1)
 
 
+def _gain(grades: Sequence[float], cutoff: int) -> float:
+    return sum(grade * _discount(rank) for rank, grade in enumerate(grades[:cutoff], 1))
+
+
 def _ideal_gain(wanted: int, cutoff: int) -> float:
-    return sum(map(_discount, range(1, min(wanted, cutoff) + 1)))
+    return _gain([1] * min(wanted, cutoff), cutoff)
+
+
+class _Queries:
+    """Many ranked lists, each an independent unit."""
+
+    def __init__(self, contest: Contest) -> None:
+        self.ledger, self._cutoff = Ledger(contest), contest.cutoff
+        self._right_at, self._claimed_at = Counter[int](), Counter[int]()
+
+    def add(self, unit: Hashable, grades: Sequence[float], wanted: Sequence[float]) -> None:
+        """The grade of each entry of the run's list, and of each that the gold wants."""
+        ledger, cutoff, hits = self.ledger, self._cutoff, [grade > 0 for grade in grades]
+        ledger.count(unit, "entries", sum(hits), len(hits), len(wanted))
+        ledger.observe(unit, "precision_at_k", sum(hits[:cutoff]) / cutoff)
+        ledger.observe(unit, "f1_at_k", 2 * sum(hits[:cutoff]) / (cutoff + len(wanted)))
+        if wanted:
+            ledger.observe(
+                unit, "map", sum(p for p, hit in zip(_precisions(hits), hits, strict=True) if hit) / len(wanted)
+            )
+            ledger.observe(unit, "ndcg_at_k", _gain(grades, cutoff) / _gain(sorted(wanted, reverse=True), cutoff))
+        self._right_at.update(rank for rank, hit in enumerate(hits) if hit)
+        self._claimed_at.update(range(len(hits)))
+
+    def tally(self, unit_name: str, headline: str, judged: tuple[int, int], note: str) -> Tally:
+        ledger, ranks = self.ledger, range(len(self._claimed_at))
+        ledger.family("entries", "Whole lists")
+        ledger.mean("f1_at_k", f"F1 at {self._cutoff}")
+        _report_ranking(ledger, self._cutoff)
+        points = curve(
+            [self._right_at[at] for at in ranks], [self._claimed_at[at] for at in ranks], ledger.total("entries/wanted")
+        )
+        return ledger.tally(unit_name, headline, curve=points, judged=judged, notes=[note])
+
+
+def score_relevance(contest: Contest) -> Tally:
+    queries, grades, lists = _Queries(contest), dict[str, dict[str, int]](), dict[str, list[str]]()
+    for answer in contest.gold:
+        grade = answer.fields.get("grade")
+        grades.setdefault(answer.fields["topic"], {})[answer.fields["document"]] = 1 if grade is None else grade
+    for at in by_score(contest.found):
+        lists.setdefault(contest.found[at].fields["topic"], []).append(contest.found[at].fields["document"])
+    for topic, known in grades.items():
+        ranked = list(dict.fromkeys(lists.get(topic, [])))
+        queries.add(
+            topic, [known.get(document, 0) for document in ranked], [grade for grade in known.values() if grade]
+        )
+        wrong = {
+            FALSE_ALARMS: [d for d in ranked[: contest.cutoff] if not known.get(d)],
+            MISSES: [d for d in known.keys() - ranked if known[d]],
+        }
+        for sort, documents in wrong.items():
+            for document in sorted(documents):
+                queries.ledger.mistake(sort, topic, Case("", f"Topic {topic}", {"": [document]}))
+    judged = sum(document in grades.get(topic, ()) for topic, ranked in lists.items() for document in ranked)
+    note = "As in trec_eval -c, an unjudged document is not relevant, and a topic that the run lacks scores 0."
+    return queries.tally("topics", "map", (judged, len(contest.found)), note)
 
 
 def score_keyphrases(contest: Contest) -> Tally:
-    ledger, cutoff = Ledger(contest), contest.cutoff
+    queries, cutoff = _Queries(contest), contest.cutoff
+    ledger = queries.ledger
     lists = {found.article_ids[0]: found.fields["keyphrases"] for found in reversed(contest.found) if found.fields}
-    right_at, claimed_at = [0] * 100, [0] * 100
     for answer in contest.gold:
         article = answer.article_ids[0]
         ours, theirs = (
             {phrase_key(p): p for p in phrases} for phrases in (lists.get(article, []), answer.fields["keyphrases"])
         )
-        hits = [key in theirs for key in ours]
-        top = sum(hits[:cutoff])
-        ledger.count(article, "phrases", sum(hits), len(ours), len(theirs))
-        ledger.observe(article, "precision_at_k", top / cutoff)
-        ledger.observe(article, "f1_at_k", 2 * top / (cutoff + len(theirs)))
-        if theirs:
-            ledger.observe(
-                article, "map", sum(p for p, hit in zip(_precisions(hits), hits, strict=True) if hit) / len(theirs)
-            )
-            gain = sum(_discount(rank) for rank, hit in enumerate(hits[:cutoff], 1) if hit)
-            ledger.observe(article, "ndcg_at_k", gain / _ideal_gain(len(theirs), cutoff))
-        for rank, hit in enumerate(hits[: len(right_at)]):
-            right_at[rank] += hit
-            claimed_at[rank] += 1
+        queries.add(article, [key in theirs for key in ours], [1] * len(theirs))
         for key in list(ours)[:cutoff]:
             if key not in theirs:
                 fix = Correction("Add it to the gold", add=[Candidate((article,), {"keyphrases": [ours[key]]})])
                 ledger.mistake(
                     FALSE_ALARMS, article, Case(ours[key], "Only the run has this", {"": [article]}, fix=fix)
                 )
-        for key in theirs.keys() - ours.keys():
+        for key in sorted(theirs.keys() - ours.keys()):
             fix = Correction("Remove it from the gold", [replace(answer, fields={"keyphrases": [theirs[key]]})])
             ledger.mistake(MISSES, article, Case(theirs[key], "Only the gold has this", {"": [article]}, fix=fix))
-    ledger.family("phrases", "All phrases")
-    ledger.mean("f1_at_k", f"F1 at {cutoff}")
-    _report_ranking(ledger, cutoff)
-    return ledger.tally(
-        "articles",
-        "f1_at_k",
-        curve=curve(right_at, claimed_at, ledger.total("phrases/wanted")),
-        judged=(len(lists.keys() & contest.articles()), len(lists)),
-        notes=["Phrases match whatever their letter case, punctuation, English articles or plural s."],
-    )
+    note = "Phrases match whatever their letter case, punctuation, English articles or plural s."
+    return queries.tally("articles", "f1_at_k", (len(lists.keys() & contest.articles()), len(lists)), note)
 
 
 def _report_ranking(ledger: Ledger, cutoff: int) -> None:
@@ -100,26 +140,43 @@ def _names(event: Candidate) -> frozenset[Hashable]:
     return frozenset(map(frozenset, spellings([event.fields["name"], *event.fields.get("aliases", [])])))
 
 
-def score_named_events(contest: Contest) -> Tally:
-    events = Detections(NAMED_EVENTS, contest, _names, lambda found, answer: 1, lambda event: event.fields["name"])
-    events.ledger.family("detection", "Named events found", MISSES, FALSE_ALARMS)
-    for name in ("category", "type"):
-        if any(answer.fields.get(name) for answer in contest.gold):
-            for found, answer in events.pairs:
+def _score_fields(found: Detections, *names: str) -> None:
+    """The share of matched entries that have each field right, where the gold gives it."""
+    for name in names:
+        if any(answer.fields.get(name) for answer in found.contest.gold):
+            for ours, answer in found.pairs:
                 if wanted := answer.fields.get(name):
-                    right = label_key(found.fields.get(name) or "") == label_key(wanted)
-                    events.ledger.observe(events.unit(answer), f"{name}_exact", right)
+                    right = label_key(ours.fields.get(name) or "") == label_key(wanted)
+                    found.ledger.observe(found.unit(answer), f"{name}_exact", right)
                     if not right:
-                        events.disagreement(f"Wrong {name}", found, answer, name)
-            events.ledger.mean(f"{name}_exact", f"{name.capitalize()}: exactly right", f"Wrong {name}")
+                        found.disagreement(f"Wrong {name}", ours, answer, name)
+            found.ledger.mean(f"{name}_exact", f"{name.capitalize()}: exactly right", f"Wrong {name}")
+
+
+def score_named_events(contest: Contest) -> Tally:
+    events = Detections(NAMED_EVENTS, contest, _names, lambda *_: 1, lambda event: event.fields["name"])
+    events.ledger.family("detection", "Named events found", MISSES, FALSE_ALARMS)
+    _score_fields(events, "category", "type")
     return _ranked_tally(events, "Events match if a name or an alias has the same words, in any order.")
 
 
-def score_lexicon(contest: Contest) -> Tally:
+def _entry_names(entry: Candidate) -> list[Hashable]:
+    names = spellings([entry.fields["phrase"], *entry.fields.get("aliases", [])])
+    return [(phrase_key(entry.fields["subject"]), name) for name in names]
+
+
+def score_infoboxes(contest: Contest) -> Tally:
     entries = Detections(
-        LEXICON, contest, lambda entry: [LEXICON.candidate_id(entry)], lambda *_: 1, LEXICON.candidate_id
+        INFOBOX, contest, _entry_names, lambda *_: 1, lambda e: (e.fields["subject"], e.fields["phrase"])
     )
     entries.ledger.family("detection", "Entries found", MISSES, FALSE_ALARMS)
+    _score_fields(entries, "type", "status", "role")
+    return entries.tally("entries", notes=["Entries match if they are of one subject, and share a name."])
+
+
+def score_list(kind: Kind, contest: Contest) -> Tally:
+    entries = Detections(kind, contest, lambda entry: [kind.candidate_id(entry)], lambda *_: 1, kind.candidate_id)
+    entries.ledger.family("detection", f"{kind.plural.capitalize()} found", MISSES, FALSE_ALARMS)
     return _ranked_tally(entries, "Entries match if they are the same.")
 
 

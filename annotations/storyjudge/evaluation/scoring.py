@@ -12,9 +12,16 @@ from storyjudge.evaluation.clusterings import score_clusterings
 from storyjudge.evaluation.events import score_events
 from storyjudge.evaluation.labels import score_labels
 from storyjudge.evaluation.places import score_places
-from storyjudge.evaluation.rankings import score_bursts, score_keyphrases, score_lexicon, score_named_events
+from storyjudge.evaluation.rankings import (
+    score_bursts,
+    score_infoboxes,
+    score_keyphrases,
+    score_list,
+    score_named_events,
+    score_relevance,
+)
 from storyjudge.evaluation.tally import Contest, Measure, Tally, lower_is_better
-from storyjudge.kinds import LABELS, Kind
+from storyjudge.kinds import LABELS, LEXICON, SOURCES, Kind
 from storyjudge.reports.tables import Bars, Case, Figure, Lines, Result, Row, Table, number
 from storyjudge.resampling import Estimates, Resampler
 from storyjudge.store.collections import Collections
@@ -32,7 +39,10 @@ _SCORERS: dict[str, Callable[[Contest], Tally]] = {
     "named-events": score_named_events,
     "bursts": score_bursts,
     "boundaries": score_boundaries,
-    "lexicon": score_lexicon,
+    "infobox": score_infoboxes,
+    "relevance": score_relevance,
+    "lexicon": partial(score_list, LEXICON),
+    "sources": partial(score_list, SOURCES),
 }
 _PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 _CURVE_POINTS = 400

@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from storyjudge.fields import Field
+from storyjudge.formats.columns import Columns, Row, text_of
 from storyjudge.formats.labels import Spellings
-from storyjudge.formats.rows import Columns, Row, at_line, bad_line, read_rows, text_of, write_rows
+from storyjudge.formats.problems import Where, at_line, bad_line
+from storyjudge.formats.rows import read_rows
+from storyjudge.formats.writing import is_json_lines, write_rows
 from storyjudge.kinds import CLUSTERING, KINDS, LABELS, PLACES, Kind
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
@@ -34,24 +37,26 @@ _COLUMNS = Columns(
     | {"article_id": ("article", "id"), "cluster": ("cluster_id", "story", "story_id")},
 )
 
-Lines = Iterable[tuple[int, Row]]
+Lines = Iterable[tuple[Where, Row]]
 
 
-def read_candidates(path: Path, encoding: str | None = None) -> tuple[Kind, list[Candidate]]:
+def read_candidates(path: Path, encoding: str | None = None) -> tuple[Kind, list[Candidate], Row]:
+    """Also what a gold covers, if its first row says."""
     lines = read_rows(path, _COLUMNS, encoding)
     first = next(lines, None)
     if first is None or (kind := _kind_with(set(first[1]))) is None:
         raise StoryjudgeError(f"{path.name} has no rows.")
+    covered = found if isinstance(found := first[1].pop("gold_covers", None), dict) else {}
     rows = chain([first], lines)
     if kind is CLUSTERING:
-        return kind, _clusters(path, rows)
+        return kind, _clusters(path, rows), covered
     if kind is LABELS:
-        return kind, _labels(path, rows)
+        return kind, _labels(path, rows), covered
     candidates = []
     for line, row in rows:
         with at_line(path, line):
             candidates.append(_candidate(kind, row))
-    return kind, candidates
+    return kind, candidates, covered
 
 
 def _score(row: Row) -> float | None:
@@ -75,6 +80,8 @@ def _clusters(path: Path, rows: Lines) -> list[Candidate]:
                 cluster = spellings.usual(cluster)
             if cluster not in members:
                 members[cluster], firsts[cluster] = [], (_score(row), {"cluster": cluster})
+                if isinstance(details := row.get("details"), dict):
+                    firsts[cluster][1].update(details)
                 if decided := text_of(row, "decided"):
                     firsts[cluster][1]["decided"] = decided
             if original := text_of(row, "copy_of"):
@@ -118,19 +125,29 @@ def _candidate(kind: Kind, row: Row) -> Candidate:
     return Candidate(tuple(dict.fromkeys(articles)), fields, _score(row), details)
 
 
-def write_candidates(path: Path, kind: Kind, candidates: Sequence[Candidate]) -> int:
-    return write_rows(path, lambda: chain.from_iterable(_rows(kind, found) for found in candidates), kind.signature)
+def write_candidates(path: Path, kind: Kind, candidates: Sequence[Candidate], covered: Row) -> int:
+    """JSON Lines holds everything; a table leaves out what a gold covers, and the details of a story."""
+    whole = is_json_lines(path)
+
+    def rows() -> Iterator[Row]:
+        for at, row in enumerate(chain.from_iterable(_rows(kind, found, whole) for found in candidates)):
+            yield row | {"gold_covers": covered} if whole and covered and not at else row
+
+    return write_rows(path, rows, kind.signature)
 
 
-def _rows(kind: Kind, candidate: Candidate) -> Iterator[Row]:
+def _rows(kind: Kind, candidate: Candidate, whole: bool) -> Iterator[Row]:
     more = {} if candidate.score is None else {"score": candidate.score}
     if kind is CLUSTERING:
         details = candidate.details
         cluster, copies = details.get("cluster") or kind.candidate_id(candidate), details.get("copies", {})
         more |= {"decided": details["decided"]} if "decided" in details else {}
-        for article in candidate.article_ids:
+        rest = {name: value for name, value in details.items() if name not in ("cluster", "copies", "decided")}
+        for at, article in enumerate(candidate.article_ids):
             copy = {"copy_of": copies[article]} if article in copies else {}
-            yield {"article_id": article, "cluster": cluster, **more, **copy}
+            yield {"article_id": article, "cluster": cluster, **more, **copy} | (
+                {"details": rest} if whole and rest and not at else {}
+            )
     elif "article_id" in kind.signature:
         yield {"article_id": candidate.article_ids[0], **candidate.fields, **more, **candidate.details}
     else:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NoReturn
 
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_resources import FOLDER
 
 DateOrder = Literal["day-first", "month-first"]
 
@@ -16,19 +18,34 @@ _YEAR_OR_MONTH = re.compile(r"\d{4}(-\d\d)?")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(.*)")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)(Z?))?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?!\d)(.*)")
-_MONTH_NAMED = re.compile(
-    r"(?:[a-z]+,? )??(?:(\d\d?)(?:st|nd|rd|th)?[ -]([a-z]{3,})\.?|([a-z]{3,})\.? (\d\d?)(?:st|nd|rd|th)?),?[ -]"
-    r"(\d{4}|\d\d)(?!\d)(.*)",
-    re.IGNORECASE,
+_NAMED_DAY = (
+    r"(?:\b(\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de )?([^\W\d]{3,})\.?|([^\W\d]{3,})\.? (\d\d?)(?:st|nd|rd|th)?)"
+    r",?[ -](?:de )?(\d{4}|\d\d)(?!\d)"
 )
+_MONTH_NAMED = re.compile(rf"(?:[^\W\d]+\.?,? )??{_NAMED_DAY}(.*)")
 _CLOCK = re.compile(
     r"(?:T|,? (?:at )?)(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?([ap]m)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?", re.IGNORECASE
 )
-_MONTHS = "january february march april may june july august september october november december"
+_EPOCH = re.compile(r"(1\d{9})(\d{3})?")
+_TWITTER = re.compile(r"[A-Z][a-z]{2} ([A-Z][a-z]{2} \d\d) (\d\d:\d\d:\d\d [+-]\d{4}) (\d{4})")
+_MONTHS = [line.split() for line in (FOLDER / "months.txt").read_text(encoding="utf-8").splitlines()]
 
 
 class AmbiguousDates(StoryjudgeError):
     """The reader must be told whether the day or the month comes first."""
+
+
+def no_order() -> NoReturn:
+    """For a date that stands alone, with no column to tell its order."""
+    raise ValueError
+
+
+def day_in(line: str) -> str:
+    """The day that a short line names, as in "Montag 11. Januar 2010, Late Edition"; or nothing."""
+    for match in re.finditer(_NAMED_DAY, line if len(line) < 120 else ""):
+        with suppress(ValueError):
+            return iso_time(match[0], no_order)
+    return ""
 
 
 def order_of(column: Iterable[str]) -> DateOrder | None:
@@ -58,6 +75,10 @@ def seconds(iso: str) -> float:
 def _respelt(text: str, order: Callable[[], DateOrder]) -> str:
     if match := _YEAR_FIRST.fullmatch(text):
         year, month, day, rest = match.groups()
+    elif match := _EPOCH.fullmatch(text):
+        return datetime.fromtimestamp(int(match[1]), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    elif match := _TWITTER.fullmatch(text):
+        return _respelt(f"{match[1]} {match[3]} {match[2]}", order)
     elif match := _COMPACT.fullmatch(text):
         year, month, day, hour, minute, second, zone = match.groups()
         rest = f"T{hour}:{minute}:{second}{zone}" if hour else ""
@@ -67,7 +88,7 @@ def _respelt(text: str, order: Callable[[], DateOrder]) -> str:
             day, month = month, day
     elif match := _MONTH_NAMED.fullmatch(text):
         name, day, year, rest = (match[2] or match[3]).lower(), match[1] or match[4], match[5], match[6]
-        month = str([known.startswith(name) for known in _MONTHS.split()].index(True) + 1)
+        month = str(_month(name))
         if re.fullmatch(r" [\d:]+ [ECMP][SD]T", rest):
             return parsedate_to_datetime(text).isoformat()
     else:
@@ -75,6 +96,11 @@ def _respelt(text: str, order: Callable[[], DateOrder]) -> str:
     if len(year) == 2:
         year = str(datetime.strptime(year, "%y").year)
     return f"{year}-{int(month):02}-{int(day):02}{_clock(rest) if rest else ''}"
+
+
+def _month(name: str) -> int:
+    (number,) = (number for number, names in enumerate(_MONTHS, 1) if any(known.startswith(name) for known in names))
+    return number
 
 
 def _clock(text: str) -> str:

@@ -1,9 +1,12 @@
 """Writing a file so that it is whole or absent."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from uuid import uuid4
+from xml.etree.ElementTree import Element, tostring
 
 from storyjudge_engine.errors import StoryjudgeError
 
@@ -27,3 +30,36 @@ def replacing(path: Path, *, make_folder: bool = False) -> Iterator[Path]:
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding=encoding, newline="")
+
+
+def write_xml(path: Path, root: Element) -> None:
+    """Without the control characters that XML cannot hold."""
+    text = re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "", tostring(root, encoding="unicode"))
+    write_text(path, f'<?xml version="1.0" encoding="UTF-8"?>\n{text}')
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Yield a draft to fill, which becomes `path` if the block succeeds. Nothing that is there is replaced."""
+    try:
+        if path.is_file() or (path.exists() and any(path.iterdir())):
+            raise StoryjudgeError(f"{path} exists, and is not an empty folder.")
+        with TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
+            (draft := Path(scratch, "draft")).mkdir()
+            yield draft
+            if path.exists():
+                path.rmdir()
+            draft.rename(path)
+    except OSError as error:
+        raise StoryjudgeError(f"{path} cannot be written: {error.strerror or error}.") from error
+
+
+def file_names(names: Iterable[str]) -> list[str]:
+    """A safe name for each, and no two that differ only in case."""
+    taken: dict[str, str] = {}
+    for number, name in enumerate(names, 1):
+        safe = re.sub(r"[^\w .@~-]+", "-", name)[:80].strip(" .") or "-"
+        while safe.casefold() in taken:
+            safe += f"-{number}"
+        taken[safe.casefold()] = safe
+    return list(taken.values())

@@ -1,13 +1,17 @@
 """Reading judgments: one row for each, or one column for each judge."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from datetime import datetime
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import orjson
 
+from storyjudge.formats.columns import Columns, Row, text_of
 from storyjudge.formats.labels import label_number
-from storyjudge.formats.rows import Columns, Row, bad_line, read_rows, text_of
+from storyjudge.formats.problems import Where, bad_line
+from storyjudge.formats.rows import read_rows
 
 _COLUMNS = Columns(
     "item, judge and label; or item and a column for each judge",
@@ -27,7 +31,7 @@ _COLUMNS = Columns(
 
 
 class Rating(NamedTuple):
-    line: int
+    line: Where
     item: str
     judge: str
     label: str  # Empty for a skip.
@@ -35,7 +39,8 @@ class Rating(NamedTuple):
     note: str = ""
     seconds: float | None = None
     adjudicated: bool = False
-    check: str = ""
+    created: int = 0  # In microseconds since 1970, if the file says.
+    more: Mapping[str, Any] = MappingProxyType({})
 
 
 def read_ratings(path: Path, encoding: str | None = None) -> Iterator[Rating]:
@@ -52,7 +57,15 @@ def read_ratings(path: Path, encoding: str | None = None) -> Iterator[Rating]:
             raise bad_line(path, line, error) from None
 
 
-def _rating(line: int, item: str, row: Row) -> Rating:
+def _microseconds(time: str) -> int:
+    try:
+        moment = datetime.fromisoformat(time)
+    except ValueError:
+        return 0
+    return round(moment.timestamp() * 10**6) if moment.tzinfo else 0
+
+
+def _rating(line: Where, item: str, row: Row) -> Rating:
     basics = (line, item, text_of(row, "judge", required=True), text_of(row, "label"))
     if len(row) == 3:
         return Rating(*basics, {})
@@ -65,5 +78,6 @@ def _rating(line: int, item: str, row: Row) -> Rating:
         text_of(row, "note"),
         label_number(text_of(row, "seconds")),
         text_of(row, "adjudicated").lower() == "true",
-        text_of(row, "check"),
+        _microseconds(text_of(row, "time")),
+        row,
     )

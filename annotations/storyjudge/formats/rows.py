@@ -1,193 +1,184 @@
-"""Files of rows: JSON Lines, CSV and TSV, gzipped or not."""
+"""Reading rows from tables, workbooks and JSON."""
 
 import csv
-import gzip
-import re
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime, time
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import Any
 
 import orjson
 
-from storyjudge.formats.files import replacing
+from storyjudge.formats import problems
+from storyjudge.formats.columns import Columns, Row
+from storyjudge.formats.opening import open_archive, read_lines, read_text, suffix_of
+from storyjudge.formats.problems import Refusal, Refuse, Where, bad_line, stop_unless_harmless
+from storyjudge.formats.writing import unguarded
 from storyjudge_engine.errors import StoryjudgeError
 
-Row = dict[str, Any]
+TABLES = (".csv", ".tsv", ".txt")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+JSON = (".jsonl", ".ndjson", ".json")
+LINES_ABOVE_HEADER = 20
 
-MAX_ROW_CHARACTERS = 10_000_000
-_LINES_ABOVE_HEADER = 20
-_DELIMITERS = {".csv": ",", ".tsv": "\t", ".jsonl": None, ".ndjson": None}
-# Spreadsheets run a cell that starts with one of these, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_NUMBER = re.compile(r"-\d+(\.\d+)?")
-
-
-class WrongEncoding(StoryjudgeError):
-    """The reader must be told the file's encoding."""
+Rows = Iterator[tuple[Where, Row]]
+Cells = Iterator[tuple[Where, list[str]]]
 
 
-@dataclass(frozen=True)
-class Columns:
-    """What a reader looks for."""
-
-    wanted: str  # For the message when no header is found.
-    enough: Callable[[set[str]], bool]
-    names: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Ours, with others that mean the same.
-
-    def rename(self, given: Iterable[str]) -> list[str]:
-        """Our name for each column that has one. The best synonym wins, and other columns keep their own names."""
-        renamed = [name.strip() for name in given]
-        plain = [re.sub(r"[\s_-]+", "_", name.lower()) for name in renamed]
-        for ours, others in self.names.items():
-            found = next((name for name in (ours, *others) if name in plain), None)
-            if found and ours not in renamed:
-                renamed[plain.index(found)] = ours
-        return renamed
+class NoHeader(StoryjudgeError):
+    """None of the file's first rows names the columns that are needed."""
 
 
-def bad_line(path: Path, line: int, problem: object) -> StoryjudgeError:
-    return StoryjudgeError(f"{path.name}, line {line}: {problem}.")
+def read_rows(path: Path, columns: Columns, encoding: str | None = None, refuse: Refuse = stop_unless_harmless) -> Rows:
+    """Each row that is not blank, with where it starts."""
+    suffix = suffix_of(path)
+    if suffix in JSON:
+        return _json_rows(path, columns, json_records(path, encoding, refuse), refuse)
+    if suffix in TABLES:
+        return _table_rows(path, columns, read_lines(path, encoding), refuse)
+    if suffix in WORKBOOKS:
+        return _workbook_rows(path, columns, refuse)
+    raise StoryjudgeError(f"The name {path.name} must end in .csv, .tsv, .xlsx, .ods, .json or .jsonl.")
 
 
-@contextmanager
-def at_line(path: Path, line: int) -> Iterator[None]:
-    """Say where a ValueError arose."""
-    try:
-        yield
-    except ValueError as error:
-        raise bad_line(path, line, error) from None
-
-
-def _delimiter(path: Path) -> str | None:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix not in _DELIMITERS:
-        raise StoryjudgeError(f"The name {path.name} must end in .jsonl, .csv or .tsv, with or without .gz.")
-    return _DELIMITERS[suffix]
-
-
-def _open(path: Path, mode: Literal["rt", "wt"], encoding: str, *, like: Path) -> IO[str]:
-    if like.suffix.lower() == ".gz":
-        return gzip.open(path, mode, 6, encoding=encoding, newline="")
-    return path.open(mode, encoding=encoding, newline="")
-
-
-def read_rows(path: Path, columns: Columns, encoding: str | None = None) -> Iterator[tuple[int, Row]]:
-    """Each row that is not blank, with the line on which it starts."""
-    read = _table_rows if _delimiter(path) else _json_rows
-    try:
-        with _open(path, "rt", encoding or "utf-8-sig", like=path) as file:
-            yield from read(path, _lines(path, file), columns)
-    except UnicodeError:
-        raise WrongEncoding(
-            f"{path.name} is not {encoding or 'UTF-8'} text. Name its encoding (--encoding), such as cp1252 for "
-            "a Western Windows file or utf-16 for Excel's Unicode text, or save it as UTF-8."
-        ) from None
-    except LookupError:
-        raise WrongEncoding(f"No encoding is called {encoding!r}. Try utf-8, utf-16 or cp1252.") from None
-    except (OSError, EOFError, zlib.error) as error:
-        raise StoryjudgeError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
-
-
-def _lines(path: Path, file: IO[str]) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: file.readline(MAX_ROW_CHARACTERS + 1), ""), 1):
-        if len(line) > MAX_ROW_CHARACTERS:
-            raise bad_line(path, number, f"a row may have at most {MAX_ROW_CHARACTERS:,} characters")
-        yield line
-
-
-def _json_rows(path: Path, lines: Iterator[str], columns: Columns) -> Iterator[tuple[int, Row]]:
-    keys: tuple[str, ...] = ()
-    names: list[str] = []
-    for number, line in enumerate(lines, 1):
-        if line.isspace():
-            continue
+def json_records(
+    path: Path, encoding: str | None, refuse: Refuse = stop_unless_harmless
+) -> Iterator[tuple[Where, Any]]:
+    """The lines of JSON Lines, or the entries of a JSON array."""
+    if suffix_of(path) == ".json":
         try:
-            row = orjson.loads(line)
+            whole = orjson.loads(read_text(path, encoding))
         except orjson.JSONDecodeError as error:
-            raise bad_line(path, number, f"this is not valid JSON ({error.msg})") from None
-        if not isinstance(row, dict):
-            raise bad_line(path, number, "each line must be one JSON object, in braces")
-        if tuple(row) != keys:
-            keys, names = tuple(row), columns.rename(row)
-        if not columns.enough(set(names)):
-            raise bad_line(path, number, f"expected {columns.wanted}")
-        yield number, dict(zip(names, row.values(), strict=True))
+            if "content after document" not in error.msg:  # Else it is JSON Lines under another name.
+                raise bad_line(path, error.lineno, f"this is not valid JSON ({error.msg})") from None
+        else:
+            yield from (
+                (f"record {n}", record) for n, record in enumerate(whole if isinstance(whole, list) else [whole], 1)
+            )
+            return
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        try:
+            if not line.isspace():
+                yield number, orjson.loads(line)
+        except orjson.JSONDecodeError as error:
+            if line.strip() == "[":
+                raise bad_line(path, number, "this is one JSON array, so the file's name must end in .json") from None
+            refuse(bad_line(path, number, f"this is not valid JSON ({error.msg})"))
 
 
-def _table_rows(path: Path, lines: Iterator[str], columns: Columns) -> Iterator[tuple[int, Row]]:
-    csv.field_size_limit(MAX_ROW_CHARACTERS)
-    top = list(islice(lines, _LINES_ABOVE_HEADER))
-    above, delimiter, names = _find_header(path, top, columns)
+def _too_deep(values: Iterable[Any]) -> bool:
+    for _ in range(problems.MAX_NESTING):
+        holders = [value for value in values if type(value) in (list, dict)]
+        if not holders:
+            return False
+        values = chain.from_iterable(holder.values() if isinstance(holder, dict) else holder for holder in holders)
+    return True
+
+
+def _json_rows(path: Path, columns: Columns, records: Iterator[tuple[Where, Any]], refuse: Refuse) -> Rows:
+    keys: tuple[str, ...] | None = None
+    names: list[str] = []
+    enough = False
+    for where, record in records:
+        for row in columns.unwrap(record) if isinstance(record, dict) else [record]:
+            if not isinstance(row, dict):
+                refuse(bad_line(path, where, "each row must be one JSON object, in braces"))
+                continue
+            if tuple(row) != keys:
+                keys, names = tuple(row), columns.rename(row)
+                enough = columns.enough(set(names))
+            if not enough:
+                refuse(bad_line(path, where, f"expected {columns.wanted}"))
+            elif _too_deep(row.values()):
+                refuse(bad_line(path, where, f"JSON may be nested at most {problems.MAX_NESTING} deep"))
+            else:
+                yield where, dict(zip(names, row.values(), strict=True))
+
+
+def find_header(top: Sequence[str], columns: Columns, delimiters: str = ",;\t|") -> tuple[int, str] | None:
+    """The header's position and delimiter. Spreadsheets often have a title above it."""
+    csv.field_size_limit(problems.MAX_ROW_CHARACTERS)
+    for position, line in enumerate(top):
+        for delimiter in sorted(delimiters, key=line.count, reverse=True):
+            if columns.enough(set(columns.rename(next(csv.reader([line], delimiter=delimiter), [])))):
+                return position, delimiter
+    return None
+
+
+def _table_rows(path: Path, columns: Columns, lines: Iterator[str], refuse: Refuse) -> Rows:
+    top = list(islice(lines, LINES_ABOVE_HEADER))
+    if not (found := find_header(top, columns)):
+        raise NoHeader(f"{path.name} has no header row with {columns.wanted}.")
+    above, delimiter = found
     padded = f"{delimiter} " in top[above]
     reader = csv.reader(chain(top[above:], lines), delimiter=delimiter, strict=True, skipinitialspace=padded)
-    line = above + 1
+
+    def numbered() -> Cells:
+        line = above + 1
+        try:
+            for cells in reader:
+                yield line, list(map(unguarded, cells))
+                line = above + reader.line_num + 1
+        except csv.Error as error:
+            raise bad_line(path, line, f"the quotation marks do not match ({error})") from None
+
+    yield from _under_header(path, columns, numbered(), refuse)
+
+
+def _under_header(path: Path, columns: Columns, rows: Cells, refuse: Refuse) -> Rows:
+    where, header = next(rows)
+    given = [name.strip() for name in header]
+    if twice := [name for name in given if name and given.count(name) > 1]:
+        raise bad_line(path, where, f"two columns are called {twice[0]!r}")
+    names = columns.rename(header)
+    for where, cells in rows:
+        if not any(map(str.strip, cells)) or cells == header:
+            continue
+        if len(cells) < len(header) or any(map(str.strip, cells[len(header) :])):
+            refuse(bad_line(path, where, f"the header has {len(header)} cells, but this row has {len(cells)}"))
+        else:
+            yield where, {name: cell for name, cell in zip(names, cells, strict=False) if name}
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    if isinstance(value, date):
+        return value.isoformat()
+    # A number too long for a spreadsheet has already lost digits there, and keeps the e that shows it.
+    return str(int(value)) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else str(value)
+
+
+def _workbook_rows(path: Path, columns: Columns, refuse: Refuse) -> Rows:
+    """Every sheet that has the header."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    if path.suffix.lower() != ".xls":
+        with open_archive(path):
+            pass
     try:
-        header = next(reader)
-        line = above + reader.line_num + 1
-        for cells in reader:
-            if any(map(str.strip, cells)) and cells != header:
-                if len(cells) < len(header) or any(map(str.strip, cells[len(header) :])):
-                    raise bad_line(path, line, f"the header has {len(header)} cells, but this row has {len(cells)}")
-                yield line, {name: _unguarded(cell) for name, cell in zip(names, cells, strict=False) if name}
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        raise bad_line(path, line, f"the quotation marks do not match ({error})") from None
-
-
-def _find_header(path: Path, top: list[str], columns: Columns) -> tuple[int, str, list[str]]:
-    """The header's position, delimiter and names. Spreadsheets often have a title above it."""
-    for position, line in enumerate(top):
-        splits = {delimiter: next(csv.reader([line], delimiter=delimiter), []) for delimiter in ",;\t|"}
-        for delimiter, cells in splits.items():
-            names = columns.rename(cells)
-            if columns.enough(set(names)):
-                if twice := [name for name in names if name and names.count(name) > 1]:
-                    raise bad_line(path, position + 1, f"two columns are called {twice[0]!r}")
-                return position, delimiter, names
-    raise StoryjudgeError(f"{path.name} has no header row with {columns.wanted}.")
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-
-def spreadsheet_cell(value: object) -> object:
-    """A value that no spreadsheet will take for a formula."""
-    if isinstance(value, list | tuple | dict):
-        return orjson.dumps(value).decode()
-    if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
-        return f"'{value}"
-    return value
-
-
-def write_rows(path: Path, rows: Callable[[], Iterable[Row]], first_columns: Sequence[str] = ()) -> int:
-    """Write the rows and count them. A table reads them twice, first to learn its columns."""
-    delimiter, count = _delimiter(path), 0
-    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-    with replacing(path) as draft, _open(draft, "wt", "utf-8-sig" if delimiter else "utf-8", like=path) as file:
-        if delimiter:
-            names = list(dict.fromkeys(chain(first_columns, chain.from_iterable(rows()))))
-            writer = csv.writer(file, delimiter=delimiter)
-            writer.writerow(map(spreadsheet_cell, names))
-        for row in rows():
-            if delimiter:
-                writer.writerow([spreadsheet_cell(row.get(name)) for name in names])
-            else:
-                file.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE).decode())
-            count += 1
-    return count
-
-
-def text_of(row: Row, name: str, *, required: bool = False) -> str:
-    """A cell as trimmed text, so that the id 7 in JSON is the id 7 in CSV."""
-    value = row.get(name)
-    if isinstance(value, list | dict):
-        raise ValueError(f"{name} must be text, not a list or an object")
-    text = "" if value is None else value.strip() if isinstance(value, str) else orjson.dumps(value).decode()
-    if required and not text:
-        raise ValueError(f"{name} is empty")
-    return text
+        with CalamineWorkbook.from_path(path, load_merged_cells=False) as book:
+            sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+    except (CalamineError, OSError) as error:
+        raise StoryjudgeError(f"{path} cannot be read: {error}.") from None
+    headers = {
+        name: next(
+            (
+                at
+                for at, row in enumerate(rows[:LINES_ABOVE_HEADER])
+                if columns.enough(set(columns.rename(map(_cell_text, row))))
+            ),
+            None,
+        )
+        for name, rows in sheets.items()
+    }
+    if all(header is None for header in headers.values()):
+        raise NoHeader(f"{path.name} has no header row with {columns.wanted}.")
+    for name, rows in sheets.items():
+        if (header := headers[name]) is not None:
+            cells = (
+                (f"sheet {name}, row {at + 1}", list(map(_cell_text, rows[at]))) for at in range(header, len(rows))
+            )
+            yield from _under_header(path, columns, cells, refuse)
+        elif rows:
+            refuse(Refusal(path.name, f"sheet {name}", f"it has no header row with {columns.wanted}", harmless=True))

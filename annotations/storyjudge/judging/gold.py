@@ -7,10 +7,11 @@ from typing import Any
 
 from storyjudge.judging.answers import entry_key, value_key
 from storyjudge.judging.ballots import Ballots
+from storyjudge.judging.marks import from_marks
 from storyjudge.judging.model import MEMBERS, MISSED, SPANS, Answer, Item, Question
 from storyjudge.judging.regions import GROUPS, agreed_groups, disputed_pairs, joined, regions
 from storyjudge.judging.rules import Decision, Rule
-from storyjudge.kinds import CLUSTERING, KEYPHRASES, LABELS, PLACES, Kind, has_point
+from storyjudge.kinds import CLUSTERING, LABELS, Kind, has_point
 from storyjudge.store.collections import Coverage
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
@@ -139,25 +140,20 @@ def _corrected(ballots: Ballots, gold: BuiltGold, item: Item) -> dict[str, Any]:
 
 def _from_marks(ballots: Ballots, gold: BuiltGold) -> None:
     """An article with a mark left open is left out: a gold that lacked the mark would call it wrong."""
-    read = []
-    named: dict[Any, tuple[str, str, list[str]]] = {}
+    marked = {}
     for article in sorted(ballots.by_item.keys() | ballots.rulings.keys()):
-        spans = [(span, how) for span, passes, how in _entries(ballots, gold, article, SPANS) if passes]
-        if article in gold.undecided:
-            continue
-        read.append(article)
-        if gold.kind is KEYPHRASES:
-            phrases = {value_key(span["surface"]): span["surface"] for span, _ in spans}
-            gold.add([article], {"keyphrases": list(phrases.values())}, "; ".join(sorted({how for _, how in spans})))
-        for span, how in spans if gold.kind is not KEYPHRASES else []:
-            if gold.kind is PLACES:
-                place = {name: span[name] for name in ("start", "end", "surface")}
-                gold.add([article], place | _point(ballots, gold, article, span), how)
-            else:
-                named.setdefault(value_key(span["surface"]), (span["surface"], how, []))[2].append(article)
-    for name, how, articles in sorted(named.values(), key=lambda found: -len(found[2])):
-        gold.add(list(dict.fromkeys(articles)), {"name": name}, how)
-    gold.coverage = Coverage(read)
+        votes = _entries(ballots, gold, article, SPANS)
+        if article not in gold.undecided:
+            marked[article] = [
+                (
+                    {name: value for name, value in span.items() if name not in ("lat", "lon")}
+                    | _point(ballots, gold, article, span),
+                    {"decided": how},
+                )
+                for span, passes, how in votes
+                if passes
+            ]
+    gold.candidates, gold.coverage = from_marks(gold.kind, marked), Coverage(list(marked))
 
 
 def _point(ballots: Ballots, gold: BuiltGold, article: str, span: Answer) -> dict[str, Any]:

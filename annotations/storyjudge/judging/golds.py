@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from storyjudge.exchange.collections import FiledCollections
 from storyjudge.formats.files import write_text
 from storyjudge.judging.ballots import Ballots
 from storyjudge.judging.gold import build_gold
@@ -13,13 +14,13 @@ from storyjudge.kinds import CLUSTERING
 from storyjudge.reports.card import data_card
 from storyjudge.reports.tables import Correction, Result, cell_text
 from storyjudge.store.articles import AnyPath
-from storyjudge.store.collections import Collection, Collections, Coverage
+from storyjudge.store.collections import Collection, Coverage
 from storyjudge.store.database import Store
 from storyjudge.store.tasks import TaskStore
 from storyjudge_engine.progress import Progress, silent
 
 
-class Golds(Collections):
+class Golds(FiledCollections):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "gold")
 
@@ -65,9 +66,9 @@ class Golds(Collections):
         """The data card, in Markdown."""
         return data_card(self.get(name), self.candidates(name), self.coverage(name))
 
-    def export(self, name: str, path: AnyPath) -> int:
+    def export(self, name: str, path: AnyPath, format: str | None = None) -> int:
         """Write the answers, and the data card beside them as FILE.card.md."""
-        count = super().export(name, path)
+        count = super().export(name, path, format)
         write_text(Path(f"{Path(path)}.card.md"), self.card(name))
         return count
 

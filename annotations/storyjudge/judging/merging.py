@@ -11,6 +11,7 @@ from storyjudge.judging.model import Item, Judgment, Status, Task
 from storyjudge.judging.partition import check_step
 from storyjudge.judging.regions import check_ruling
 from storyjudge.reports.tables import Row, Table
+from storyjudge.store.backups import Backups
 from storyjudge.store.database import Store
 from storyjudge.store.judgments import JudgmentStore, latest
 from storyjudge.store.tasks import TaskStore
@@ -80,7 +81,7 @@ def plan_merge(store: Store, paths: Sequence[Path], progress: Progress) -> Merge
 def apply_merge(store: Store, merge: Merge) -> Merge:
     """Back up, then add all the rows in one transaction."""
     if merge.new_rows:
-        merge.backup = store.back_up("before-merge")
+        merge.backup = Backups(store).make("before merging")
         with store.writing():
             present = {id_ for (id_,) in store.rows("select id from judgments")}
             JudgmentStore(store).add([row for row in merge.new_rows if row.id not in present])

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from storyjudge.formats.files import replacing
+from storyjudge.formats.files import file_names, replacing
 from storyjudge.judging.model import Task
 from storyjudge.store.articles import Articles
 from storyjudge.store.database import SUFFIX, Store
@@ -17,11 +17,8 @@ from storyjudge_engine.progress import Progress
 def write_packets(store: Store, task: Task, folder: Path, progress: Progress) -> list[Path]:
     if not task.judges:
         raise StoryjudgeError(f"The task {task.name!r} names no judges, so there is nobody to write a packet for.")
-    paths: dict[Path, str] = {}
-    for judge in task.judges:
-        stem = re.sub(r"\W+", "-", f"{task.name[:40]} {judge[:40]}").strip("-").lower()
-        path = folder / f"{stem}{SUFFIX}"
-        paths[folder / f"{stem}-{len(paths) + 1}{SUFFIX}" if path in paths else path] = judge
+    stems = file_names(re.sub(r"\W+", "-", f"{task.name[:35]} {judge}").strip("-").lower() for judge in task.judges)
+    paths = {folder / f"{stem}{SUFFIX}": judge for stem, judge in zip(stems, task.judges, strict=True)}
     for path in filter(Path.exists, paths):
         _check_replaceable(store, path)
     for done, (path, judge) in enumerate(paths.items()):

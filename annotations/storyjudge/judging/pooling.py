@@ -1,21 +1,20 @@
 """From runs and articles to the items of a task."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from itertools import chain, zip_longest
 from random import Random
 from typing import Any
 
 from storyjudge.describing import Describer
-from storyjudge.judging.answers import entry_key
+from storyjudge.judging.marks import to_marks
 from storyjudge.judging.model import SPANS, Item
 from storyjudge.judging.plan import TaskPlan
 from storyjudge.kinds import BOUNDARIES, CLUSTERING, LABELS, PLACES, Kind, Way
 from storyjudge.store.articles import EVERYTHING, Articles
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
-from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.records import Candidate
 
 Ranked = Mapping[str, Candidate]  # One run's candidates by item id, best first.
 
@@ -125,21 +124,7 @@ class Pool:
                 claims.setdefault(article_id, []).append(candidate)
         items = []
         for article in self._articles.get(self._sampled_articles()):
-            spans = (span for candidate in claims.get(article.id, []) for span in self._spans(article, candidate))
-            distinct = {entry_key(SPANS, span): span for span in spans}
-            fields = {SPANS: [distinct[key] for key in sorted(distinct)]}
+            fields = {SPANS: to_marks(self._kind, article, claims.get(article.id, []))}
             if article.text or self._kind is not PLACES:
                 items.append(Item(article.id, (article.id,), fields, {"title": article.headline}))
         return items
-
-    def _spans(self, article: Article, candidate: Candidate) -> list[dict[str, Any]]:
-        """Where a claim shows in an article: a place's own span, or the first mention of each phrase."""
-        if self._kind is PLACES:
-            return [{"field": "text", **candidate.fields}]
-        spans = []
-        for phrase in self._describer.describe(self._kind, candidate).terms:
-            for part in ("title", "text"):
-                if found := re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", getattr(article, part), re.IGNORECASE):
-                    spans.append({"field": part, "start": found.start(), "end": found.end(), "surface": found[0]})
-                    break
-        return spans

@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from storyjudge.exchange.exporting import export_judgments
+from storyjudge.exchange.importing import ImportedJudgments, import_judgments
 from storyjudge.judging.ballots import Ballots
 from storyjudge.judging.creating import create_task
 from storyjudge.judging.dashboard import dashboard
 from storyjudge.judging.disputes import Adjudication, Dispute, find_disputes
-from storyjudge.judging.exchange import ImportedJudgments, export_judgments, import_judgments
 from storyjudge.judging.merging import Merge, apply_merge, plan_merge
 from storyjudge.judging.model import Level, Task
 from storyjudge.judging.packets import write_packets
@@ -106,12 +107,13 @@ class Tasks:
         level: Level | None = None,
         labels: Sequence[str] = (),
         encoding: str | None = None,
+        part: str | None = None,
     ) -> ImportedJudgments:
         """Add a file's judgments to a task, which is made if it is missing. `labels` gives a scale's order."""
-        return import_judgments(self._store, Path(path), name, level, labels, encoding)
+        return import_judgments(self._store, Path(path), name, level, labels, encoding, part)
 
-    def export_judgments(self, name: str, path: AnyPath) -> int:
-        return export_judgments(self.ballots(name), Path(path))
+    def export_judgments(self, name: str, path: AnyPath, format: str | None = None) -> int:
+        return export_judgments(self.ballots(name), Path(path), format)
 
     def write_packets(self, name: str, folder: AnyPath, progress: Progress = silent) -> list[Path]:
         return write_packets(self._store, self.get(name), Path(folder), progress)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from storyjudge.formats.files import write_text
-from storyjudge.formats.rows import write_rows
+from storyjudge.formats.writing import write_rows
 from storyjudge.reports.tables import Figure, Table, cell_text
 from storyjudge.store.articles import AnyPath
 from storyjudge.wording import tidy
@@ -79,11 +79,13 @@ def _spread(table: Table) -> list[dict[str, Any]]:
 def save_table(table: Table, path: AnyPath) -> None:
     path = Path(path)
     match path.suffix.lower():
-        case ".csv" | ".tsv":
+        case ".csv" | ".tsv" | ".xlsx":
             write_rows(path, lambda: _spread(table))
         case ".md":
             write_text(path, to_markdown(table))
         case ".tex":
             write_text(path, to_latex(table))
         case _:
-            raise StoryjudgeError(f"A table's name must end in .csv, .tsv, .md or .tex, and {path.name} does not.")
+            raise StoryjudgeError(
+                f"A table's name must end in .csv, .tsv, .xlsx, .md or .tex, and {path.name} does not."
+            )

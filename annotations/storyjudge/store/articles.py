@@ -1,20 +1,22 @@
 """The project's articles: adding, finding and reading them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from hashlib import blake2b
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Literal
 
 import orjson
 
-from storyjudge.formats.articles import COLUMNS, article_row, read_articles
+from storyjudge.formats.articles import COLUMNS, Reading, article_row, read_articles
+from storyjudge.formats.columns import Row
 from storyjudge.formats.dates import DateOrder, seconds
-from storyjudge.formats.rows import Row, write_rows
+from storyjudge.formats.problems import Refusal
+from storyjudge.formats.writing import write_rows
 from storyjudge.store.database import Store, to_json
 from storyjudge.wording import counted
 from storyjudge_engine.errors import StoryjudgeError
@@ -25,7 +27,8 @@ AnyPath = str | PathLike[str]
 Order = Literal["key", "time", "title", "source", "lang"]
 
 _FIELDS = ", ".join(Article._fields)
-_BATCH = 2000
+_BATCH, _BATCH_CHARACTERS = 2000, 5_000_000
+_MOST_REFUSALS = 10_000
 # Chinese, Japanese and Thai have no spaces, so the index holds whole phrases and cannot find a word in one.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 
@@ -76,21 +79,41 @@ class ImportedArticles:
     added: int = 0
     already_present: int = 0
     renamed: int = 0  # Added under a new id, because theirs was taken by a different article.
+    refused: int = 0
+    refusals: list[Refusal] = field(default_factory=list)
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.refused += 1
+        if len(self.refusals) < _MOST_REFUSALS:
+            self.refusals.append(refusal)
+
+    @property
+    def summary(self) -> str:
+        text = f"Added {counted(self.added, 'article')}; {self.already_present:,} already present; "
+        text += f"{self.refused:,} refused."
+        if self.renamed:
+            text += f" {self.renamed:,} had the id of a different article: both are kept, and the new id has a ~ part."
+        return text
 
     def __str__(self) -> str:
-        text = f"Added {counted(self.added, 'article')}; {self.already_present:,} already present."
-        if self.renamed:
-            text += (
-                f" {self.renamed:,} had the id of a different article, so both are kept and the new id has a ~ part."
-            )
-        return text
+        unlisted = self.refused - len(self.refusals)
+        return "\n".join([*map(str, self.refusals), *[f"And {unlisted:,} more."] * bool(unlisted), self.summary])
+
+
+class RowsRefused(StoryjudgeError):
+    """Some rows are bad, so nothing was imported. `counts` says what skipping them would give."""
+
+    def __init__(self, counts: ImportedArticles) -> None:
+        self.counts = counts
+        advice = f" Mend them, or skip them (--skip-bad) to add the other {counts.added:,}." * bool(counts.added)
+        super().__init__(f"{replace(counts, added=0, renamed=0)} Nothing was changed.{advice}")
 
 
 def oldest_first(articles: Iterable[Article]) -> list[Article]:
     return sorted(articles, key=lambda article: (article.time is None, article.time, article.id))
 
 
-def _digest(article: Article) -> str:
+def digest(article: Article) -> str:
     return blake2b(orjson.dumps(article[1:7]), digest_size=8).hexdigest()
 
 
@@ -103,33 +126,56 @@ class Articles:
         *paths: AnyPath,
         encoding: str | None = None,
         date_order: DateOrder | None = None,
+        columns: Mapping[str, str] | None = None,
+        skip_bad: bool = False,
         progress: Progress = silent,
     ) -> ImportedArticles:
-        """Add the articles of all the files or, if any line is bad, of none."""
-        return self.insert(
-            (found for path in paths for found in read_articles(Path(path), encoding, date_order)), progress
-        )
+        """Add the articles of files, folders and archives. Unless `skip_bad`, one bad row means that none is added."""
+        counts, reading, spoilt = ImportedArticles(), Reading(encoding, date_order, columns or {}), False
+
+        def refuse(refusal: Refusal) -> None:
+            nonlocal spoilt
+            progress("Importing")
+            counts.refuse(refusal)
+            spoilt |= not (refusal.harmless or skip_bad)
+
+        with self._store.writing():
+            self.insert(
+                (found for path in paths for found in read_articles(Path(path), reading, refuse)), counts, progress
+            )
+            if spoilt:
+                raise RowsRefused(counts)
+        return counts
 
     def add(self, articles: Iterable[Article]) -> ImportedArticles:
         """Add articles made in Python. Their `time` is worked out from `published`."""
-        return self.insert((a._replace(time=seconds(a.published) if a.published else None), {}) for a in articles)
-
-    def insert(self, articles: Iterable[tuple[Article, Row]], progress: Progress = silent) -> ImportedArticles:
-        counts, waiting = ImportedArticles(), iter(articles)
-        with self._store.writing():
-            while batch := list(islice(waiting, _BATCH)):
-                self._insert_batch(batch, counts)
-                progress(f"Importing: {counted(counts.added + counts.already_present, 'article')} read")
+        counts = ImportedArticles()
+        self.insert(((a._replace(time=seconds(a.published) if a.published else None), {}) for a in articles), counts)
         return counts
 
+    def insert(
+        self, articles: Iterable[tuple[Article, Row]], counts: ImportedArticles, progress: Progress = silent
+    ) -> None:
+        batch, characters = [], 0
+        with self._store.writing():
+            for found in articles:
+                batch.append(found)
+                characters += len(found[0].text)
+                if len(batch) % 20 == 1:
+                    progress(f"{counted(counts.added + counts.already_present + len(batch), 'article')} read")
+                if len(batch) == _BATCH or characters > _BATCH_CHARACTERS:
+                    self._insert_batch(batch, counts)
+                    batch, characters = [], 0
+            self._insert_batch(batch, counts)
+
     def _insert_batch(self, batch: list[tuple[Article, Row]], counts: ImportedArticles) -> None:
-        batch = [(article if article.id else article._replace(id=_digest(article)), extra) for article, extra in batch]
+        batch = [(article if article.id else article._replace(id=digest(article)), extra) for article, extra in batch]
         known = {article.id: article for article in self.get([article.id for article, _ in batch])}
         last, rows = self.last_key(), []
         for article, extra in batch:
             clash = known.get(article.id, article) != article
             if clash:
-                article = article._replace(id=f"{article.id}~{_digest(article)[:8]}")
+                article = article._replace(id=f"{article.id}~{digest(article)[:8]}")
             if article.id in known or (clash and self.get([article.id])):
                 counts.already_present += 1
                 continue
@@ -196,6 +242,11 @@ class Articles:
         sql = "select source, published, time from json_each(?) wanted cross join articles a on a.id = wanted.value"
         return self._store.rows(sql, to_json(ids))
 
+    def ids_of_texts(self, texts: Collection[str]) -> dict[str, str]:
+        """An article for each of these texts that the project has word for word."""
+        sql = "select text, id from articles where text != '' and text in (select value from json_each(?))"
+        return dict(self._store.rows(sql, to_json(list(texts)))) if texts else {}
+
     def unknown(self, ids: Iterable[str]) -> set[str]:
         sql = "select value from json_each(?) where not exists (select 1 from articles where articles.id = value)"
         return {found for (found,) in self._store.rows(sql, to_json(list(ids)))}
@@ -204,6 +255,14 @@ class Articles:
         """The sources or languages that occur."""
         sql = f"select distinct {column} from articles where {column} is not null"
         return sorted((value for (value,) in self._store.rows(sql)), key=str.casefold)
+
+    def days(self) -> dict[str, int]:
+        """How many articles each day has."""
+        sql = "select substr(published, 1, 10), count(*) from articles where length(published) >= 10 group by published"
+        counts: Counter[str] = Counter()
+        for day, count in self._store.rows(sql):
+            counts[day] += count
+        return dict(counts)
 
     def sample(self, size: int) -> list[Article]:
         """Articles from all through the project, the same each time."""

@@ -1,22 +1,18 @@
 """Runs and golds: named, immutable lists of candidates of one kind."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import orjson
 
-from storyjudge.formats.candidates import read_candidates, write_candidates
-from storyjudge.kinds import LABELS, LEXICON, PLACES, Kind, find_kind
-from storyjudge.store.articles import AnyPath, Articles
+from storyjudge.kinds import LEXICON, Kind, find_kind
 from storyjudge.store.database import Store, now, to_json
 from storyjudge.wording import choices, counted, tidy
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 
 Role = Literal["run", "gold"]
-MAP_SUFFIXES = (".html", ".geojson", ".kml", ".georss", ".xml")
 
 
 @dataclass(frozen=True)
@@ -52,16 +48,18 @@ class Collection:
         text = f"The {self.role} “{self.reference}” has {self.kind.count(self.size)}."
         if unknown := self.provenance.get("unknown_articles"):
             text += f" It names {counted(unknown, 'article')} that the project does not have."
+        if added := self.provenance.get("articles_added"):
+            text += f" {counted(added, 'text')} that the project lacked became articles."
         if undecided := self.provenance.get("undecided"):
             text += f" The rule could not settle {counted(undecided, 'item')}; adjudicate and build again."
-        return text
+        return " ".join([text, *self.provenance.get("findings", {}).get("notes", [])])
 
 
 @dataclass(frozen=True)
 class Coverage:
     """What a gold speaks for, besides the articles of its own candidates."""
 
-    articles: Sequence[str] = ()  # Read in full: what the gold does not list is not there.
+    articles: Sequence[str] = field(default_factory=list)  # Read in full: what the gold does not list is not there.
     judged: Sequence[str] | None = None  # If it was built from a pool, the only candidates that anyone saw.
 
 
@@ -134,34 +132,6 @@ class Collections:
             self._store.insert("candidates", [(saved.key, rank, *row) for rank, row in enumerate(rows)])
         return saved
 
-    def import_file(
-        self, path: AnyPath, name: str, *, encoding: str | None = None, covers_all: bool = False
-    ) -> Collection:
-        """With `covers_all`, a gold also says that the project's other articles hold nothing."""
-        self.check_new_name(name)
-        path, articles = Path(path), Articles(self._store)
-        kind, candidates = read_candidates(path, encoding)
-        if kind is LABELS:
-            other = articles.unknown(found.fields["item"] for found in candidates)
-            candidates = [
-                c if c.fields["item"] in other else replace(c, article_ids=(c.fields["item"],)) for c in candidates
-            ]
-        if kind is PLACES:
-            candidates = _with_surfaces(candidates, articles, path)
-        unknown = articles.unknown(article for found in candidates for article in found.article_ids)
-        covers = articles.ids() if covers_all else []
-        return self.add(name, kind, candidates, {"file": path.name, "unknown_articles": len(unknown)}, Coverage(covers))
-
-    def export(self, name: str, path: AnyPath) -> int:
-        """Rows or, for events and places, a map. Returns the number of rows or points."""
-        path, kind, candidates = Path(path), self.get(name).kind, self.candidates(name)
-        if path.suffix.lower() in MAP_SUFFIXES:
-            from storyjudge.reports.maps.exports import write_map
-            from storyjudge.reports.maps.points import map_points
-
-            return write_map(path, name, map_points(Articles(self._store), kind, candidates), candidates)
-        return write_candidates(path, kind, candidates)
-
     def delete(self, name: str) -> None:
         """Delete a run. Its tasks and their judgments stay."""
         if self._role == "gold":
@@ -172,16 +142,3 @@ class Collections:
 
 def _row(kind: Kind, found: Candidate) -> tuple[Any, ...]:
     return kind.candidate_id(found), found.score, *map(to_json, (found.article_ids, found.fields, found.details))
-
-
-def _with_surfaces(spans: list[Candidate], articles: Articles, path: Path) -> list[Candidate]:
-    """Check that each span lies in its article's text, and quote it where the file does not."""
-    texts = {article.id: article.text for article in articles.get(list({span.article_ids[0] for span in spans}))}
-    quoted = []
-    for span in spans:
-        article, start, end = span.article_ids[0], span.fields["start"], span.fields["end"]
-        if article in texts and end > len(texts[article]):
-            raise StoryjudgeError(f"{path.name}: the span {start}-{end} runs past the end of article {article}.")
-        surface = span.fields.get("surface") or texts.get(article, "")[start:end]
-        quoted.append(replace(span, fields={**span.fields, "surface": surface}))
-    return quoted

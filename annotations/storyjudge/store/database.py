@@ -10,12 +10,11 @@ from typing import Any
 import orjson
 from sqlite_utils import Database
 
-from storyjudge.formats.files import replacing
 from storyjudge.store.schema import APPLICATION_ID, migrations
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import Progress, silent
 
 SUFFIX = ".storyjudge"
-BACKUPS_KEPT = 10
 LOCK_WAIT_SECONDS = 5.0
 
 _TROUBLES = {
@@ -23,6 +22,7 @@ _TROUBLES = {
     "SQLITE_FULL": "cannot be saved, because the disk is full",
     "SQLITE_READONLY": "is read-only. Copy it to a folder that you can write to",
     "SQLITE_CANTOPEN": "cannot be opened. Check that its folder exists and that you may write there",
+    "SQLITE_IOERR": "cannot be read or saved: the disk is full, or failing, or was unplugged",
     "SQLITE_CORRUPT": "is damaged. It may have been cut short while it was copied",
     "SQLITE_NOTADB": "is not a Storyjudge project or packet",
 }
@@ -65,9 +65,24 @@ class Store:
         with explained(path):
             store = cls(path, sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None))
             try:
-                store._prepare(create)
+                store._check(create)
+                store.migrate()
                 # A packet may be sent while it is open, so every answer must be in the file itself.
                 store.rows(f"pragma journal_mode = {'delete' if store.packet_judge else 'wal'}")
+            except BaseException:
+                store.close()
+                raise
+        return store
+
+    @classmethod
+    def read_only(cls, path: Path) -> "Store":
+        """A file as it is, checked but not migrated."""
+        if not path.is_file():
+            raise StoryjudgeError(f"There is no file at {path}.")
+        with explained(path):
+            store = cls(path, sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True))
+            try:
+                store._check(create=False)
             except BaseException:
                 store.close()
                 raise
@@ -79,16 +94,13 @@ class Store:
         store = cls(path, sqlite3.connect(":memory:", isolation_level=None))
         with explained(path):
             if copy:
-                if not path.is_file():
-                    raise StoryjudgeError(f"There is no file at {path}.")
-                with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as source:
-                    source.execute("pragma trusted_schema = off")
-                    source.execute("select count(*) from sqlite_master")  # backup() would wait for ever on a lock.
-                    source.backup(store.connection)
-            store._prepare(create=not copy)
+                with closing(cls.read_only(path)) as source:
+                    source.connection.backup(store.connection)
+            store._check(create=not copy)
+            store.migrate()
         return store
 
-    def _prepare(self, create: bool) -> None:
+    def _check(self, create: bool) -> None:
         for pragma in ("trusted_schema = off", "foreign_keys = on", "synchronous = full"):
             self.connection.execute(f"pragma {pragma}")
         blank = not self.value("select count(*) from sqlite_master")
@@ -97,6 +109,9 @@ class Store:
         applied = {migration.name for migration in migrations.applied(self.db)}
         if applied - {migration.name for migration in migrations.pending(Database(memory=True))}:
             raise StoryjudgeError(f"{self.path.name} was saved by a newer Storyjudge. Upgrade to open it.")
+
+    def migrate(self) -> None:
+        """All that is pending, or none of it."""
         if migrations.pending(self.db):
             with self.db.atomic():
                 migrations.apply(self.db)
@@ -143,16 +158,15 @@ class Store:
         """Whose packet this is, or None for a whole project."""
         return self.meta("judge")
 
-    def copy_to(self, path: Path) -> None:
-        with explained(self.path), closing(sqlite3.connect(path)) as copy:
-            self.connection.backup(copy)
-
-    def back_up(self, occasion: str) -> Path:
-        """Copy the project into the folder beside it, which keeps the latest few."""
-        folder = self.path.with_suffix(".backups")
-        path = folder / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}-{occasion}{SUFFIX}"
-        with replacing(path, make_folder=True) as draft:
-            self.copy_to(draft)
-        for old in sorted(folder.glob(f"????-??-??-*{SUFFIX}"))[:-BACKUPS_KEPT]:
-            old.unlink()
-        return path
+    def copy_to(self, path: Path, progress: Progress = silent) -> None:
+        with explained(self.path), closing(sqlite3.connect(path, isolation_level=None)) as copy:
+            # One snapshot throughout: without it, each judgment saved meanwhile would start the copy again.
+            self.connection.execute("begin")
+            try:
+                self.value("select count(*) from meta")
+                self.connection.backup(
+                    copy, pages=4096, progress=lambda _, left, all_: progress("Copying", all_ - left, all_)
+                )
+            finally:
+                self.connection.execute("rollback")
+            copy.execute("pragma journal_mode = delete")  # So that reading the copy leaves no files beside it.

@@ -40,6 +40,8 @@ create table candidates (
 -- Results that can be computed again, such as the parse of an article.
 create table shelf (key text primary key, value blob not null);
 
+create table feeds (url text primary key, etag text, modified text, polled text, outcome text);
+
 create table presets (detector text not null, name text not null, settings text not null, primary key (detector, name));
 
 -- A task holds copies of its candidates, so it outlives their runs. `private` and `expected` stay out of packets.

@@ -14,10 +14,10 @@ from storyjudge_engine.errors import StoryjudgeError
 _ITEMS = "select id, article_ids, fields, shown, judges, expected from items where task = ?"
 
 
-def _questions(stored: str) -> tuple[Question, ...]:
+def questions_from(stored: Sequence[Any]) -> tuple[Question, ...]:
     return tuple(
         Question(**question | {"options": tuple(Option(**option) for option in question["options"])})
-        for question in orjson.loads(stored)
+        for question in stored
     )
 
 
@@ -39,7 +39,7 @@ class TaskStore:
         return [
             Task(
                 *(id_, name, find_kind(kind), way, tuple(orjson.loads(judges)), seed, created, orjson.loads(private)),
-                *(revision, _questions(questions), guidelines),
+                *(revision, questions_from(orjson.loads(questions)), guidelines),
             )
             for id_, name, kind, way, judges, seed, created, private, revision, questions, guidelines in rows
         ]

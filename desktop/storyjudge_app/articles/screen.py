@@ -9,7 +9,8 @@ from storyjudge import Article, Selection, StoryjudgeError
 from storyjudge.reports.tables import Cell
 from storyjudge.store.articles import Order
 from storyjudge.wording import counted
-from storyjudge_app.importing import import_articles
+from storyjudge_app.articles.feeds import FeedsDialog
+from storyjudge_app.articles.importing import import_articles
 from storyjudge_app.shell import ROW_FILES, Shell
 from storyjudge_app.widgets.basics import button, column, label, row, splitter
 from storyjudge_app.widgets.filters import Filters
@@ -46,6 +47,7 @@ class ArticlesScreen(Screen):
         heading = row(
             *(label("Articles", "title"), self.count, None),
             button("Import", lambda: import_articles(shell), "import"),
+            button("Feeds", self._follow_feeds, "rss"),
             button("Export", self._export, "export-variant"),
             button("Find stories", lambda: shell.go("Detect"), "radar", "primary"),
         )
@@ -54,16 +56,20 @@ class ArticlesScreen(Screen):
 
     def refresh(self) -> None:
         if not self.shell.project.articles.last_key():
-            advice = "Import a file of news, or drop one on this window. Each article needs a title or a text."
+            advice = "Drop files or folders here: tables, feeds, saved pages, or the exports of news archives."
             self.advise(
                 "newspaper-variant-outline",
                 "No articles yet",
                 advice,
                 ("Import articles", lambda: import_articles(self.shell)),
+                ("Follow feeds", self._follow_feeds),
             )
             return
         self._search()
         self.filters.refresh()
+
+    def _follow_feeds(self) -> None:
+        FeedsDialog(self.shell).open()
 
     def _search(self) -> None:
         try:

@@ -6,7 +6,9 @@ from storyjudge import StoryjudgeError
 from storyjudge.reports.listings import runs_table
 from storyjudge.store.collections import Collection
 from storyjudge.wording import counted
-from storyjudge_app.importing import import_articles, import_run
+from storyjudge_app.articles.importing import import_articles
+from storyjudge_app.detect.histogram import Histogram
+from storyjudge_app.importing import import_run
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, panel, row, unused_name
 from storyjudge_app.widgets.dialogs import ask_text
@@ -14,7 +16,10 @@ from storyjudge_app.widgets.filters import Filters
 from storyjudge_app.widgets.screen import Screen
 from storyjudge_app.widgets.settings_form import SettingsForm
 from storyjudge_app.widgets.tables import LazyTable
+from storyjudge_engine.dominant.peaks import coverage_peaks
 from storyjudge_engine.registry import DETECTORS
+
+_PEAKS = 5
 
 
 class DetectScreen(Screen):
@@ -30,6 +35,9 @@ class DetectScreen(Screen):
         self._summary, self._count = label(role="lead", wrap=True), label(role="muted", wrap=True)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
+        self.histogram, self.peaks = Histogram(), Choice("Suggested timeframe")
+        self.histogram.picked.connect(self._pick_days)
+        self.peaks.on_change(lambda: self._pick_days(*self.peaks.value))
         self._runs: list[Collection] = []
         self.start = button("Run", self._run, "play", "primary")
         self.detector.on_change(self._show_detector)
@@ -45,7 +53,7 @@ class DetectScreen(Screen):
         )
         left = column(choices, self._summary, (self._scroll, 1))
         starting = column(
-            *(row(label("Articles", "heading"), (self._count, 1)), self.filters),
+            *(row(label("Articles", "heading"), (self._count, 1)), self.filters, self.histogram, self.peaks),
             *(label("Name of the run", "heading"), row((self.name, 1), self.start)),
             margin=14,
         )
@@ -71,6 +79,7 @@ class DetectScreen(Screen):
         self.runs.show_table(runs_table(self._runs))
         self.filters.refresh()
         self._count_articles()
+        self.shell.read(self.histogram, lambda project, _: project.articles.days(), self._show_days)
         try:
             values = self.form.values()
         except StoryjudgeError:
@@ -87,12 +96,26 @@ class DetectScreen(Screen):
         if not self.name.isModified():
             self.name.setText(unused_name(detector.name, (run.name for run in self._runs)))
 
+    def _show_days(self, counts: dict[str, int]) -> None:
+        self.histogram.show_days(counts)
+        peaks = {
+            f"Peak of coverage: {first} to {last}": (first, last) for first, last in coverage_peaks(counts, _PEAKS)
+        }
+        self.peaks.offer({"All days, or pick a peak": ("", "")} | peaks)
+        self.peaks.setVisible(bool(peaks))
+
+    def _pick_days(self, since: str, until: str) -> None:
+        self.filters.since.setText(since)
+        self.filters.until.setText(until)
+        self.histogram.show_chosen(since, until)
+
     def _count_articles(self) -> None:
         try:
             selection = self.filters.selection()
         except StoryjudgeError as error:
             self._count.setText(str(error))
             return
+        self.histogram.show_chosen(selection.since, selection.until)
         self.shell.read(
             self._count, lambda project, _: counted(project.articles.count(selection), "article"), self._count.setText
         )

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from storyjudge import Candidate
 from storyjudge.exploring import Explorer, Fact, Overview
+from storyjudge.kinds import BOUNDARIES, BURSTS, CLUSTERING, NAMED_EVENTS
 from storyjudge.reports.tables import Cell
 from storyjudge.store.articles import oldest_first
 from storyjudge.wording import counted
@@ -18,6 +19,7 @@ from storyjudge_app.widgets.tables import LazyTable
 
 _SOURCES_NAMED = 3
 _FACTS_SHOWN = 8
+_CHARTED = (CLUSTERING, NAMED_EVENTS, BURSTS, BOUNDARIES)
 
 
 class Detail(QWidget):
@@ -47,8 +49,8 @@ class Detail(QWidget):
         about = counted(overview.size, "article"), overview.days, sources, candidate.details.get("decided")
         self._facts, self._evidence = explorer.infobox(candidate), explorer.kind.evidence(candidate)
         self.title.setText(overview.title)
-        self.about.setText("  ·  ".join(filter(None, about)) + f"\n{overview.gist}" * (not self._facts))
-        self.chart.show_chart(explorer.chart(candidate) if overview.size > 2 and len(self._facts) < 4 else None)
+        self.about.setText("  ·  ".join(filter(None, about)) + f"\n{', '.join(overview.terms)}" * (not self._facts))
+        self.chart.show_chart(explorer.chart(candidate) if overview.size > 2 and explorer.kind in _CHARTED else None)
         self.chart.setVisible(bool(self.chart.chart))
         self._fill_infobox()
         articles = oldest_first(self._shell.project.articles.get(candidate.article_ids))

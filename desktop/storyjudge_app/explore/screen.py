@@ -8,26 +8,27 @@ from PySide6.QtWidgets import QMenu, QTabWidget
 
 from storyjudge import Candidate, Project, Selection
 from storyjudge.exploring import Explorer
-from storyjudge.kinds import CLUSTERING
-from storyjudge.reports.tables import Cell
+from storyjudge.kinds import CLUSTERING, NAMED_EVENTS
 from storyjudge.store.collections import Collection
 from storyjudge.wording import counted
 from storyjudge_app.explore.detail import Detail
 from storyjudge_app.explore.geo_map import GeoMap
+from storyjudge_app.explore.graph import Graph
+from storyjudge_app.explore.infobox import InfoboxView
 from storyjudge_app.explore.post_map import PostMap
 from storyjudge_app.explore.slider import SettingSlider
 from storyjudge_app.explore.timeline import Timeline
 from storyjudge_app.explore.view import View
 from storyjudge_app.importing import import_run
 from storyjudge_app.judge.wizard import TaskWizard
-from storyjudge_app.shell import ROW_FILES, Shell
+from storyjudge_app.shell import ANSWER_FILES, Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, panel, row, splitter, unused_name
 from storyjudge_app.widgets.dialogs import ask_text, confirm
 from storyjudge_app.widgets.screen import Screen
 from storyjudge_app.widgets.tables import LazyTable
 
 _MAP_FILES = ";;Map as a web page (*.html);;KML (*.kml);;GeoRSS (*.georss);;GeoJSON (*.geojson)"
-_VIEWS: tuple[type[View], ...] = (Timeline, PostMap, GeoMap)
+_VIEWS: tuple[type[View], ...] = (Timeline, PostMap, GeoMap, Graph, InfoboxView)
 
 
 class ExploreScreen(Screen):
@@ -45,6 +46,8 @@ class ExploreScreen(Screen):
         self.table.moved.connect(self._show)
         self.slider = SettingSlider(shell)
         self.slider.tried.connect(lambda candidates: self._take(self._stored if candidates is None else candidates))
+        self.findings = label(role="muted", wrap=True)
+        self.make_infobox = button("Infobox", self._make_infobox, "card-text-outline")
         self.update_run = button("", self._update, "update")
         pause = QTimer(self, singleShot=True, interval=150)
         pause.timeout.connect(self._filter)
@@ -64,9 +67,18 @@ class ExploreScreen(Screen):
             picture.picked.connect(self.table.go)
             self.views.addTab(picture, picture.title)
         heading = row(
-            label("Explore", "title"), (self.source, 1), self.count, None, self.update_run, more, self.new_task
+            label("Explore", "title"),
+            (self.source, 1),
+            self.count,
+            None,
+            self.update_run,
+            self.make_infobox,
+            more,
+            self.new_task,
         )
-        left = panel(column(row((self.search, 1), (self.slider, 1), spacing=14), (self.views, 1), spacing=2))
+        left = panel(
+            column(row((self.search, 1), (self.slider, 1), spacing=14), self.findings, (self.views, 1), spacing=2)
+        )
         self.set_content(column(heading, (splitter((left, 3), (self.detail, 2)), 1)))
         self.setFocusProxy(self.table)
 
@@ -115,9 +127,10 @@ class ExploreScreen(Screen):
     def _load(self) -> None:
         self._loaded = source = self.source.value
         self.slider.show_run(source)
+        self.make_infobox.setVisible(source.kind in (CLUSTERING, NAMED_EVENTS))
         self._offer_update()
         self._delete_action.setEnabled(source.role == "run")
-        self._explorer = Explorer(self.shell.project.articles, source.kind)
+        self._explorer = Explorer(self.shell.project.articles, source.kind, source.provenance.get("findings", {}))
         self._all = []
         self._list([])
         self.shell.read(
@@ -128,6 +141,8 @@ class ExploreScreen(Screen):
         self._stored = candidates
         for tab, picture in enumerate(self.pictures, 1):
             self.views.setTabVisible(tab, picture.fits(self.source.value.kind, candidates))
+            if picture.is_preferred and self.views.isTabVisible(tab):
+                self.views.setCurrentIndex(tab)
         self._take(candidates)
 
     def _show(self, at: int) -> None:
@@ -137,6 +152,8 @@ class ExploreScreen(Screen):
 
     def _take(self, candidates: Sequence[Candidate]) -> None:
         self._all = candidates
+        self.findings.setText(self._explorer.summary(candidates))
+        self.findings.setVisible(bool(self.findings.text()))
         # A task takes the stored run, so it must not seem to take what the slider shows.
         self.new_task.setEnabled(self.source.value.role == "run" and not self.slider.is_moved)
         self._filter()
@@ -153,31 +170,45 @@ class ExploreScreen(Screen):
         kind = self.source.value.kind
         self._shown, self._overview = candidates, lru_cache(2000)(lambda at: self._explorer.overview(candidates[at]))
 
-        def cells(at: int) -> list[Cell]:
-            found = self._overview(at)
-            return [found.title, found.size, len(found.sources), found.first, found.gist]
-
         lone = sum(len(story.article_ids) == 1 for story in candidates) if kind is CLUSTERING else 0
         self.count.setText(kind.count(len(candidates)) + f", {lone:,} of one article" * bool(lone))
         self.detail.clear()
-        columns = {
-            "Headline": 0,
-            "Articles": 6,
-            "Sources": 6,
-            "First day": 10,
-            "Key terms" if kind is CLUSTERING else "Claim": 17,
-        }
         for picture in self.pictures:
             picture.offer(self._explorer, candidates if picture.fits(kind, self._stored) else [])
-        self.table.fill(columns, len(candidates), cells)
+        self.table.fill(
+            self._explorer.columns(),
+            len(candidates),
+            lambda at: self._explorer.cells(candidates[at], self._overview(at)),
+        )
+
+    def _make_infobox(self) -> None:
+        if self.table.row < 0:
+            return
+        shell, found, source = self.shell, self._shown[self.table.row], self.source.value
+        settings = (
+            {"stories": source.reference, "article": found.article_ids[0]}
+            if source.kind is CLUSTERING
+            else {"query": found.fields["name"]}
+        )
+        name = unused_name(
+            f"Infobox: {self._overview(self.table.row).title[:40].strip()}",
+            (run.name for run in shell.project.runs.all()),
+        )
+        shell.write(
+            "Making the infobox",
+            lambda project, progress: project.detect("infobox", name, settings, progress=progress),
+            lambda run: shell.go("Explore", run=run.name),
+        )
 
     def _export(self) -> None:
         source = self.source.value
         self.shell.export(
             "Export",
             source.role,
-            ROW_FILES + _MAP_FILES * GeoMap.fits(source.kind, self._stored),
-            lambda project, path: project.collections(source.role).export(source.reference, path),
+            ANSWER_FILES
+            + _MAP_FILES * GeoMap.fits(source.kind, self._stored)
+            + ";;GraphML (*.graphml)" * Graph.fits(source.kind, self._stored),
+            lambda project, path, **tool: project.collections(source.role).export(source.reference, path, **tool),
         )
 
     def _delete(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from storyjudge import Candidate, Project
 from storyjudge.exploring import Explorer, Track
-from storyjudge.kinds import Kind
+from storyjudge.kinds import BURSTS, CLUSTERING, EVENTS, NAMED_EVENTS, Kind
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 
@@ -30,7 +30,9 @@ class Timeline(View):
 
     @staticmethod
     def fits(kind: Kind, candidates: Sequence[Candidate]) -> bool:
-        return any(len(candidate.article_ids) > 1 for candidate in candidates[:_MOST_STORIES])
+        return kind in (CLUSTERING, EVENTS, NAMED_EVENTS, BURSTS) and any(
+            len(candidate.article_ids) > 1 for candidate in candidates[:_MOST_STORIES]
+        )
 
     def load(self, explorer: Explorer, candidates: Sequence[Candidate]) -> None:
         def tracks(project: Project, _: object) -> list[Track]:

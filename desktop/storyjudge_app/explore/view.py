@@ -16,6 +16,7 @@ class View(QWidget):
     """It does no work until its tab is shown."""
 
     title = ""
+    is_preferred = False  # Whether it opens in place of the list.
     picked = Signal(int)  # A position among the candidates.
 
     def __init__(self, shell: Shell) -> None:

@@ -9,7 +9,7 @@ from storyjudge.store.collections import Collection
 from storyjudge_app.gold.building import build_gold
 from storyjudge_app.importing import import_gold
 from storyjudge_app.judge.desk import MarkdownView
-from storyjudge_app.shell import ROW_FILES, Shell
+from storyjudge_app.shell import ANSWER_FILES, Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, panel, row, splitter
 from storyjudge_app.widgets.result_view import ResultView
 from storyjudge_app.widgets.screen import Screen
@@ -92,6 +92,6 @@ class GoldScreen(Screen):
         self.shell.export(
             "Export the gold and its data card",
             "gold",
-            ROW_FILES,
-            lambda project, path: project.golds.export(gold.reference, path),
+            ANSWER_FILES,
+            lambda project, path, **tool: project.golds.export(gold.reference, path, **tool),
         )

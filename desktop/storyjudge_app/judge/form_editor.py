@@ -10,7 +10,7 @@ from storyjudge import Article
 from storyjudge.fields import HINTS, Field
 from storyjudge.judging.answers import form_fields
 from storyjudge.judging.model import MISSED, Answer, Item, Task
-from storyjudge.kinds import EVENTS, NAMED_EVENTS
+from storyjudge.kinds import EVENTS, INFOBOX, NAMED_EVENTS
 from storyjudge.wording import tidy
 from storyjudge_app.judge.editors import Editor
 from storyjudge_app.keys import Keys
@@ -47,7 +47,7 @@ class FormEditor(Editor):
         ]
         if "lat" in self.edits:
             tools.append(keys.button("locate", "Place", self._locate))
-        if task.kind in (EVENTS, NAMED_EVENTS):
+        if task.kind in (EVENTS, NAMED_EVENTS, INFOBOX):
             tools.append(keys.button("add", "Add missed", self._add))
             keys.bind("remove", self._remove)
         self.body.insertLayout(4, row(*tools, None, spacing=0))
@@ -117,7 +117,7 @@ class FormEditor(Editor):
 
     def _add(self) -> None:
         self._keep_edits()
-        self._records.append({})
+        self._records.append({"subject": self.item.fields.get("subject")} if self.task.kind is INFOBOX else {})
         self._rebuild_tabs(len(self._records) - 1)
         self.edits[self._fields[0].name].setFocus()
 
@@ -130,5 +130,9 @@ class FormEditor(Editor):
         self._keep_edits()
         claim, *missed = self._records
         return claim | {
-            MISSED: [record for record in missed if any(value not in (None, "", []) for value in record.values())]
+            MISSED: [
+                record
+                for record in missed
+                if any(value not in (None, "", []) for name, value in record.items() if name != "subject")
+            ]
         }

@@ -12,7 +12,7 @@ from storyjudge_app.judge.dialogs import merge_packets, revise_task
 from storyjudge_app.judge.grouping_view import GroupingView
 from storyjudge_app.judge.session_view import SessionView
 from storyjudge_app.judge.wizard import TaskWizard
-from storyjudge_app.shell import ROW_FILES, Shell
+from storyjudge_app.shell import ANSWER_FILES, Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, panel, row
 from storyjudge_app.widgets.screen import Screen
 from storyjudge_app.widgets.tables import LazyTable
@@ -118,5 +118,8 @@ class JudgeScreen(Screen):
     def _export(self) -> None:
         name = self.task.value
         self.shell.export(
-            "Export judgments", "judgments", ROW_FILES, lambda project, path: project.tasks.export_judgments(name, path)
+            "Export judgments",
+            "judgments",
+            ANSWER_FILES,
+            lambda project, path, **tool: project.tasks.export_judgments(name, path, **tool),
         )

@@ -21,7 +21,8 @@ class FormDialog(QDialog):
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.problem.hide()
         self.confirm = button(verb, self.accept, role="primary")
-        self.buttons = row(None, button("Cancel", self.reject), self.confirm)
+        self.dismiss = button("Cancel", self.reject)
+        self.buttons = row(None, self.dismiss, self.confirm)
         self.setLayout(column((self.form, 1), self.problem, self.buttons, margin=16, spacing=12))
         self.confirm.setDefault(True)
 

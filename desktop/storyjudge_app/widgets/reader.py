@@ -54,8 +54,12 @@ class Reader(QTextEdit):
         self._write(cursor, "url", article.url or "", size * 0.85, QColor(ICON))
         cursor.endEditBlock()
         spans = [span for span in evidence if span.get("article_id", article.id) == article.id]
+        sentences = [
+            {**span, "start": span["sentence"][0], "end": span["sentence"][1]} for span in spans if "sentence" in span
+        ]
         self._evidence = [
-            self._highlight(span, EVIDENCE) for span in [*spans, *self._mentions(article, terms)][:_MOST_HIGHLIGHTS]
+            self._highlight(span, EVIDENCE)
+            for span in [*sentences, *spans, *self._mentions(article, terms)][:_MOST_HIGHLIGHTS]
         ]
         self.setExtraSelections(self._evidence)
         self.moveCursor(QTextCursor.MoveOperation.Start)

@@ -17,7 +17,7 @@ from storyjudge_app.widgets.cases import CasesDialog
 from storyjudge_app.widgets.chart_view import ChartView
 from storyjudge_app.widgets.tables import LazyTable
 
-_TABLE_FILES = "CSV (*.csv);;Markdown (*.md);;LaTeX (*.tex)"
+_TABLE_FILES = "CSV (*.csv);;Excel (*.xlsx);;Markdown (*.md);;LaTeX (*.tex)"
 _CHART_FILES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
 _CHART_TABS = {"pairs": "Pairs", "confusion": "Confusion", "curve": "Curve"}
 

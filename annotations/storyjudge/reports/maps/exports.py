@@ -1,30 +1,23 @@
 """Points as GeoJSON, KML, GeoRSS or a page."""
 
 import html
-import re
 from collections.abc import Sequence
 from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element, SubElement
 
 import orjson
 
-from storyjudge.formats.files import write_text
+from storyjudge.formats.files import write_text, write_xml
 from storyjudge.reports.maps.points import Point
 from storyjudge.store.database import now
 from storyjudge_engine.progress import silent
 from storyjudge_engine.records import Candidate
-
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def _child(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
     child = SubElement(parent, tag, attributes)
     child.text = text
     return child
-
-
-def _document(root: Element) -> str:
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + _NOT_XML.sub("", tostring(root, encoding="unicode"))
 
 
 def _geojson(points: Sequence[Point], candidates: Sequence[Candidate]) -> str:
@@ -46,7 +39,7 @@ def _geojson(points: Sequence[Point], candidates: Sequence[Candidate]) -> str:
     return orjson.dumps({"type": "FeatureCollection", "features": features}).decode()
 
 
-def _kml(points: Sequence[Point]) -> str:
+def _kml(points: Sequence[Point]) -> Element:
     root = Element("kml", xmlns="http://www.opengis.net/kml/2.2")
     document = _child(root, "Document")
     # Viewers read a balloon as HTML, and by default put the name into it. Ours shows only escaped text.
@@ -59,10 +52,10 @@ def _kml(points: Sequence[Point]) -> str:
             _child(_child(mark, "TimeStamp"), "when", point.day)
         _child(mark, "styleUrl", "#text")
         _child(_child(mark, "Point"), "coordinates", f"{point.lon},{point.lat}")
-    return _document(root)
+    return root
 
 
-def _georss(points: Sequence[Point], name: str) -> str:
+def _georss(points: Sequence[Point], name: str) -> Element:
     """Atom, because unlike RSS it can say that a title is plain text."""
     feed = Element("feed", {"xmlns": "http://www.w3.org/2005/Atom", "xmlns:georss": "http://www.georss.org/georss"})
     _child(feed, "title", name, type="text")
@@ -79,20 +72,19 @@ def _georss(points: Sequence[Point], name: str) -> str:
         if point.url:
             _child(entry, "link", href=point.url)
         _child(entry, "georss:point", f"{point.lat} {point.lon}")
-    return _document(feed)
+    return feed
 
 
 def write_map(path: Path, name: str, points: Sequence[Point], candidates: Sequence[Candidate]) -> int:
     match path.suffix.lower():
         case ".geojson":
-            text = _geojson(points, candidates)
+            write_text(path, _geojson(points, candidates))
         case ".kml":
-            text = _kml(points)
+            write_xml(path, _kml(points))
         case ".html":
             from storyjudge.reports.maps.page import map_page
 
-            text = map_page(points, silent)
+            write_text(path, map_page(points, silent))
         case _:
-            text = _georss(points, name)
-    write_text(path, text)
+            write_xml(path, _georss(points, name))
     return len(points)

@@ -11,9 +11,9 @@ import folium
 import numpy as np
 import orjson
 from branca.element import Element
-from storyjudge_engine.places.gazetteer import open_gazetteer
 
 from storyjudge.reports.maps.points import Point
+from storyjudge_engine.places.gazetteer import open_gazetteer
 from storyjudge_engine.progress import Progress
 from storyjudge_resources import FOLDER
 
@@ -58,7 +58,7 @@ def map_page(points: Sequence[Point], progress: Progress, *, dark: bool = False,
             for name, count in Counter(point.type for point in points).most_common()
         },
         "towns": [
-            (town.name, round(town.lat, 2), round(town.lon, 2))
+            (town.names[0], round(town.lat, 2), round(town.lon, 2))
             for town in open_gazetteer(progress).largest_towns(_TOWNS)
         ],
         "bounds": _bounds(points),

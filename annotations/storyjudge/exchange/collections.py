@@ -1,0 +1,98 @@
+"""Runs and golds, with their ways in from files and out to them."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from storyjudge.exchange.incoming import as_candidates, from_annotations, trec_candidates
+from storyjudge.exchange.outgoing import write_collection
+from storyjudge.formats.candidates import read_candidates, write_candidates
+from storyjudge.formats.tools import trec
+from storyjudge.formats.tools.choosing import read_annotations, tool_for
+from storyjudge.kinds import LABELS, PLACES, RELEVANCE, Kind
+from storyjudge.store.articles import AnyPath, Articles
+from storyjudge.store.collections import Collection, Collections, Coverage
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.records import Candidate
+
+MAP_SUFFIXES = (".html", ".geojson", ".kml", ".georss", ".xml")
+
+
+class FiledCollections(Collections):
+    def import_file(
+        self,
+        path: AnyPath,
+        name: str,
+        *,
+        encoding: str | None = None,
+        covers_all: bool = False,
+        part: str | None = None,
+    ) -> Collection:
+        """With `covers_all`, a gold also says that the project's other articles hold nothing."""
+        self.check_new_name(name)
+        path, articles = Path(path), Articles(self._store)
+        with self._store.writing():
+            before = articles.last_key()
+            kind, candidates, coverage = self._read(path, encoding, part)
+            if kind in (LABELS, RELEVANCE):
+                candidates = _with_articles(candidates, articles, "item" if kind is LABELS else "document")
+            if kind is PLACES:
+                candidates = _with_surfaces(candidates, articles, path)
+            unknown = articles.unknown(article for found in candidates for article in found.article_ids)
+            provenance = {
+                "file": path.name,
+                "unknown_articles": len(unknown),
+                "articles_added": articles.last_key() - before,
+            }
+            return self.add(name, kind, candidates, provenance, Coverage(articles.ids()) if covers_all else coverage)
+
+    def _read(self, path: Path, encoding: str | None, part: str | None) -> tuple[Kind, list[Candidate], Coverage]:
+        if trec.recognises(path, encoding):
+            return RELEVANCE, trec_candidates(path, encoding), Coverage()
+        if (annotations := read_annotations(path, encoding)) is not None:
+            incoming = from_annotations(path, annotations, Articles(self._store), part)
+            candidates, read = as_candidates(path, incoming)
+            return incoming.kind, candidates, Coverage(read)
+        kind, candidates, covered = read_candidates(path, encoding)
+        return kind, candidates, Coverage(covered.get("articles", []), covered.get("judged"))
+
+    def export(self, name: str, path: AnyPath, format: str | None = None) -> int:
+        """Rows, another tool's format or, for events and places, a map. Returns how many were written."""
+        path, source, articles = Path(path), self.get(name), Articles(self._store)
+        candidates, coverage = self.candidates(name), self.coverage(name)
+        if tool := tool_for(path, format):
+            is_gold = source.role == "gold"
+            return write_collection(
+                path, tool, source.name, source.kind, candidates, coverage.articles, articles, is_gold=is_gold
+            )
+        if path.suffix.lower() == ".graphml":
+            from storyjudge.formats.graphs import write_graphs
+
+            return write_graphs(path, source.kind, candidates, source.provenance.get("findings", {}))
+        if path.suffix.lower() in MAP_SUFFIXES:
+            from storyjudge.reports.maps.exports import write_map
+            from storyjudge.reports.maps.points import map_points
+
+            return write_map(path, name, map_points(articles, source.kind, candidates), candidates)
+        return write_candidates(path, source.kind, candidates, asdict(coverage) if coverage != Coverage() else {})
+
+
+def _with_articles(candidates: list[Candidate], articles: Articles, key: str) -> list[Candidate]:
+    """An item that is one of the project's articles can be read. Items need not be articles at all."""
+    other = articles.unknown(found.fields[key] for found in candidates)
+    return [
+        found if found.fields[key] in other else replace(found, article_ids=(found.fields[key],))
+        for found in candidates
+    ]
+
+
+def _with_surfaces(spans: list[Candidate], articles: Articles, path: Path) -> list[Candidate]:
+    """Check that each span lies in its article's text, and quote it where the file does not."""
+    texts = {article.id: article.text for article in articles.get(list({span.article_ids[0] for span in spans}))}
+    quoted = []
+    for span in spans:
+        article, start, end = span.article_ids[0], span.fields["start"], span.fields["end"]
+        if article in texts and end > len(texts[article]):
+            raise StoryjudgeError(f"{path.name}: the span {start}-{end} runs past the end of article {article}.")
+        surface = span.fields.get("surface") or texts.get(article, "")[start:end]
+        quoted.append(replace(span, fields={**span.fields, "surface": surface}))
+    return quoted

@@ -1,0 +1,55 @@
+"""What can be wrong with a file, and the limits beyond which one is refused."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from storyjudge_engine.errors import StoryjudgeError
+
+MAX_ROW_CHARACTERS = 10_000_000
+MAX_NESTING = 100
+MAX_WHOLE_FILE_BYTES = 500_000_000  # For formats that cannot be read a row at a time.
+MAX_EXPANSION = 200  # An archive's size unpacked, over its size packed, once past the allowance.
+EXPANSION_ALLOWANCE_BYTES = 50_000_000
+MAX_ARCHIVE_FILES = 200_000
+
+Where = int | str  # A line's number, or words such as "record 3".
+
+
+class WrongEncoding(StoryjudgeError):
+    """The reader must be told the file's encoding."""
+
+
+class Refusal(StoryjudgeError):
+    """One row or file that cannot be taken. A harmless one was never meant to be, such as a picture in a folder."""
+
+    def __init__(self, file: str, where: Where, reason: object, *, harmless: bool = False) -> None:
+        self.file, self.reason, self.harmless = file, str(reason).rstrip("."), harmless
+        self.where = f"line {where}" if isinstance(where, int) else where
+        super().__init__(f"{', '.join(filter(None, (file, self.where)))}: {self.reason}.")
+
+
+Refuse = Callable[[Refusal], None]
+
+
+def stop_unless_harmless(refusal: Refusal) -> None:
+    if not refusal.harmless:
+        raise refusal
+
+
+def bad_line(path: Path, where: Where, problem: object) -> Refusal:
+    return Refusal(path.name, where, problem)
+
+
+@contextmanager
+def at_line(path: Path, where: Where) -> Iterator[None]:
+    """Say where a ValueError arose."""
+    try:
+        yield
+    except ValueError as error:
+        raise bad_line(path, where, error) from None
+
+
+def check_expansion(path: Path, unpacked_bytes: int) -> None:
+    if unpacked_bytes > EXPANSION_ALLOWANCE_BYTES and unpacked_bytes > MAX_EXPANSION * path.stat().st_size:
+        raise bad_line(path, "", f"it unpacks to more than {MAX_EXPANSION} times its size, which news never does")

@@ -1,0 +1,61 @@
+"""Prodigy's JSON Lines: a line for each answer."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from storyjudge.formats.columns import Row
+from storyjudge.formats.tools.annotation import LABEL, Annotation, checked_span, ids_in, one_label
+from storyjudge.formats.writing import write_rows
+
+
+def recognises(record: Row) -> bool:
+    return record.get("answer") in ("accept", "reject", "ignore")
+
+
+def read(record: Row, judge: str) -> Iterator[Annotation]:
+    text, answer = record.get("text", ""), record["answer"]
+    who = record.get("_annotator_id") or record.get("_session_id") or judge
+    found = Annotation(text, str(who), **ids_in(record | record.get("meta", {})), note=record.get("user_input", ""))
+    manual = "manual" in record.get("_view_id", "")
+    if "options" in record:
+        found.choices = (
+            {record.get("meta", {}).get("question", LABEL): one_label(record["accept"])} if record.get("accept") else {}
+        )
+        found.skipped = answer != "accept"
+    elif manual or ("spans" in record and "label" not in record and record.get("_view_id") != "ner"):
+        found.spans = [
+            checked_span(text, s["start"], s["end"], s["label"], s.get("text")) for s in record.get("spans") or []
+        ]
+        found.skipped = answer != "accept"
+    elif record.get("_view_id") == "ner":
+        raise ValueError("yes-or-no answers about single spans are not read. Export a manual recipe's answers")
+    else:
+        # Here the answer is itself the judgment, of whether the label holds.
+        found.choices = {str(record.get("label", LABEL)): "yes" if answer == "accept" else "no"}
+        found.skipped = answer == "ignore"
+    yield found
+
+
+def write(path: Path, annotations: Sequence[Annotation]) -> None:
+    labels = dict.fromkeys(label for found in annotations for label in list(found.choices.values())[:1])
+    options = [{"id": label, "text": label} for label in labels]
+
+    def rows() -> Iterator[Row]:
+        for found in annotations:
+            if found.spans is None:
+                answer = {"options": options, "accept": list(found.choices.values())[:1], "_view_id": "choice"}
+            else:
+                spans = [span._asdict() | {"text": found.text[span.start : span.end]} for span in found.spans]
+                answer = {"spans": spans, "_view_id": "spans_manual"}
+            who = {"_annotator_id": found.judge, "_session_id": found.judge} | (
+                {"user_input": found.note} if found.note else {}
+            )
+            yield {
+                "text": found.text,
+                "meta": found.metadata(),
+                **answer,
+                "answer": "ignore" if found.skipped else "accept",
+                **who,
+            }
+
+    write_rows(path, rows)
