@@ -146,16 +146,16 @@ def fit_rule(examples: Examples, networks: int = NETWORKS) -> MergeRule:
     )
 
 
-def fit(lessons: Sequence[Lesson]) -> MergeRule:
-    """Each rule is fitted on the decisions that its forerunners ran into."""
-    rough = fit_rule(joined(study(lessons[::3], FIRST_RULE)), networks=1)
-    return fit_rule(joined(study(lessons, rough)))
+def rough_rule(lessons: Sequence[Lesson]) -> MergeRule:
+    """Good enough to run into the same kinds of decision as the final rule, which is fitted on them."""
+    return fit_rule(joined(study(lessons[::3], FIRST_RULE)), networks=1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Fits the story detector's merge rule.")
     parser.add_argument("data", type=Path)
-    fit(prepare(parser.parse_args().data)).save(RULE_FILE)
+    lessons = prepare(parser.parse_args().data)
+    fit_rule(joined(study(lessons, rough_rule(lessons)))).save(RULE_FILE)
     print(f"Wrote {RULE_FILE}", file=sys.stderr)
 
 

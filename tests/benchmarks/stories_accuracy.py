@@ -12,18 +12,20 @@ from pathlib import Path
 
 import numpy as np
 
-from fitting.fit_stories import fit, prepare
+from fitting.fit_stories import fit_rule, prepare, rough_rule, study
 from fitting.story_corpora import FULL_TEXTS, HEADLINES, read_corpus, unzip
 from storyjudge_engine.contract import Context
 from storyjudge_engine.records import Candidate
 from storyjudge_engine.stories.detector import detect
+from storyjudge_engine.stories.learned.examples import joined
 from storyjudge_engine.stories.settings import StorySettings
 from storyjudge_engine.stories.updating import story_numbers
 
 SETS = ("aggregator-dense", "aggregator-thin", *FULL_TEXTS)
 FIRST_UNSEEN_DAY = "2014-04-12"  # The two small headline sets end before it.
 BLOCKS = 8
-THRESHOLDS = np.geomspace(0.01, 0.6, 15)
+NETWORKS = 2  # Fewer than the shipped rule has, to save time.
+THRESHOLDS = np.geomspace(0.01, 0.6, 12)
 METHODS = (
     {"method": "single-pass"},
     {"method": "complete"},
@@ -76,13 +78,22 @@ def show(label, figures):
 
 
 @cache
-def lessons(data):
-    return prepare(data, FIRST_UNSEEN_DAY)
+def course(data):
+    """The lessons, and one rough rule for all experiments. It picks which decisions are studied, not their answers."""
+    lessons = prepare(data, FIRST_UNSEEN_DAY)
+    return lessons, rough_rule(lessons)
 
 
 @cache
-def rule_without(data, family):
-    return fit([lesson for lesson in lessons(data) if lesson.corpus != family])
+def examples_of(data, family):
+    lessons, rough = course(data)
+    return study([lesson for lesson in lessons if lesson.corpus == family], rough)
+
+
+@cache
+def rule_without(data, left_out):
+    families = [family for family in (HEADLINES, *FULL_TEXTS) if family != left_out]
+    return fit_rule(joined([part for family in families for part in examples_of(data, family)]), NETWORKS)
 
 
 def shipped(data, corpora):
@@ -98,11 +109,15 @@ def unseen_stories(data, corpora):
     """Two rules, each fitted without one fold's labels and scored on them. Neither saw the headline sets' days."""
     folds = {corpus.name: corpus.folds() for corpus in corpora if corpus.name in FULL_TEXTS}
 
-    def withheld(lesson, fold):
-        hidden = lesson.corpus in folds and folds[lesson.corpus][lesson.stories] == fold
-        return lesson._replace(stories=np.where(hidden, -1, lesson.stories))
-
-    rules = [fit([withheld(lesson, fold) for lesson in lessons(data)]) for fold in (0, 1)]
+    lessons, rough = course(data)
+    rules = []
+    for fold in (0, 1):
+        halves = [
+            lesson._replace(stories=np.where(folds[lesson.corpus][lesson.stories] == fold, -1, lesson.stories))
+            for lesson in lessons
+            if lesson.corpus in folds
+        ]
+        rules.append(fit_rule(joined(examples_of(data, HEADLINES) + study(halves, rough)), NETWORKS))
     figures = []
     for corpus in corpora:
         zero, one = (corpus.shares(corpus.detect(rule)) for rule in rules)
@@ -130,15 +145,12 @@ def learning(data, corpora):
 def _learn(corpus, rule, size):
     starts = np.unique(corpus.gold, return_index=True)[1]
     early = starts < len(corpus.gold) // 2
-    figures = []
-    for seed in range(2 if size else 1):
-        gold = []
-        for story in np.random.default_rng(seed).permutation(np.flatnonzero(early)):
-            if sum(len(known.article_ids) for known in gold) < size:
-                gold.append(Candidate(tuple(corpus.articles[row].id for row in np.flatnonzero(corpus.gold == story))))
-        found = corpus.detect(rule, Context(named={"learn_from": gold}), learn_from="gold" if size else "")
-        figures.append(f1(corpus.shares(found)[~early[corpus.gold]]))
-    return np.mean(figures)
+    gold = []
+    for story in np.random.default_rng(0).permutation(np.flatnonzero(early)):
+        if sum(len(known.article_ids) for known in gold) < size:
+            gold.append(Candidate(tuple(corpus.articles[row].id for row in np.flatnonzero(corpus.gold == story))))
+    found = corpus.detect(rule, Context(named={"learn_from": gold}), learn_from="gold" if size else "")
+    return f1(corpus.shares(found)[~early[corpus.gold]])
 
 
 def updates(data, corpora):

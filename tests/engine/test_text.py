@@ -1,0 +1,81 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from storyjudge_engine.text.arrays import distinct_pairs, rank_within
+from storyjudge_engine.text.embeddings import embed
+from storyjudge_engine.text.neighbours import nearest, nearest_within, pair_similarities
+from storyjudge_engine.text.terms import count_terms, tfidf
+from storyjudge_engine.text.words import cased_words, words
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Two hurt in A1 crash_site!", "two hurt in a1 crash site"),
+        ("L’été à Genève", "l été à genève"),
+        ("Gene\u0300ve", "genève"),
+        ("İstanbul", "istanbul"),
+        ("हिन्दी समाचार", "हिन्दी समाचार"),
+        ("زِلْزَال قوي", "زلزال قوي"),
+        ("Bundes\u00adtag", "bundestag"),
+        ("東京で地震 M7", "東京 京で で地 地震 m7"),
+        ("ＧＤＰ增长", "gdp 增长"),
+        ("… 🌊", ""),
+    ],
+)
+def test_words_in_any_script(text, expected):
+    assert words(text) == expected.split()
+
+
+def test_cased_words_keep_capitals():
+    assert cased_words("Rain in São Paulo") == ["Rain", "in", "São", "Paulo"]
+
+
+def test_light_modules_leave_numpy_unloaded():
+    modules = "storyjudge_engine.text.words, storyjudge_engine.stories.settings, storyjudge_engine.stories.coverage"
+    subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'numpy' not in sys.modules"], check=True)
+
+
+def test_tfidf_matches_scikit_learn():
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    documents = [["rain", "rain", "leeds"], ["rain", "genoa"], []]
+    counts = count_terms(documents)
+    expected = TfidfVectorizer(analyzer=list, sublinear_tf=True, vocabulary=counts.terms).fit_transform(documents)
+    assert tfidf(counts.matrix).toarray() == pytest.approx(expected.toarray())
+
+
+def test_embeddings_relate_texts_without_shared_words():
+    vectors = embed(["gunman kills two", "deadly shooting", "wheat harvest begins", "opera season opens", ""])
+    assert (vectors[1:] @ vectors[0]).argmax() == 0
+    assert not vectors[-1].any()
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_neighbours_match_brute_force(form):
+    vectors = np.random.default_rng(0).random((600, 8), np.float32) ** 4
+    products = vectors @ vectors.T
+    np.fill_diagonal(products, 0)
+    rows, columns, similarities = nearest(form(vectors), 3)
+    assert similarities == pytest.approx(np.sort(products)[:, :-4:-1].ravel(), rel=1e-4)
+    assert pair_similarities(form(vectors), rows, columns) == pytest.approx(similarities, rel=1e-4)
+
+
+def test_neighbours_stay_in_their_window():
+    found = nearest_within(np.ones((5, 2), np.float32), [(np.array([0, 3]), np.array([3, 4]))], 5)
+    assert list(zip(found.rows, found.columns, strict=True)) == [(0, 3), (0, 4), (3, 4)]
+
+
+def test_ranking_handles_negative_values():
+    order, ranks = rank_within(np.array([1, 0, 1, 1, 0]), np.array([-2, 0.5, 3, -1, 0.7]))
+    assert order.tolist() == [4, 1, 2, 3, 0]
+    assert ranks.tolist() == [0, 1, 0, 1, 2]
+
+
+def test_pairs_count_once_in_either_order():
+    first, second, positions = distinct_pairs(np.array([2, 1, 0]), np.array([1, 2, 3]))
+    assert (first.tolist(), second.tolist(), positions.tolist()) == ([0, 1], [3, 2], [2, 0])
