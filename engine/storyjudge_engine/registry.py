@@ -8,12 +8,13 @@ from storyjudge_engine.events.settings import EVENTS
 from storyjudge_engine.infoboxes.settings import INFOBOX, KEYPHRASES
 from storyjudge_engine.named_events.settings import NAMED_EVENTS
 from storyjudge_engine.places.settings import PLACES
+from storyjudge_engine.posts.settings import POSTS
 from storyjudge_engine.sources.settings import SOURCES
 from storyjudge_engine.stories.settings import STORIES
 
 DETECTORS = {
     detector.name: detector
-    for detector in (STORIES, EVENTS, PLACES, BURSTS, NAMED_EVENTS, KEYPHRASES, INFOBOX, SOURCES, DOMINANT)
+    for detector in (STORIES, POSTS, EVENTS, PLACES, BURSTS, NAMED_EVENTS, KEYPHRASES, INFOBOX, SOURCES, DOMINANT)
 }
 
 

@@ -1,0 +1,116 @@
+"""Fits the rule that merges clusters of posts.
+
+    OMP_NUM_THREADS=1 python -m fitting.fit_posts DATA
+
+DATA has the folders that post_corpora.py names, each with articles.jsonl.gz and gold-clusters.csv.
+"""
+
+import argparse
+import json
+import warnings
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+
+from fitting.post_corpora import read_corpora, training_samples
+from fitting.story_corpora import Labelled, Random, Sample, unzip
+from storyjudge_engine.contract import Context
+from storyjudge_engine.posts.density import tight_seeds
+from storyjudge_engine.posts.detector import prepare
+from storyjudge_engine.posts.evidence import Pairs
+from storyjudge_engine.posts.merging import RULE_FILE, Rule, Weights, merge, network
+from storyjudge_engine.posts.settings import PostSettings
+from storyjudge_engine.progress import silent
+from storyjudge_engine.text.arrays import Floats, Ints, dense_labels, membership, scale_rows, tally
+from storyjudge_engine.text.neighbours import pair_similarities
+
+_NETWORKS, _UNITS = 4, 8
+_DRAWN = 40_000
+_PENALTY = 6
+_PAIRS_A_ROUND = 200
+_EXPLORING = 0.35  # Merging past the usual threshold shows the rule what wrong merges look like.
+
+
+class Examples(NamedTuple):
+    evidence: dict[str, Floats]
+    truth: Floats  # The chance that a post from each side shares an event.
+    weights: Floats
+
+
+def fit(corpora: dict[str, Labelled]) -> Weights:
+    """Learn from the pairs that a rule of thumb meets, then also from those that the learned rule meets."""
+    random = np.random.default_rng(0)
+    samples = list(training_samples(corpora, random))
+    examples = [found for sample in samples for found in _examples(sample, _rule_of_thumb, random)]
+    rule = partial(network, _train(examples, random))
+    examples += [found for sample in samples for found in _examples(sample, rule, random)]
+    return _train(examples, random)
+
+
+def _rule_of_thumb(labels: Ints, pairs: Pairs) -> Floats:
+    return np.asarray(np.minimum(0.1 + pairs.evidence["terms"], 1))
+
+
+def _examples(sample: Sample, rule: Rule, random: Random) -> list[Examples]:
+    posts, events = unzip(sample.labelled)
+    features, graph = prepare(posts, PostSettings(), Context())
+    events = dense_labels(events)[features.firsts]
+    truth = tally(np.arange(len(events)), events, (len(events), int(events.max()) + 1))
+    seen: list[Examples] = []
+
+    def watched(labels: Ints, pairs: Pairs) -> Floats:
+        sizes = np.bincount(labels)
+        # A decision matters as much as the posts that it moves.
+        stakes = sizes[pairs.smaller]
+        chances = np.minimum(1, _PAIRS_A_ROUND * stakes / stakes.sum())
+        kept = random.random(len(stakes)) < chances
+        shares = scale_rows(membership(labels) @ truth, 1 / sizes)
+        same = pair_similarities(shares, pairs.smaller[kept], pairs.larger[kept])
+        seen.append(Examples({name: own[kept] for name, own in pairs.evidence.items()}, same, (stakes / chances)[kept]))
+        return rule(labels, pairs)
+
+    merge(tight_seeds(graph), features, graph.links(), _EXPLORING, watched, silent)
+    total = sum(found.weights.sum() for found in seen)
+    return [found._replace(weights=found.weights * sample.weight / total) for found in seen]
+
+
+def _train(examples: list[Examples], random: Random) -> Weights:
+    """Several small networks side by side, averaged, since one alone hangs on its random start."""
+    names = list(examples[0].evidence)
+    evidence = np.column_stack([np.concatenate([found.evidence[name] for found in examples]) for name in names])
+    truth = np.concatenate([found.truth for found in examples])
+    weights = np.concatenate([found.weights for found in examples])
+    mean, spread = evidence.mean(axis=0), evidence.std(axis=0)
+    models = []
+    for seed in range(_NETWORKS):
+        drawn = random.choice(len(truth), _DRAWN, p=weights / weights.sum())
+        model = MLPClassifier((_UNITS,), "tanh", solver="lbfgs", alpha=_PENALTY, max_iter=300, random_state=seed)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            models.append(model.fit((evidence[drawn] - mean) / spread, random.random(_DRAWN) < truth[drawn]))
+    hidden = np.hstack([model.coefs_[0] for model in models]) / spread[:, None]
+    return {
+        "evidence": np.array(names),
+        "lowest": evidence.min(axis=0),
+        "highest": evidence.max(axis=0),
+        "hidden": hidden,
+        "hidden_bias": np.concatenate([model.intercepts_[0] for model in models]) - mean @ hidden,
+        "output": np.concatenate([model.coefs_[1].ravel() for model in models]) / _NETWORKS,
+        "output_bias": np.mean([model.intercepts_[1] for model in models], axis=0),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Fit the rule that merges clusters of posts.")
+    parser.add_argument("data", type=Path)
+    weights = fit(read_corpora(parser.parse_args().data))
+    rounded = {name: (own if name == "evidence" else own.round(4)).tolist() for name, own in weights.items()}
+    lines = ",\n".join(f"  {json.dumps(name)}: {json.dumps(values)}" for name, values in rounded.items())
+    RULE_FILE.write_text(f"{{\n{lines}\n}}\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()
