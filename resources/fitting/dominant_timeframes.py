@@ -9,11 +9,11 @@ import numpy as np
 
 from fitting.story_corpora import HEADLINES, Labelled, read_corpus
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.arrays import Bools
+from storyjudge_engine.text.arrays import Bools, Ints
 
-SHARES = (0.1, 0.2, 0.35, 0.5, 0.7, 0.9)
+SHARES = (0.1, 0.2, 0.35, 0.5, 0.7, 0.9, 1.0)
 # The fewest articles that a dominant story has in each corpus.
-CORPORA = {HEADLINES: 60, "crisislex": 60, "gun-violence": 6, "vietnamese": 4}
+CORPORA = {HEADLINES: 60, "crisislex": 60, "gun-violence": 6, "vietnamese": 4, "trec-tweets": 20}
 
 _FIRST_TEST_DAY = "2014-04-08"
 _SINGLE_TIMEFRAME_DAY = "2014-03-20"  # That of aggregator-timeframe, which is kept for testing.
@@ -23,8 +23,14 @@ _LEAD = 2  # The dominant story is at least this many times the next.
 
 class Timeframe(NamedTuple):
     articles: list[Article]
-    belongs: Bools
+    stories: Ints  # Of each article.
+    dominant: int
     share: float
+    has_rival: bool
+
+    @property
+    def belongs(self) -> Bools:
+        return np.asarray(self.stories == self.dominant)
 
 
 def halves(data: Path, corpus: str) -> tuple[Labelled, Labelled]:
@@ -37,16 +43,22 @@ def halves(data: Path, corpus: str) -> tuple[Labelled, Labelled]:
 
 
 def timeframes(labelled: Labelled, corpus: str, count: int, seed: int = 0) -> Iterator[Timeframe]:
-    """Each has one story, among articles drawn at random from the others: for headlines, those of the same day."""
+    """Each has one story, among articles drawn at random from the others: for headlines, those of the same day.
+
+    In every second one, the largest other story is drawn first, as a rival of up to half the size.
+    """
     random = np.random.default_rng(seed)
     stories = np.array([story for _, story in labelled])
     days = np.array([article.published if corpus == HEADLINES else "" for article, _ in labelled])
-    large = random.permutation(np.flatnonzero(np.bincount(stories) >= CORPORA[corpus]))
+    large = np.flatnonzero(np.bincount(stories) >= CORPORA[corpus])
     for number in range(count):
-        story, share = large[number % len(large)], SHARES[(number + number // len(large)) % len(SHARES)]
+        story, share = random.choice(large), SHARES[number % len(SHARES)]
         inside = random.permutation(np.flatnonzero(stories == story))[:_LARGEST_STORY]
         others = random.permutation(np.flatnonzero((days == days[inside[0]]) & (stories != story)))
-        inside = inside[: max(CORPORA[corpus], int(len(others) * share / (1 - share) / 2))]
+        inside = inside[: max(CORPORA[corpus], int(len(others) * share / max(1 - share, 0.01) / 2))]
+        if has_rival := bool(number % 2):
+            rival = np.bincount(stories[others]).argmax()
+            others = others[np.argsort(stories[others] != rival, kind="stable")]
         taken: defaultdict[int, int] = defaultdict(int)
         outside: list[int] = []
         for row in others.tolist():
@@ -54,4 +66,4 @@ def timeframes(labelled: Labelled, corpus: str, count: int, seed: int = 0) -> It
             if taken[stories[row]] * _LEAD <= len(inside) and len(outside) < len(inside) * (1 - share) / share:
                 outside.append(row)
         rows = random.permutation([*inside, *outside])
-        yield Timeframe([labelled[row][0] for row in rows], stories[rows] == story, share)
+        yield Timeframe([labelled[row][0] for row in rows], stories[rows], story, share, has_rival)

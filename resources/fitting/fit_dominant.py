@@ -27,7 +27,7 @@ from storyjudge_engine.dominant.rule import RULE_FILE, Rule
 from storyjudge_engine.progress import silent
 from storyjudge_engine.text.arrays import Bools, Floats
 
-FITTED_ON = {HEADLINES: 180, "crisislex": 24, "gun-violence": 48}  # Timeframes.
+FITTED_ON = {HEADLINES: 168, "crisislex": 42, "gun-violence": 56, "vietnamese": 42}  # Timeframes.
 
 _PASSES = 3
 _HIDDEN = 16
@@ -41,11 +41,14 @@ class Lesson(NamedTuple):
 
 
 def lessons(frame: Timeframe) -> list[Lesson]:
-    """One for each seed that lies mostly within the dominant story."""
-    vectors = make_vectors(read_openings(frame.articles, TEXT_CHARACTERS, silent), silent)
+    """One for the dominant story and one for another, since a lesser seed must not grow beyond its story either."""
+    vectors = make_vectors(frame.articles, read_openings(frame.articles, TEXT_CHARACTERS, silent), silent)
     compared = compare(vectors, vectors, np.arange(len(frame.articles)))
-    inside = [seed for seed in seeds(vectors) if seed @ frame.belongs > seed.sum() / 2]
-    return [Lesson(compared, seed, frame.belongs) for seed in inside[:1]]
+    largest: dict[int, Floats] = {}
+    for seed in seeds(vectors):
+        largest.setdefault(int(np.bincount(frame.stories, seed).argmax()), seed)
+    chosen = sorted(largest, key=lambda story: story != frame.dominant)[:2]
+    return [Lesson(compared, largest[story], frame.stories == story) for story in chosen]
 
 
 def fit(taught: Sequence[Lesson]) -> Rule:

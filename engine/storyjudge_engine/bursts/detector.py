@@ -24,6 +24,7 @@ class Burst(NamedTuple):
     start: int
     subgraph: Subgraph
     rows: list[int]  # Its supporting articles, best first.
+    score: float
 
 
 def detect(articles: Sequence[Article], settings: BurstSettings, context: Context) -> list[Candidate]:
@@ -35,7 +36,7 @@ def detect(articles: Sequence[Article], settings: BurstSettings, context: Contex
     starts = timeline.window_starts(settings)
     inputs = (len(timeline.articles), settings.terms, settings.recogniser, settings.text_characters)
     vocabulary = context.cached("burst terms", inputs, lambda: read_vocabulary(timeline.articles, settings, context))
-    uses = cleaned(vocabulary.uses, settings)
+    uses = cleaned(vocabulary.uses, timeline.sources, settings)
     method = (Surprise if settings.method == "surprise" else Published)(uses, timeline, settings)
     lacking = {start for start in starts if not method.has_history(start)}
     notes = [*timeline.notes, *_history_notes(lacking, len(starts), timeline, settings)]
@@ -46,8 +47,9 @@ def detect(articles: Sequence[Article], settings: BurstSettings, context: Contex
         rows = timeline.rows(start, settings.window)
         for found in islice(method.subgraphs(start), 0 if start in lacking else settings.stories):
             progress("Searching graphs", done, len(starts))
-            bursts.append(Burst(start, found, (rows.start + supporting(uses[rows], found.terms)).tolist()))
-    bursts.sort(key=lambda burst: -burst.subgraph.cohesion)
+            support = (rows.start + supporting(uses[rows], found.terms)).tolist()
+            bursts.append(Burst(start, found, support, method.score(found, len(support))))
+    bursts.sort(key=lambda burst: -burst.score)
     if settings.method == "surprise":
         bursts = list(_distinct(bursts))
     if not bursts:
@@ -78,7 +80,7 @@ def _distinct(bursts: list[Burst]) -> Iterator[Burst]:
 
 
 def _candidate(burst: Burst, vocabulary: Vocabulary, timeline: Timeline, settings: BurstSettings) -> Candidate:
-    terms, edges, cohesion = burst.subgraph
+    terms, edges, _ = burst.subgraph
     spelt = {row: vocabulary.spellings(row, terms) for row in burst.rows}
     names = _commonest(spelt.values())
     if len(names) < len(terms):  # A term that only weaker articles of the window have.
@@ -97,7 +99,7 @@ def _candidate(burst: Burst, vocabulary: Vocabulary, timeline: Timeline, setting
     return Candidate(
         tuple(timeline.articles[row].id for row in burst.rows),
         {"terms": sorted(set(names.values()), key=lambda name: (lower(name), name)), "start": start, "end": end},
-        round(cohesion, 3),
+        round(burst.score, 3),
         {"edges": sorted(links, key=lambda link: (-link[2], link)), "evidence": evidence},
     )
 

@@ -29,6 +29,9 @@ class Published:
             yield found
             graph = graph.without(found.terms)
 
+    def score(self, found: Subgraph, support: int) -> float:
+        return found.cohesion
+
     def _references(self, interval: int) -> list[int]:
         """An interval without articles is a gap in the collection, and says nothing of what is usual."""
         step = self._settings.reference_days * self._timeline.per_day

@@ -1,13 +1,13 @@
 """The default method: edges weighted by how unlikely their counts are, given the recent past."""
 
 from collections.abc import Iterator
+from math import sqrt
 
 import numpy as np
 
 from storyjudge_engine.bursts.graphs import Graph, Subgraph, co_occurrences, most_cohesive, supporting
 from storyjudge_engine.bursts.settings import BurstSettings
 from storyjudge_engine.bursts.timeline import Timeline
-from storyjudge_engine.stories.reading import source_numbers
 from storyjudge_engine.text.arrays import Floats, Ints, Sparse, column_sums, tally
 
 _LEAST_HISTORY = 5  # Times the window's articles.
@@ -19,7 +19,7 @@ _FEWEST_TERMS = {"words": 5, "entities": 3}  # Fewer tend to be one name, which 
 class Surprise:
     def __init__(self, uses: Sparse, timeline: Timeline, settings: BurstSettings) -> None:
         self._uses, self._timeline, self._settings = uses, timeline, settings
-        sources, names = source_numbers(timeline.articles)
+        sources, names = timeline.sources, timeline.source_names
         # An article of unknown source speaks for itself, as do all where there are too few sources to compare.
         known = np.array([bool(name) and len(names) >= _FEWEST_SOURCES for name in names])
         self._voices = np.where(known[sources], sources, len(names) + np.arange(len(sources)))
@@ -38,17 +38,25 @@ class Surprise:
         columns = uses.tocsc()
         holds = columns[:, edges.first].multiply(columns[:, edges.second]).tocsr()  # Articles by edges.
         voices = np.unique(self._voices[rows], return_inverse=True)[1]
-        left = _originals(uses)
-        while len(left):
+
+        def best_among(chosen: Ints) -> Subgraph | None:
             # An outlet that repeats itself adds less than another outlet would.
-            counts = column_sums((tally(voices[left], left, (len(voices), len(voices))) @ holds).sqrt())
+            counts = column_sums((tally(voices[chosen], chosen, (len(voices), len(voices))) @ holds).sqrt())
             graph = Graph(edges.first, edges.second, _surprise(counts, expected))
             graph = graph.where((counts >= settings.min_weight) & (graph.weights > 0))
-            found = most_cohesive(graph, settings.max_terms, _FEWEST_TERMS[settings.terms])
-            if found is None:
-                return
+            return most_cohesive(graph, settings.max_terms, _FEWEST_TERMS[settings.terms])
+
+        left = _originals(uses)
+        while len(left) and (rough := best_among(left)):
+            # One common word can tie two stories together, so look again among the articles like the best one.
+            best = left[supporting(uses[left], rough.terms)[0]]
+            found = best_among(left[supporting(uses[left], np.intersect1d(uses[best].indices, rough.terms))]) or rough
             yield found
             left = np.delete(left, supporting(uses[left], found.terms))
+
+    def score(self, found: Subgraph, support: int) -> float:
+        """Cohesion alone would put a few reports in the same words above a story that everyone tells differently."""
+        return found.cohesion * sqrt(support)
 
     def _expected(self, edges: Graph, start: int, rows: slice) -> Floats:
         """The count that each edge would have at its usual rate. Later articles make up for too short a past."""

@@ -8,6 +8,7 @@ import numpy as np
 from storyjudge_engine.bursts.settings import BurstSettings, instants
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
+from storyjudge_engine.stories.reading import source_numbers
 from storyjudge_engine.stories.windows import in_time_order
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -26,6 +27,7 @@ class Timeline:
         self._require(timed, dated, "a time of day", "Set interval=24h.")
         self.articles = in_time_order(timed)
         self.intervals = np.array([self._interval(article.time or 0) for article in self.articles])
+        self.sources, self.source_names = source_numbers(self.articles)
         self.occupied: list[int] = np.unique(self.intervals).tolist()
 
     def rows(self, first: int, count: int = 1) -> slice:

@@ -13,12 +13,13 @@ from storyjudge_engine.bursts.wording import Opening, content_stem, read_opening
 from storyjudge_engine.contract import Context
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.arrays import Ints, Sparse, scale_columns, tally
+from storyjudge_engine.text.arrays import Ints, Sparse, membership, scale_columns, tally, with_values
 from storyjudge_engine.text.terms import TermSequence, document_frequencies, number_terms, renamed
 from storyjudge_engine.text.words import cased_words, lower
 
 _RAREST_SHARE = 10 / 88_092  # HERMEVENT's cut, and the size of its corpus.
 _NEVER_TOO_POPULAR = 100  # Articles. In a small corpus, one story alone would make its names too popular.
+_HABIT_ARTICLES, _HABIT_SHARE, _HABIT_RATIO = 20, 0.03, 15
 
 
 class Vocabulary(NamedTuple):
@@ -45,13 +46,26 @@ def read_vocabulary(articles: Sequence[Article], settings: BurstSettings, contex
     return _entities(names_by_capitals(openings, context.progress))
 
 
-def cleaned(uses: Sparse, settings: BurstSettings) -> Sparse:
-    """Without rare terms and over-popular entities."""
+def cleaned(uses: Sparse, sources: Ints, settings: BurstSettings) -> Sparse:
+    """Without boilerplate, rare terms and over-popular entities."""
+    uses = _without_boilerplate(uses, sources)
     size, frequencies = uses.shape[0], document_frequencies(uses)
     kept = frequencies >= (settings.min_articles or max(2, round(_RAREST_SHARE * size)))
     if settings.terms == "entities":
         kept &= frequencies <= max(_NEVER_TOO_POPULAR, settings.max_share * size)
     return scale_columns(uses, kept.astype(np.float32))
+
+
+def _without_boilerplate(uses: Sparse, sources: Ints) -> Sparse:
+    """Take from each outlet the terms that it uses all the time and others seldom do, such as a feed's "Read more"."""
+    rows, terms = np.repeat(np.arange(len(sources)), np.diff(uses.indptr)), uses.indices
+    if not len(terms):
+        return uses
+    here = np.asarray((membership(sources) @ uses)[sources[rows], terms]).ravel()
+    output = np.bincount(sources)[sources[rows]]
+    elsewhere = (document_frequencies(uses)[terms] - here + 1) / (len(sources) - output + 1)
+    habitual = (here >= _HABIT_ARTICLES) & (here / output >= np.maximum(_HABIT_SHARE, _HABIT_RATIO * elsewhere))
+    return with_values(uses, uses.data * ~habitual)
 
 
 def _words(openings: Sequence[Opening], progress: Progress) -> Vocabulary:

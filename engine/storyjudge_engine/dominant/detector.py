@@ -65,7 +65,7 @@ def _score(given: Sequence[Article], settings: DominantSettings, context: Contex
 
     openings, keywords, places = context.cached("trends", (settings.timeframe, learned), read)
     if learned:
-        relscores = learned_relscores(make_vectors(openings, progress), shipped_rule(), progress)
+        relscores = learned_relscores(make_vectors(articles, openings, progress), shipped_rule(), progress)
     else:
         relscores = published_relscores(keywords, places, settings.trending)
     details = _details(articles, (keywords, places), progress)

@@ -8,12 +8,12 @@ from storyjudge_engine.dominant.evidence import Comparison, compare, evidence
 from storyjudge_engine.dominant.likeness import Vectors
 from storyjudge_engine.dominant.rule import Rule
 from storyjudge_engine.progress import Progress
-from storyjudge_engine.text.arrays import Floats
+from storyjudge_engine.text.arrays import Floats, column_sums
 
 _SAMPLE = 2000  # A story that dominates shows in a sample, so the cost grows only in line with the articles.
 _BLOCK = 1000
 _SEEDS = 5
-_SEED_SIMILARITY = 0.2
+_SEED_SIMILARITY = 0.1
 _ROUNDS = 6
 
 
@@ -29,7 +29,7 @@ def learned_relscores(vectors: Vectors, rule: Rule, progress: Progress) -> Float
         stories.append(grown(compared, seed, rule)[-1])
     if not stories:
         return np.zeros(size)
-    story = max(stories, key=lambda chances: chances[chances > 0.5].sum())
+    story = max(stories, key=lambda chances: _prominence(sample, chances))
     own = np.full(size, -1)
     own[drawn] = np.arange(len(drawn))
     scores = []
@@ -57,3 +57,14 @@ def grown(compared: Comparison, seed: Floats, rule: Rule) -> list[Floats]:
     for _ in range(_ROUNDS):
         rounds.append(rule.chances(evidence(compared, rounds[-1])))
     return rounds
+
+
+def _prominence(sample: Vectors, chances: Floats) -> float:
+    """Size, discounted for looseness, so that a whole subject such as business does not beat a story."""
+    members = sample.take(np.flatnonzero(chances > 0.5))
+    size = len(members.meanings)
+    if size < 2:
+        return 0
+    totals = (column_sums(members.words), members.meanings.sum(axis=0))
+    cohesion = sum(total @ total - size for total in totals) / (2 * size * (size - 1))
+    return float(size * np.sqrt(max(cohesion, 0)))

@@ -1,0 +1,69 @@
+"""Measures how well bursts match an aggregator's story groups, and how long the detector takes.
+
+    OMP_NUM_THREADS=1 python tests/benchmarks/bursts_accuracy.py DATA
+
+DATA has the folders aggregator-full, with articles.jsonl.gz and gold-clusters.csv, and italian-stream.
+"""
+
+import argparse
+from collections import Counter, defaultdict
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+
+from harness import command
+
+from fitting.story_corpora import HEADLINES, read_corpus
+from storyjudge_engine.bursts.settings import BURSTS
+from storyjudge_engine.contract import Context
+
+FIRST_TEST_DAY = "2014-04-08"
+BURSTS_A_DAY = 10
+LARGE = 20  # A day's largest groups.
+
+
+def measure(bursts, story_of, stories_by_day):
+    """A burst is clean if three in four of its articles are of one group, and new if no better one had that group."""
+    clean, new, large, seen = 0, 0, 0, set()
+    for burst in bursts:
+        [(story, count)] = Counter(story_of[id_] for id_ in burst.article_ids).most_common(1)
+        if count >= 0.75 * len(burst.article_ids):
+            day = burst.fields["start"]
+            clean += 1
+            new += (day, story) not in seen
+            large += (day, story) not in seen and story in dict(stories_by_day[day].most_common(LARGE))
+            seen.add((day, story))
+    shares = (f"{name} {count / len(bursts):.2f}" for name, count in (("clean", clean), ("new", new), ("large", large)))
+    return f"{len(bursts)} bursts  {'  '.join(shares)}  articles {mean(len(one.article_ids) for one in bursts):.0f}"
+
+
+def accuracy(data, tested):
+    labelled = read_corpus(data / HEADLINES)
+    story_of, stories_by_day = {article.id: story for article, story in labelled}, defaultdict(Counter)
+    for article, story in labelled:
+        stories_by_day[article.published][story] += 1
+    starts = ",".join(day for day in stories_by_day if (day >= FIRST_TEST_DAY) == tested)
+    articles, context = [article for article, _ in labelled], Context()
+    for terms in ("words", "entities"):
+        for method in ("surprise", "buzz", "rg-ed"):
+            settings = BURSTS.configure({"terms": terms, "method": method, "starts": starts, "stories": BURSTS_A_DAY})
+            print(f"{terms:9}{method:9}", measure(BURSTS.detect(articles, settings, context), story_of, stories_by_day))
+
+
+def speed(data):
+    with TemporaryDirectory() as folder:
+        project = Path(folder) / "stream.storyjudge"
+        command("import", project, data / "italian-stream" / "articles.jsonl.gz")
+        for number, setting in enumerate(("terms=words", "interval=3h", "method=buzz", "terms=entities")):
+            command(
+                "detect", project, "bursts", "--name", f"run{number}", "--set", setting, name=setting, target="15 s"
+            )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--early", action="store_true", help="Use the days before those that are kept for testing.")
+    arguments = parser.parse_args()
+    accuracy(arguments.data, not arguments.early)
+    speed(arguments.data)
