@@ -40,10 +40,10 @@ def detect(articles: Sequence[Article], settings: NamedEventSettings, context: C
         events = []
         for event in join_variants(accepted, rejected, found.calendar, progress):
             progress("Parting editions")
-            events += editions(event)
+            events += editions(event, found.calendar)
     events = [event for event in events if len(event.mentions) >= settings.min_support]
     events = sorted(events, key=_score, reverse=True)[: settings.top]
-    candidates = []
+    candidates: list[Candidate] = []
     for event, spans in zip(events, example_spans(articles, events, progress), strict=True):
         progress("Describing events", len(candidates), len(events))
         candidates.append(_describe(event, spans, found, literal))
@@ -73,7 +73,7 @@ def _score(event: Name) -> float:
 def _describe(event: Name, spans: list[dict[str, Any]], found: Survey, literal: bool) -> Candidate:
     name, *aliases = spellings(event, found.corpus)
     category, words = categorise(event.mentions, found.corpus.sections, literal)
-    timing = found.calendar.timing(event.mentions["day"].astype(np.int64), literal)
+    timing = found.calendar.timing(event.mentions["day"].astype(np.int64), literal, event.nature())
     return Candidate(
         tuple(span["article_id"] for span in spans),
         {"name": name, "aliases": aliases[:_ALIASES], "category": category, "type": timing.type},
@@ -94,6 +94,6 @@ def _notes(corpus: Corpus, total: int) -> list[str]:
         "have no headline, and were left out": corpus.untitled,
         "have no date, which popular months and types need": corpus.days[UNDATED],
         "have no URL, which categories need": corpus.without_url,
-        "are in a language with no list of event words, so only names with a number were sought": corpus.without_lexicon,
+        "are in a language with no list of event words, so only numbered names were sought": corpus.without_lexicon,
     }
     return [f"{count:,} of {total:,} articles {gap}." for gap, count in gaps.items() if count]

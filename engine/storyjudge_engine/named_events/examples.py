@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from storyjudge_engine.named_events.headlines import TOKEN, title_of
+from storyjudge_engine.named_events.headlines import LONGEST_TITLE, tokenizer
 from storyjudge_engine.named_events.names import Name
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
@@ -32,6 +32,6 @@ def example_spans(
         if row % 5000 == 0:
             progress("Fetching examples", row, len(articles))
         for span, start, end in wanted.get(row, ()):
-            tokens = list(TOKEN.finditer(title_of(article)))
+            tokens = list(tokenizer(article.title).finditer(article.title, 0, LONGEST_TITLE))
             span.update(article_id=article.id, field="title", start=tokens[start].start(), end=tokens[end - 1].end())
     return spans

@@ -12,15 +12,14 @@ from storyjudge_engine.places.spelling import word_key
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
 
-# Initials, a number with separators, a word with what is attached to it, or one mark.
-TOKEN = re.compile(
-    r"(?:[A-Z]\.){2,}|St\.|\d+(?:[,:]\d+)+|\w+(?:['’.&/\u0300-\u036f-]\w+)*(?:(?<=s)['’](?= [Dd]ay))?|[^\w\s]"
-)
+# A word with what is attached to it, or one mark. Initials and numbers with separators are words.
+_TOKEN = r"\w+(?:['’.&/\u0300-\u036f-]\w+|(?<=\d)[,:]\d+)*(?:(?<=\.[A-Z])\.|(?<=\bSt)\.|(?<=s)['’](?= %s))?|\S"
+_PLAIN, _QUOTING = re.compile(_TOKEN % ""), re.compile(_TOKEN % r"[Dd]ay\b")
 OPENING_MARKS = frozenset(":|-–—.?!;'\"‘“«([")  # The next word may have a capital only for being first.
 
 _ATTACHED = re.compile(r"['’.&-]")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-/](?:20)?\d\d)?")
-_LONGEST = 400  # Characters. A longer title is a text in the wrong column.
+LONGEST_TITLE = 400  # Characters. A longer title is a text in the wrong column.
 _SAMPLED = 9
 
 
@@ -39,8 +38,10 @@ class Headline(NamedTuple):
 
     def is_sentence_case(self) -> bool:
         """Whether its capitals mean something. In Title Case they are on nearly every longer word."""
-        breaks = self.lexicon.breaks
-        return any(word.islower() and len(word) > 3 and word.isalpha() and word not in breaks for word in self.words)
+        for word in filter(str.islower, self.words):
+            if len(word) > 3 and word.isalpha() and word not in self.lexicon.breaks:
+                return True
+        return False
 
     def opens_clause(self, at: int) -> bool:
         return at == 0 or self.words[at - 1] in OPENING_MARKS
@@ -58,8 +59,9 @@ class Headline(NamedTuple):
         return int(word[:4]) if word[:1].isdigit() and _YEAR.fullmatch(word) else 0
 
 
-def title_of(article: Article) -> str:
-    return article.title[:_LONGEST]
+def tokenizer(title: str) -> re.Pattern[str]:
+    """The apostrophe of Kids' Choice is part of its word, unless it may be closing a quotation."""
+    return _QUOTING if "‘" in title or " '" in title or title.startswith("'") else _PLAIN
 
 
 def read_headlines(articles: Sequence[Article], stage: str, progress: Progress) -> Iterator[tuple[Article, Headline]]:
@@ -67,7 +69,7 @@ def read_headlines(articles: Sequence[Article], stage: str, progress: Progress) 
     for row, article in enumerate(articles):
         if row % 1000 == 0:
             progress(stage, row, total)
-        words = TOKEN.findall(title_of(article))
+        words = tokenizer(article.title).findall(article.title, 0, LONGEST_TITLE)
         lexicon = _declared(article.lang) or languages.guess(article)
         yield article, Headline(words, list(map(key_of, words)), lexicon)
 

@@ -30,7 +30,9 @@ class Lexicon:
         self.links, self.articles, self.groups = listed("links"), listed("articles"), listed("groups")
         self.timing, self.prepositions = listed("timing"), listed("timing") | listed("leading")
         self.breaks = listed("breaks") | self.articles | self.prepositions
-        self.dates, self.counters = listed("dates"), listed("counters")
+        self.weekdays, self.counters = listed("weekdays"), listed("counters")
+        self.dates = listed("dates") | self.weekdays
+        self.divisions = listed("divisions")
         self.cues, self.wares = listed("cues"), listed("wares")
         self.verb_endings = tuple(listed("verb_endings"))
         self.nationality_endings = tuple(listed("nationality_endings"))

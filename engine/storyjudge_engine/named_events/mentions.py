@@ -4,6 +4,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from zlib import crc32
 
 import numpy as np
@@ -16,6 +17,7 @@ from storyjudge_engine.records import Article
 from storyjudge_engine.sources.urls import tag_url
 
 Table = NDArray[np.void]
+Section = tuple[str, tuple[str, ...]]  # A URL's root and its categories.
 
 UNDATED = -(2**31)
 # What a mention's surroundings may show, as the bits of `signs`.
@@ -23,6 +25,7 @@ SIGNS = ("cased", "capital", "label", "timed", "governed", "closed", "continued"
 # `start` and `end` count tokens. `headline` is the same for copies. `day` counts from 1970.
 _COLUMNS = ("phrase", "row", "start", "end", "year", "signs", "headline", "day", "source", "section")
 _MENTION = np.dtype([(name, np.intc) for name in _COLUMNS])
+_BITS = [1 << bit for bit in range(len(SIGNS))]
 _SEPARATORS = frozenset("|-–—·»")
 _QUOTES = frozenset("'\"‘“«")
 
@@ -34,7 +37,7 @@ class Corpus:
     phrases: Sequence[Phrase]
     mentions: Table = field(default_factory=lambda: np.zeros(0, _MENTION))
     spellings: dict[int, Counter[tuple[str, int]]] = field(default_factory=lambda: defaultdict(Counter))  # With years.
-    sections: list[tuple[str, ...]] = field(default_factory=list)  # The categories in a URL.
+    sections: list[Section] = field(default_factory=list)
     days: Counter[int] = field(default_factory=Counter)  # Headlines on each.
     sources: int = 0
     untitled: int = 0
@@ -43,13 +46,13 @@ class Corpus:
 
 
 def has_sign(mentions: Table, sign: str) -> NDArray[np.bool_]:
-    return np.asarray(mentions["signs"] & (1 << SIGNS.index(sign)) > 0)
+    return np.asarray(mentions["signs"] & _BITS[SIGNS.index(sign)] > 0)
 
 
 def find_mentions(articles: Sequence[Article], phrases: Sequence[Phrase], progress: Progress) -> Corpus:
     corpus, matcher, cells = Corpus(phrases), _Matcher(phrases), array("i")
     sources: dict[str | None, int] = {}
-    sections: dict[tuple[str, ...], int] = {}
+    sections: dict[Section, int] = {}
     for row, (article, headline) in enumerate(read_headlines(articles, "Counting mentions", progress)):
         day = UNDATED if article.time is None else int(article.time // 86400)
         corpus.days[day] += 1
@@ -62,7 +65,7 @@ def find_mentions(articles: Sequence[Article], phrases: Sequence[Phrase], progre
             continue
         url = tag_url(article.url)
         source = sources.setdefault(article.source or (url.site if url else None), len(sources))
-        section = sections.setdefault(url.categories() if url else (), len(sections))
+        section = sections.setdefault((url.root, url.categories()) if url else ("", ()), len(sections))
         ending = _ending(headline)
         fingerprint = crc32(" ".join(headline.keys[:ending]).encode(errors="ignore")) >> 1
         sentence_case = headline.is_sentence_case()
@@ -93,7 +96,10 @@ class _Matcher:
                 if length > end or (number := self._numbers.get(tuple(keys[end - length : end]))) is None:
                     continue
                 phrase, start = self._phrases[number], end - length
-                after, before = (0, 0) if phrase.pattern == "thesis" else (headline.year(end), headline.year(start - 1))
+                literal = phrase.pattern == "thesis"
+                if literal and all(map(str.islower, headline.words[start:end])):
+                    continue
+                after, before = (0, 0) if literal else (headline.year(end), headline.year(start - 1))
                 if after or before or not phrase.needs_year:
                     yield number, start - bool(before and not after), end + bool(after), after or before
                     free = start
@@ -103,6 +109,8 @@ class _Matcher:
 def _ending(headline: Headline) -> int:
     """Where a short last part begins, which may be the outlet's name."""
     words = headline.words
+    if _SEPARATORS.isdisjoint(words):
+        return len(words)
     return next(
         (at for at in range(len(words) - 2, max(2, len(words) - 7), -1) if words[at] in _SEPARATORS), len(words)
     )
@@ -127,4 +135,4 @@ def _signs(headline: Headline, start: int, end: int, sentence_case: bool, ending
         not lexicon.wares.isdisjoint(others),
         start == ending + 1 and end == len(words),
     )
-    return sum(1 << bit for bit, present in enumerate(shown) if present)
+    return sum(compress(_BITS, shown))

@@ -8,6 +8,7 @@ import numpy as np
 
 from storyjudge_engine.named_events.mentions import Corpus, Table, has_sign
 from storyjudge_engine.named_events.phrases import Phrase
+from storyjudge_engine.named_events.timing import Nature
 from storyjudge_engine.progress import Progress
 
 
@@ -19,12 +20,19 @@ class Name:
     confidence: float = 1.0
     variants: list[int] = field(default_factory=list)  # Phrases with more or fewer words that name the same event.
 
+    def nature(self) -> Nature:
+        """An earthquake or the 2014 World Cup does not come round, though the news marks its anniversaries."""
+        years = self.mentions["year"]
+        if self.phrase.pattern in ("incident", "storm") or (years[0] and (years == years[0]).all()):
+            return "one-off"
+        return "occasion" if self.phrase.pattern in ("gathering", "day", "feast") else "unknown"
+
 
 def terms(phrase: Phrase) -> list[str]:
     """Its words, without plurals, links or short forms."""
     lexicon = phrase.lexicon
     spelt = " ".join(lexicon.spellings.get(key, key) for key in phrase.keys if key not in lexicon.links)
-    return [word.removesuffix("s") if len(word) > 3 else word for word in spelt.split()]
+    return [word.rstrip("s") if len(word) > 3 else word for word in spelt.split()]
 
 
 def distinct(parts: Sequence[Table]) -> Table:

@@ -16,7 +16,7 @@ _POSSESSIVE = ("'s", "’s", "'", "’")
 def shaped_spans(headline: Headline) -> Iterator[Span]:
     """Every length that a name might have. Which is the real one shows only across headlines."""
     words, keys, lexicon = headline
-    heads, openers = lexicon.heads, lexicon.openers
+    heads, openers, weekdays = lexicon.heads, lexicon.openers, lexicon.weekdays
     for at, key in enumerate(keys):
         if key in heads:
             if heads[key] == "feast":
@@ -28,6 +28,8 @@ def shaped_spans(headline: Headline) -> Iterator[Span]:
                 yield at, end, "year"  # Budget 2023
         elif key[-1].isdigit():
             yield from _around_number(headline, at)
+        elif key in weekdays and _names_a_weekday(headline, at):
+            yield at - 1, at + 1, "day"
         if key in openers:
             yield from _after_opener(headline, at)
 
@@ -51,6 +53,17 @@ def _starts(headline: Headline, last: int) -> Iterator[int]:
             return  # Only nouns may stand between the name and its head: Ohio train derailment.
 
 
+def _names_a_weekday(headline: Headline, at: int) -> bool:
+    """An everyday word with a capital makes one: Good Friday, but not Obama Friday or Opens Friday."""
+    return (
+        _is_name_word(headline, at - 1)
+        and not headline.opens_clause(at - 1)
+        and not _is_name_word(headline, at - 2)
+        and headline.is_sentence_case()
+        and headline.lexicon.commonness(headline.keys[at - 1]) > 0.3
+    )
+
+
 def _around_number(headline: Headline, at: int) -> Iterator[Span]:
     words, keys, lexicon = headline
     if _NUMBERED.fullmatch(words[at]):
@@ -60,11 +73,12 @@ def _around_number(headline: Headline, at: int) -> Iterator[Span]:
     if not year and not (words[at].isdigit() and len(words[at]) <= 3):
         return
     if _is_name_word(headline, at - 1) and keys[at - 1] not in lexicon.counters:
+        # In Super Bowl Adverts 2023 the name has already ended.
+        starts = (start for start in _starts(headline, at - 1) if lexicon.heads.keys().isdisjoint(keys[start + 1 : at]))
         if year and keys[at - 1] not in lexicon.heads:
-            starts = _starts(headline, at - 1)
             yield from ((start, at, "year") for start in starts if not lexicon.dates.issuperset(keys[start:at]))
         elif not year and keys[at - 1] not in lexicon.dates and not _is_name_word(headline, at + 1):
-            yield from ((start, at + 1, "number") for start in _starts(headline, at - 1))
+            yield from ((start, at + 1, "number") for start in starts)
     elif year:
         end = _run_end(headline, at + 1, LONGEST_NAME)
         name = keys[at + 1 : end]

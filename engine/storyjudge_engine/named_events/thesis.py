@@ -1,6 +1,7 @@
 """The thesis's filter and refine steps, for comparison."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
 from storyjudge_engine.named_events.headlines import Headline, read_headlines
@@ -18,7 +19,7 @@ def find_thesis_phrases(articles: Sequence[Article], progress: Progress) -> list
         if article.title.isupper():
             continue
         for key_phrase in _key_phrases(headline):
-            for splits, run in groupby(key_phrase, lambda at, line=headline: _splits(line, at)):  # type: ignore[misc]
+            for splits, run in groupby(key_phrase, partial(_splits, headline)):
                 if not splits and _names_event(headline, part := list(run)):
                     keys = tuple(headline.keys[at] for at in part)
                     table.setdefault(keys, Uses("thesis", headline.lexicon)).count += 1

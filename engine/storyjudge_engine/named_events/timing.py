@@ -1,7 +1,7 @@
 """When an event is in the news: its months, its bursts and its type."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from storyjudge_engine.named_events.mentions import UNDATED
 
 Counts = NDArray[np.int64]
+Nature = Literal["one-off", "occasion", "unknown"]
 
 _DURATIVE_MONTHS = 4
 _YEAR = 365.2425
@@ -49,7 +50,7 @@ class Calendar:
         excess = counts - self._periodic * len(periods) / max(1, self._periodic.sum())
         return np.asarray(excess / (np.linalg.norm(excess) or 1))
 
-    def timing(self, days: Counts, literal: bool) -> Timing:
+    def timing(self, days: Counts, literal: bool = False, nature: Nature = "unknown") -> Timing:
         if not len(days := days[days != UNDATED]):
             return Timing({}, [], "normal")
         counts = np.bincount(self._months.searchsorted(_month(days)), minlength=len(self._months))
@@ -60,14 +61,16 @@ class Calendar:
             popular |= counts == counts.max()
         months = self._months[popular]
         runs = np.split(months, np.flatnonzero(np.diff(months) > 1) + 1)
-        if _comes_round(runs) if literal else _is_seasonal(self._months, counts):
-            type_ = "recurrent"
-        else:
-            type_ = "durative" if max(map(len, runs)) >= _DURATIVE_MONTHS else "normal"
+        if literal:
+            recurs = _comes_round(runs, years=2)
+        else:  # A cup played in rounds has no one season, but the same months come back.
+            recurs = nature == "occasion" and _comes_round(runs, years=3)
+            recurs |= nature != "one-off" and _is_seasonal(self._months, counts, self._monthly)
+        lasts = max(map(len, runs)) >= _DURATIVE_MONTHS
         return Timing(
             {_label(month): int(count) for month, count in zip(self._months, counts, strict=True) if count},
             [{"from": _label(run[0]), "to": _label(run[-1])} for run in runs],
-            type_,
+            "recurrent" if recurs else "durative" if lasts else "normal",
         )
 
     def _window_shares(self, days: Counts, weights: Counts | None) -> NDArray[np.float64]:
@@ -76,20 +79,23 @@ class Calendar:
         return np.asarray((sums[self._window :] - sums[: -self._window]) / counts.sum())
 
 
-def _comes_round(runs: list[Counts]) -> bool:
-    """Whether a popular month is popular again in another year, after a gap."""
-    return any(set(one % 12) & set(other % 12) for at, one in enumerate(runs) for other in runs[:at])
+def _comes_round(runs: list[Counts], years: int) -> bool:
+    """Whether one month of the calendar is in so many of the popular periods."""
+    return bool(np.bincount(np.concatenate([np.unique(run % 12) for run in runs])).max() >= years)
 
 
-def _is_seasonal(months: Counts, counts: Counts) -> bool:
+def _is_seasonal(months: Counts, counts: Counts, volume: NDArray[Any]) -> bool:
     """Whether most coverage falls in the same three months of the year, and in more than one year."""
-    inside = [(months - first) % 12 < 3 for first in range(12)]
-    first = max(range(12), key=lambda first: (counts[inside[first]].sum(), counts[(months - first) % 12 == 1].sum()))
-    years, season = (months - first - months[0] // 12 * 12 + 12) // 12, inside[first]
-    in_season = np.bincount(years, counts * season)
+    rates = counts / np.maximum(volume, 0.2 * np.median(volume))
+    into = [(months - first) % 12 for first in range(12)]
+    first = max(range(12), key=lambda first: (rates[into[first] < 3].sum(), rates[into[first] == 1].sum()))
+    season, years = into[first] < 3, (months - first) // 12
+    years -= years[0]
+    seasons, headlines = np.bincount(years, rates * season), np.bincount(years, counts * season)
     # Each year is judged by itself too, so that a long aftermath does not pass for a return.
-    peaks = in_season[in_season >= 0.5 * np.bincount(years, counts)]
-    return bool(in_season.sum() >= 0.55 * counts.sum() and (peaks >= max(1, 0.08 * in_season.max())).sum() >= 2)
+    returns = (seasons >= 0.5 * np.bincount(years, rates)) & (seasons >= 0.08 * seasons.max())
+    returns &= headlines >= np.clip(0.08 * headlines.max(), 1, 3)
+    return bool(seasons.sum() >= 0.55 * rates.sum() and returns.sum() >= 2)
 
 
 def _month(days: Counts) -> Counts:

@@ -1,7 +1,7 @@
 """Joins the longer and shorter names of one event, and parts the editions of a series."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +10,29 @@ from storyjudge_engine.named_events.names import Name, distinct, terms
 from storyjudge_engine.named_events.timing import Calendar
 from storyjudge_engine.progress import Progress
 
-_ALIKE = 0.7  # The cosine of two names' coverage over time.
+_ALIKE = 0.6  # The cosine of two names' coverage over time.
+_STEM = 6  # Letters, so that Nigeria meets Nigerian.
+_ALIAS_SHARE = 0.03  # A rarer variant is mostly a chance neighbour: Biden Super Bowl.
 _EDITION = 5  # Headlines.
+
+
+class _Wording:
+    def __init__(self, name: Name) -> None:
+        words, lexicon = terms(name.phrase), name.phrase.lexicon
+        self.stems = {word[:_STEM] if word.isalpha() else word for word in words}
+        self.joined = "".join(words)  # Russia-Ukraine is one word, and holds Ukraine.
+        self.division = lexicon.divisions.intersection(words)
+        # The Halloween stampede is not Halloween, though a murder trial is a trial.
+        happenings = [word for word in words if lexicon.heads.get(word) in ("incident", "loose")]
+        self.happening = happenings[-1:]
+        # Thousands of names share a head, so they are looked up by their other words.
+        others = [word for word in words if word not in lexicon.heads] or words
+        self.handles = {part for word in others for part in (word[:_STEM], word[-_STEM:])}
+
+    def nests(self, other: "_Wording") -> bool:
+        short, long = sorted((self, other), key=lambda wording: len(wording.joined))
+        within = short.stems <= long.stems or (len(short.stems) > 1 and long.joined.endswith(short.joined))
+        return within and (self.division, self.happening) == (other.division, other.happening)
 
 
 def join_variants(
@@ -19,26 +40,29 @@ def join_variants(
 ) -> list[Name]:
     """Two names are one event's if one has all the other's words, and they are in the news at the same times."""
     events: list[Name] = []
-    words: list[frozenset[str]] = []
+    wordings: list[_Wording] = []
     holders: dict[str, list[int]] = defaultdict(list)
     for done, name in enumerate(sorted(accepted, key=lambda name: -len(name.mentions))):
-        if done % 100 == 0:
+        if done % 50 == 0:
             progress("Joining variants", done, len(accepted))
-        own = frozenset(terms(name.phrase))
-        near = sorted({at for word in own for at in holders[word] if own <= words[at] or words[at] <= own})
+        own = _Wording(name)
+        near = sorted({at for handle in own.handles for at in holders[handle] if own.nests(wordings[at])})
         if (event := next((events[at] for at in near if _coincide(name, events[at], calendar)), None)) is None:
-            for word in own:
-                holders[word].append(len(events))
+            for handle in own.handles:
+                holders[handle].append(len(events))
             events.append(replace(name, variants=[]))
-            words.append(own)
+            wordings.append(own)
         else:
-            event.variants += name.numbers
+            if len(name.mentions) >= _ALIAS_SHARE * len(event.mentions):
+                event.variants += name.numbers
             event.mentions = distinct([event.mentions, name.mentions])
     _return_mentions(events, rejected, progress)
     return events
 
 
 def _coincide(one: Name, other: Name, calendar: Calendar) -> bool:
+    if not len(one.mentions):
+        return False
     years = [_usual_year(name) for name in (one, other)]
     if all(years) and years[0] != years[1]:
         return False
@@ -67,14 +91,19 @@ def _return_mentions(events: Sequence[Name], rejected: Sequence[Name], progress:
         events[owner].mentions = distinct([events[owner].mentions, *mentions])
 
 
-def editions(event: Name) -> Iterator[Name]:
+def editions(event: Name, calendar: Calendar) -> list[Name]:
     """The event itself or, if several of its years are much discussed, each of those and the series."""
     mentions = event.mentions
     years, counts = np.unique(mentions["year"], return_counts=True)
     large = years[(years > 0) & (counts >= _EDITION)]
     if len(large) < 2 or event.phrase.pattern in ("day", "feast"):
-        yield event
-        return
-    yield from (replace(event, mentions=mentions[mentions["year"] == year]) for year in large)
-    if not event.phrase.needs_year and np.count_nonzero(mentions["year"] == 0) >= _EDITION:
-        yield replace(event, mentions=mentions[~np.isin(mentions["year"], large)])
+        return [event]
+    parts = [replace(event, mentions=mentions[mentions["year"] == year]) for year in large]
+    bare = replace(event, mentions=mentions[mentions["year"] == 0])
+    current = max(parts, key=lambda part: len(part.mentions))
+    if _coincide(bare, current, calendar):  # While one is played, it is just "the World Cup".
+        current.mentions = distinct([current.mentions, bare.mentions])
+        return parts
+    if calendar.timing(mentions["day"].astype(np.int64)).type == "recurrent":
+        return [event]  # The collection has seen it come round, which only the series can show.
+    return [*parts, bare] if len(bare.mentions) >= _EDITION else parts

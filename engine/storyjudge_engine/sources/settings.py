@@ -15,7 +15,7 @@ class SourceSettings(Settings):
     figures: str = Field(
         "",
         title="Traffic and social figures",
-        description="The path of a CSV file with the column source and any of visits, rank, pagerank, followers, likes.",
+        description="The path of a CSV with the column source and any of visits, rank, pagerank, followers, likes.",
     )
     top: int = Field(10, ge=1, le=1000, title="Sources a category", description="The most sources listed for each.")
     categories: int = Field(

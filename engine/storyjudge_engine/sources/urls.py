@@ -19,6 +19,7 @@ _URL = re.compile(r"\s*(?:[a-zA-Z]+://|//)?(?:[^/?#@\s]*@)?([\w-]+(?:\.[\w-]+)+)
 # Digits make an id or a date, unless they are a small part of a name: formula1, world-cup-2022.
 _NAME = re.compile(r"[^\W\d]+\d{0,2}(?:-[^\W\d]+\d{0,2}){0,3}(?:-\d\d?|-(?:19|20)\d\d)?")
 _LOCALE = re.compile(r"[a-z]{1,2}\d*(?:-[a-z]{2})?")
+_SECTION_AND_ID = re.compile(r"([a-z]+(?:-[a-z]+){0,2})-\d{6,}")  # uk-politics-63456789
 _PAGE = re.compile(r"(?:index|default)\.\w+")
 
 
@@ -40,7 +41,11 @@ class TaggedUrl(NamedTuple):
     def categories(self) -> tuple[str, ...]:
         """The subjects that the paths name, widest first."""
         sections = [name for name in map(category_name, self.subdomains) if name in CLASSES and name != "mobile"]
-        return tuple(dict.fromkeys(filter(None, [*sections, *map(category_name, self.folders)])))
+        names = list(filter(None, [*sections, *map(category_name, self.folders)]))
+        if not names and (match := _SECTION_AND_ID.fullmatch(self.article)):
+            words = [category_name(word) for word in match[1].split("-")]
+            names = [word for word in words if word in CLASSES] if words[0] in CLASSES else []
+        return tuple(dict.fromkeys(names))
 
     def paths(self) -> tuple[str, ...]:
         """Every path but numbers and `www`, as it is written."""

@@ -1,0 +1,101 @@
+"""Precision, categories and speed of `named-events`.
+
+python tests/benchmarks/named_events_accuracy.py DATA [--scale HEADLINES]
+"""
+
+import argparse
+import csv
+import resource
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness import varied_articles
+
+from storyjudge.formats.articles import Reading, read_articles
+from storyjudge_engine.named_events.settings import NAMED_EVENTS
+
+LABELS = Path(__file__).parents[2] / "resources" / "fitting" / "named_event_labels.csv"
+# The ten classes have none for health.
+CLASSES = {
+    "sports": {"Sports"},
+    "entertainment": {"Arts"},
+    "technology": {"Computers", "Games"},
+    "science": {"Science"},
+    "health": {"Science"},
+}
+
+
+def precision(corpus, found):
+    rows = csv.DictReader(LABELS.read_text("utf-8").splitlines())
+    labels = {row["name"]: row["event"] == "1" for row in rows if row["corpus"] == corpus}
+    names = [event.fields["name"] for event in found[:100]]
+    unlabelled = [name for name in names if name not in labels]
+    right = sum(labels.get(name, False) for name in names)
+    return f"{right} of the top {len(names)} are events" + (f"; unlabelled: {unlabelled}" if unlabelled else "")
+
+
+def category_accuracy(found, categories):
+    """An event's true category is the commonest among its example headlines, and may be none."""
+    verdicts = []
+    for event in found:
+        given = [categories[article] for article in event.article_ids]
+        if (truth := max(given, key=given.count)) in CLASSES:
+            verdicts.append((event.fields["category"] in CLASSES[truth], event.fields["category"] is not None))
+    right, classed = map(sum, zip(*verdicts, strict=True))
+    return f"category right for {right / len(verdicts):.1%} of {len(verdicts)}, {right / classed:.1%} where given"
+
+
+class Varied(Sequence):
+    """Headlines made as they are read, so that the memory measured is the detector's."""
+
+    def __init__(self, path, count):
+        self.path, self.count = path, count
+
+    def __len__(self):
+        return self.count
+
+    def __getitem__(self, row):
+        raise NotImplementedError
+
+    def __iter__(self):
+        for row, article in enumerate(varied_articles(self.path, self.count)):
+            yield article._replace(time=row * 15.0)
+
+
+def scale(data, count):
+    articles = Varied(data / "headlines-rss" / "articles.jsonl.gz", count)
+    began = time.process_time()
+    sum(1 for _ in articles)
+    making, before = time.process_time() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    began = time.process_time()
+    NAMED_EVENTS.detect(articles)
+    seconds = time.process_time() - began - 3 * making
+    added = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024
+    print(f"{count:,} headlines: {seconds:.0f} s of CPU, {count / seconds:,.0f} a second, {added:,.0f} MB more")
+
+
+def measure(data, corpus):
+    rows = list(read_articles(data / corpus / "articles.jsonl.gz", Reading()))
+    articles, categories = [one for one, _ in rows], {one.id: more.get("category") for one, more in rows}
+    for method in ("evidence", "thesis"):
+        began = time.process_time()
+        found = NAMED_EVENTS.detect(articles, NAMED_EVENTS.configure({"method": method}))
+        print(f"{corpus}, {method}: {len(articles) / (time.process_time() - began):,.0f} headlines a second of CPU")
+        print(f"  {precision(corpus, found)}")
+        if CLASSES.keys() & categories.values():
+            print(f"  top 100: {category_accuracy(found[:100], categories)}")
+            print(f"  all: {category_accuracy(found, categories)}")
+        print(f"  {sum(event.fields['type'] == 'recurrent' for event in found[:100])} of them are recurrent")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--scale", type=int)
+    arguments = parser.parse_args()
+    if arguments.scale:
+        scale(arguments.data, arguments.scale)
+    else:
+        for name in ("headlines-india", "headlines-rss", "headlines-reuters", "allsides-stream"):
+            measure(arguments.data, name)
