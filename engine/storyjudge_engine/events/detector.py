@@ -1,11 +1,15 @@
 """Finds events: pick the stories whose leads report a crisis, read them further, and fuse what they say."""
 
+import logging
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.events.crises import LEAST, crisis_strength
 from storyjudge_engine.events.fusion.conflicts import settle_roles
+from storyjudge_engine.events.fusion.evidence import Finding
+from storyjudge_engine.events.fusion.scorer import Scorers, shipped_scorers
 from storyjudge_engine.events.fusion.template import fill_template
 from storyjudge_engine.events.library import Library
 from storyjudge_engine.events.settings import PER_ARTICLE, EventSettings
@@ -13,23 +17,64 @@ from storyjudge_engine.places.locate import locate_stories
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.stories.settings import STORIES
 
+_log = logging.getLogger(__name__)
 
-def detect(articles: Sequence[Article], settings: EventSettings, context: Context) -> list[Candidate]:
-    """At most one event for each story, the surest and most covered first."""
+
+class _Chosen(NamedTuple):
+    story: list[Article]
+    score: float
+    own_type: Finding[str] | None = None
+
+
+def detect(
+    articles: Sequence[Article], settings: EventSettings, context: Context, scorers: Scorers | None = None
+) -> list[Candidate]:
+    """At most one event a story, the surest and most covered first. `scorers` stand in for the shipped ones."""
     library = Library(articles, context)
-    library.require_a_pack()
+    if not settings.learn_from:
+        library.require_a_pack()
     stories = stories_of(articles, settings, context)
-    leads = library.leads([article for story in stories for article in story])
-    strengths = [crisis_strength([leads[a.id] for a in story if a.id in leads], len(story)) for story in stories]
-    chosen = [(story, strength) for story, strength in zip(stories, strengths, strict=True) if strength >= LEAST]
-    reports = library.reports([article for story, _ in chosen for article in story], settings.sentences)
-    locations = locate_stories([story for story, _ in chosen], context) if chosen else []
+    chosen = _typed(stories, articles, library, context) if settings.learn_from else _crises(stories, library)
+    if not chosen:
+        return []
+    reports = library.reports([article for one in chosen for article in one.story], settings.sentences)
+    locations = locate_stories([one.story for one in chosen], context)
+    scorers = (scorers or shipped_scorers()) if settings.fusion == "learned" else None
     events = []
-    for done, ((story, strength), location) in enumerate(zip(chosen, locations, strict=True)):
+    for done, ((story, score, own_type), location) in enumerate(zip(chosen, locations, strict=True)):
         context.progress("Filling templates", done, len(chosen))
         read = settle_roles([reports[article.id] for article in story if article.id in reports])
-        events.append(fill_template(tuple(article.id for article in story), read, strength, location, None))
-    return sorted(events, key=lambda event: -(event.score or 0) * math.log1p(len(event.article_ids)))
+        events.append(fill_template(tuple(article.id for article in story), read, score, location, own_type, scorers))
+    if library.unread:
+        _log.warning("Some articles were not read, for want of a language pack: %s.", library.unread_text())
+    return sorted(events, key=_importance, reverse=True)
+
+
+def _crises(stories: Sequence[list[Article]], library: Library) -> list[_Chosen]:
+    leads = library.leads([article for story in stories for article in story])
+    chosen = []
+    for story in stories:
+        readable = [article for article in story if library.pack_of(article)]
+        strength = crisis_strength([leads[article.id] for article in readable if article.id in leads], len(readable))
+        if strength >= LEAST:
+            chosen.append(_Chosen(story, strength))
+    return chosen
+
+
+def _typed(
+    stories: Sequence[list[Article]], articles: Sequence[Article], library: Library, context: Context
+) -> list[_Chosen]:
+    # Imported here because scikit-learn is slow to load.
+    from storyjudge_engine.events.own_types import own_types
+
+    types = own_types(stories, context.named["learn_from"], articles, library, context.progress)
+    return [_Chosen(story, found.confidence, found) for story, found in zip(stories, types, strict=True) if found]
+
+
+def _importance(event: Candidate) -> float:
+    """Coverage counts most. Among stories that are covered alike, casualties decide."""
+    casualties = sum(event.fields[slot] or 0 for slot in ("killed", "injured", "kidnapped"))
+    return (event.score or 0) * (math.log1p(len(event.article_ids)) + 0.1 * math.log1p(min(casualties, 1000)))
 
 
 def stories_of(articles: Sequence[Article], settings: EventSettings, context: Context) -> list[list[Article]]:

@@ -6,8 +6,9 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from storyjudge_engine.events.grammar.days import named_days
-from storyjudge_engine.events.grammar.groups import Member, build_groups, head, members
+from storyjudge_engine.events.grammar.groups import Member, armed_groups, build_groups, head, members
 from storyjudge_engine.events.grammar.pack import NO_TYPE, Pack
+from storyjudge_engine.events.grammar.patterns import VICTIM_ROLES
 from storyjudge_engine.events.grammar.roles import Filled, fill_roles
 from storyjudge_engine.events.grammar.sentences import Sentence, classify, sentences
 from storyjudge_engine.events.grammar.units import Unit
@@ -32,6 +33,7 @@ class Mention(NamedTuple):
     spellings: list[str]
     reliability: float
     marks: list[str]  # Any of: further, definite, bare, guess, named, denied, past, relative, dated, total.
+    ordinal: int = 0  # As in "a third victim died".
 
 
 class Signal(NamedTuple):
@@ -99,7 +101,10 @@ def read(article: Article, pack: Pack, depth: int) -> Reading:
             )
             marks = ["dated"] * is_dated + ["total"] * ("total" in present)
             for filled in fill_roles(build_groups(units, pack), pack):
-                mentions += _mentions(number, text, filled, marks, pack)
+                found_now = list(_mentions(number, text, filled, marks, pack))
+                if filled.role in VICTIM_ROLES and _refers_back(filled.group):
+                    found_now = [_resolved(one, [*reading.mentions, *mentions]) for one in found_now]
+                mentions += found_now
         roles = {mention.role for mention in mentions}
         for day, form, first, last in days:
             around = {name for unit in units[max(first - 2, 0) : last + 3] for name in unit.classes}
@@ -138,8 +143,11 @@ def _signals(number: int, sentence: Sentence, pack: Pack) -> Iterator[Signal]:
 
 def _mentions(number: int, text: str, filled: Filled, shared: list[str], pack: Pack) -> Iterator[Mention]:
     group = filled.group
-    start, end = min(group.start, filled.trigger[0]), max(group.end, filled.trigger[1])
-    for member in members(group, pack) if "people" in group.classes else [Member(group, None, "", False)]:
+    start, end = filled.span
+    named = members(group, pack) if "people" in group.classes else [Member(group, None, "", False)]
+    if filled.role == "perpetrator":
+        named += armed_groups(group, named, pack)
+    for member in named:
         inside = {name for leaf in member.unit.leaves() for name in leaf.classes}
         found = {
             "further": member.is_further,
@@ -165,7 +173,23 @@ def _mentions(number: int, text: str, filled: Filled, shared: list[str], pack: P
             spellings,
             filled.reliability,
             marks,
+            max((int(leaf.tagged("ordinal=") or 0) for leaf in member.unit.leaves()), default=0),
         )
+
+
+def _refers_back(group: Unit) -> bool:
+    """As "them" and "the victims" do."""
+    is_definite = "definite" in group.leaves()[0].classes and "concept=person" in group.classes
+    return "anaphor" in group.classes or is_definite
+
+
+def _resolved(pronoun: Mention, earlier: Sequence[Mention]) -> Mention:
+    """ "Killed them" is about the last victims who were counted."""
+    victims = (one for one in reversed(earlier) if one.role in VICTIM_ROLES and (one.number or 0) > 1)
+    meant = next(victims, None)
+    if meant is None or pronoun.sentence - meant.sentence > 1 or pronoun.number is not None:
+        return pronoun
+    return pronoun._replace(number=meant.number, concept=meant.concept, reliability=pronoun.reliability / 2)
 
 
 def _spellings(member: Member, text: str, pack: Pack) -> list[str]:
@@ -175,7 +199,7 @@ def _spellings(member: Member, text: str, pack: Pack) -> list[str]:
         return " ".join(text[first.start : last.end].split())
 
     group = member.unit
-    if "bare" in group.classes:
+    if not group.classes.isdisjoint(("bare", "personal", "tally")):
         return []
     parts = [part for part in group.parts if part.classes.isdisjoint(("determiner", "definite"))] or [group]
     words = [part for part in parts if part.value is None and part.classes.isdisjoint(("several", "approx"))] or parts

@@ -1,15 +1,19 @@
 """Settles how many were killed, injured and so on."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from storyjudge_engine.events.fusion.count_options import implied_victim
 from storyjudge_engine.events.fusion.evidence import Finding, Quote
 from storyjudge_engine.events.fusion.figures import Figure, each_articles_own
+from storyjudge_engine.events.fusion.scorer import Features, Scorer
 from storyjudge_engine.events.library import Report
 
 COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced", "released")
 _CLOSE = 0.2  # Figures within this share of each other report the same toll.
+_DISBELIEF = 0.5  # A judge can strike out a figure more easily than notice a missing one.
+_LARGE_TOLL, _FIRM = 5, 0.7
 
 
 def largest_group(reports: Sequence[Report], found: Sequence[Figure]) -> Finding[int] | None:
@@ -22,6 +26,33 @@ def largest_group(reports: Sequence[Report], found: Sequence[Figure]) -> Finding
     mean = sum(figure.value for figure in group) / len(group)
     value = min(reversed(group), key=lambda figure: abs(figure.value - mean)).value
     return Finding(value, len(group) / (len(own) + 0.5), quotes_for(value, reports, found))
+
+
+def likeliest(
+    reports: Sequence[Report], slot: str, found: Sequence[Figure], options: Mapping[int, Features], scorer: Scorer
+) -> Finding[int] | None:
+    """The learned choice. It is None, and not 0, unless an article says that there were none."""
+    if len(options) == 1 and not found:
+        return None
+    chances = dict(zip(options, scorer.chances(list(options.values())), strict=True))
+    is_stated = any(figure.value and figure.way == "stated" for figure in found)
+    value = max(chances, key=lambda value: chances[value] * (_DISBELIEF if is_stated and not value else 1))
+    value = _risen(value, reports, found)
+    quotes = quotes_for(value, reports, [figure for figure in found if value or figure.way == "stated"])
+    if value == 1 and not quotes:
+        quotes = implied_victim(reports, slot)
+    return Finding(value, chances.get(value, 0.5), quotes) if quotes else None
+
+
+def _risen(value: int, reports: Sequence[Report], found: Sequence[Figure]) -> int:
+    """A toll that many early reports repeat gives way to a higher one that later headlines or leads give."""
+    if value < _LARGE_TOLL:
+        return value
+    firm = [figure for figure in each_articles_own(found) if figure.way == "stated" and figure.weight >= _FIRM]
+    times = [reports[figure.report].article.time or 0 for figure in firm]
+    since = max((time for time, figure in zip(times, firm, strict=True) if figure.value <= value), default=0)
+    later = [figure.value for time, figure in zip(times, firm, strict=True) if time > since]
+    return later[-1] if later else value
 
 
 def quotes_for(value: int, reports: Sequence[Report], found: Sequence[Figure]) -> list[Quote]:

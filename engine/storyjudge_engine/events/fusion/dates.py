@@ -1,9 +1,10 @@
 """Settles the day on which an event happened."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from storyjudge_engine.events.fusion.evidence import Finding, Quote, prominence
+from storyjudge_engine.events.fusion.scorer import Features, Scorer
 from storyjudge_engine.events.library import Report
 from storyjudge_engine.events.reading import publication_day
 
@@ -25,6 +26,13 @@ def most_named_day(reports: Sequence[Report]) -> Finding[str] | None:
         return Finding(first, 0.3, []) if first else None
     best = max(support, key=support.__getitem__)
     return Finding(best, support[best] / (sum(support.values()) + 0.5), quotes_for(best, reports))
+
+
+def likeliest_day(reports: Sequence[Report], options: Mapping[str, Features], scorer: Scorer) -> Finding[str] | None:
+    if not options:
+        return None
+    chance, day = max(zip(scorer.chances(list(options.values())), options, strict=True))
+    return Finding(day, chance, quotes_for(day, reports))
 
 
 def quotes_for(day: str, reports: Sequence[Report]) -> list[Quote]:

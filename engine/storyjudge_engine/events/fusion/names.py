@@ -1,9 +1,8 @@
 """Gathers the perpetrators, victims, targets and weapons."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from storyjudge_engine.events.fusion.evidence import Finding, Quote
-from storyjudge_engine.events.fusion.figures import weight
+from storyjudge_engine.events.fusion.evidence import Finding, Quote, prominence
 from storyjudge_engine.events.library import Report
 from storyjudge_engine.events.reading import Mention
 
@@ -13,17 +12,44 @@ NAMES = {
     "targets": ("target",),
     "weapons": ("weapon",),
 }
-_MOST = 4
+_MOST = 5
+_LEAST = {"perpetrators": 0.1, "victims": 0.3, "targets": 0.15, "weapons": 0.1}  # The support that an entity needs.
+# Most who act in the news harm nobody. These classes are perpetrators on less evidence than the rest.
+_LIKELY_PERPETRATORS = ("militant", "criminal", "armed group", "man")
+_UNLIKELY = 0.3
 
 
 def entities(reports: Sequence[Report], slot: str) -> Finding[list[list[str]]] | None:
+    """The best supported first. Phrases with the same noun are one entity, unless they have different names."""
     groups: dict[str, list[tuple[str, Mention]]] = {}
     for article, reading in reports:
         for mention in reading.mentions:
             if mention.role in NAMES[slot] and mention.spellings and mention.number != 0:
-                groups.setdefault(mention.spellings[-1].lower(), []).append((article.id, mention))
-    kept = sorted(groups.values(), key=lambda group: -sum(weight(mention) for _, mention in group))[:_MOST]
+                groups.setdefault(_identity(mention), []).append((article.id, mention))
+    support = {key: sum(_support(mention) for _, mention in group) for key, group in groups.items()}
+    least = max(_LEAST[slot], 0.1 * max(support.values(), default=0))
+    kept = sorted((key for key in groups if support[key] >= least), key=lambda key: -support[key])[:_MOST]
     if not kept:
         return None
-    value = [list(dict.fromkeys(name for _, mention in group for name in mention.spellings)) for group in kept]
-    return Finding(value, 0.5, [Quote(*one) for group in kept for one in group])
+    value = [_distinct(name for _, mention in groups[key] for name in mention.spellings) for key in kept]
+    confidence = sum(support[key] / (support[key] + 1) for key in kept) / len(kept)
+    return Finding(value, confidence, [Quote(*one) for key in kept for one in groups[key]])
+
+
+def _identity(mention: Mention) -> str:
+    """A person's surname, or else the noun."""
+    name = mention.spellings[0].split()[-1] if "named" in mention.marks else mention.spellings[-1]
+    return name.casefold()
+
+
+def _support(mention: Mention) -> float:
+    is_unlikely = mention.role == "perpetrator" and mention.concept not in _LIKELY_PERPETRATORS
+    return mention.reliability * prominence(mention.sentence) ** 0.7 * (_UNLIKELY if is_unlikely else 1)
+
+
+def _distinct(spellings: Iterable[str]) -> list[str]:
+    """Without those that differ only in case. The lower-case one is kept, since headlines use capitals."""
+    distinct: dict[str, str] = {}
+    for spelling in spellings:
+        distinct[spelling.casefold()] = max(distinct.get(spelling.casefold(), ""), spelling)
+    return list(distinct.values())[:8]

@@ -3,15 +3,43 @@
 from collections.abc import Sequence
 from typing import Any
 
-from storyjudge_engine.events.fusion.counts import COUNTS, disagreement, largest_group
-from storyjudge_engine.events.fusion.dates import most_named_day
+from storyjudge_engine.events.fusion.count_options import count_options, story_features
+from storyjudge_engine.events.fusion.counts import COUNTS, disagreement, largest_group, likeliest
+from storyjudge_engine.events.fusion.date_options import date_options
+from storyjudge_engine.events.fusion.dates import likeliest_day, most_named_day
 from storyjudge_engine.events.fusion.evidence import Finding, evidence
 from storyjudge_engine.events.fusion.figures import figures
 from storyjudge_engine.events.fusion.names import NAMES, entities
+from storyjudge_engine.events.fusion.scorer import Scorers
 from storyjudge_engine.events.fusion.types import event_type, family
 from storyjudge_engine.events.library import Report
 from storyjudge_engine.places.locate import Location
 from storyjudge_engine.records import Candidate
+
+Findings = dict[str, Finding[Any] | None]
+
+
+def counts_and_date(reports: Sequence[Report], scorers: Scorers | None) -> tuple[Findings, dict[str, Any]]:
+    """With the figures on which sources disagree. Without scorers, the published rules decide."""
+    findings: Findings = {}
+    disagreements = {}
+    story = story_features(reports) if scorers else {}
+    for slot in COUNTS:
+        killed = dead.value if (dead := findings.get("killed")) else 0
+        found = figures(reports, slot, killed)
+        if scorers:
+            count = likeliest(
+                reports, slot, found, count_options(reports, slot, found, killed, story), scorers["count"]
+            )
+        else:
+            count = largest_group(reports, found)
+        findings[slot] = count
+        if count and (differing := disagreement(reports, found, count.value)):
+            disagreements[slot] = differing
+    findings["date"] = (
+        likeliest_day(reports, date_options(reports, story), scorers["date"]) if scorers else most_named_day(reports)
+    )
+    return findings, disagreements
 
 
 def fill_template(
@@ -20,18 +48,11 @@ def fill_template(
     score: float,
     location: Location | None,
     own_type: Finding[str] | None,
+    scorers: Scorers | None,
 ) -> Candidate:
     """`reports` are in order of time, with their roles settled."""
-    findings: dict[str, Finding[Any] | None] = {}
-    disagreements = {}
-    for slot in COUNTS:
-        killed = findings.get("killed")
-        found = figures(reports, slot, killed.value if killed else 0)
-        count = findings[slot] = largest_group(reports, found)
-        if count and (differing := disagreement(reports, found, count.value)):
-            disagreements[slot] = differing
+    findings, disagreements = counts_and_date(reports, scorers)
     findings |= {slot: entities(reports, slot) for slot in NAMES}
-    findings["date"] = most_named_day(reports)
     built_in = event_type(reports, {slot for slot, finding in findings.items() if finding and finding.value})
     findings["type"] = own_type or built_in
     known = {slot: finding for slot, finding in findings.items() if finding}

@@ -79,6 +79,13 @@ def members(group: Unit, pack: Pack) -> list[Member]:
     return [Member(group, _count(group, noun), (noun and noun.tagged("concept=")) or "person", is_further)]
 
 
+def armed_groups(group: Unit, known: list[Member], pack: Pack) -> list[Member]:
+    """The organisations that a phrase names in passing, as "Taliban gunmen" does."""
+    nouns = [head(member.unit, pack) for member in known]
+    named = (leaf for leaf in group.leaves() if "armed_group" in leaf.classes and leaf not in nouns)
+    return [Member(leaf, None, "armed group", False) for leaf in named]
+
+
 def is_name(group: Unit) -> bool:
     return bool(group.parts) and "name" in group.parts[-1].classes and "counted" not in group.classes
 
@@ -86,10 +93,11 @@ def is_name(group: Unit) -> bool:
 def _count(group: Unit, noun: Unit | None) -> int | None:
     if any("several" in part.classes for part in group.parts):
         return None
-    is_plural = noun is not None and "many" in noun.classes and "one" not in noun.classes
-    for part in group.parts:
-        if part.value is not None:
-            return int(part.value) if part.value % 1 == 0 and not (is_plural and "determiner" in part.classes) else None
+    numbers = [part for part in group.parts if part.value is not None]
+    # In "a family of five" and "a crew of ten", the article is not the count.
+    for part in sorted(numbers, key=lambda part: "determiner" in part.classes):
+        is_stray_article = "determiner" in part.classes and len(group.parts) == 1
+        return None if is_stray_article or (part.value or 0) % 1 else int(part.value or 0)
     if noun is None:
         return 1
     return 1 if "one" in noun.classes and "many" not in noun.classes else None

@@ -15,12 +15,12 @@ from storyjudge_engine.events.taxonomy import EVENTS_FOLDER, PEOPLE, TYPES
 
 PACKS_FOLDER = EVENTS_FOLDER / "packs"
 RELIABILITY = {"sure": 1.0, "likely": 0.7, "weak": 0.4}
-CUES = ("death", "injury", "survival", "suicide", "hospital", "court", "weapon", "opinion")
+CUES = ("death", "injury", "survival", "suicide", "addition", "hospital", "court", "weapon", "opinion")
 NO_TYPE = "none"  # Lists the idioms that hide a type's word, such as "heart attack".
 # The classes that the code gives to units or reads from them. A pack may use them without listing words.
 _BUILT_IN = """start end word name number year digits comma colon dash open close punct one many person people weapons
     targets counted bare guess described joined weekday month day filler several plus negation unreal past total said
-    relative daypart determiner definite other weapon target barrier concept"""
+    relative daypart determiner definite other weapon target barrier ordinal capital anaphor approx of"""
 
 
 class Addition(NamedTuple):
@@ -62,6 +62,7 @@ class Pack:
         )
         self.words = Lexicon(self.spelling)  # Its phrases become single units.
         self.signals = Lexicon(self.spelling)  # Types and cues, which leave the units as they are.
+        self.themes = Lexicon(self.spelling)  # Only for learning a team's own types.
         self._sets: dict[str, str] = data.get("sets", {})
         self.word_classes = {*data.get("words", {}), "weapon", "target"}
         built = (name for stage in data.get("groups", []) for label in stage for name in label.split())
@@ -80,7 +81,7 @@ class Pack:
         self.triggers: Classes = frozenset().union(*map(_trigger, [*own, *patterns[ignored:]]))
 
     def _add_words(self, data: dict[str, Any]) -> None:
-        for section in ("words", "people", "types", "cues"):
+        for section in ("words", "people", "types", "cues", "themes"):
             for category, listed in data.get(section, {}).items():
                 for entry in entries(listed):
                     with self._blaming(entry):
@@ -88,6 +89,7 @@ class Pack:
         calendar = data.get("calendar", {})
         numbered = [
             *((listed, "number", value) for listed, value in data.get("numbers", {}).items()),
+            *((listed, "ordinal", value) for listed, value in data.get("ordinals", {}).items()),
             *((listed, "weekday", place) for place, listed in enumerate(calendar.get("weekdays", []))),
             *((listed, "month", place + 1) for place, listed in enumerate(calendar.get("months", []))),
             *((listed, "day", offset) for listed, offset in calendar.get("days", {}).items()),
@@ -112,6 +114,8 @@ class Pack:
             self.signals.add(entry.removesuffix("?"), f"{'hint' if entry.endswith('?') else 'type'}={category}")
         elif section == "cues" and category in CUES:
             self.signals.add(entry, f"cue={category}")
+        elif section == "themes":
+            self.themes.add(entry, category)
         else:
             raise ValueError(f"[{section}] has no category {category!r}")
 

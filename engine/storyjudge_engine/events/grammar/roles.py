@@ -14,7 +14,7 @@ _CLAUSE_EDGE = frozenset(["comma", "colon", "dash", "people", "relative", "start
 class Filled(NamedTuple):
     role: str
     group: Unit
-    trigger: tuple[int, int]  # In code points.
+    span: tuple[int, int]  # The trigger with all the groups that it gives this role, in code points.
     reliability: float
     is_denied: bool  # "was not hurt"
     is_past: bool  # After a word that turns to an earlier event.
@@ -41,10 +41,11 @@ def fill_roles(units: Sequence[Unit], pack: Pack) -> Iterator[Filled]:
         earlier = frozenset().union(*(unit.classes for unit in units[: focus[0]]))
         for role, group in slots:
             if _kind(role) in free:
+                clause = [units[focus[0]], units[focus[-1]], *(unit for other, unit in slots if other == role)]
                 yield Filled(
                     role,
                     group,
-                    (units[focus[0]].start, units[focus[-1]].end),
+                    (min(unit.start for unit in clause), max(unit.end for unit in clause)),
                     RELIABILITY[match.pattern.label] + 0.1 * (len(slots) > 1),
                     "negation" in before,
                     "past" in earlier,

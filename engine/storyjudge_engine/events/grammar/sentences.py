@@ -20,7 +20,7 @@ _PUNCTUATION = {
     **dict.fromkeys("-–—", "dash"),
     **dict.fromkeys("\"'“”„«».`", "filler"),
 }
-_START, _END = frozenset(["start"]), frozenset(["end"])
+_START, _END, _WORD = frozenset(["start"]), frozenset(["end"]), frozenset(["word"])
 
 
 class Sentence(NamedTuple):
@@ -92,17 +92,26 @@ def classify(sentence: Sentence, text: str, pack: Pack) -> list[Unit]:
     units = [Unit(spans[0][0], spans[0][0], _START)]
     for first, last, listed in pack.words.scan(words):
         start = spans[first][0]
-        classes, value = _classes(words[first], listed, has_case and text[start].isupper(), pack)
+        classes, value = _classes(words[first], listed, has_case and text[start].isupper(), first == 0, pack)
+        if value is not None and "digits" in classes and _is_code(text, start):
+            classes, value = _WORD, None
         if "filler" not in classes:
             units.append(Unit(start, spans[last - 1][1], classes, value))
     return join_numbers([*units, Unit(spans[-1][1], spans[-1][1], _END)])
 
 
+def _is_code(text: str, start: int) -> bool:
+    """Whether the digits there belong to a name, as in "I-95" or "MH17"."""
+    return text[max(start - 2, 0) : start].removesuffix("-")[-1:].isupper()
+
+
 @lru_cache(200_000)
-def _classes(word: str, listed: Classes, is_capital: bool, pack: Pack) -> tuple[Classes, float | None]:
+def _classes(word: str, listed: Classes, is_capital: bool, is_first: bool, pack: Pack) -> tuple[Classes, float | None]:
     if any(not name.startswith("=") for name in listed):
         value = Unit(0, 0, listed).tagged("number=")
-        return listed, None if value is None else float(value)
+        if value is not None:
+            return listed, float(value)
+        return listed | {"capital"} if is_capital and not is_first else listed, None
     if word[:1].isdecimal():
         number = digits_value(word)
         is_year = number is not None and len(word) == 4 and 1900 <= number < 2100

@@ -1,0 +1,88 @@
+"""Fits the weights with which the event detector settles counts and dates.
+
+    OMP_NUM_THREADS=1 python -m fitting.fit_events DATA     (from resources/)
+
+DATA holds a folder for each of CORPORA, with articles.jsonl.gz and gold-events.jsonl.
+"""
+
+import argparse
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from fitting.listwise import Question, fit_scorer
+from storyjudge.formats.articles import Reading, read_articles
+from storyjudge.formats.candidates import read_candidates
+from storyjudge_engine.contract import Context
+from storyjudge_engine.events.detector import stories_of
+from storyjudge_engine.events.fusion.conflicts import settle_roles
+from storyjudge_engine.events.fusion.count_options import count_options, story_features
+from storyjudge_engine.events.fusion.counts import COUNTS
+from storyjudge_engine.events.fusion.date_options import date_options
+from storyjudge_engine.events.fusion.figures import figures
+from storyjudge_engine.events.fusion.scorer import WEIGHTS, Scorers, save_scorers
+from storyjudge_engine.events.library import Library, Report
+from storyjudge_engine.events.settings import EventSettings
+from storyjudge_engine.records import Article, Candidate
+
+CORPORA = ("gun-violence", "satp")
+_RARE = {"kidnapped": 2.0}
+
+
+class Lesson(NamedTuple):
+    gold: Candidate
+    reports: list[Report]
+
+
+def read_corpus(folder: Path, gold: str = "gold-events.jsonl") -> tuple[list[Article], list[Candidate]]:
+    """Without the rows that cannot be read, and their events."""
+    articles = [article for article, _ in read_articles(folder / "articles.jsonl.gz", Reading(), print)]
+    ids = {article.id for article in articles}
+    return articles, [event for event in read_candidates(folder / gold)[1] if ids.issuperset(event.article_ids)]
+
+
+def prepare(articles: Sequence[Article], gold: Sequence[Candidate], context: Context) -> list[Lesson]:
+    settings = EventSettings(stories="gold")
+    reports = Library(articles, context).reports(articles, settings.sentences)
+    stories = stories_of(articles, settings, Context(named={"stories": gold}))
+    return [
+        Lesson(event, settle_roles([reports[article.id] for article in story if article.id in reports]))
+        for event, story in zip(gold, stories, strict=True)
+    ]
+
+
+def count_questions(lesson: Lesson) -> Iterator[Question]:
+    """Only where the right value is on offer, and is not the only one."""
+    truth, story = lesson.gold.fields, story_features(lesson.reports)
+    for slot in filter(truth.__contains__, COUNTS):
+        killed = 0 if slot == "killed" else truth.get("killed") or 0
+        options = count_options(lesson.reports, slot, figures(lesson.reports, slot, killed), killed, story)
+        if truth[slot] in options and len(options) > 1:
+            yield Question(list(options.values()), list(options).index(truth[slot]), _RARE.get(slot, 1.0))
+
+
+def date_questions(lesson: Lesson) -> Iterator[Question]:
+    options = date_options(lesson.reports, story_features(lesson.reports))
+    if (day := lesson.gold.fields.get("date")) in options:
+        yield Question(list(options.values()), list(options).index(day))
+
+
+def fit(lessons: Sequence[Lesson]) -> Scorers:
+    asked = {
+        name: [question for lesson in lessons for question in ask(lesson)]
+        for name, ask in (("count", count_questions), ("date", date_questions))
+    }
+    return {name: fit_scorer(questions) for name, questions in asked.items() if questions}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Fits the event detector's fusion.")
+    parser.add_argument("data", type=Path)
+    data = parser.parse_args().data
+    save_scorers(fit([lesson for name in CORPORA for lesson in prepare(*read_corpus(data / name), Context())]))
+    print(f"Wrote {WEIGHTS}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
