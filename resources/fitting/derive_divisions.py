@@ -64,7 +64,9 @@ def districts(folder: Path) -> dict[str, dict[str, Any]]:
     points = county_points(read(folder / "us-atlas/counties-10m.json"))
     for county in cache.get_us_counties():
         if county["fips"] in points and county["state"] in cache.get_us_states():
-            entry = found.setdefault(f"US.{county['state']}.{county['fips'][2:]}", {"name": county["name"], "towns": []})
+            entry = found.setdefault(
+                f"US.{county['state']}.{county['fips'][2:]}", {"name": county["name"], "towns": []}
+            )
             entry["point"] = points[county["fips"]]
     return {code: entry for code, entry in found.items() if entry["towns"] or "point" in entry}
 

@@ -17,14 +17,14 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
 
-from fitting.place_corpora import Corpus, Row, in_capitals, read_events, read_toponyms
+from fitting.place_corpora import Corpus, Row, in_capitals, read_events, read_toponyms, without_outlets
 from storyjudge.evaluation.similarity import kilometres
 from storyjudge_engine.places.bearers import Bearers, Usage, list_bearers
 from storyjudge_engine.places.gazetteer import Place, open_gazetteer
-from storyjudge_engine.places.locate import scenes_by_story
 from storyjudge_engine.places.mentions import Mention
 from storyjudge_engine.places.reading import Reading, read_stories
 from storyjudge_engine.places.resolving import Resolved, choose, plausible, verdicts, winners_evidence
+from storyjudge_engine.places.scenes import scenes_by_story
 from storyjudge_engine.places.schema import Table
 from storyjudge_engine.places.spelling import bare_key, name_key
 from storyjudge_engine.places.voting import Election
@@ -33,12 +33,20 @@ from storyjudge_engine.progress import silent
 from storyjudge_engine.records import Article
 
 SCENE_KM = 50
-WEIGHT = {"lgl": 1.0, "tr-news": 1.0, "gun-violence": 0.5, "satp": 0.3, "muc4": 0.3}
+WEIGHT = {
+    "lgl": 0.5,
+    "tr-news": 1.0,
+    "lgl without outlets": 0.5,
+    "tr-news without outlets": 1.5,
+    "gun-violence": 0.5,
+    "satp": 0.3,
+    "muc4": 0.3,
+}
 CAPITALS_WEIGHT = 0.25
 SCENE_NAME_WEIGHT = 0.3  # A name in a story's gold scene is a place, but the story's other names are not labelled.
 SPEAKS_FOR = re.compile(
     r"^(article|story|outlet|collection)\b|is named|is spoken|^called|^listed|container$|^size of|^town$|^town |"
-    r"^(before|after) (locative|near|town|division)|^home size|^region size|^fame|^chance|^around what|^usual"
+    r"^(before|after) (locative|near|town|division)|^home size|^region size|^fame|^chance|^around what|^usual|^ends an"
 )
 SPEAKS_AGAINST = re.compile(r"name (before|after|and)|^age|^number before|common|^only a|^never alone|^after speech")
 STARTING_LINE = {"size of town": 1.0, "size of division": 1.0, "is country": 4.0, "inside its container": 4.0}
@@ -72,13 +80,15 @@ class Contest(NamedTuple):
 def prepare(data: Path) -> list[Lesson]:
     labelled = [read_toponyms(data / name) for name in ("lgl", "tr-news")]
     events = [read_events(data / "gun-violence"), read_events(data / "satp", 1500), read_events(data / "muc4", 500)]
-    corpora = [*labelled, *map(in_capitals, labelled), *events]
+    corpora = [*labelled, *map(without_outlets, labelled), *map(in_capitals, labelled), *events]
     return [Lesson(corpus, list(read_stories(corpus.stories, open_gazetteer(), silent))) for corpus in corpora]
 
 
 def logistic_line(examples: Sequence[Example]) -> Line:
     """A yes-or-no question is a contest against a rival without evidence."""
-    return ranking_line([Contest([{"bias": 1, **one}, {}], [right, not right], weight) for one, right, weight in examples])
+    return ranking_line(
+        [Contest([{"bias": 1, **one}, {}], [right, not right], weight) for one, right, weight in examples]
+    )
 
 
 def bounds(name: str) -> tuple[float | None, float | None]:
@@ -198,10 +208,8 @@ class Study:
         return verdicts(self.readings, self.bearers, choice, self.gazetteer, verdict, silent)
 
     def scene_contests(self, bearer: Line, verdict: Line, known: Known) -> Iterator[Contest]:
-        stories = self.corpus.stories
-        offered = scenes_by_story(len(stories), self.resolved(bearer, verdict), self.gazetteer, silent)
-        for story, scenes, gold in zip(stories, offered, self.corpus.scenes, strict=True):
-            if gold and known(story):
+        for story, scenes in scenes_by_story(self.resolved(bearer, verdict), self.gazetteer):
+            if (gold := self.corpus.scenes[story]) and known(self.corpus.stories[story]):
                 right = right_scenes([self.gazetteer.place(scene.place) for scene in scenes], gold)
                 if any(right) and not all(right):
                     yield Contest([scene.evidence for scene in scenes], right, self.lesson.weight)

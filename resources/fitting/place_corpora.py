@@ -55,11 +55,20 @@ def in_capitals(corpus: Corpus) -> Corpus:
     def upper(text: str) -> str:
         return "".join(letter.upper()[0] for letter in text)
 
-    stories = [[one._replace(title=upper(one.title), text=upper(one.text)) for one in story] for story in corpus.stories]
+    stories = [
+        [one._replace(title=upper(one.title), text=upper(one.text)) for one in story] for story in corpus.stories
+    ]
     return corpus._replace(name=f"{corpus.name} in capitals", stories=stories)
 
 
+def without_outlets(corpus: Corpus) -> Corpus:
+    """The same articles, as they would come from a file that names no sources."""
+    stories = [[one._replace(source=None) for one in story] for story in corpus.stories]
+    return corpus._replace(name=f"{corpus.name} without outlets", stories=stories)
+
+
 def fold_of(story: list[Article], folds: int) -> int:
-    """By outlet, so that a fold's towns are new to the weights, unless all articles have one source."""
+    """By web site where there is one, so that a fold's towns are new to the weights."""
     first = story[0]
-    return crc32(((first.source if first.url else None) or first.id).encode()) % folds
+    address = (first.url or "").rpartition("://")[2]  # An archive's address ends with the original.
+    return crc32((address.partition("/")[0].partition(":")[0] or first.id).encode()) % folds

@@ -1,6 +1,6 @@
 """Lists the places that each name in each article could mean, with the evidence that needs no other name."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,7 @@ class Bearers(NamedTuple):
     usage: Table
     place: Table
     evidence: Evidence
+    ruled_out: Table
 
 
 def list_bearers(readings: Sequence[Reading], gazetteer: Gazetteer, progress: Progress) -> Bearers:
@@ -48,14 +49,16 @@ def list_bearers(readings: Sequence[Reading], gazetteer: Gazetteer, progress: Pr
         if contained := next((one.contained for one in usage.mentions if one.contained), None):
             around[span] = np.isin(own, gazetteer.parents(contained.places))
 
-    def cued(cue: str) -> Table:
-        return np.array([any(cue in (one.before, one.after) for one in use.mentions) for use in usages])[row_usage]
+    def marked(holds: Callable[[Mention], bool]) -> Table:
+        progress(STAGE)
+        return np.array([any(map(holds, usage.mentions)) for usage in usages])[row_usage]
+
+    def cued(*cues: str) -> Table:
+        return marked(lambda one: one.before in cues or one.after in cues)
 
     level, country = gazetteer.places["level"][place], gazetteer.places["country"][place]
     town, sizes = level == Level.TOWN, size(gazetteer.places["population"][place])
     reading = np.array([usage.reading for usage in usages])[row_usage]
-    dateline = np.array([any(one.in_dateline for one in usage.mentions) for usage in usages])[row_usage]
-    listed = np.array([any(one.among_large for one in usage.mentions) for usage in usages])[row_usage]
     evidence = {
         **{f"is {one.name.lower()}": level == one for one in Level},
         "size of town": sizes * town,
@@ -65,12 +68,14 @@ def list_bearers(readings: Sequence[Reading], gazetteer: Gazetteer, progress: Pr
         "variant name": forms == Form.VARIANT,
         "inside its container": inside,
         "around what it contains": around,
-        "listed with its like": listed & (level >= Level.REGION),
+        "listed with its like": marked(lambda one: one.among_large) & (level >= Level.REGION),
         "called a division": cued("division") & ~town,
-        "called a town": (cued("town") | cued("police") | dateline) & town,
+        "called a town": (cued("town", "police") | marked(lambda one: one.in_dateline)) & town,
         **_national_evidence(readings, reading, country, gazetteer),
     }
-    return Bearers(usages, row_usage, place, evidence)
+    ruled_out = marked(lambda one: one.is_address) & ~inside
+    ruled_out |= marked(lambda one: one.among_large and one.name.is_mostly_large) & (level < Level.REGION) & ~inside
+    return Bearers(usages, row_usage, place, evidence, ruled_out)
 
 
 def _usages(number: int, reading: Reading) -> list[Usage]:

@@ -150,7 +150,7 @@ def _add_regions(index: _Index, regions: Mapping[str, list[str]]) -> None:
 
 def _add_districts(index: _Index, districts: Mapping[str, Any]) -> dict[int, str]:
     """Returns each town's district."""
-    district_of = {}
+    district_of: dict[int, str] = {}
     for code, district in districts.items():
         row = index.add(code, district["name"], Level.DISTRICT, district.get("point", (np.nan, np.nan)))
         index.call_division(row, district["name"])
@@ -209,7 +209,8 @@ def _measure_divisions(places: Table, progress: Progress) -> None:
         progress(_STAGE)
         inside = towns[column] != NONE
         x, y, z, people = (
-            np.bincount(towns[column][inside], values[inside], len(places)) for values in (*vectors, towns["population"])
+            np.bincount(towns[column][inside], values[inside], len(places))
+            for values in (*vectors, towns["population"])
         )
         unplaced = np.isnan(places["lat"]) & (np.abs(x) + np.abs(y) + np.abs(z) > 0)
         places["lat"][unplaced] = np.degrees(np.arctan2(z, np.hypot(x, y)))[unplaced]

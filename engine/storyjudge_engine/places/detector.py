@@ -29,7 +29,7 @@ def detect(
     place_of = cache(gazetteer.place)
     stories = _grouped(articles, context.named.get("stories", ()))
     candidates = []
-    for batch in batches(stories):
+    for batch in batches(stories, context.progress):
         some = [stories[position] for position in batch]
         for reading, mention, row, confidence, _ in resolve_stories(
             some, gazetteer, weights or shipped_weights(), context.progress
@@ -39,7 +39,13 @@ def detect(
             if unwanted or confidence < settings.min_confidence:
                 continue
             place, surface = place_of(row), reading.article.text[mention.start : mention.end]
-            fields = {"start": mention.start, "end": mention.end, "surface": surface, "lat": place.lat, "lon": place.lon}
+            fields = {
+                "start": mention.start,
+                "end": mention.end,
+                "surface": surface,
+                "lat": place.lat,
+                "lon": place.lon,
+            }
             details = {"place": list(place.names), "level": place.level}
             candidates.append(Candidate((reading.article.id,), fields, round(confidence, 3), details))
     return sorted(candidates, key=lambda one: (-(one.score or 0), one.article_ids, one.fields["start"]))

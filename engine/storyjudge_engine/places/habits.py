@@ -15,6 +15,7 @@ from storyjudge_engine.places.sources import PLACES_FOLDER
 HABITS_FILE = PLACES_FOLDER / "habits.json.xz"
 
 _UNSEEN = (0, 0, 0, 0, 0)
+_PLACES_LOCATIVE = 0.12  # Nearly every place's name is locative in this share of its uses.
 
 
 class Habit(NamedTuple):
@@ -35,8 +36,7 @@ class Tally:
 
     def add(self, passage: Passage) -> None:
         words, keys = passage.words, passage.keys
-        has_case = passage.text[:200].lower() != passage.text[:200].upper()
-        if passage.caseless and has_case:
+        if passage.caseless and all(map(_has_case, filter(str.isalpha, keys[:5]))):
             return
         self._lower.update({key for word, key in zip(words, keys, strict=True) if word[0].islower()})
         uses = [at for at in passage.could_be_names() if not passage.opens_sentence(at)]
@@ -48,7 +48,11 @@ class Tally:
                 counts[1] += weight
             elif joined and words[at - 1][0].isupper():
                 counts[3] += weight
-            if passage.follows_closely(at + 1) and words[at + 1][0].isupper():
+            if self._cues.prefixes.get(keys[at][:1]) == "locative":
+                counts = self._named[keys[at][1:]]
+                counts[0] += weight
+                counts[1] += weight
+            elif passage.follows_closely(at + 1) and words[at + 1][0].isupper():
                 counts[2] += weight
 
     def counts(self, key: str) -> list[float]:
@@ -68,9 +72,16 @@ class Habits(dict[str, Habit]):
         both = zip(self._shipped.get(key, _UNSEEN), self._tally.counts(key), strict=True)
         lower, named, locative, leads, trails = map(sum, both)
         uses = named + 2  # A word seen once or twice has hardly shown a habit.
-        habit = Habit(lower / (lower + named + 1), locative / uses, leads / uses, trails / uses, log1p(named) / 5)
+        common = lower / (lower + named + 1)
+        if not _has_case(key):  # All that can be said is that places often follow "in".
+            common = named / uses * max(0, 1 - locative / uses / _PLACES_LOCATIVE)
+        habit = Habit(common, locative / uses, leads / uses, trails / uses, log1p(named) / 5)
         self[key] = habit
         return habit
+
+
+def _has_case(key: str) -> bool:
+    return key != key.upper()
 
 
 @cache

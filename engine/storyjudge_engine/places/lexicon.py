@@ -35,6 +35,8 @@ class Name:
     places: Table  # Rows of the gazetteer, largest first.
     forms: Table
     divisions: Table  # Those of the places that can follow a town, as in "Paris, Texas".
+    only_variant: bool  # No place's main name.
+    is_mostly_large: bool  # A country or a region bears it, and no city does.
     traits: dict[str, float]  # Evidence that the name, wherever it stands, is a place's.
 
     @property
@@ -84,7 +86,8 @@ class Lexicon:
         rows = self.gazetteer.places[places]
         at_home = np.array([country in self._home for country in rows["country"].tolist()])
         # GeoNames' main names are English or local, so in other languages a variant is often the usual name.
-        usual = (not key.isascii()) | ((self._lang != "en") & (at_home | (rows["population"] >= _CITY)))
+        usual = (self._lang != "en") & (at_home | (rows["population"] >= _CITY))
+        translated = bool((forms == Form.VARIANT).all())
         forms = np.where((forms == Form.VARIANT) & usual, Form.NAME, forms)
         levels, proper = rows["level"], forms != Form.VARIANT
         towns, sizes = proper & (levels == Level.TOWN), size(rows["population"])
@@ -105,5 +108,14 @@ class Lexicon:
             "bearers": np.log(len(places)) / 2,
         }
         full = (levels > Level.DISTRICT) | ((levels == Level.DISTRICT) & ~towns.any())
+        mostly_large = bool((levels >= Level.REGION).any() and rows["population"][towns].max(initial=0) < _CITY)
         divisions = places[full & (forms != Form.DEMONYM)]
-        return Name(key, places, forms, divisions, {name: float(value) for name, value in traits.items()})
+        return Name(
+            key,
+            places,
+            forms,
+            divisions,
+            translated,
+            mostly_large,
+            {name: float(value) for name, value in traits.items()},
+        )

@@ -2,13 +2,17 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from storyjudge_engine.places.cues import Cues
 from storyjudge_engine.places.lexicon import Lexicon, Name, Writing
 from storyjudge_engine.places.passages import Passage
 
 _MOST_WORDS = 6
-_DATELINE_END = re.compile(r"\.?(?:,[^\n,–—(]{1,25})?\s*(?:\([^)\n]{1,40}\)|[–—―]|--|-\s)")
+_DATELINE_END = re.compile(
+    r"\.?(?:,[^\n,–—(]{1,25})?\s*(?:\([^)\n]{1,40}\)|[–—―]|--|-\s)|, \d\d? [A-Z][a-zA-Z]{2,8}\b|, [A-Z][a-z]{2,8}\.? \d"
+)
+_KICKER_END = re.compile(r"\s*[:,]")
 _DATELINE_WITHIN = 400  # Characters, as bylines and captions may come first.
 
 
@@ -25,6 +29,7 @@ class Mention:
     in_dateline: bool = False
     in_list: bool = False
     among_large: bool = False  # Listed next to a country or a region.
+    is_address: bool = False  # So plainly in its container that nothing else counts.
     misplaced: bool = False  # Said to be in a state that has no place of its name.
     container: Name | None = None  # Texas, for the Paris of "Paris, Texas".
     contained: Name | None = None  # Paris, for the Texas.
@@ -32,16 +37,18 @@ class Mention:
     odds: float = 0.0  # Log odds, from that evidence alone, that it means a place.
 
 
-def find_mentions(passage: Passage, lexicon: Lexicon, cues: Cues) -> list[Mention]:
+def find_mentions(passage: Passage, lexicon: Lexicon, cues: Cues, in_title: bool) -> list[Mention]:
     mentions: list[Mention] = []
     for at in passage.could_be_names():
         if mentions and at <= mentions[-1].last:
             continue
         if mention := _longest(passage, at, passage.keys[at], lexicon, cues) or _prefixed(passage, at, lexicon, cues):
+            mention.in_title = in_title
             mentions.append(mention)
     _link_neighbours(mentions, passage, lexicon, cues)
     _mark_dateline(mentions, passage)
-    return [mention for mention in mentions if not mention.misplaced]
+    unlisted = {mention.name for mention in mentions if mention.misplaced}
+    return [mention for mention in mentions if mention.container or mention.name not in unlisted]
 
 
 def _longest(passage: Passage, first: int, key: str, lexicon: Lexicon, cues: Cues) -> Mention | None:
@@ -50,7 +57,11 @@ def _longest(passage: Passage, first: int, key: str, lexicon: Lexicon, cues: Cue
         keys.append(f"{keys[-1]} {passage.keys[first + len(keys)]}")
     for last in reversed(range(first, first + len(keys))):
         key = keys[last - first]
-        if passage.words[last][0].islower() and not passage.all_lower and cues.after.get(passage.keys[last]) != "division":
+        if (
+            passage.words[last][0].islower()
+            and not passage.all_lower
+            and cues.after.get(passage.keys[last]) != "division"
+        ):
             continue
         name = lexicon.name(key, _writing(passage, first, last, key in cues.never))
         if name is None or (key in cues.never and not name.is_abbreviation):
@@ -81,8 +92,7 @@ def _writing(passage: Passage, first: int, last: int, is_word: bool) -> Writing:
     if capitals and passage.caseless and first == last and passage.text[:200].isupper():
         # Where all is in capitals, only the article tells "THE US" from "TOLD US".
         return Writing.PLAIN if is_word and passage.keys[first - 1] != "the" else Writing.CAPITALS
-    after_town = first > 0 and passage.gaps[first] in (", ", ",") and passage.words[first - 1][0].isupper()
-    if after_town and (dotted or capitals or not passage.follows_closely(last + 1)):
+    if passage.follows_name_and_comma(first) and (dotted or capitals or not passage.follows_closely(last + 1)):
         return Writing.ADDRESS
     if capitals:
         return Writing.CAPITALS
@@ -90,7 +100,7 @@ def _writing(passage: Passage, first: int, last: int, is_word: bool) -> Writing:
 
 
 def _link_neighbours(mentions: list[Mention], passage: Passage, lexicon: Lexicon, cues: Cues) -> None:
-    for one, other in zip(mentions, mentions[1:], strict=False):
+    for one, other in pairwise(mentions):
         between = passage.keys[one.last + 1 : other.first]
         if len(between) > 2 or "\n" in (gap := passage.text[one.end : other.start]):
             continue
@@ -100,8 +110,13 @@ def _link_neighbours(mentions: list[Mention], passage: Passage, lexicon: Lexicon
         elif set(classes) <= {"locative", "of", "division", "town"} and "." not in gap:
             divisions = other.name.places if other.after == "division" else other.name.divisions
             if len(divisions) and lexicon.gazetteer.contains(divisions, one.name.places).any():
-                if not (one.name.is_large and other.after == "joiner"):  # "Washington, Oregon and Idaho".
+                if one.name.is_mostly_large and other.after == "joiner" and not other.name.is_abbreviation:
+                    _list_together(one, other)  # "Wyoming, Michigan and Ohio".
+                else:
                     one.container, other.contained = other.name, one.name
+                    # Not "In Baghdad, U.S. troops...", although the U.S. has a Baghdad.
+                    closed = not passage.follows_closely(other.last + 1)
+                    one.is_address = gap == ", " and closed and not one.name.is_mostly_large
             elif gap == ", " and not other.name.is_abbreviation:
                 _list_together(one, other)
             elif gap == ", " and not (one.name.is_large or other.name.traits["country"]):
@@ -119,8 +134,14 @@ def _mark_dateline(mentions: list[Mention], passage: Passage) -> None:
         if mention.start > _DATELINE_WITHIN:
             return
         shouted = not passage.caseless and passage.text[mention.start : mention.end].isupper()
-        if passage.opens_sentence(mention.first) and not mention.name.is_abbreviation:
-            if _DATELINE_END.match(passage.text, mention.end) or (shouted and len(mention.name.key) > 4):
-                mention.in_dateline = True
-                if following and mention.container:
-                    following.in_dateline = True
+        if (
+            mention.in_title
+        ):  # "Lyon : ..." or "Faenza, ...". A speaker's name stands there too, so villages don't count.
+            known = mention.name.is_large or mention.name.traits["home size"] > 0
+            shaped = known and mention.first == 0 and bool(_KICKER_END.match(passage.text, mention.end))
+        else:
+            shaped = bool(_DATELINE_END.match(passage.text, mention.end)) or (shouted and len(mention.name.key) > 4)
+        if shaped and passage.opens_sentence(mention.first) and not mention.name.is_abbreviation:
+            mention.in_dateline = True
+            if following and mention.container:
+                following.in_dateline = True

@@ -40,6 +40,9 @@ class Passage:
             return before[0].isupper() and (len(before) <= 2 or self.keys[at - 1] in _CLIPPED)
         return gap in _JOINING
 
+    def follows_name_and_comma(self, at: int) -> bool:
+        return at > 0 and self.gaps[at] in (", ", ",") and self.words[at - 1][0].isupper()
+
     def opens_sentence(self, at: int) -> bool:
         return not self.follows_closely(at) and (at == 0 or self.gaps[at] != ", ")
 

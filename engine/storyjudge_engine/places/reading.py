@@ -40,8 +40,7 @@ def read_stories(stories: Sequence[Sequence[Article]], gazetteer: Gazetteer, pro
         lexicon, habits, cues = tools[lang]
         mentions = []
         for in_title, passage in ((True, Passage(article.title)), (False, Passage(article.text))):
-            for mention in find_mentions(passage, lexicon, cues):
-                mention.in_title = in_title
+            for mention in find_mentions(passage, lexicon, cues, in_title):
                 describe(mention, passage, habits, cues)
                 mentions.append(mention)
         share_evidence(mentions)

@@ -11,7 +11,7 @@ from storyjudge_engine.places.mentions import Mention
 from storyjudge_engine.places.passages import Passage
 
 _AGE = re.compile(r", \d\d?[,.]")
-_COMMON = 0.5
+_COMMON, _SOMETIMES_COMMON = 0.5, 0.15
 # What a name's other mentions in the article pass on to it.
 _SHARED = ("before locative", "before title", "after speech", "first name before", "has container", "dateline", "age")
 
@@ -20,10 +20,12 @@ def describe(mention: Mention, passage: Passage, habits: Habits, cues: Cues) -> 
     first, last = mention.first, mention.last
     evidence = dict(mention.name.traits)
     if not mention.name.is_abbreviation:
-        habit = habits[passage.keys[first]]
         if first == last:
+            habit = habits[mention.name.key]
             unmarked = passage.caseless or passage.opens_sentence(first)
             evidence["common, capital says nothing" if unmarked else "common"] = habit.common
+            if mention.name.only_variant and habit.common > _SOMETIMES_COMMON:
+                evidence |= {"only a variant": 1, "town fame": 0}  # As Tour is of Tours.
             evidence["often locative"] = habit.locative**0.5
             evidence["often leads"], evidence["often trails"] = habit.leads, habit.trails
             evidence["familiar"] = habit.familiarity
@@ -46,6 +48,7 @@ def describe(mention: Mention, passage: Passage, habits: Habits, cues: Cues) -> 
     flags = {
         "has container": mention.container,
         "is container": mention.contained,
+        "ends an address": mention.name.is_abbreviation and passage.follows_name_and_comma(first),
         "dateline": mention.in_dateline,
         "in a list": mention.in_list,
         "age": _AGE.match(passage.text, mention.end),
@@ -60,7 +63,11 @@ def _is_part_of_name(passage: Passage, at: int, gap: int, habits: Habits, cues: 
     if not passage.follows_closely(gap):
         return False
     word, key = passage.words[at], passage.keys[at]
-    if not (word[0].isupper() or passage.all_lower) or key in cues.never or (len(word) == 1 and passage.gaps[gap] in "'’"):
+    if (
+        not (word[0].isupper() or passage.all_lower)
+        or key in cues.never
+        or (len(word) == 1 and passage.gaps[gap] in "'’")
+    ):
         return False
     return habits[key].common < _COMMON or not (passage.caseless or passage.opens_sentence(at))
 

@@ -1,6 +1,5 @@
 """Decides which mentions mean places, and which places they mean."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,8 +16,10 @@ from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
 
 _ROUNDS = 3
+_RULED_OUT = 40  # Log odds that no votes can make up.
 _HOPELESS = -4.5  # Log odds, or a chance of about 1%.
 _BATCH_CHARACTERS = 8_000_000  # Bounds the memory. Outlets vote within a batch.
+_ARTICLE_OVERHEAD = 200
 _SAME_SPOT_DEGREES = 0.5
 
 
@@ -35,13 +36,14 @@ class Choice(NamedTuple):
     chances: Table
 
 
-def batches(stories: Sequence[Sequence[Article]]) -> Iterator[list[int]]:
+def batches(stories: Sequence[Sequence[Article]], progress: Progress) -> Iterator[list[int]]:
     """The stories' positions, in batches that keep an outlet's stories together as far as they can."""
-    outlets = [Counter(article.source or "" for article in story).most_common(1) for story in stories]
+    progress("Sorting by outlet")
+    outlets = {at: story[0].source or "" for at, story in enumerate(stories) if story}
     batch, characters = [], 0
-    for position in sorted((at for at, story in enumerate(stories) if story), key=lambda at: outlets[at][0][0]):
+    for position in sorted(outlets, key=outlets.__getitem__):
         batch.append(position)
-        characters += sum(len(article.title) + len(article.text) + 100 for article in stories[position])
+        characters += sum(len(article.title) + len(article.text) + _ARTICLE_OVERHEAD for article in stories[position])
         if characters > _BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0
@@ -52,7 +54,8 @@ def batches(stories: Sequence[Sequence[Article]]) -> Iterator[list[int]]:
 def resolve_stories(
     stories: Sequence[Sequence[Article]], gazetteer: Gazetteer, weights: Weights, progress: Progress
 ) -> list[Resolved]:
-    readings, total = [], sum(map(len, stories))
+    readings: list[Reading] = []
+    total = sum(map(len, stories))
     for reading in read_stories(stories, gazetteer, progress):
         progress("Finding place names", len(readings), total)
         readings.append(plausible(reading, weights.mention))
@@ -73,7 +76,7 @@ def plausible(reading: Reading, line: Line) -> Reading:
 def choose(bearers: Bearers, election: Election, line: Line) -> Choice:
     """Each round, every name votes for its bearers by the chances that the last round gave them."""
     voice = logistic(np.array([max(one.odds for one in usage.mentions) for usage in bearers.usages]))[bearers.usage]
-    prior = weigh(line, bearers.evidence)
+    prior = weigh(line, bearers.evidence) - _RULED_OUT * bearers.ruled_out
     chances = shares(prior / 2, bearers.usage)  # Flattened, so that small bearers get a hearing.
     for _ in range(_ROUNDS):
         support = election.evidence(chances * voice)

@@ -1,7 +1,8 @@
 """The places that a story names, with the evidence that each is where it happened."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from math import exp, log, log1p
 from typing import NamedTuple
 
@@ -20,8 +21,19 @@ class Scene(NamedTuple):
     mentions: list[Resolved]
     evidence: dict[str, float]
 
+    @property
+    def sureness(self) -> float:
+        """That the story names this place at all."""
+        return max(found.confidence for found in self.mentions)
 
-def possible_scenes(story: Sequence[Resolved], gazetteer: Gazetteer) -> list[Scene]:
+
+def scenes_by_story(resolved: Sequence[Resolved], gazetteer: Gazetteer) -> Iterator[tuple[int, list[Scene]]]:
+    """Leaves out the stories without a mention."""
+    for story, mentions in groupby(resolved, lambda found: found.reading.story):
+        yield story, _possible_scenes(list(mentions), gazetteer)
+
+
+def _possible_scenes(story: Sequence[Resolved], gazetteer: Gazetteer) -> list[Scene]:
     by_place: dict[int, list[Resolved]] = defaultdict(list)
     for found in story:
         if found.confidence >= _LEAST_CONFIDENCE:
@@ -30,7 +42,8 @@ def possible_scenes(story: Sequence[Resolved], gazetteer: Gazetteer) -> list[Sce
     articles = len({found.reading.article.id for found in story})
     scenes = [Scene(place, by_place[place], _own_evidence(by_place[place], articles)) for place in places]
     rows = gazetteer.places[places][["level", "lat", "lon", "population", *PARENTS]].tolist()
-    sure = [max(one.confidence for one in scene.mentions) for scene in scenes]
+    first = next((found.place for found in story if found.confidence > 0.5 and not found.mention.in_dateline), None)
+    sure = [scene.sureness for scene in scenes]
     for scene, (level, lat, lon, population, *parents) in zip(scenes, rows, strict=True):
         around = inside = near = 0.0
         for other, certainty, (other_level, other_lat, other_lon, _, *others) in zip(scenes, sure, rows, strict=True):
@@ -46,6 +59,7 @@ def possible_scenes(story: Sequence[Resolved], gazetteer: Gazetteer) -> list[Sce
                 "within named places": log1p(around),
                 "around named places": log1p(inside),
                 "near named places": log1p(near),
+                "named first": scene.place == first,
                 "in no country": parents[-1] == NONE,
             }
         )

@@ -9,10 +9,12 @@ from storyjudge_engine.contract import Advanced, Detector, Names, Settings
 
 class PlaceSettings(Settings):
     stories: Annotated[str, Names("run or gold", "clustering")] = Field(
-        "", title="Stories", description="A run or gold of stories. A story's articles help to settle each other's names."
+        "",
+        title="Stories",
+        description="A run or gold of stories. A story's articles help to settle each other's names.",
     )
     min_confidence: float = Field(
-        0.4, ge=0, le=1, title="Least confidence", description="Lower finds more places, and makes more mistakes."
+        0.35, ge=0, le=1, title="Least confidence", description="Lower finds more places, and makes more mistakes."
     )
     demonyms: bool = Field(
         True, title="Nationalities", description='Count words such as "Russian" and "Texans" as mentions of places.'

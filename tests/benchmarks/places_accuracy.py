@@ -1,0 +1,160 @@
+"""Measures how well places are found and stories located, and how quickly.
+
+    OMP_NUM_THREADS=1 PYTHONPATH=resources python tests/benchmarks/places_accuracy.py DATA [--only PART]...
+
+DATA is the folder that resources/fitting/fit_places.py takes.
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from fitting.fit_places import SCENE_KM, agrees, fit, is_within, prepare, toponym_at
+from fitting.place_corpora import fold_of, read_events
+from storyjudge_engine.contract import Context
+from storyjudge_engine.language.analysis import analyse
+from storyjudge_engine.places.gazetteer import load_index, open_gazetteer
+from storyjudge_engine.places.locate import best_location, locate_stories
+from storyjudge_engine.places.resolving import resolve_stories
+from storyjudge_engine.places.scenes import scenes_by_story
+from storyjudge_engine.places.settings import PlaceSettings
+from storyjudge_engine.places.spelling import bare_key, name_key
+from storyjudge_engine.places.weights import shipped_weights
+from storyjudge_engine.progress import silent
+
+FOLDS = 3
+ENTITY_CLASSES = {"GPE": "place", "LOC": "place", "NORP": "nationality", "PERSON": "person", "ORG": "organisation"}
+
+
+class Scores:
+    def __init__(self):
+        self.mentions, self.stories = defaultdict(list), defaultdict(list)
+
+    def add(self, corpus, resolved, weights, counts=lambda _: True):
+        gazetteer = open_gazetteer()
+        if corpus.toponyms:
+            for reading, mention, place, confidence, _ in resolved:
+                sure = confidence >= PlaceSettings().min_confidence
+                if sure and not mention.in_title and counts(corpus.stories[reading.story]):
+                    gold = toponym_at(corpus, reading, mention)
+                    self.mentions[corpus.name].append(
+                        id(gold) if gold and agrees(gazetteer.place(place), gold) else None
+                    )
+        offered = dict(scenes_by_story(resolved, gazetteer))
+        for number, (story, gold) in enumerate(zip(corpus.stories, corpus.scenes, strict=True)):
+            if gold and counts(story):
+                self.stories[corpus.name].append(
+                    (best_location(offered.get(number, []), gazetteer, weights.story), gold)
+                )
+
+    def show(self, label, lessons):
+        print(f"\n{label}")
+        for corpus in (lesson.corpus for lesson in lessons):
+            if found := self.mentions[corpus.name]:
+                right, gold = len(set(found) - {None}), sum(map(len, corpus.toponyms.values()))
+                figures = {"P": right / len(found), "R": right / gold, "F1": 2 * right / (gold + len(found))}
+            else:
+                figures = story_figures(self.stories[corpus.name])
+            print(
+                f"  {corpus.name:22}", "  ".join(f"{name} {value:.3f}" for name, value in figures.items()), flush=True
+            )
+
+
+def story_figures(pairs):
+    def names(location):
+        return [bare_key(name_key(name)) for name in location.names] if location else [None]
+
+    def gold_names(gold):
+        return [bare_key(name_key(spellings[0])) for spellings in gold["place"]]
+
+    figures = {
+        "names a gold place": [names(found)[0] in gold_names(gold) for found, gold in pairs],
+        "in the gold's widest": [gold_names(gold)[-1] in names(found) for found, gold in pairs],
+        "none": [found is None for found, _ in pairs],
+        f"within {SCENE_KM} km": [
+            bool(found) and is_within(found, gold, SCENE_KM) for found, gold in pairs if "lat" in gold
+        ],
+    }
+    return {f"{name} (of {len(values)})": np.mean(values) for name, values in figures.items() if values}
+
+
+@cache
+def prepared(data):
+    return prepare(data)
+
+
+def shipped(data):
+    scores, weights = Scores(), shipped_weights()
+    for corpus, _ in prepared(data):
+        scores.add(corpus, resolve_stories(corpus.stories, open_gazetteer(), weights, silent), weights)
+    scores.show("The shipped weights, in sample", prepared(data))
+
+
+def cross_validate(label, lessons):
+    scores = Scores()
+    for fold in range(FOLDS):
+
+        def is_held_out(story, fold=fold):
+            return fold_of(story, FOLDS) == fold
+
+        weights, studies = fit(lessons, lambda story: not is_held_out(story))
+        for study in studies:
+            scores.add(study.corpus, study.resolved(weights.bearer, weights.verdict), weights, is_held_out)
+    scores.show(label, lessons)
+
+
+def unseen(data):
+    cross_validate(f"Cross-validated in {FOLDS} folds", prepared(data))
+
+
+def entities(data):
+    """What spaCy's entities would add as evidence. Needs the English model."""
+    lessons = [lesson for lesson in prepare(data) if lesson.corpus.name in ("lgl", "tr-news", "gun-violence")]
+    for lesson in lessons[:2]:
+        parses = analyse([one.article for one in lesson.readings], Context(), "entities", require_model=True)
+        for reading, parse in zip(lesson.readings, parses, strict=True):
+            for mention in reading.mentions:
+                doc = parse.title if mention.in_title else parse.text
+                span = doc.char_span(mention.start, mention.end, alignment_mode="expand")
+                mention.evidence[f"entity: {ENTITY_CLASSES.get(span[0].ent_type_, 'other')}"] = 1
+    cross_validate("Cross-validated, with spaCy's entities in lgl and tr-news", lessons)
+
+
+def speed(data):
+    def timed(label, work):
+        began = time.process_time()
+        result = work()
+        print(f"  {label:40}{time.process_time() - began:8.3f} s of CPU", flush=True)
+        return result
+
+    print("\nSpeed")
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        timed("Compiling the gazetteer", lambda: load_index(Path(folder)))
+        gazetteer = timed("Opening it", lambda: load_index(Path(folder)))
+        for text in ("s", "Paris, Texas"):
+            timed(f"Searching for {text!r}", lambda text=text: gazetteer.search(text))
+    stories, context = read_events(data / "gun-violence").stories, Context()
+    open_gazetteer()
+    for label in ("cold", "cached"):
+        timed(f"Locating gun-violence, {label}", lambda: locate_stories(stories, context))
+
+
+PARTS = {part.__name__: part for part in (speed, shipped, unseen, entities)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Measures the accuracy and speed of places.")
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", choices=PARTS, action="append")
+    arguments = parser.parse_args()
+    for name in arguments.only or PARTS:
+        PARTS[name](arguments.data)
+
+
+if __name__ == "__main__":
+    main()
