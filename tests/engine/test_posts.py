@@ -136,17 +136,20 @@ def test_every_post_is_placed_once(posts, values):
 
 
 @pytest.mark.parametrize(
-    "values", [*({"method": method} for method in METHODS), {"vectors": "corpus"}, {"vector_weight": 1}], ids=str
+    "values", [{"method": "max-margin"}, {"method": "dbscan"}, {"vectors": "corpus"}, {"vector_weight": 1}], ids=str
 )
-def test_every_method_keeps_clear_events_apart_and_repeats_itself(values):
+def test_other_methods_find_clear_events_and_repeat_themselves(values):
     found = detect(POSTED, **values)
-    assert len(found) < 20
-    assert all(len(events) == 1 for events in events_in(found[:2]))
+    assert events_in(found[:3]) == [{"fire"}, {"cup"}, {"vote"}]
     assert detect(POSTED, **values) == found
 
 
-def test_k_means_makes_the_clusters_asked_for():
-    assert len(detect(POSTED, method="k-means", clusters=7)) == 7
+@pytest.mark.parametrize("method", ["k-means", "mini-batch-k-means"])
+def test_k_means_makes_as_many_clusters_as_asked_or_as_the_default_finds(method):
+    found = detect(POSTED, method=method, clusters=12)
+    assert [len(events) for events in events_in(found)] == [1] * 12
+    assert detect(POSTED, method=method, clusters=12) == found
+    assert len(detect(POSTED, method=method)) == len(EVENTS)
 
 
 def test_refinement_returns_misplaced_posts():

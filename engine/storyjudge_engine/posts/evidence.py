@@ -27,6 +27,7 @@ _PARTNERS = 4
 _PROFILE_TERMS = 100
 _FAINTEST_ECHO = 0.02
 _TINY = 1e-6
+_STAGE = "Comparing clusters"
 
 
 class Pairs(NamedTuple):
@@ -41,7 +42,7 @@ def weigh_pairs(labels: Ints, features: Features, links: Sparse, progress: Progr
     """Pair each cluster with those that it has most links to."""
     sizes, member = np.bincount(labels), membership(labels)
     between = member @ links @ member.T
-    progress("Comparing clusters")
+    progress(_STAGE)
     volumes = row_sums(between) + _TINY
     between = between - sparse.diags(between.diagonal())
     outward = row_sums(between) + _TINY
@@ -56,7 +57,9 @@ def weigh_pairs(labels: Ints, features: Features, links: Sparse, progress: Progr
         return pair_similarities(vectors, smaller, larger, progress)
 
     shared = np.asarray(between[smaller, larger]).ravel()
+    progress(_STAGE)
     sums = (member @ features.terms).sorted_indices()
+    progress(_STAGE)
     profiles = strongest(sums, _PROFILE_TERMS)
     directions = unit_sparse_rows(profiles)
     by_terms = compare(directions)
@@ -88,7 +91,9 @@ def weigh_pairs(labels: Ints, features: Features, links: Sparse, progress: Progr
     leaders = strongest(scale_columns(profiles, np.sqrt(features.capitalised)), 5)
     for name, side, other in (("smaller", smaller, larger), ("larger", larger, smaller)):
         for count in (1, 5):
+            progress(_STAGE)
             evidence[f"echo of top {count} of {name}"] = _echo(strongest(leaders, count), sums, sizes, side, other)
+    progress(_STAGE)
     for name, length in (("hours", DAY / 4), ("days", 3 * DAY)):
         activity = member @ periods(features.times, length)
         dated = row_sums(activity)

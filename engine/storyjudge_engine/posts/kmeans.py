@@ -5,7 +5,6 @@ import warnings
 import numpy as np
 from sklearn.cluster import KMeans, MiniBatchKMeans, kmeans_plusplus
 from sklearn.exceptions import ConvergenceWarning
-from threadpoolctl import threadpool_limits
 
 from storyjudge_engine.posts.groups import renumber
 from storyjudge_engine.posts.pacing import paced
@@ -23,8 +22,7 @@ def kmeans(vectors: Sparse, copies: Ints, count: int, mini_batch: bool, progress
     size = vectors.shape[0]
     progress(_STAGE)
     sample = np.random.default_rng(0).permutation(size)[:_SEEDING_SAMPLE]
-    # Threads add up their sums in any order, which would change results between runs.
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         centres, _ = kmeans_plusplus(vectors[sample], min(count, size), random_state=0)
         return renumber((_by_batches if mini_batch else _by_passes)(vectors, copies, centres, progress))
 

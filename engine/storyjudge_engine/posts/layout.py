@@ -15,6 +15,7 @@ _LANDMARKS = 300  # The largest clusters, which are placed one by one. The other
 _FILL = 0.25  # The share of the unit square that discs cover.
 _GAP = 0.02
 _GRID = 200
+_NEIGHBOURS_PULL = 3
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 _STAGE = "Drawing the map"
 
@@ -27,10 +28,12 @@ def lay_out(labels: Ints, features: Features, links: Sparse, progress: Progress)
     radii = np.sqrt(_FILL * sizes / sizes.sum() / np.pi)
     centres = _place(unit_rows(membership(labels) @ features.meanings), radii, progress)
     # Averaging over neighbours draws posts with the same words together, which vectors alone may not do.
-    blended = features.meanings + 3 * scale_rows(links, 1 / np.maximum(row_sums(links), 1e-6)) @ features.meanings
+    pulls = scale_rows(links, _NEIGHBOURS_PULL / np.maximum(row_sums(links), 1e-6))
     points = np.zeros((len(features.rows), 2))
     for label, posts in enumerate(paced(groups, _STAGE, progress, every=1)):
-        points[posts] = centres[label] + radii[label] * _spread(blended[features.rows[posts]])
+        rows = features.rows[posts]
+        blended = features.meanings[rows] + pulls[rows] @ features.meanings
+        points[posts] = centres[label] + radii[label] * _spread(blended)
     points -= (points.min(axis=0) + points.max(axis=0)) / 2
     return np.asarray(0.5 + 0.48 * points / max(np.abs(points).max(), 1e-9))
 
