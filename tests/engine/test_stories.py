@@ -156,9 +156,15 @@ def test_learning_moves_towards_the_gold(news):
     assert len(learn([Candidate((article.id,)) for article in news[::2]])) > len(detect(news))
 
 
-def test_a_small_gold_does_no_harm(news):
-    gold = demo_gold("gold-clusters.csv")
-    learnt = detect(news, Context(named={"learn_from": gold[:4]}), learn_from="gold")
+@pytest.mark.parametrize("part", ["one story", "the biggest stories", "scattered articles"])
+def test_a_partial_gold_does_no_harm(news, part):
+    gold = sorted(demo_gold("gold-clusters.csv"), key=lambda story: -len(story.article_ids))
+    known = {
+        "one story": gold[:1],
+        "the biggest stories": gold[:12],
+        "scattered articles": [Candidate(story.article_ids[::2]) for story in gold],
+    }[part]
+    learnt = detect(news, Context(named={"learn_from": known}), learn_from="gold")
     assert bcubed(learnt, gold) > bcubed(detect(news), gold) - 0.02
 
 

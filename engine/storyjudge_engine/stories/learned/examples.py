@@ -45,6 +45,21 @@ def gold_answers(gold: Ints) -> Answers:
     return answers
 
 
+def whole_story_answers(gold: Ints) -> Answers:
+    """The same, where the gold's stories are complete, so that an article without a label is in none of them."""
+
+    def answers(groups: Ints, links: Links) -> tuple[Floats, Floats, Floats]:
+        sizes = np.bincount(groups)
+        unknown = np.bincount(groups, gold < 0) / sizes
+        first, second = sizes[links.first], sizes[links.second]
+        pairs = first * second * (1 - unknown[links.first] * unknown[links.second])
+        # A link that leaves the gold is seen from either story, and so twice as often as one inside a story.
+        seen = 1 - (unknown[links.first] + unknown[links.second]) / 2
+        return shared_pairs(groups, links, gold) / np.maximum(pairs, 1), first * seen, second * seen
+
+    return answers
+
+
 def collect_examples(
     profiles: Profiles, rule: MergeRule, answers: Answers, progress: Progress = silent
 ) -> Examples | None:
