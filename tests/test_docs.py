@@ -5,7 +5,7 @@ import pytest
 from typer.main import get_command
 
 from storyjudge.kinds import KINDS
-from storyjudge_cli.main import app
+from storyjudge_cli.main import app, main
 from storyjudge_engine.registry import DETECTORS
 
 ROOT = Path(__file__).parent.parent
@@ -37,3 +37,12 @@ def test_the_python_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", PAGES[ROOT / "docs/python.md"], re.DOTALL)[1], {})
     assert "B-cubed" in (tmp_path / "scores.tex").read_text()
+
+
+def test_the_command_line_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for line in re.search(r"```sh\n(.*?)```", PAGES[ROOT / "docs/commands.md"], re.DOTALL)[1].splitlines():
+        with pytest.raises(SystemExit) as ended:
+            main([str(ROOT / word) if word.startswith("resources/") else word for word in line.split()[1:]])
+        assert not ended.value.code, line
+    assert (tmp_path / "runs.tex").exists()

@@ -2,7 +2,7 @@
 
 from storyjudge.project import Project
 from storyjudge.reports.tables import Figure, Result, Table
-from storyjudge.store.articles import Selection
+from storyjudge.store.search import Selection
 from storyjudge_engine.errors import Cancelled, StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
 

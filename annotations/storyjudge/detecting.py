@@ -6,9 +6,10 @@ from importlib.metadata import version
 from typing import Any
 
 from storyjudge.kinds import find_kind
-from storyjudge.store.articles import Articles, Selection
+from storyjudge.store.articles import Articles
 from storyjudge.store.collections import Collection, Collections, Role
 from storyjudge.store.database import Store
+from storyjudge.store.search import Selection
 from storyjudge.store.shelf import StoredShelf
 from storyjudge.wording import choices
 from storyjudge.workspace import Workspace

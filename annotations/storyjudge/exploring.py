@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from heapq import nlargest
 from typing import Any, NamedTuple
 
 from storyjudge.describing import Describer
-from storyjudge.kinds import BOUNDARIES, PLACES, Kind
+from storyjudge.kinds import BOUNDARIES, CLUSTERING, PLACES, Kind
 from storyjudge.reports.tables import Cell, Lines, Row, Table, cell_text
-from storyjudge.store.articles import Articles, Selection
+from storyjudge.store.articles import Articles
+from storyjudge.store.search import Selection
 from storyjudge_engine.records import Candidate
 from storyjudge_engine.stories.coverage import story_coverage
 
@@ -67,10 +69,15 @@ class Track(NamedTuple):
     times: list[float]
 
 
+def _in_words(entry: object) -> str:
+    """A duration is {"from": month, "to": month}."""
+    return " to ".join(dict.fromkeys(map(str, entry.values()))) if isinstance(entry, dict) else str(entry)
+
+
 def _shown_details(details: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
     for name, label in _DETAILS.items():
         if value := details.get(name):
-            yield name, label, ", ".join(map(str, value)) if isinstance(value, list) else cell_text(value)
+            yield name, label, ", ".join(map(_in_words, value)) if isinstance(value, list) else cell_text(value)
     if isinstance(figures := details.get("figures"), dict):
         yield from ((name, name.capitalize(), cell_text(value)) for name, value in figures.items())
 
@@ -110,8 +117,10 @@ class Explorer:
     def _times(self, candidate: Candidate) -> list[float]:
         return sorted(time for _, _, time in self._articles.origins(candidate.article_ids) if time is not None)
 
-    def tracks(self, candidates: Sequence[Candidate]) -> list[Track]:
-        dated = ((at, found, times) for at, found in enumerate(candidates) if (times := self._times(found)))
+    def tracks(self, candidates: Sequence[Candidate], most: int) -> list[Track]:
+        """Of the candidates with the most articles."""
+        largest = nlargest(most, enumerate(candidates), key=lambda pair: len(pair[1].article_ids))
+        dated = ((at, found, times) for at, found in largest if (times := self._times(found)))
         return [Track(at, self._describer.describe(self.kind, found).title, times) for at, found, times in dated]
 
     def chart(self, candidate: Candidate) -> Lines | None:
@@ -161,7 +170,9 @@ class Explorer:
         ] + [Fact(name, label, text, None, "") for name, label, text in _shown_details(candidate.details)]
 
     def matching(self, candidates: Sequence[Candidate], selection: Selection) -> Sequence[Candidate]:
-        """Those with an article in the selection. A name or a place must itself have the words searched for."""
+        """Those with an article in the selection, and stories largest first. A name must itself have the words."""
+        if self.kind is CLUSTERING:
+            candidates = sorted(candidates, key=lambda story: -len(story.article_ids))
         if not (terms := [term.casefold().rstrip("*") for term in selection.terms()]):
             return candidates
         if self.kind.titled_by:

@@ -40,7 +40,7 @@ class Kind:
     def candidate_id(self, candidate: Candidate) -> str:
         """Derived from the claim alone, so that runs which find the same thing share judgments."""
         claim = {name: value for name, value in candidate.fields.items() if value is not None and value != []}
-        articles = [] if self.is_ranking else sorted(candidate.article_ids)  # There, they are only examples.
+        articles = [] if self.is_ranking and claim else sorted(candidate.article_ids)  # There, they are only examples.
         content = orjson.dumps([self.name, articles, claim], option=orjson.OPT_SORT_KEYS)
         return blake2b(content, digest_size=8).hexdigest()
 

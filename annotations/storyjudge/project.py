@@ -10,12 +10,13 @@ from storyjudge.judging.golds import Golds
 from storyjudge.judging.tasks import Tasks
 from storyjudge.kinds import CLUSTERING
 from storyjudge.reports.tables import Result
-from storyjudge.store.articles import EVERYTHING, AnyPath, Articles, Selection
+from storyjudge.store.articles import AnyPath, Articles
 from storyjudge.store.backups import Backups
 from storyjudge.store.collections import Collection, Role
 from storyjudge.store.database import Store
 from storyjudge.store.feeds import Feeds
 from storyjudge.store.presets import Presets
+from storyjudge.store.search import EVERYTHING, Selection
 from storyjudge.workspace import Workspace
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent

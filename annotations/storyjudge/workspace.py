@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from storyjudge.store.articles import Selection
+from storyjudge.store.search import Selection
 from storyjudge_engine.records import Article
 
 

@@ -63,15 +63,17 @@ def show_run(
     project: o.ProjectFile,
     run: o.RunName,
     limit: Annotated[int, Option(min=1, help="The most to show.")] = 20,
+    search: o.Search = "",
     as_json: o.AsJson = False,
 ) -> None:
     """Show a run's best candidates."""
+    from storyjudge import Selection
     from storyjudge.exploring import Explorer
 
     with opened(project) as p:
         found, candidates = p.runs.get(run), p.runs.candidates(run)
         explorer = Explorer(p.articles, found.kind, found.provenance.get("findings"))
-        show_table(explorer.table(candidates[:limit]), as_json)
+        show_table(explorer.table(explorer.matching(candidates, Selection(search))[:limit]), as_json)
         say(f"{found.kind.count(found.size)}. {explorer.summary(candidates)}")
 
 

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from storyjudge import StoryjudgeError
+from storyjudge import Article, StoryjudgeError
 from storyjudge.judging.model import Item
 from storyjudge.judging.partition import Partition
+from storyjudge.judging.queue import pool
 from storyjudge.kinds import CLUSTERING
 
 
@@ -43,6 +44,13 @@ def test_the_queue_rebuilds_the_stories_and_undo_asks_again(project):
         bench.answer(pair, left == right)
     assert shape(bench) == "abc de fgh ijk l"
     assert project.tasks.workbench("t", "Ana").next_pair() is None
+
+
+def test_a_large_task_is_searched_within_windows_of_time(project, monkeypatch):
+    monkeypatch.setattr(pool, "_COMPARED_WHOLE", 3)
+    project.articles.add([Article("z", "Cup report z", "More on the cup in Leeds.")])
+    project.tasks.create("t", way="grouping")
+    assert project.tasks.workbench("t", "Ana").neighbours("z", 1) == ["l"]
 
 
 def test_untouched_articles_are_not_judged_until_the_judge_finishes(project):

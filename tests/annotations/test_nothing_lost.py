@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from storyjudge import Project, StoryjudgeError
+from storyjudge import Project, Selection, StoryjudgeError
 from storyjudge.store import backups
 
 # Runs some work, and kills the process just as SQLite is about to run the Nth statement that has the given words.
@@ -46,7 +46,7 @@ def killed(path, words, nth, work):
 def contents(path):
     with Project(path) as project:
         assert project._store.value("pragma integrity_check") == "ok"
-        tables = ("articles", "articles_search_docsize", "collections", "candidates", "judgments", "_sqlite_migrations")
+        tables = ("articles", "collections", "candidates", "judgments", "_sqlite_migrations")
         return {table: project._store.value(f"select count(*) from {table}") for table in tables}
 
 
@@ -78,7 +78,8 @@ def test_a_kill_while_judging_keeps_every_confirmed_answer(project, tmp_path, in
 @pytest.mark.parametrize(
     ("words", "nth", "work"),
     [
-        ("insert into articles values", 2500, "Project(path).articles.import_files('many.jsonl')"),
+        ("insert into intake values", 2500, "Project(path).articles.import_files('many.jsonl')"),
+        ("insert into articles (", 1, "Project(path).articles.import_files('many.jsonl')"),
         ("insert into candidates", 3, "Project(path).detect('stories', 'new')"),
         ("insert into judgments", 3, "Project(path).tasks.merge('t-ana.storyjudge')"),
         (
@@ -109,6 +110,20 @@ def test_a_full_disk_or_a_read_only_file_says_so(project, write, pragma, message
     with pytest.raises(StoryjudgeError, match=message):
         project.articles.import_files(write("a.jsonl", [{"text": "x" * 100_000}]))
     assert project.articles.count() == 12
+
+
+def test_a_kill_while_indexing_is_made_good_by_the_next_search(empty, write):
+    file = write("many.jsonl", [{"title": f"Article {number}"} for number in range(3000)])
+    killed(empty.path, "into articles_search", 3, f"Project(path).articles.import_files({str(file)!r})")
+    assert empty.articles.count(Selection("article")) == 3000
+
+
+def test_a_judge_can_answer_while_a_file_is_being_read(project, write):
+    project.tasks.create("t", runs=["run"])
+    session = project.tasks.session("t", "Ana")
+    with project.reopen() as other:
+        other.articles.import_files(write("a.csv", "title\nFlood\n"), progress=lambda *_: session.answer("Yes"))
+    assert (session.answered > 0, project.articles.count()) == (True, 13)
 
 
 def test_backups_are_made_only_for_new_work_and_are_thinned(project, judge, monkeypatch):

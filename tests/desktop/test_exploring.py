@@ -1,7 +1,12 @@
-from PySide6.QtCore import Qt
+import pytest
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtTest import QTest
 
-from storyjudge import Article
+from storyjudge import Article, Candidate, Selection
+from storyjudge.kinds import EVENTS
+from storyjudge_app.widgets.tables import LazyTable
+from storyjudge_engine.language.models import MissingModel
+from storyjudge_engine.registry import DETECTORS
 
 
 def test_the_slider_shows_other_breadths_and_keeps_one(user, demo):
@@ -54,3 +59,139 @@ def test_tuning_keeps_its_winner_with_one_click(user, demo):
     user.press("Ctrl+2")
     user.screen.preset.setCurrentIndex(1)
     assert user.screen.form.values() == best
+
+
+def explore(user, project, run, tab):
+    user.open(project.path)
+    user.window.shell.go("Explore", run=run)
+    user.settle()
+    views = user.screen.views
+    views.setCurrentIndex(
+        next(at for at in range(views.count()) if views.tabText(at) == tab and views.isTabVisible(at))
+    )
+    user.settle()
+    return views.currentWidget()
+
+
+def test_a_click_on_the_map_of_posts_opens_that_cluster(user, demo):
+    demo.detect("posts", "some posts", selection=Selection(source="Chirrup"))
+    view = explore(user, demo, "some posts", "Map of posts")
+    QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=view.place(*view.points[1][0]).toPoint())
+    assert user.screen.table.row == 1
+    assert not view.grab().isNull()
+
+
+def test_an_event_shows_where_sources_differ_and_leads_to_its_evidence(user, project):
+    details = {
+        "evidence": [{"article_id": "b", "field": "text", "start": 21, "end": 26, "slot": "killed"}],
+        "disagreements": {"killed": [{"value": 2, "article_ids": ["a"]}, {"value": 3, "article_ids": ["b"]}]},
+        "confidence": {"killed": 0.8},
+    }
+    project.runs.add("e", EVENTS, [Candidate(("a", "b"), {"killed": 3}, 1, details)], {})
+    explore(user, project, "e", "List")
+    detail = user.screen.detail
+    assert user.column(detail.infobox, 1) == ["3  ≠ 2 in 1 article, 3 in 1 article"]
+    detail.infobox.go(0)
+    highlights = detail.pane.reader.extraSelections()
+    assert (detail.pane.reader.article.id, highlights[-1].cursor.selectedText()) == ("b", "Leeds")
+
+
+@pytest.mark.qt_log_level_fail("CRITICAL")
+def test_the_map_works_offline_filters_and_opens_what_is_clicked(user, project):
+    pytest.importorskip("PySide6.QtWebEngineWidgets", exc_type=ImportError)
+    events = [
+        Candidate((id_,), {"type": type_, "lat": lat, "lon": 0})
+        for id_, type_, lat in (("a", "flood", 40), ("d", "<b>fire", 50))
+    ]
+    project.runs.add("e", EVENTS, events, {})
+    view = explore(user, project, "e", "Map")
+
+    def page_says(script):
+        answers = []
+        view.web.page().runJavaScript(script, 0, answers.append)
+        user.qtbot.waitUntil(lambda: bool(answers), timeout=30_000)
+        return answers[0]
+
+    user.qtbot.waitUntil(
+        lambda: page_says("document.querySelector('summary')?.textContent") == "2 of 2 shown", timeout=60_000
+    )
+    assert "<b>fire (1)" in page_says("document.querySelector('details').textContent")
+    assert (
+        page_says("document.querySelector('[type=checkbox]').click(); document.querySelector('summary').textContent")
+        == "1 of 2 shown"
+    )
+    page_says(
+        "Object.values(Object.values(window).find(x => x instanceof L.Map)._layers)"
+        ".find(x => x.options.point).fire('click', {}, true); 1"
+    )
+    user.qtbot.waitUntil(lambda: user.screen.detail.title.text() == "Fire report d")
+
+
+def test_a_judge_corrects_a_place_from_the_gazetteer(user, at_desk, project):
+    project.runs.add("e", EVENTS, [Candidate(("a",), {"place": [["Paris"]], "lat": 48.9, "lon": 2.3})], {})
+    at_desk(runs=["e"])
+    user.press("L", "End")
+    user.type(", Texas")
+    user.settle()
+    user.press("Return", "Y")
+    (answers,) = project.tasks.ballots("t").by_item.values()
+    assert (round(answers["Ana"].answer["lon"]), answers["Ana"].answer["place"][-2]) == (-96, ["Texas"])
+
+
+def test_a_story_gets_an_infobox_whose_entries_open_their_sentences(user, demo):
+    explore(user, demo, "stories", "List")
+    user.click("Infobox")
+    page = user.screen.views.currentWidget().page
+    entries = demo.runs.candidates(user.screen.source.value.name)
+    assert entries[1].fields["phrase"] in page.toPlainText()
+    page.anchorClicked.emit(QUrl("#1"))
+    assert user.screen.detail.title.text() == entries[1].fields["phrase"]
+    assert user.screen.detail.pane.reader.extraSelections()
+
+
+def test_a_timeframe_is_picked_on_the_histogram_and_its_threshold_slides(user, demo):
+    user.open(demo.path)
+    user.press("Ctrl+2")
+    screen = user.screen
+    screen.detector.setCurrentText("Dominant")
+    edge = screen.histogram.rect().topRight()
+    QTest.mousePress(screen.histogram, Qt.MouseButton.LeftButton, pos=edge - QPoint(4, 0))
+    QTest.mouseMove(screen.histogram, edge)
+    QTest.mouseRelease(screen.histogram, Qt.MouseButton.LeftButton, pos=edge)
+    assert "2026-02" < screen.filters.since.text() < screen.filters.until.text() == "2026-03-15"
+    user.click("Run")
+    before = user.screen.findings.text()
+    user.screen.slider.slider.setFocus()
+    user.press("End")
+    assert before.startswith("The dominant event has")
+    assert user.screen.findings.text() != before
+
+
+@pytest.mark.parametrize("detector", DETECTORS)
+def test_every_detectors_run_can_be_explored_judged_and_scored(user, demo, detector, tmp_path):
+    run = demo.detect(detector, "new")
+    explore(user, demo, "new", "List")
+    views = user.screen.views
+    for tab in range(views.count()):
+        if views.isTabVisible(tab) and views.tabText(tab) != "Map":
+            views.setCurrentIndex(tab)
+            user.settle()
+            assert not user.window.grab().isNull()
+    user.click("New task")
+    user.press("Return", "Return")
+    user.type("Ana")
+    user.press("Return", "Return", *("22" if run.kind.name == "labels" else "YY"))
+    assert user.desk.session.answered == min(2, user.desk.session.total)
+    demo.golds.build("Review", "judged")
+    assert demo.evaluate("new", "judged", resamples=10)["judged"].value > 0
+    demo.runs.export("new", tmp_path / "new.jsonl")
+    demo.runs.import_file(tmp_path / "new.jsonl", "again")
+    assert sorted(demo.runs.candidate_ids("again")) == sorted(demo.runs.candidate_ids("new"))
+
+
+def test_a_missing_model_comes_with_its_install_button(user, project):
+    user.open(project.path)
+    user.window.shell.fail(MissingModel("it"))
+    table = user.dialog.findChild(LazyTable)
+    assert (user.column(table)[table.row], user.dialog.confirm.text()) == ("Italian", "Download and install")
+    assert "non-commercial" in user.column(table, 1)[table.row]

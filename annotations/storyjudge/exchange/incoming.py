@@ -13,7 +13,8 @@ from storyjudge.judging.answers import value_key
 from storyjudge.judging.marks import from_marks
 from storyjudge.judging.model import SPANS
 from storyjudge.kinds import CLUSTERING, KEYPHRASES, LABELS, NAMED_EVENTS, PLACES, Kind
-from storyjudge.store.articles import Articles, digest
+from storyjudge.store.articles import Articles
+from storyjudge.store.intake import digest
 from storyjudge.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate

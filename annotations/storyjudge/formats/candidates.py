@@ -93,8 +93,7 @@ def _clusters(path: Path, rows: Lines) -> list[Candidate]:
             members[cluster].append(article)
         elif cluster_of[article] != cluster:
             raise bad_line(path, line, f"article {article} is in two clusters, {cluster_of[article]} and {cluster}")
-    largest_first = sorted(members, key=lambda cluster: -len(members[cluster]))
-    return [Candidate(tuple(members[cluster]), {}, *firsts[cluster]) for cluster in largest_first]
+    return [Candidate(tuple(members[cluster]), {}, *firsts[cluster]) for cluster in members]
 
 
 def _labels(path: Path, rows: Lines) -> list[Candidate]:

@@ -151,13 +151,13 @@ def _cell_text(value: object) -> str:
 
 def _workbook_rows(path: Path, columns: Columns, refuse: Refuse) -> Rows:
     """Every sheet that has the header."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, load_workbook
 
     if path.suffix.lower() != ".xls":
         with open_archive(path):
             pass
     try:
-        with CalamineWorkbook.from_path(path, load_merged_cells=False) as book:
+        with load_workbook(path, load_merged_cells=False) as book:
             sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
     except (CalamineError, OSError) as error:
         raise StoryjudgeError(f"{path} cannot be read: {error}.") from None

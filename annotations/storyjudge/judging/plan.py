@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from storyjudge.kinds import Way
-from storyjudge.store.articles import EVERYTHING, Selection
+from storyjudge.store.search import EVERYTHING, Selection
 
 Sampling = Literal["all", "top", "random", "weighted", "stratified"]
 

@@ -11,7 +11,8 @@ from storyjudge.judging.marks import to_marks
 from storyjudge.judging.model import SPANS, Item
 from storyjudge.judging.plan import TaskPlan
 from storyjudge.kinds import BOUNDARIES, CLUSTERING, LABELS, PLACES, Kind, Way
-from storyjudge.store.articles import EVERYTHING, Articles
+from storyjudge.store.articles import Articles
+from storyjudge.store.search import EVERYTHING
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Candidate

@@ -1,11 +1,8 @@
 """The project's articles: adding, finding and reading them."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import date
-from hashlib import blake2b
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -18,8 +15,9 @@ from storyjudge.formats.dates import DateOrder, seconds
 from storyjudge.formats.problems import Refusal
 from storyjudge.formats.writing import write_rows
 from storyjudge.store.database import Store, to_json
-from storyjudge.wording import counted
-from storyjudge_engine.errors import StoryjudgeError
+from storyjudge.store.intake import ImportedArticles, Intake, RowsRefused
+from storyjudge.store.search import EVERYTHING, Selection, index_new_articles
+from storyjudge_engine.errors import Cancelled
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
 
@@ -27,94 +25,10 @@ AnyPath = str | PathLike[str]
 Order = Literal["key", "time", "title", "source", "lang"]
 
 _FIELDS = ", ".join(Article._fields)
-_BATCH, _BATCH_CHARACTERS = 2000, 5_000_000
-_MOST_REFUSALS = 10_000
-# Chinese, Japanese and Thai have no spaces, so the index holds whole phrases and cannot find a word in one.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Which articles to take. Days are inclusive, and are the days that the sources wrote."""
-
-    search: str = ""
-    since: str = ""
-    until: str = ""
-    source: str = ""
-    lang: str = ""
-
-    def __post_init__(self) -> None:
-        for day in filter(None, (self.since, self.until)):
-            try:
-                valid = date.fromisoformat(day).isoformat() == day
-            except ValueError:
-                valid = False
-            if not valid:
-                raise StoryjudgeError(f"{day!r} is not a day. Write it like 2024-03-31.")
-
-    def terms(self) -> list[str]:
-        """The words and quoted phrases of the search."""
-        found = (phrase or word for phrase, word in re.findall(r'"([^"]*)"|([^\s"]+)', self.search.replace("\0", " ")))
-        return [term for term in found if re.search(r"\w", term)]
-
-    def where(self) -> tuple[str, list[str]]:
-        # Quoted terms are text to FTS5, whatever they hold. A final * asks for a prefix.
-        indexed = [f'"{term}"{"*" * term.endswith("*")}' for term in self.terms() if not _UNSPACED.search(term)]
-        tests = [
-            ("key in (select rowid from articles_search where articles_search match ?)", " ".join(indexed)),
-            *(("instr(title || ' ' || text, ?)", term) for term in self.terms() if _UNSPACED.search(term)),
-            ("published >= ?", self.since),
-            ("published <= ?", self.until and f"{self.until}~"),
-            ("source = ?", self.source),
-            ("lang = ?", self.lang),
-        ]
-        return " and ".join(test for test, value in tests if value) or "1", [value for _, value in tests if value]
-
-
-EVERYTHING = Selection()
-
-
-@dataclass
-class ImportedArticles:
-    added: int = 0
-    already_present: int = 0
-    renamed: int = 0  # Added under a new id, because theirs was taken by a different article.
-    refused: int = 0
-    refusals: list[Refusal] = field(default_factory=list)
-
-    def refuse(self, refusal: Refusal) -> None:
-        self.refused += 1
-        if len(self.refusals) < _MOST_REFUSALS:
-            self.refusals.append(refusal)
-
-    @property
-    def summary(self) -> str:
-        text = f"Added {counted(self.added, 'article')}; {self.already_present:,} already present; "
-        text += f"{self.refused:,} refused."
-        if self.renamed:
-            text += f" {self.renamed:,} had the id of a different article: both are kept, and the new id has a ~ part."
-        return text
-
-    def __str__(self) -> str:
-        unlisted = self.refused - len(self.refusals)
-        return "\n".join([*map(str, self.refusals), *[f"And {unlisted:,} more."] * bool(unlisted), self.summary])
-
-
-class RowsRefused(StoryjudgeError):
-    """Some rows are bad, so nothing was imported. `counts` says what skipping them would give."""
-
-    def __init__(self, counts: ImportedArticles) -> None:
-        self.counts = counts
-        advice = f" Mend them, or skip them (--skip-bad) to add the other {counts.added:,}." * bool(counts.added)
-        super().__init__(f"{replace(counts, added=0, renamed=0)} Nothing was changed.{advice}")
 
 
 def oldest_first(articles: Iterable[Article]) -> list[Article]:
     return sorted(articles, key=lambda article: (article.time is None, article.time, article.id))
-
-
-def digest(article: Article) -> str:
-    return blake2b(orjson.dumps(article[1:7]), digest_size=8).hexdigest()
 
 
 class Articles:
@@ -139,58 +53,29 @@ class Articles:
             counts.refuse(refusal)
             spoilt |= not (refusal.harmless or skip_bad)
 
-        with self._store.writing():
-            self.insert(
-                (found for path in paths for found in read_articles(Path(path), reading, refuse)), counts, progress
-            )
+        found = (article for path in paths for article in read_articles(Path(path), reading, refuse))
+        with Intake(self._store, counts) as intake:
+            intake.take(found, progress)
             if spoilt:
                 raise RowsRefused(counts)
+        # The articles are in. If this is cut short, the next search finishes it.
+        with suppress(Cancelled):
+            index_new_articles(self._store, progress)
         return counts
 
     def add(self, articles: Iterable[Article]) -> ImportedArticles:
         """Add articles made in Python. Their `time` is worked out from `published`."""
-        counts = ImportedArticles()
-        self.insert(((a._replace(time=seconds(a.published) if a.published else None), {}) for a in articles), counts)
+        with Intake(self._store, counts := ImportedArticles()) as intake:
+            intake.take((a._replace(time=seconds(a.published) if a.published else None), {}) for a in articles)
         return counts
 
-    def insert(
-        self, articles: Iterable[tuple[Article, Row]], counts: ImportedArticles, progress: Progress = silent
-    ) -> None:
-        batch, characters = [], 0
-        with self._store.writing():
-            for found in articles:
-                batch.append(found)
-                characters += len(found[0].text)
-                if len(batch) % 20 == 1:
-                    progress(f"{counted(counts.added + counts.already_present + len(batch), 'article')} read")
-                if len(batch) == _BATCH or characters > _BATCH_CHARACTERS:
-                    self._insert_batch(batch, counts)
-                    batch, characters = [], 0
-            self._insert_batch(batch, counts)
-
-    def _insert_batch(self, batch: list[tuple[Article, Row]], counts: ImportedArticles) -> None:
-        batch = [(article if article.id else article._replace(id=digest(article)), extra) for article, extra in batch]
-        known = {article.id: article for article in self.get([article.id for article, _ in batch])}
-        last, rows = self.last_key(), []
-        for article, extra in batch:
-            clash = known.get(article.id, article) != article
-            if clash:
-                article = article._replace(id=f"{article.id}~{digest(article)[:8]}")
-            if article.id in known or (clash and self.get([article.id])):
-                counts.already_present += 1
-                continue
-            known[article.id] = article
-            counts.added += 1
-            counts.renamed += clash
-            id_, title, text, published, source, url, lang, time = article
-            rows.append((None, id_, published, time, source, lang, url, title, to_json(extra) if extra else None, text))
-        self._store.insert("articles", rows)
-        self._store.rows(
-            "insert into articles_search (rowid, title, text) select key, title, text from articles where key > ?", last
-        )
+    def _where(self, selection: Selection) -> tuple[str, list[str]]:
+        if selection.search:
+            index_new_articles(self._store)
+        return selection.where()
 
     def export(self, path: AnyPath, selection: Selection = EVERYTHING) -> int:
-        where, values = selection.where()
+        where, values = self._where(selection)
 
         def rows() -> Iterator[Row]:
             sql = f"select {_FIELDS}, extra from articles where {where} order by key"
@@ -200,7 +85,7 @@ class Articles:
         return write_rows(Path(path), rows, list(COLUMNS.names))
 
     def count(self, selection: Selection = EVERYTHING) -> int:
-        where, values = selection.where()
+        where, values = self._where(selection)
         return int(self._store.value(f"select count(*) from articles where {where}", *values))
 
     def last_key(self) -> int:
@@ -209,17 +94,17 @@ class Articles:
 
     def select(self, selection: Selection = EVERYTHING, *, limit: int = -1, up_to_key: int = 2**62) -> list[Article]:
         """Whole articles, in the order of import."""
-        where, values = selection.where()
+        where, values = self._where(selection)
         sql = f"select {_FIELDS} from articles where {where} and +key <= ? order by key limit ?"
         return list(map(Article._make, self._store.rows(sql, *values, up_to_key, limit)))
 
     def ids(self, selection: Selection = EVERYTHING) -> list[str]:
-        where, values = selection.where()
+        where, values = self._where(selection)
         return [id_ for (id_,) in self._store.rows(f"select id from articles where {where} order by key", *values)]
 
     def keys(self, selection: Selection = EVERYTHING, order: Order = "key", *, descending: bool = False) -> list[int]:
         """Row numbers for a table that reads its articles as they scroll into view."""
-        where, values = selection.where()
+        where, values = self._where(selection)
         column = {"title": "iif(title = '', text, title) collate nocase"}.get(order, order)
         sql = f"select key from articles where {where} order by {column} {'desc' if descending else 'asc'}"
         keys: list[int] = orjson.loads(self._store.value(f"select json_group_array(key) from ({sql})", *values))

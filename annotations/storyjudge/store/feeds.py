@@ -11,8 +11,9 @@ from storyjudge.formats.dates import no_order
 from storyjudge.formats.opening import read_bytes, read_xml
 from storyjudge.formats.problems import Refusal
 from storyjudge.reports.tables import Row, Table
-from storyjudge.store.articles import AnyPath, Articles, ImportedArticles
+from storyjudge.store.articles import AnyPath, Articles
 from storyjudge.store.database import Store, now
+from storyjudge.store.intake import ImportedArticles, Intake
 from storyjudge.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
@@ -83,18 +84,18 @@ class Feeds:
         finally:
             stop.set()
             pool.shutdown(wait=False, cancel_futures=True)
-        with self._store.writing():
-            for feed, answer in zip(feeds, answers, strict=True):
-                before, validators = counts.added, (feed.etag, feed.modified)
-                try:
-                    if fetched := answer.result():
-                        self._take(feed.url, fetched.body, fetched.content_type, counts)
-                        validators = fetched.etag, fetched.modified
-                    outcome = f"{counts.added - before:,} new" if fetched else "unchanged"
-                except Refusal as refusal:
-                    counts.refuse(refusal)
-                    outcome = refusal.reason
-                sql = "update feeds set etag = ?, modified = ?, polled = ?, outcome = ? where url = ?"
+        for feed, answer in zip(feeds, answers, strict=True):
+            before, validators = counts.added, (feed.etag, feed.modified)
+            try:
+                if fetched := answer.result():
+                    self._take(feed.url, fetched.body, fetched.content_type, counts)
+                    validators = fetched.etag, fetched.modified
+                outcome = f"{counts.added - before:,} new" if fetched else "unchanged"
+            except Refusal as refusal:
+                counts.refuse(refusal)
+                outcome = refusal.reason
+            sql = "update feeds set etag = ?, modified = ?, polled = ?, outcome = ? where url = ?"
+            with self._store.writing():
                 self._store.rows(sql, *validators, now(), outcome, feed.url)
         return counts
 
@@ -107,7 +108,8 @@ class Feeds:
         known = {(old.id, old.title) for old in articles.get([article.id for article, _ in found])}
         fresh = [read for read in found if (read[0].id, read[0].title) not in known]
         counts.already_present += len(found) - len(fresh)
-        articles.insert(fresh, counts)
+        with Intake(self._store, counts) as intake:
+            intake.take(fresh)
 
 
 def _in_opml(path: Path) -> list[str]:

@@ -10,7 +10,7 @@ from storyjudge import StoryjudgeError
 from storyjudge.formats.articles import COLUMNS, SUFFIXES, Preview, Reading, has_columns, preview
 from storyjudge.formats.problems import WrongEncoding
 from storyjudge.reports.tables import Row, Table
-from storyjudge.store.articles import ImportedArticles, RowsRefused
+from storyjudge.store.intake import ImportedArticles, RowsRefused
 from storyjudge.wording import counted, tidy
 from storyjudge_app.importing import ask_what_it_cannot_tell
 from storyjudge_app.shell import Shell

@@ -84,11 +84,13 @@ class ArticlesScreen(Screen):
         )
 
         def found(keys: list[int]) -> None:
+            # New articles must not take the reader away from the one in hand.
+            reading = self._keys[self.table.row] if self.table.row > 0 and selection == self._selection else None
             self._keys, self._selection = keys, selection
             total = self.shell.project.articles.last_key()
             self.count.setText(f"{len(keys):,} of {total:,}" if len(keys) < total else counted(total, "article"))
             self.reader.show_article(None)
-            self.table.fill(_COLUMNS, len(keys), self._cells)
+            self.table.fill(_COLUMNS, len(keys), self._cells, keys.index(reading) if reading in keys else 0)
 
         self.shell.read(
             self.table, lambda project, _: project.articles.keys(selection, order, descending=descending), found

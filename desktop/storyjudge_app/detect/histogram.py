@@ -36,7 +36,7 @@ class Histogram(QWidget):
 
     def _day_at(self, x: float) -> str:
         first, days = self._span()
-        return (first + timedelta(min(days - 1, max(0, int(x / self.width() * days))))).isoformat()
+        return (first + timedelta(min(days - 1, max(0, int(x / (self.width() - 1) * days))))).isoformat()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._counts:

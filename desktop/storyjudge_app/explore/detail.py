@@ -66,7 +66,12 @@ class Detail(QWidget):
             value = f"{fact.value}  ≠ {fact.disagreement}" if fact.disagreement else fact.value
             return [fact.label, value, None if fact.confidence is None else f"{fact.confidence:.0%} sure"]
 
-        self.infobox.fill({"Field": 11, "Value": 0, "Sure": 9}, len(facts), cells, row=None)
+        self.infobox.fill(
+            {"Field": 13, "Value": 0} | ({"Sure": 9} if any(fact.confidence for fact in facts) else {}),
+            len(facts),
+            cells,
+            row=None,
+        )
         self.infobox.setFixedHeight(
             min(len(facts), _FACTS_SHOWN) * self.infobox.verticalHeader().defaultSectionSize() + 4
         )

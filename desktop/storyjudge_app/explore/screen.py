@@ -139,6 +139,8 @@ class ExploreScreen(Screen):
 
     def _arrived(self, candidates: Sequence[Candidate]) -> None:
         self._stored = candidates
+        if isinstance(shown := self.views.currentWidget(), View) and not shown.fits(self.source.value.kind, candidates):
+            self.views.setCurrentIndex(0)
         for tab, picture in enumerate(self.pictures, 1):
             self.views.setTabVisible(tab, picture.fits(self.source.value.kind, candidates))
             if picture.is_preferred and self.views.isTabVisible(tab):

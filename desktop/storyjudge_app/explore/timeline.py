@@ -31,12 +31,12 @@ class Timeline(View):
     @staticmethod
     def fits(kind: Kind, candidates: Sequence[Candidate]) -> bool:
         return kind in (CLUSTERING, EVENTS, NAMED_EVENTS, BURSTS) and any(
-            len(candidate.article_ids) > 1 for candidate in candidates[:_MOST_STORIES]
+            len(candidate.article_ids) > 1 for candidate in candidates
         )
 
     def load(self, explorer: Explorer, candidates: Sequence[Candidate]) -> None:
         def tracks(project: Project, _: object) -> list[Track]:
-            return Explorer(project.articles, explorer.kind).tracks(candidates[:_MOST_STORIES])
+            return Explorer(project.articles, explorer.kind).tracks(candidates, _MOST_STORIES)
 
         def show(found: list[Track]) -> None:
             self.tracks = found

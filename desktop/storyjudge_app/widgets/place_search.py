@@ -50,7 +50,10 @@ class PlaceSearch(FormDialog):
             self.places.fill(
                 {"Place": 0, "Latitude": 8, "Longitude": 8},
                 len(found),
-                lambda at: [", ".join(name for (name,) in found[at]["place"]), found[at]["lat"], found[at]["lon"]],
+                lambda at: [
+                    ", ".join(name for (name,) in found[at]["place"]),
+                    *(f"{found[at][name]:.3f}" for name in ("lat", "lon")),
+                ],
             )
 
         show([])  # Return must never take a place that was found for other letters.

@@ -35,7 +35,12 @@ function showPoints(map, shapes, data) {
     },
   });
   const renderer = L.canvas();
+  const crowds = {};
   const marks = data.points.map((point) => {
+    // Events of one town spiral out from its centre, so that zooming in parts them.
+    const nth = (crowds[[point.lat, point.lon]] = (crowds[[point.lat, point.lon]] ?? -1) + 1);
+    point.lat += 0.012 * Math.sqrt(nth) * Math.sin(2.4 * nth);
+    point.lon += 0.015 * Math.sqrt(nth) * Math.cos(2.4 * nth);
     const ring = point.casualties ? Math.min(26, 2 + 1.3 * Math.sqrt(point.casualties)) : 0;
     const radius = Math.min(18, 6.5 + 1.5 * Math.log2(point.coverage));
     return new Badge([point.lat, point.lon], { renderer, radius, ring, weight: 2 * ring + 2, style: data.types[point.type], point });

@@ -36,7 +36,8 @@ class Annotation:
 
     def metadata(self) -> dict[str, str]:
         """For tools that have one nameless question."""
-        return self.ids() | {"question": name for name in list(self.choices)[:1] if name != LABEL}
+        question = next(iter(self.choices), LABEL)
+        return self.ids() | ({"question": question} if question != LABEL else {})
 
 
 def ids_in(data: Mapping[str, Any]) -> dict[str, Any]:

@@ -9,12 +9,14 @@ from storyjudge.judging.queue.evidence import Evidence, days_of, pair_evidence
 from storyjudge.judging.queue.views import Views, article_views
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
+from storyjudge_engine.stories.windows import Windows
 from storyjudge_engine.text.arrays import Floats, Ints, distinct_pairs, rank_within
-from storyjudge_engine.text.neighbours import Neighbours, nearest, nearest_within
+from storyjudge_engine.text.neighbours import Neighbours, nearest_within
 
 # How many neighbours each view proposes for an article: among all articles, and among those of about its time.
 _NEIGHBOURS = {"words": 10, "meaning": 5, "names": 4, "titles": 4, "leads": 4}
 _TIMELY_NEIGHBOURS = {"words": 6, "meaning": 6, "titles": 3}
+_COMPARED_WHOLE = 12_000  # With more articles, each is compared only with the thousands nearest in time.
 _TIMELY_STEP = 100  # An article is compared with at least this many before it, and as many after.
 
 STRATEGIES = (*_NEIGHBOURS, "time")
@@ -46,8 +48,10 @@ def pair_keys(one: Ints, other: Ints) -> Ints:
 
 
 def _proposals(views: Views, days: Floats, progress: Progress) -> Iterator[Ints]:
+    everyone = np.arange(len(days))
+    reach = list(Windows(days).around(everyone, days, days)) if len(days) > _COMPARED_WHOLE else [(everyone, everyone)]
     for name, count in _NEIGHBOURS.items():
-        yield _rows(nearest(views[name], count, progress), name)
+        yield _rows(nearest_within(views[name], reach, count, progress), name)
     by_time = np.argsort(days, kind="stable")[: np.isfinite(days).sum()]
     windows = [
         (by_time[start : start + _TIMELY_STEP], by_time[max(0, start - _TIMELY_STEP) : start + 2 * _TIMELY_STEP])

@@ -66,7 +66,7 @@ def map_page(points: Sequence[Point], progress: Progress, *, dark: bool = False,
         "embedded": embedded,
     }
     world = folium.Map((20, 0), tiles=None, zoom_start=2, min_zoom=1, max_zoom=11, zoom_snap=0.25)
-    world.default_js, world.default_css = [], []
+    world.default_js, world.default_css, world.glyphicons_css = [], [], ""  # Each would go online.
     page = folium.Figure(title="Storyjudge map")
     page.add_child(world)
     page.header.add_child(

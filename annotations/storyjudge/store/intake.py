@@ -1,0 +1,111 @@
+"""Adding articles, and accounting for every one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from hashlib import blake2b
+from typing import Self
+
+import orjson
+
+from storyjudge.formats.columns import Row
+from storyjudge.formats.problems import Refusal
+from storyjudge.store.database import Store, explained, to_json
+from storyjudge.wording import counted
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import Progress, silent
+from storyjudge_engine.records import Article
+
+_BATCH, _BATCH_CHARACTERS = 2000, 5_000_000
+_MOST_REFUSALS = 10_000
+_COLUMNS = ", ".join(Article._fields)
+
+
+@dataclass
+class ImportedArticles:
+    added: int = 0
+    already_present: int = 0
+    renamed: int = 0  # Added under a new id, because theirs was taken by a different article.
+    refused: int = 0
+    refusals: list[Refusal] = field(default_factory=list)
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.refused += 1
+        if len(self.refusals) < _MOST_REFUSALS:
+            self.refusals.append(refusal)
+
+    @property
+    def summary(self) -> str:
+        text = f"Added {counted(self.added, 'article')}; {self.already_present:,} already present; "
+        text += f"{self.refused:,} refused."
+        if self.renamed:
+            text += f" {self.renamed:,} had the id of a different article: both are kept, and the new id has a ~ part."
+        return text
+
+    def __str__(self) -> str:
+        unlisted = self.refused - len(self.refusals)
+        return "\n".join([*map(str, self.refusals), *[f"And {unlisted:,} more."] * bool(unlisted), self.summary])
+
+
+class RowsRefused(StoryjudgeError):
+    """Some rows are bad, so nothing was imported. `counts` says what skipping them would give."""
+
+    def __init__(self, counts: ImportedArticles) -> None:
+        self.counts = counts
+        advice = f" Mend them, or skip them (--skip-bad) to add the other {counts.added:,}." * bool(counts.added)
+        super().__init__(f"{replace(counts, added=0, renamed=0)} Nothing was changed.{advice}")
+
+
+def digest(article: Article) -> str:
+    return blake2b(orjson.dumps(article[1:7]), digest_size=8).hexdigest()
+
+
+class Intake:
+    """Articles wait in a temporary table until the block ends, so reading a long file does not lock the project."""
+
+    def __init__(self, store: Store, counts: ImportedArticles) -> None:
+        self._store, self._counts = store, counts
+
+    def __enter__(self) -> Self:
+        self._store.rows(f"create temp table if not exists intake ({_COLUMNS}, extra, unique (id))")
+        return self
+
+    def __exit__(self, failure: object, *details: object) -> None:
+        try:
+            if not failure:
+                with self._store.writing():
+                    self._store.rows(f"insert into articles ({_COLUMNS}, extra) select * from intake order by rowid")
+        finally:
+            self._store.rows("drop table if exists intake")
+
+    def take(self, articles: Iterable[tuple[Article, Row]], progress: Progress = silent) -> None:
+        batch, characters, counts = [], 0, self._counts
+        for article, extra in articles:
+            batch.append((article if article.id else article._replace(id=digest(article)), extra))
+            characters += len(article.text)
+            if len(batch) % 50 == 1:
+                progress(f"{counted(counts.added + counts.already_present + len(batch), 'article')} read")
+            if len(batch) == _BATCH or characters > _BATCH_CHARACTERS:
+                self._take_batch(batch)
+                batch, characters = [], 0
+        self._take_batch(batch)
+
+    def _known(self, ids: list[str]) -> dict[str, Article]:
+        sql = "select {} from {} where id in (select value from json_each(?1))"
+        both = " union all ".join(sql.format(_COLUMNS, table) for table in ("articles", "intake"))
+        return {row[0]: Article._make(row) for row in self._store.rows(both, to_json(ids))}
+
+    def _take_batch(self, batch: list[tuple[Article, Row]]) -> None:
+        known, rows, counts = self._known([article.id for article, _ in batch]), [], self._counts
+        for article, extra in batch:
+            clash = known.get(article.id, article) != article
+            if clash:
+                article = article._replace(id=f"{article.id}~{digest(article)[:8]}")
+            if article.id in known or (clash and self._known([article.id])):
+                counts.already_present += 1
+                continue
+            known[article.id] = article
+            counts.added += 1
+            counts.renamed += clash
+            rows.append((*article, to_json(extra) if extra else None))
+        with explained(self._store.path), self._store.db.atomic():
+            self._store.connection.executemany(f"insert into intake values ({'?, ' * len(Article._fields)}?)", rows)
