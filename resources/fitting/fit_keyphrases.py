@@ -2,7 +2,8 @@
 
 python resources/fitting/fit_keyphrases.py DATA
 
-DUC's articles come in topics, so each fold holds out whole topics. Fit the tagger first.
+DUC's articles come in topics, so each fold holds out whole topics. Run fit_tagger.py and
+count_news_words.py first.
 """
 
 import gzip
@@ -10,9 +11,7 @@ import json
 import re
 import sys
 import warnings
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from math import log
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,17 +24,16 @@ from sklearn.neural_network import MLPClassifier
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.infoboxes.keyphrases.candidates import find_candidates
-from storyjudge_engine.infoboxes.keyphrases.features import UNSEEN_RARITY, describe
-from storyjudge_engine.infoboxes.keyphrases.phrases import Key, Use, singular, usual_spelling
-from storyjudge_engine.infoboxes.keyphrases.ranker import RANKER_FILE, Ranker, as_table, choose, standardised
-from storyjudge_engine.infoboxes.reading.passages import split
+from storyjudge_engine.infoboxes.keyphrases.choosing import choose
+from storyjudge_engine.infoboxes.keyphrases.features import describe
+from storyjudge_engine.infoboxes.keyphrases.phrases import Key, Use, usual_spelling
+from storyjudge_engine.infoboxes.keyphrases.ranker import RANKER_FILE, Ranker, as_table, standardised
 from storyjudge_engine.infoboxes.reading.reader import read
 from storyjudge_engine.infoboxes.settings import Tagging
 from storyjudge_engine.language.models import find_model
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.arrays import Bools, Floats, Ints
 
-BACKGROUND = {"allsides-stream": 3000, "gun-violence": 300, "lgl": 274, "tr-news": 55, "muc4": 300, "event-types": 526}
 NETWORKS, HIDDEN, PENALTY, EPOCHS = 8, 24, 0.03, 12
 FOLDS, TOPICS = 5, 25
 
@@ -52,15 +50,6 @@ def rows(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in text.splitlines()]
 
 
-def count_rarities(data: Path) -> dict[str, float]:
-    texts = [
-        row["text"] or "" for name, most in BACKGROUND.items() for row in rows(data / name / "articles.jsonl.gz")[:most]
-    ]
-    counts = Counter(stem for text in texts for stem in set(map(singular, split("text", text, "en").words)))
-    rarities = {stem: round(log(len(texts) / count), 1) for stem, count in sorted(counts.items()) if stem.strip()}
-    return {stem: rarity for stem, rarity in rarities.items() if rarity < UNSEEN_RARITY - 1}
-
-
 def matched(phrase: str) -> Key:
     """Phrases match whatever their case, articles and plural s."""
     return tuple(
@@ -68,14 +57,14 @@ def matched(phrase: str) -> Key:
     )
 
 
-def examples(data: Path, rarities: Mapping[str, float], tagging: Tagging) -> list[Example]:
+def examples(data: Path, tagging: Tagging) -> list[Example]:
     gold = {row["article_id"]: set(map(matched, row["keyphrases"])) for row in rows(data / "gold-keyphrases.jsonl")}
     articles = [Article(row["id"], "", row["text"], lang="en") for row in rows(data / "articles.jsonl.gz")]
     made = []
     for reading in read(articles, tagging, Context()):
         found, wanted = find_candidates(reading), gold[reading.article.id]
         right = np.array([matched(usual_spelling(uses)) in wanted for uses in found.phrases.values()])
-        made.append(Example(found.phrases, as_table(describe(reading, found, rarities)), right, len(wanted)))
+        made.append(Example(found.phrases, as_table(describe(reading, found)), right, len(wanted)))
     return made
 
 
@@ -85,7 +74,7 @@ def topics(data: Path) -> Ints:
     return np.asarray(AgglomerativeClustering(TOPICS, metric="cosine", linkage="average").fit_predict(vectors))
 
 
-def fit(training: Sequence[Example], rarities: Mapping[str, float]) -> Ranker:
+def fit(training: Sequence[Example]) -> Ranker:
     table, right = np.vstack([one.table for one in training]), np.concatenate([one.right for one in training])
     means, scales = table.mean(axis=0), table.std(axis=0) + 0.05
     networks = [
@@ -95,7 +84,6 @@ def fit(training: Sequence[Example], rarities: Mapping[str, float]) -> Ranker:
         for seed in range(NETWORKS)
     ]
     return Ranker(
-        rarities,
         means,
         scales,
         np.hstack([network.coefs_[0] for network in networks]),
@@ -107,26 +95,24 @@ def fit(training: Sequence[Example], rarities: Mapping[str, float]) -> Ranker:
 
 def f1_at_10(example: Example, chances: Floats) -> float:
     right = dict(zip(example.phrases, example.right.tolist(), strict=True))
-    return float(2 * sum(right[one.key] for one in choose(example.phrases, chances, 10)) / (10 + example.wanted))
+    return float(2 * sum(right[key] for key in choose(example.phrases, chances, 10)) / (10 + example.wanted))
 
 
 def main(data: Path) -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)  # Stopping early is meant.
-    rarities, duc = count_rarities(data), data / "duc2001"
+    duc = data / "duc2001"
     taggings: list[Tagging] = ["built-in", "spacy"] if find_model("en").is_installed else ["built-in"]
-    tagged = {tagging: examples(duc, rarities, tagging) for tagging in taggings}
+    tagged = {tagging: examples(duc, tagging) for tagging in taggings}
     training = tagged["built-in"]
     scores = {tagging: np.zeros(len(training)) for tagging in taggings}
     for kept, held_out in GroupKFold(FOLDS).split(np.arange(len(training)), groups=topics(duc)):
-        ranker = fit([training[at] for at in kept], rarities)
+        ranker = fit([training[at] for at in kept])
         for tagging, made in tagged.items():
             scores[tagging][held_out] = [f1_at_10(made[at], ranker.chances(made[at].table)) for at in held_out]
     for tagging, found in scores.items():
         error = found.std() / len(found) ** 0.5
         print(f"Cross-validated F1 at 10, {tagging} tagger: {found.mean():.3f}, standard error {error:.3f}")
-    arrays = fit(training, rarities)._asdict() | {"rarities": np.array(list(rarities.values()), np.float16)}
-    words = np.frombuffer("\n".join(rarities).encode(), np.uint8)
-    np.savez_compressed(RANKER_FILE, allow_pickle=False, words=words, **arrays)
+    np.savez_compressed(RANKER_FILE, allow_pickle=False, **fit(training)._asdict())
 
 
 if __name__ == "__main__":

@@ -7,8 +7,9 @@ The labels are kept in SCRATCH, because making them takes longer than fitting.
 
 import gzip
 import json
+import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -77,6 +78,26 @@ def labelled(data: Path, scratch: Path) -> Iterator[Passage]:
             passage = split("text", doc.text, "en")
             copy_tags(doc, passage)
             yield passage
+
+
+def make_consistent(passages: list[Passage]) -> None:
+    """spaCy often calls a lone surname an organisation. Give each name the kind that it has in most of its uses."""
+    uses: dict[str, list[tuple[Passage, int, int]]] = defaultdict(list)
+    for passage in passages:
+        for run in re.finditer("p+|l+|o+", passage.kinds):
+            uses[" ".join(passage.words[run.start() : run.end()])].append((passage, *run.span()))
+    surnames = {
+        (id(passage), passage.words[stop - 1])
+        for found in uses.values()
+        for passage, first, stop in found
+        if stop - first > 1 and passage.kinds[first] == "p"
+    }
+    for name, found in uses.items():
+        kinds = ["p" if (id(passage), name) in surnames else passage.kinds[first] for passage, first, _ in found]
+        usual, count = Counter(kinds).most_common(1)[0]
+        for (passage, first, stop), kind in zip(found, kinds, strict=True):
+            best = usual if count > max(2, len(found) / 2) and (id(passage), name) not in surnames else kind
+            passage.kinds = passage.kinds[:first] + best * (stop - first) + passage.kinds[stop:]
 
 
 def recased(passages: list[Passage]) -> Iterator[Passage]:
@@ -155,6 +176,7 @@ def report(tagger: Tagger, held_out: list[Passage]) -> None:
 def main(data: Path, scratch: Path) -> None:
     passages = list(labelled(data, scratch))
     training = passages[HELD_OUT:]
+    make_consistent(training)
     print(f"Fitting to {sum(len(passage.words) for passage in training):,} words")
     tagger = fit([*training, *recased(training)])
     report(tagger, passages[:HELD_OUT])

@@ -1,13 +1,14 @@
 """Makes an infobox of gathered entries: chooses them, and adds status, roles, connections and evidence."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from storyjudge_engine.infoboxes.entries.entry import Entry, Mention
 from storyjudge_engine.infoboxes.entries.gathering import Gathered
+from storyjudge_engine.infoboxes.entries.name_types import checked_type
 from storyjudge_engine.infoboxes.entries.novelty import Background
-from storyjudge_engine.infoboxes.entries.roles import Role, described_role
-from storyjudge_engine.infoboxes.keyphrases.detector import span_of
+from storyjudge_engine.infoboxes.entries.roles import Role, co_occurring_role, described_role
 from storyjudge_engine.infoboxes.keyphrases.phrases import singular
 from storyjudge_engine.infoboxes.settings import InfoboxSettings
 from storyjudge_engine.progress import Progress
@@ -15,25 +16,31 @@ from storyjudge_engine.records import Candidate
 
 _CONNECTIONS = 3
 _EVIDENCE_ARTICLES, _EVIDENCE_AN_ARTICLE = 5, 2
-_SEVERAL = 5  # From this many articles up, one alone cannot make an entry.
+# From this many articles up, one alone cannot make an entry.
+_SEVERAL_FOR_A_CONCEPT, _SEVERAL_FOR_A_NAME = 3, 8
 _EVERYDAY_PENALTY = 0.7  # For a phrase that is as common at other times as in the event.
-_LEAST_SCORE = 0.06  # As a share of the best entry's.
+_CONSIDERED = 600
+_LEAST_SCORE = 0.02  # As a share of the best entry's.
 
 
 def assemble(
     subject: str, read: int, gathered: Gathered, background: Background, settings: InfoboxSettings, progress: Progress
 ) -> Iterator[Candidate]:
     """`read` is the number of articles that the entries come from."""
-    supported = [entry for entry in gathered.entries if len(entry.article_ids) > (read >= _SEVERAL)]
-    shortlist = _distinct(supported or gathered.entries, 2 * settings.entries + 10)
+    supported = [entry for entry in gathered.entries if _is_supported(entry, read)]
+    shortlist = _balanced(_distinct((supported or gathered.entries)[:_CONSIDERED]), 2 * settings.entries + 10)
     shares, scores = {}, {}
     for done, entry in enumerate(shortlist):
         progress("Comparing with other times", done, len(shortlist))
-        shares[entry] = background.share(entry)
-        everyday = min(1, shares[entry] * read / len(entry.article_ids))
+        shares[entry.phrase] = background.share(entry)
+        everyday = min(1, shares[entry.phrase] * read / len(entry.article_ids))
         scores[entry] = entry.score * (1 - _EVERYDAY_PENALTY * everyday)
-    chosen = sorted(shortlist, key=lambda entry: -scores[entry])[: settings.entries]
-    chosen = [entry for entry in chosen if scores[entry] >= _LEAST_SCORE * scores[chosen[0]]]
+    best = _balanced(sorted(shortlist, key=lambda entry: -scores[entry]), settings.entries)
+    chosen = [
+        replace(entry, type=checked_type(entry, progress), score=scores[entry])
+        for entry in best
+        if scores[entry] >= _LEAST_SCORE * scores[best[0]]
+    ]
     names = [entry for entry in chosen if entry.type != "concept"]
     for done, entry in enumerate(chosen):
         progress("Finding roles", done, len(chosen))
@@ -43,36 +50,47 @@ def assemble(
             "phrase": entry.phrase,
             "aliases": list(entry.aliases),
             "type": entry.type,
-            "status": background.status(shares[entry]),
+            "status": background.status(shares[entry.phrase]),
             "role": role.text if role else None,
             "connections": [other.phrase for other in _connected(entry, names)[:_CONNECTIONS]],
         }
         evidence = _evidence(entry, role)
         details = {"evidence": evidence, "support": len(entry.article_ids), "articles": read}
         ids = tuple(dict.fromkeys(span["article_id"] for span in evidence))
-        yield Candidate(ids, fields, round(scores[entry], 3), details | ({"role_basis": role.basis} if role else {}))
+        yield Candidate(ids, fields, round(entry.score, 3), details | ({"role_basis": role.basis} if role else {}))
 
 
-def _distinct(entries: Sequence[Entry], most: int) -> list[Entry]:
-    """Leaves out a concept that only shortens a better entry, as "ban" does "travel ban"."""
+def _is_supported(entry: Entry, read: int) -> bool:
+    if len(entry.article_ids) > 1 or read < _SEVERAL_FOR_A_CONCEPT:
+        return True
+    return entry.is_name and read < _SEVERAL_FOR_A_NAME and (len(entry.mentions) > 1 or " " in entry.phrase)
+
+
+def _balanced(ranked: list[Entry], most: int) -> list[Entry]:
+    """The best, with a quarter of the room kept for concepts. In a large event, names would crowd them out."""
+    reserved = [entry for entry in ranked if not entry.is_name][: most // 4]
+    kept = {*reserved, *[entry for entry in ranked if entry not in reserved][: most - len(reserved)]}
+    return [entry for entry in ranked if entry in kept]
+
+
+def _distinct(entries: Sequence[Entry]) -> list[Entry]:
+    """Leaves out a concept that only shortens a better entry or lengthens a better phrase."""
     kept: dict[Entry, set[str]] = {}
     for entry in entries:
         stems = set(map(singular, entry.phrase.split()))
-        if entry.type != "concept" or not any(stems <= other for other in kept.values()):
+        repeats = (
+            stems == theirs or (not entry.is_name and (stems < theirs or (stems > theirs and len(theirs) > 1)))
+            for theirs in kept.values()
+        )
+        if not any(repeats):
             kept[entry] = stems
-        if len(kept) == most:
-            break
     return list(kept)
 
 
 def _role(entry: Entry, gathered: Gathered, settings: InfoboxSettings) -> Role | None:
     if entry.type not in ("person", "organisation"):
         return None
-    if settings.roles == "described" and (role := described_role(entry, gathered.importance)):
-        return role
-    concepts = [other for other in gathered.entries if other.type == "concept" and other.sentences & entry.sentences]
-    best = max(concepts, key=lambda other: len(other.sentences & entry.sentences), default=None)
-    return Role(best.phrase, "co-occurrence") if best else None
+    return (described_role if settings.roles == "described" else co_occurring_role)(entry, gathered)
 
 
 def _connected(entry: Entry, others: Sequence[Entry]) -> list[Entry]:
@@ -98,6 +116,6 @@ def _evidence(entry: Entry, role: Role | None) -> list[dict[str, Any]]:
         start, end = use.passage.offsets(*use.passage.sentence(use.first))
         sentence = use.passage.text[start:end].rstrip()
         if sentence not in spans and len(shown | {article.id}) <= _EVIDENCE_ARTICLES:
-            spans[sentence] = span_of(article, use) | {"sentence": [start, start + len(sentence)]}
+            spans[sentence] = use.span(article.id) | {"sentence": [start, start + len(sentence)]}
             shown.add(article.id)
     return list(spans.values())

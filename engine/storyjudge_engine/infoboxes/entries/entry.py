@@ -26,6 +26,7 @@ class Entry:
     aliases: list[str]
     type: EntryType
     mentions: list[Mention]
+    is_name: bool
     score: float = 0
 
     @cached_property

@@ -1,72 +1,131 @@
 """Collects the names and concepts of an event's articles, and scores them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from heapq import nlargest
 from math import exp
 from typing import NamedTuple
 
 from storyjudge_engine.infoboxes.entries.entry import Entry, Mention
 from storyjudge_engine.infoboxes.entries.names import find_names
+from storyjudge_engine.infoboxes.entries.subjects import Subject
 from storyjudge_engine.infoboxes.entries.variants import merge_names
-from storyjudge_engine.infoboxes.keyphrases.detector import rank_phrases
+from storyjudge_engine.infoboxes.keyphrases.choosing import score_phrases
+from storyjudge_engine.infoboxes.keyphrases.extractors import hashtags
 from storyjudge_engine.infoboxes.keyphrases.phrases import Key, Use, is_news_talk, plain, singular, usual_spelling
 from storyjudge_engine.infoboxes.reading.reader import Reading
+from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
 from storyjudge_engine.infoboxes.settings import Method
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.text.words import words
 
-_PHRASES_AN_ARTICLE = 20
-_CONCEPT_WEIGHT = 1.5  # Puts a key-phrase's chance on the scale of a name's prominence.
+_MOST_CONCEPTS = 500
+_RANKED_WORDS = 350  # Of each text. The news is at the top, and ranking is the slowest step.
+_CONCEPT_WEIGHT = 1.8  # Puts a key-phrase's chance on the scale of a name's prominence.
+_WEAK_CONCEPT = 0.7  # For a lone word, or a phrase that opens with a name.
+_FULL_LENGTH = 80  # Words. In a shorter article, such as a post, any phrase has a high chance.
 
 
 class Gathered(NamedTuple):
     entries: list[Entry]  # Best first.
-    importance: dict[str, float]  # For each word of a key-phrase, up to 1.
+    importance: Mapping[str, float]  # For each word of a key-phrase, up to 1.
+    weights: Mapping[str, float]  # Of the articles.
 
 
-def gather(readings: Iterable[Reading], weights: Mapping[str, float], method: Method, progress: Progress) -> Gathered:
+def gather(readings: Iterable[Reading], subject: Subject, method: Method, progress: Progress) -> Gathered:
+    weights = subject.weights
     names: list[Mention] = []
-    phrases: dict[Key, list[Mention]] = defaultdict(list)
-    scores: dict[Key, float] = defaultdict(float)
-    importance: dict[str, float] = defaultdict(float)
+    kept: list[Reading] = []
+    totals: dict[Key, float] = defaultdict(float)
     for reading in readings:
         article = reading.article
-        found = [use for passage in reading.passages for use in find_names(passage)]
-        names += [Mention(article, use) for use in found if not _is_outlet(use, article.source)]
-        named = {(use.passage.field, at) for use in found for at in range(use.first, use.stop)}
-        for key, uses, score in rank_phrases(reading, method, _PHRASES_AN_ARTICLE):
-            for stem in key:
-                importance[stem] += weights[article.id] * score
-            if 2 * sum(_is_name(use, named) for use in uses) < len(uses):
-                phrases[key] += [Mention(article, use) for use in uses]
-                scores[key] += weights[article.id] * score * (_CONCEPT_WEIGHT if method == "learned" else 1)
-    progress("Merging names")
-    entries = merge_names(names)
+        names += [Mention(article, use) for passage in reading.passages for use in find_names(passage)]
+        kept.append(reading)
+        scored = reading._replace(text=reading.text.opening(_RANKED_WORDS)) if method == "learned" else reading
+        found, scores = score_phrases(scored, method)
+        if method == "learned":
+            length = min(1, (len(reading.title.words) + len(reading.text.words)) / _FULL_LENGTH)
+            scores = (_CONCEPT_WEIGHT * scores).clip(max=1) * length * weights[article.id]
+        for key, score in zip(found, scores.tolist(), strict=True):
+            totals[key] += score
+    entries = merge_names(_without_outlets(names, subject), progress)
     for entry in entries:
         entry.score = _prominence(entry, weights) if method == "learned" else len(entry.mentions)
-    taken = {tuple(map(singular, form.split())) for entry in entries for form in (entry.phrase, *entry.aliases)}
-    progress("Listing concepts")
-    for key, mentions in phrases.items():
-        if key not in taken:
-            entries.append(Entry(usual_spelling([one.use for one in mentions]), [], "concept", mentions, scores[key]))
-    most = max(importance.values(), default=1)
-    return Gathered(sorted(entries, key=lambda e: -e.score), {stem: found / most for stem, found in importance.items()})
+    best = {key: totals[key] for key in nlargest(_MOST_CONCEPTS, totals, key=totals.__getitem__)}
+    entries += _concepts(best, _mentions(best, kept, progress), entries, progress)
+    entries = [entry for entry in entries if singular(entry.phrase.split()[-1]) not in vocabulary().page_parts]
+    return Gathered(sorted(entries, key=lambda entry: -entry.score), _importance(best), weights)
 
 
-def _is_name(use: Use, named: set[tuple[str, int]]) -> bool:
-    """Or a title, such as "Prime Minister", which belongs in a role."""
-    is_title = use.passage.tags[use.stop - 1] == "P" and use.passage.field == "text"
-    return is_title or (use.passage.field, use.stop - 1) in named
+def _mentions(keys: Iterable[Key], readings: list[Reading], progress: Progress) -> dict[Key, list[Mention]]:
+    found: dict[Key, list[Mention]] = {key: [] for key in keys}
+    lengths: dict[str, set[int]] = defaultdict(set)
+    for key in filter(None, found):
+        lengths[key[-1]].add(len(key))
+    for done, reading in enumerate(readings):
+        progress("Finding concepts", done, len(readings))
+        for passage in reading.passages:
+            stems = tuple(map(singular, passage.words))
+            for stop, stem in enumerate(stems, 1):
+                for length in lengths.get(stem, ()):
+                    is_noun = length > 1 or passage.tags[stop - 1] in "NP"
+                    if is_noun and length <= stop and (key := stems[stop - length : stop]) in found:
+                        found[key].append(Mention(reading.article, Use(passage, stop - length, stop)))
+            for use in hashtags(passage):
+                found.get(use.key, []).append(Mention(reading.article, use))
+    return found
 
 
-def _is_outlet(use: Use, source: str | None) -> bool:
-    if is_news_talk(use.words):
-        return True
-    own = [word for word in words(source or "") if word not in ("the", "www", "com")]
-    return "".join(map(plain, use.words)).removeprefix("the") in (
-        "".join(own),
-        "".join(own[:-1]) * ("." in (source or "")),
-    )
+def _concepts(
+    scores: Mapping[Key, float], found: Mapping[Key, list[Mention]], names: list[Entry], progress: Progress
+) -> list[Entry]:
+    """The key-phrases that are not names, nor titles such as "prime minister", which belong in a role."""
+    taken = {mention.use.key: len(entry.mentions) for entry in names for mention in entry.mentions}
+    concepts = []
+    for done, (key, score) in enumerate(scores.items()):
+        if done % 50 == 0:
+            progress("Listing concepts", done, len(scores))
+        mentions = found[key]
+        uses = [mention.use for mention in mentions[:: len(mentions) // 50 + 1]]
+        is_name = 2 * taken.get(key, 0) > len(mentions) or 2 * sum(map(_ends_in_a_name, uses)) >= len(uses)
+        if not is_name and key[-1] not in vocabulary().titles and not key[-1][0].isdigit():
+            is_weak = len(key) == 1 or uses[0].passage.kinds[uses[0].first] in "plot"
+            weighed = score * (_WEAK_CONCEPT if is_weak else 1)
+            concepts.append(Entry(usual_spelling(uses), [], "concept", mentions, is_name=False, score=weighed))
+    return concepts
+
+
+def _ends_in_a_name(use: Use) -> bool:
+    """Or stands before one."""
+    passage, last = use.passage, use.stop - 1
+    is_proper = passage.field == "text" and "P" in passage.tags[last : last + 2]
+    return not use.is_hashtag and (passage.kinds[last] in "plont" or is_proper)
+
+
+def _importance(scores: Mapping[Key, float]) -> dict[str, float]:
+    totals: dict[str, float] = defaultdict(float)
+    for key, score in scores.items():
+        for stem in key:
+            totals[stem] += score
+    most = max(totals.values(), default=1)
+    return {stem: total / most for stem, total in totals.items()}
+
+
+def _without_outlets(names: list[Mention], subject: Subject) -> Iterator[Mention]:
+    """An outlet only carries the news, unless the subject names it."""
+    sources = {name for source in {article.source or "" for article in subject.articles} for name in _own_names(source)}
+    wanted = set(words(subject.name))
+    for mention in names:
+        spelt = [plain(word) for word in mention.use.words]
+        if wanted.issuperset(spelt) or not (is_news_talk(spelt) or "".join(spelt).removeprefix("the") in sources):
+            yield mention
+
+
+def _own_names(source: str) -> tuple[str, ...]:
+    """Run together, so that Fox News is foxnews.com."""
+    parts = [word for word in words(source) if word not in ("the", "www")]
+    is_host = "." in source and " " not in source
+    return ("".join(parts), *(part.removeprefix("the") for part in parts[-2:-1] if is_host))
 
 
 def _prominence(entry: Entry, weights: Mapping[str, float]) -> float:

@@ -34,13 +34,10 @@ def make_infoboxes(
         notes.append(f"Infoboxes with no status, for want of articles dated before or after the event: {timeless:,}.")
     if sampled := sum(len(subject.articles) > settings.most_articles for subject in subjects):
         notes.append(f"Infoboxes made from a sample of {settings.most_articles:,} of their articles: {sampled:,}.")
-    findings = {"subjects": {subject.name: len(subject.articles) for subject in subjects}}
-    return entries, findings | ({"notes": notes} if notes else {})
+    return entries, {"subjects": {subject.name: len(subject.articles) for subject in subjects}, "notes": notes}
 
 
 def _gather(subject: Subject, sample: list[Article], settings: InfoboxSettings, context: Context) -> Gathered:
-    inputs = (tuple((article.id, subject.weights[article.id]) for article in sample), settings.method, settings.tagger)
+    inputs = (subject.name, tuple(subject.weights.items()), len(sample), settings.method, settings.tagger)
     readings = read(sample, settings.tagger, context)
-    return context.cached(
-        "gathered", inputs, lambda: gather(readings, subject.weights, settings.method, context.progress)
-    )
+    return context.cached("gathered", inputs, lambda: gather(readings, subject, settings.method, context.progress))

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from storyjudge_engine.infoboxes.keyphrases.phrases import Use, plain
+from storyjudge_engine.infoboxes.keyphrases.phrases import Use, plain, singular
+from storyjudge_engine.infoboxes.reading.frequencies import frequencies
 from storyjudge_engine.infoboxes.reading.passages import Passage
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
 
@@ -14,20 +15,43 @@ _LONGEST = 8
 
 def find_names(passage: Passage) -> Iterator[Use]:
     for run in _NAME.finditer(_marks(passage)):
-        for first, stop in _parts(passage, *run.span()):
-            if 0 < stop - first <= _LONGEST and len(passage.quote(first, stop).rstrip(".")) > 1:
+        for start, stop in _parts(passage, *run.span()):
+            first = start + _opens_with_common_word(passage, start, stop)
+            if 1 < stop - first <= _LONGEST or (stop - first == 1 and _stands_alone(plain(passage.words[first]))):
                 yield Use(passage, first, stop)
+
+
+def _opens_with_common_word(passage: Passage, first: int, stop: int) -> bool:
+    """Whose capital is only the sentence's, as in "Inferno at depot" or "Seismologist Nino Gvelesiuri"."""
+    if passage.sentence(first)[0] != first and not passage.in_title_case:
+        return False
+    word = plain(passage.words[first])
+    if stop - first > 2 and passage.kinds[stop - 1] == "p" and word.endswith("ist"):
+        return True
+    is_common = singular(word) in frequencies().common and not passage.words[first].isupper()
+    return is_common and (stop - first == 1 or (stop - first > 2 and passage.kinds[stop - 2 : stop] == "pp"))
+
+
+def _stands_alone(word: str) -> bool:
+    lists = vocabulary()
+    is_part = any(word in one for one in (lists.heads, lists.fragments, lists.titles, lists.generations, lists.times))
+    return len(word) > 1 and (word in lists.whole_names or not is_part)
 
 
 def _marks(passage: Passage) -> str:
     lists, words = vocabulary(), passage.words
     # In Title Case a capital says nothing, so only the tagger's word counts.
-    title_case = passage.field == "title" and not any(word.islower() and len(word) > 4 for word in words)
+    title_case = passage.in_title_case
     marks = []
     for at, (word, tag, kind) in enumerate(zip(words, passage.tags, passage.kinds, strict=True)):
         if word[0].isupper() or (word[0].isalpha() and tag == "P" and not word.islower()):
             named = kind in _NAMED or (tag == "P" and not title_case and kind != "t")
-            is_word = named and tag not in "TIC" and plain(word) not in lists.times
+            is_word = (
+                named
+                and not (tag in "TIC" and len(word) < 5)
+                and not (kind not in _NAMED and plain(word) in lists.times)
+            )
+            is_word |= word == "Day" and marks[-1:] == ["W"]
             marks.append("W" if is_word or (len(word) == 2 and word[1] == "." and at) else " ")
         elif word in lists.name_links:
             marks.append("l" if kind in _NAMED or word in lists.particles else " ")
@@ -37,7 +61,7 @@ def _marks(passage: Passage) -> str:
 
 
 def _parts(passage: Passage, first: int, stop: int) -> Iterator[tuple[int, int]]:
-    """ "Texas Gov. Greg Abbott" holds two names, and "Prime Minister" none."""
+    """There are two names in "Texas Gov. Greg Abbott", and none in "Prime Minister"."""
     lists, kinds = vocabulary(), passage.kinds
     plains = {at: plain(passage.words[at]) for at in range(first, stop)}
     titles = [at for at, word in plains.items() if word in lists.titles or word in lists.courtesies]
@@ -59,5 +83,5 @@ def _parts(passage: Passage, first: int, stop: int) -> Iterator[tuple[int, int]]
         if body := re.match("[lo]+", kinds[first:office]):
             yield first, first + body.end()
         yield person, stop
-    elif set(kinds[first:stop]) & set(_NAMED) or stop - first > 1 or plains[first] in lists.organisation_heads:
+    elif set(kinds[first:stop]) & set(_NAMED) or stop - first > 1 or plains[first] in lists.whole_names:
         yield first, stop

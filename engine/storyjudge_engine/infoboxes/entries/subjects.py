@@ -8,14 +8,16 @@ from typing import NamedTuple
 from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.infoboxes.settings import InfoboxSettings
+from storyjudge_engine.language.identify import language_of
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.stories.settings import STORIES
-from storyjudge_engine.text.words import words
+from storyjudge_engine.text.words import lower, words
 
 _TERM = re.compile(r'["“”]([^"“”]+)["“”]|(\S+)')
-_APOSTROPHES = re.compile("['’](?=s\\b)")
-_LEAD = 400  # Characters.
-_IN_PASSING = 0.3  # The weight of an article that has the words only further down.
+_APOSTROPHES = re.compile("['’](?=[sS]\\b)")
+_PARAGRAPH = re.compile(r".{300,}?[a-z]{3}[.!?] |.+\n*|\n+")  # A long one is cut at the end of a sentence.
+_LEAD = 70  # Words.
+_IN_PASSING = 0.4  # The weight of an article that has the words only further down.
 
 
 class Subject(NamedTuple):
@@ -79,23 +81,44 @@ def _matching(name: str, choices: list[list[str]], articles: Sequence[Article], 
     """The articles that have every term of any one choice."""
 
     def matches(text: str) -> bool:
-        return any(all(term in text for term in terms) for terms in choices)
+        searchable = _searchable(text)
+        return any(all(term in searchable for term in terms) for terms in choices)
 
-    def index() -> list[str]:
-        texts = []
-        for done, article in enumerate(articles):
-            if done % 200 == 0:
-                context.progress("Searching articles", done, len(articles))
-            texts.append(_searchable(f"{article.title}\n{article.text}"))
-        return texts
+    def lowered() -> list[str]:
+        return [lower(f"{article.title}\n{article.text}") for article in _searched(articles, context)]
 
-    weights = {}
-    for done, (article, text) in enumerate(zip(articles, context.cached("searchable", None, index), strict=True)):
-        if done % 2000 == 0:
+    # Splitting a text into words is slow, and one that lacks these letters cannot match.
+    clues = [[word for term in terms for word in term.split() if word.isascii()] for terms in choices]
+    found, weights = [], {}
+    for article, text in zip(_searched(articles, context), context.cached("lowered", None, lowered), strict=True):
+        if not any(all(word in text for word in clue) for clue in clues):
+            continue
+        if matches(" ".join([article.title, *article.text.split(maxsplit=_LEAD)[:_LEAD]])):
+            found.append(article)
+            weights[article.id] = 1.0
+        elif matches(text):
+            found.append(_excerpt(article, choices))
+            weights[article.id] = _IN_PASSING
+    return Subject(name, found, weights)
+
+
+def _excerpt(article: Article, choices: list[list[str]]) -> Article:
+    """Blanks all but the paragraphs that have the most terms. The rest of the article is about something else."""
+    paragraphs = _PARAGRAPH.findall(article.text)
+    counts = [
+        max(sum(term in searchable for term in terms) for terms in choices)
+        for searchable in map(_searchable, paragraphs)
+    ]
+    most = max(counts, default=0)
+    kept = (text if count == most else "\n" * len(text) for text, count in zip(paragraphs, counts, strict=True))
+    return article._replace(title="", text="".join(kept), lang=language_of(article))
+
+
+def _searched(articles: Sequence[Article], context: Context) -> Iterator[Article]:
+    for done, article in enumerate(articles):
+        if done % 200 == 0:
             context.progress("Searching articles", done, len(articles))
-        if matches(text):
-            weights[article.id] = 1.0 if matches(text[: len(article.title) + _LEAD]) else _IN_PASSING
-    return Subject(name, [article for article in articles if article.id in weights], weights)
+        yield article
 
 
 def _of_stories(articles: Sequence[Article], settings: InfoboxSettings, context: Context) -> Iterator[Subject]:

@@ -9,18 +9,25 @@ from storyjudge_engine.infoboxes.entries.entry import Entry, EntryType, Mention
 from storyjudge_engine.infoboxes.entries.name_types import type_of
 from storyjudge_engine.infoboxes.keyphrases.phrases import Key, plain, usual_spelling
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
+from storyjudge_engine.progress import Progress
 
 _MOST_ALIASES = 5
+_LEAST_SHARE = 0.003  # Of the mentions. A rarer form is likely to be a misprint or a misreading.
 _OVERWHELMING = 6  # Times as often as another bearer of the surname.
 
 Names = dict[Key, list[Mention]]
 
 
-def merge_names(mentions: Iterable[Mention]) -> list[Entry]:
+def merge_names(mentions: Iterable[Mention], progress: Progress) -> list[Entry]:
     names: Names = defaultdict(list)
     for mention in mentions:
-        names[name_key(mention.use.words)].append(mention)
+        names[_name_key(mention.use.words)].append(mention)
+    progress("Merging names", 1, 3)
     types = {key: type_of(found) for key, found in names.items()}
+    for key in names:
+        # Keith Lamont Scott is a person if Scott is.
+        if len(key) > 1 and types.get(key[-1:]) == "person" and not _is_plainly_impersonal(key):
+            types[key] = type_of(names[key] + names[key[-1:]][: 2 * len(names[key])])
     # The commonest form of a long name stands for the others.
     usual: dict[Key, Key] = {}
     long_names: Names = defaultdict(list)
@@ -30,23 +37,34 @@ def merge_names(mentions: Iterable[Mention]) -> list[Entry]:
     for key in sorted(long_names, key=lambda key: -len(long_names[key])):
         for short in dict.fromkeys(_short_forms(key, types[key], names, types)):
             expansions[short].append(key)
+    progress("Merging names", 2, 3)
     articles = {key: {mention.article.id for mention in found} for key, found in long_names.items()}
     merged: Names = defaultdict(list, {key: list(found) for key, found in long_names.items()})
     for key, found in names.items():
         for mention in found if len(key) == 1 else ():
             merged[_meant(mention, types[key], expansions[key], articles, types) or key].append(mention)
+    progress("Merging names", 3, 3)
     return [_entry(key, found) for key, found in merged.items()]
 
 
-def name_key(words: list[str]) -> Key:
+def _is_plainly_impersonal(key: Key) -> bool:
+    lists = vocabulary()
+    return any(word in lists.heads or word in lists.name_links or word in lists.place_openers for word in key)
+
+
+def _name_key(words: list[str]) -> Key:
     """Without accents, middle initials, or an ending such as Inc. Jr. stays, as it tells a son from his father."""
     key = [_folded(word) for at, word in enumerate(words) if len(word.rstrip(".")) > 1 or at in (0, len(words) - 1)]
-    return tuple(key[:-1] if len(key) > 1 and key[-1] in vocabulary().company_endings else key)
+    lists = vocabulary()
+    if len(key) == 1:
+        return tuple(lists.other_names.get(words[0], key[0]).split())
+    return tuple(key[:-1] if key[-1] in lists.company_endings else key)
 
 
 @lru_cache(maxsize=50_000)
 def _folded(word: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", plain(word)) if not "\u0300" <= c <= "\u036f")
+    bare = plain(word).removeprefix("al-").removeprefix("el-")
+    return "".join(c for c in unicodedata.normalize("NFKD", bare) if not "\u0300" <= c <= "\u036f")
 
 
 def _essence(key: Key, type_: EntryType) -> Key:
@@ -60,18 +78,33 @@ def _essence(key: Key, type_: EntryType) -> Key:
 def _short_forms(key: Key, type_: EntryType, names: Names, types: dict[Key, EntryType]) -> Iterator[Key]:
     lists = vocabulary()
     if type_ == "person":
-        if key[-1] not in lists.generations:
+        if key[-1] not in lists.generations and key[-1] not in lists.heads:
             yield from (key[-1:], key[:1])
         return
     essential = [word for word in key if word not in lists.name_links]
     for words in (essential, key):
         initials = ("".join(word[0] for word in words),)
-        if initials in names and names[initials][0].use.words[0].isupper():
+        if (
+            initials in names
+            and names[initials][0].use.words[0].isupper()
+            and (len(words) > 2 or _agree(types[initials], type_))
+        ):
             yield initials
-    stands_alone = types.get(key[:1]) == "place" or len(names.get(key[:1], ())) > 4 * len(names[key])
+    short = names.get(key[:1], [])
+    is_place = types.get(key[:1]) == "place" and (key[-1] in lists.heads or len(key) > 2 or any(map(_is_where, short)))
+    stands_alone = is_place or not 0.05 < len(short) / len(names[key]) <= 4
     is_offshoot = key[0] in lists.heads or key[-1] in lists.offshoots or names[key][0].use.words[0].isupper()
     if type_ != "place" and not stands_alone and not is_offshoot:
         yield key[:1]
+
+
+def _agree(one: EntryType, other: EntryType) -> bool:
+    return (one == "place") == (other == "place")
+
+
+def _is_where(mention: Mention) -> bool:
+    use = mention.use
+    return use.first > 0 and plain(use.passage.words[use.first - 1]) in vocabulary().locatives
 
 
 def _meant(
@@ -84,8 +117,7 @@ def _meant(
     word, is_initials = _folded(use.words[0]), use.words[0].isupper()
     here = [key for key in bearers if mention.article.id in articles[key]]
     if type_ == "place" and not is_initials:
-        is_where = plain(use.passage.words[use.first - 1]) in vocabulary().locatives
-        return here[0] if here and not is_where and here[0][-1] == word else None
+        return here[0] if here and not _is_where(mention) else None
     best, counts = bearers[0], [len(articles[key]) for key in bearers]
     if here and len(articles[here[0]]) * _OVERWHELMING > counts[0]:
         return here[0]
@@ -99,11 +131,13 @@ def _entry(key: Key, mentions: list[Mention]) -> Entry:
         forms[tuple(map(plain, mention.use.words))].append(mention)
     counts = Counter({usual_spelling([one.use for one in found[:30]]): len(found) for found in forms.values()})
     spellings = [spelling for spelling, _ in counts.most_common()]
-    phrase = next((spelling for spelling in spellings if (" " in spelling) == (len(key) > 1)), spellings[0])
-    aliases = [spelling for spelling in spellings if spelling != phrase][:_MOST_ALIASES]
-    return Entry(phrase.title() if _is_shouted(phrase, mentions) else phrase, aliases, type_of(mentions), mentions)
+    full = (one for one in spellings if (" " in one) == (len(key) > 1) and one not in vocabulary().other_names)
+    phrase = next(full, spellings[0])
+    aliases = [one for one in spellings if one != phrase and counts[one] >= _LEAST_SHARE * len(mentions)]
+    phrase = phrase.title() if _is_shouted(phrase, mentions) else phrase
+    return Entry(phrase, aliases[:_MOST_ALIASES], type_of(mentions), mentions, is_name=True)
 
 
 def _is_shouted(phrase: str, mentions: list[Mention]) -> bool:
     """As in a dateline."""
-    return phrase.isupper() and len(phrase.replace(".", "")) > 5 and all(one.use.first < 3 for one in mentions)
+    return phrase.isupper() and len(phrase.replace(".", "")) > 3 and all(one.use.first == 0 for one in mentions)

@@ -44,7 +44,7 @@ def find_candidates(reading: Reading) -> Candidates:
 def _stretches(passage: Passage) -> Iterator[tuple[Key, Use, bool, bool]]:
     lists, tags = vocabulary(), _usable_tags(passage)
     weak = lists.vague | lists.news_words
-    longest = LONGEST if "V" in passage.tags or passage.lang == "en" else 3  # Without a tagger, runs hold verbs.
+    longest = LONGEST if passage.is_tagged else 3  # Without a tagger, runs hold verbs.
     for run in _RUN.finditer(tags):
         start, end = run.span()
         while start < end - 1 and (tags[start] in "DG" or plain(passage.words[start]) in lists.vague):
@@ -68,11 +68,12 @@ def _stretches(passage: Passage) -> Iterator[tuple[Key, Use, bool, bool]]:
 
 def _usable_tags(passage: Passage) -> str:
     """Dates, courtesy titles, links and stray marks end a run."""
-    lists = vocabulary()
-    return "".join(
-        "O"
-        if tag in "NPJGD"
-        and (not word[0].isalnum() or "/" in word or plain(word) in lists.times or plain(word) in lists.courtesies)
-        else tag
-        for word, tag in zip(passage.words, passage.tags, strict=True)
-    )
+    lists, tags = vocabulary(), list(passage.tags)
+    for at, word in enumerate(passage.words):
+        if tags[at] in "NPJGD" and (not word[0].isalnum() or "/" in word or plain(word) in lists.courtesies):
+            tags[at] = "O"
+        elif plain(word) in lists.times:
+            # "Night shifts" and "Labor Day" are no dates.
+            qualifies = word.islower() and passage.kinds[at] != "t" and passage.tags[at + 1 : at + 2] == "N"
+            tags[at] = tags[at] if qualifies or word == "Day" else "O"
+    return "".join(tags)

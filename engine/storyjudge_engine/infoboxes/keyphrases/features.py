@@ -1,24 +1,21 @@
 """What the ranker knows of each candidate."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from storyjudge_engine.infoboxes.keyphrases.candidates import LONGEST, Candidates
 from storyjudge_engine.infoboxes.keyphrases.phrases import plain, singular
+from storyjudge_engine.infoboxes.reading.frequencies import UNSEEN_RARITY, frequencies
 from storyjudge_engine.infoboxes.reading.reader import Reading
 from storyjudge_engine.text.arrays import Bools, Floats, Ints, unit_rows
 from storyjudge_engine.text.embeddings import token_sums
 
 Features = dict[str, Floats | Bools | Ints]
 
-UNSEEN_RARITY = 8.0
-
 _LEAD = 60  # Words.
 
 
-def describe(reading: Reading, found: Candidates, rarities: Mapping[str, float]) -> Features:
-    return _of_uses(reading, found) | _of_nesting(found) | _of_words(reading, found, rarities)
+def describe(reading: Reading, found: Candidates) -> Features:
+    return _of_uses(reading, found) | _of_nesting(found) | _of_words(reading, found)
 
 
 def _of_uses(reading: Reading, found: Candidates) -> Features:
@@ -28,7 +25,7 @@ def _of_uses(reading: Reading, found: Candidates) -> Features:
     whole = found.opens & found.closes
 
     def total(values: Floats | Bools) -> Floats:
-        return np.bincount(found.phrase, values)
+        return np.bincount(found.phrase, values).astype(float)
 
     def least(values: Ints) -> Ints:
         result = np.full(len(uses), size)
@@ -85,7 +82,7 @@ def _of_nesting(found: Candidates) -> Features:
     return {"in a longer phrase": longer / uses, "extensions": np.log1p(extensions), "inner uses": np.log1p(shorter)}
 
 
-def _of_words(reading: Reading, found: Candidates, rarities: Mapping[str, float]) -> Features:
+def _of_words(reading: Reading, found: Candidates) -> Features:
     """How much its words matter to the article, by their counts and by their meaning."""
     words, tags = reading.title.words + reading.text.words, reading.title.tags + reading.text.tags
     content = [(at, word) for at, word in enumerate(words) if tags[at] in "NPJGV"]
@@ -96,6 +93,7 @@ def _of_words(reading: Reading, found: Candidates, rarities: Mapping[str, float]
     used = np.array([numbers[singular(word)] for _, word in content], int)
     counts = np.bincount(used, minlength=len(stems))
     early = np.bincount(used, _LEAD / (positions + _LEAD), len(stems))
+    rarities = frequencies().rarities
     rarity = np.array([rarities.get(stem, UNSEEN_RARITY) for stem in stems])
     sums = token_sums([plain(spellings.get(stem, stem)) for stem in stems])
     vectors = unit_rows(sums)

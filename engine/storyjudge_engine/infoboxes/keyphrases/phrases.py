@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from storyjudge_engine.infoboxes.reading.passages import Passage
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
@@ -36,6 +36,11 @@ class Use(NamedTuple):
     @property
     def key(self) -> Key:
         return tuple(map(singular, self.words))
+
+    def span(self, article_id: str) -> dict[str, Any]:
+        """As a candidate's evidence."""
+        start, end = self.passage.offsets(self.first, self.stop)
+        return {"article_id": article_id, "field": self.passage.field, "start": start, "end": end}
 
 
 @lru_cache(maxsize=100_000)

@@ -1,6 +1,5 @@
 """The fitted ranker, which gives each candidate its chance of being chosen as a key-phrase."""
 
-from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -19,16 +18,9 @@ RANKER_FILE = INFOBOX_FOLDER / "ranker.npz"
 _MOST_DEVIATIONS = 4
 
 
-class Ranked(NamedTuple):
-    key: Key
-    uses: list[Use]
-    score: float
-
-
 class Ranker(NamedTuple):
     """Several small networks, whose hidden layers stand side by side."""
 
-    rarities: Mapping[str, float]  # Each word's inverse document frequency in English news.
     means: Floats
     scales: Floats
     hidden: Floats
@@ -40,11 +32,11 @@ class Ranker(NamedTuple):
         hidden = np.maximum(standardised(table, self.means, self.scales) @ self.hidden + self.hidden_bias, 0)
         return np.asarray(expit(hidden @ self.output + self.output_bias))
 
-    def rank(self, reading: Reading, most: int) -> list[Ranked]:
+    def score(self, reading: Reading) -> tuple[dict[Key, list[Use]], Floats]:
         found = find_candidates(reading)
         if not found.phrases:
-            return []
-        return choose(found.phrases, self.chances(as_table(describe(reading, found, self.rarities))), most)
+            return {}, np.zeros(0)
+        return found.phrases, self.chances(as_table(describe(reading, found)))
 
 
 def as_table(features: Features) -> Floats:
@@ -55,23 +47,7 @@ def standardised(table: Floats, means: Floats, scales: Floats) -> Floats:
     return ((table - means) / scales).clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
 
 
-def choose(phrases: Mapping[Key, list[Use]], chances: Floats, most: int, repeat: float = 0.6) -> list[Ranked]:
-    """The likeliest phrases. One that holds a chosen phrase, or is held by one, keeps only part of its chance."""
-    keys = list(phrases)
-    left = {keys[at]: float(chances[at]) for at in np.argsort(-chances, kind="stable")[: 4 * most]}
-    chosen: list[Ranked] = []
-    while left and len(chosen) < most:
-        best = max(left, key=left.__getitem__)
-        chosen.append(Ranked(best, phrases[best], left.pop(best)))
-        words = set(best)
-        for key in left:
-            if words.issuperset(key) or words.issubset(key):
-                left[key] *= repeat
-    return chosen
-
-
 @cache
 def shipped_ranker() -> Ranker:
     with np.load(RANKER_FILE) as saved:
-        rarities = dict(zip(saved["words"].tobytes().decode().split("\n"), saved["rarities"].tolist(), strict=True))
-        return Ranker(rarities, *(saved[name] for name in Ranker._fields[1:]))
+        return Ranker(*(saved[name] for name in Ranker._fields))

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
 
@@ -31,6 +31,15 @@ class Passage:
     openings: list[int]  # The first word of each sentence.
     tags: str = ""
     kinds: str = ""
+    is_tagged: bool = True  # False if stop words stood in for a tagger.
+
+    @property
+    def in_title_case(self) -> bool:
+        return self.field == "title" and not any(word.islower() and len(word) > 4 for word in self.words)
+
+    def opening(self, count: int) -> "Passage":
+        """The first `count` words."""
+        return replace(self, words=self.words[:count], tags=self.tags[:count], kinds=self.kinds[:count])
 
     def offsets(self, first: int, stop: int) -> tuple[int, int]:
         return self.starts[first], self.starts[stop - 1] + len(self.words[stop - 1].rstrip())
@@ -48,7 +57,7 @@ class Passage:
 def split(field: str, text: str, lang: str) -> Passage:
     """The words and sentences, as yet without tags. A line break is a word, so that no phrase crosses it."""
     pattern = re.compile(_TOKEN.format(abbreviations=vocabulary().abbreviations, letter=_LETTER))
-    found = [match for match in pattern.finditer(text) if not _only_wraps(match, text)]
+    found = [match for match in pattern.finditer(text, len(text) - len(text.lstrip())) if not _only_wraps(match, text)]
     words = [match[0] if match[0][0] != "\n" else "\n" for match in found]
     starts = [match.start() for match in found]
     openings, ended = [], True
@@ -63,4 +72,5 @@ def split(field: str, text: str, lang: str) -> Passage:
 
 
 def _only_wraps(match: re.Match[str], text: str) -> bool:
+    """A line break in the middle of a sentence."""
     return match[0] == "\n" and text[match.end() : match.end() + 1].islower()

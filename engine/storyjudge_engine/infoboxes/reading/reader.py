@@ -80,6 +80,6 @@ def _tag_by_stop_words(passage: Passage) -> None:
             tags.append("O")
         else:
             tags.append("D" if word[0].isdigit() else "P" if word in names else "N")
-    passage.tags = "".join(tags)
+    passage.tags, passage.is_tagged = "".join(tags), False
     guesses = zip(tags, passage.kinds, strict=True)
     passage.kinds = "".join("-" if tag != "P" else kind if kind in "plo" else "n" for tag, kind in guesses)

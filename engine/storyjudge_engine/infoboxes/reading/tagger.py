@@ -5,7 +5,7 @@ It imitates spaCy's English pipeline, and is quick enough to read hundreds of wh
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,7 @@ _PLAIN_MARKS = str.maketrans("’‘“”–—", "''\"\"--")
 _BLOCK = 10_000  # Words tagged at once.
 
 
+@lru_cache(maxsize=100_000)
 def traits(word: str) -> list[str]:
     """The word itself first, then what it shares with others."""
     plain = word.translate(_PLAIN_MARKS).replace("``", '"').replace("''", '"').replace("\n", "¶")

@@ -2,7 +2,7 @@
 
 import tomllib
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from storyjudge_resources import FOLDER
 
@@ -14,6 +14,7 @@ class Vocabulary(NamedTuple):
 
     abbreviations: str  # As alternatives of a regular expression.
     news_words: frozenset[str]
+    page_parts: frozenset[str]
     outlets: frozenset[str]
     vague: frozenset[str]
     times: frozenset[str]
@@ -35,19 +36,30 @@ class Vocabulary(NamedTuple):
     organisation_nouns: frozenset[str]
     person_endings: tuple[str, ...]
     clipped_titles: dict[str, str]
+    other_names: dict[str, str]
     nicknames: dict[str, str]
     name_links: frozenset[str]
-    light_verbs: frozenset[str]
+    known_organisations: frozenset[str]
+    known_concepts: frozenset[str]
+    whole_names: frozenset[str]
+    fragments: frozenset[str]
+    doubts: frozenset[str]
+    bare_nouns: frozenset[str]
+    kinds_of_body: frozenset[str]
+    auxiliaries: frozenset[str]
+    speech_verbs: frozenset[str]
 
 
 @cache
 def vocabulary() -> Vocabulary:
     lists = tomllib.loads((INFOBOX_FOLDER / "words.toml").read_text(encoding="utf-8"))
-    others = {
+    others: dict[str, Any] = {
         "abbreviations": "|".join(lists.pop("abbreviations").split()),
         "person_endings": tuple(lists.pop("person_endings").split()),
-        **{name: lists.pop(name) for name in ("clipped_titles", "nicknames")},
+        **{name: lists.pop(name) for name in ("clipped_titles", "other_names", "nicknames")},
     }
-    sets = {name: frozenset(word.replace("_", " ") for word in words.split()) for name, words in lists.items()}
+    sets: dict[str, Any] = {
+        name: frozenset(word.replace("_", " ") for word in words.split()) for name, words in lists.items()
+    }
     heads = sets["organisation_heads"] | sets["place_heads"] | sets["concept_heads"]
     return Vocabulary(**others | sets, heads=heads)
