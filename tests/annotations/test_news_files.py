@@ -75,7 +75,7 @@ def test_an_open_document_spreadsheet(tmp_path):
 def test_an_excel_export_has_no_formulas_and_cuts_nothing_off(empty, tmp_path):
     empty.articles.add([Article("007", "=1+1", "{=A1}", url="https://a.example")])
     empty.articles.export(tmp_path / "out.xlsx")
-    assert CalamineWorkbook.from_path(tmp_path / "out.xlsx", load_merged_cells=False).get_sheet_by_index(0).to_python()[
+    assert CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()[
         1
     ][:3] == [
         "007",

@@ -157,8 +157,11 @@ def _workbook_rows(path: Path, columns: Columns, refuse: Refuse) -> Rows:
         with open_archive(path):
             pass
     try:
-        with load_workbook(path, load_merged_cells=False) as book:
-            sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+        with load_workbook(path) as book:
+            sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+                for name in book.sheet_names
+            }
     except (CalamineError, OSError) as error:
         raise StoryjudgeError(f"{path} cannot be read: {error}.") from None
     headers = {
