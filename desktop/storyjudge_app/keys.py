@@ -23,7 +23,7 @@ class Key(NamedTuple):
 KEYS = {
     "yes": Key("Answer yes", "Y"),
     "no": Key("Answer no", "N"),
-    **{f"answer-{number}": Key(f"Give answer {number}", str(number)) for number in range(1, 10)},
+    **{f"answer-{number}": Key(f"Give answer {number}", str(number)) for number in range(10)},
     "save": Key("Save the marks, and go on", "Return"),
     "skip": Key("Skip", "S"),
     "undo": Key("Undo", "U"),

@@ -182,6 +182,18 @@ def test_judgments_read_alike_long_or_wide_and_however_spelt(empty, write):
         assert ballots.votes(ballots.task.questions[0]) == {"1": {"Ana": "yes", "Ben": "yes"}, "2": {"Ana": "no"}}
 
 
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("item,person,answer\n1,Ana,yes\n1,Ben,no\n", "line 3: item 1 has two rows"),
+        ("item,desk,Ana,Ben\n" + "".join(f"{n},Home,yes,yes\n" for n in range(5)), "'desk' shares no label"),
+    ],
+)
+def test_other_columns_are_not_taken_for_judges(empty, write, content, message):
+    with pytest.raises(StoryjudgeError, match=message):
+        empty.tasks.import_judgments(write("j.csv", content), "t")
+
+
 def test_judgments_import_again_without_change_and_corrections_supersede(project, judge, tmp_path, write):
     project.tasks.create("t", runs=["run"], judges=["Ana", "Ben"])
     judge(project, "t", "Ana", {"abc": ("Yes", {"members": ["a", "b"]}), "de": None})

@@ -61,10 +61,10 @@ def compare(referee: Referee, runs: Sequence[str], resampler: Resampler, measure
     def errors(run: str) -> list[Mistake]:
         return [mistake for found in mistakes[run]().values() for mistake in found]
 
-    def only_one_makes(*pair: str) -> list[Case]:
+    def only_one_makes(*runs: str) -> list[Case]:
         cases = []
-        for run, other in (pair, pair[::-1]):
-            theirs = {_identity(mistake) for mistake in errors(other)}
+        for run in runs:
+            theirs = {_identity(mistake) for other in runs if other != run for mistake in errors(other)}
             own = (mistake.case for mistake in errors(run) if _identity(mistake) not in theirs)
             cases += [replace(case, detail=f"Only {run} errs so. {case.detail}") for case in own]
         return cases
@@ -77,7 +77,10 @@ def compare(referee: Referee, runs: Sequence[str], resampler: Resampler, measure
         Row([run, *(flat(run, name) for name in shown)], partial(lambda r: [m.case for m in errors(r)], run))
         for run in tallies
     ]
-    every = [Row([text, *(flat(run, name) for run in tallies)]) for name, text in names.items()]
+    every = [
+        Row([text, *(flat(run, name) for run in tallies)], partial(only_one_makes, *tallies))
+        for name, text in names.items()
+    ]
 
     sums = dict(zip(tallies, on_common_units(list(tallies.values()))[1], strict=True))
     sign = 1 if lower_is_better(key) else -1

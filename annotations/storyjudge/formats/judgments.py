@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from storyjudge.formats.columns import Columns, Row, text_of
-from storyjudge.formats.labels import label_number
+from storyjudge.formats.labels import label_key, label_number
 from storyjudge.formats.problems import Where, bad_line
 from storyjudge.formats.rows import read_rows
 
@@ -28,6 +28,7 @@ _COLUMNS = Columns(
         "url": (),
     },
 )
+_FEW_ITEMS = 3  # Over so few, real judges may well share no label.
 
 
 class Rating(NamedTuple):
@@ -44,17 +45,31 @@ class Rating(NamedTuple):
 
 
 def read_ratings(path: Path, encoding: str | None = None) -> Iterator[Rating]:
+    items: set[str] = set()
+    given: dict[str, set[str]] = {}
     for line, row in read_rows(path, _COLUMNS, encoding):
         try:
             item = text_of(row, "item", required=True)
             if "judge" in row:
                 yield _rating(line, item, row)
                 continue
+            if item in items:
+                raise ValueError(f"item {item} has two rows, but no columns are called judge and label")
+            items.add(item)
             for judge in row:
                 if judge not in _COLUMNS.names and (label := text_of(row, judge)):
+                    given.setdefault(judge, set()).add(label_key(label))
                     yield Rating(line, item, judge, label, {})
         except ValueError as error:
             raise bad_line(path, line, error) from None
+    # A column of dates or sources must not pass for a judge who disagrees with everyone.
+    for judge, labels in given.items():
+        apart = all(labels.isdisjoint(others) for other, others in given.items() if other != judge)
+        numbers = all(label_number(label) is not None for label in labels)
+        if apart and len(items) > _FEW_ITEMS and len(given) > 1 and not numbers:
+            raise bad_line(
+                path, "", f"the column {judge!r} shares no label with the others. Remove it if it is no judge"
+            )
 
 
 def _microseconds(time: str) -> int:

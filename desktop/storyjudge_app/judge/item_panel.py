@@ -54,7 +54,7 @@ class ItemPanel(QWidget):
 
     def _question(self, question: Question) -> QWidget:
         answers: list[QWidget] = []
-        digits = all(option.id in tuple("123456789") for option in question.options)  # Then the key is the label.
+        digits = all(option.id in tuple("0123456789") for option in question.options)  # Then the key is the label.
         for number, option in enumerate(question.options[:_KEYED_ANSWERS], 1):
             action = option.id if option.id in ("yes", "no") else f"answer-{option.id if digits else number}"
             answers.append(self._keys.button(action, option.label, partial(self._choose, question, option), "answer"))
