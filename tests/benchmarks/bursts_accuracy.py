@@ -7,6 +7,7 @@ DATA has the folders aggregator-full, with articles.jsonl.gz and gold-clusters.c
 
 import argparse
 from collections import Counter, defaultdict
+from datetime import date, timedelta
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -42,7 +43,9 @@ def accuracy(data, tested):
     story_of, stories_by_day = {article.id: story for article, story in labelled}, defaultdict(Counter)
     for article, story in labelled:
         stories_by_day[article.published][story] += 1
-    starts = ",".join(day for day in stories_by_day if (day >= FIRST_TEST_DAY) == tested)
+    days = [day for day in map(date.fromisoformat, stories_by_day) if (str(day) >= FIRST_TEST_DAY) == tested]
+    # Only days on which every method can run: BUZZ needs a reference.
+    starts = ",".join(str(day) for day in days if any(str(day - timedelta(n)) in stories_by_day for n in (1, 2, 3)))
     articles, context = [article for article, _ in labelled], Context()
     for terms in ("words", "entities"):
         for method in ("surprise", "buzz", "rg-ed"):

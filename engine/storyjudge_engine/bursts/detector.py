@@ -23,7 +23,7 @@ _QUOTED_ARTICLES = 3
 class Burst(NamedTuple):
     start: int
     subgraph: Subgraph
-    rows: list[int]  # Its supporting articles, best first.
+    rows: list[int]  # Its supporting articles.
     score: float
 
 
@@ -37,7 +37,10 @@ def detect(articles: Sequence[Article], settings: BurstSettings, context: Contex
     inputs = (len(timeline.articles), settings.terms, settings.recogniser, settings.text_characters)
     vocabulary = context.cached("burst terms", inputs, lambda: read_vocabulary(timeline.articles, settings, context))
     uses = cleaned(vocabulary.uses, timeline.sources, settings)
-    method = (Surprise if settings.method == "surprise" else Published)(uses, timeline, settings)
+    by_surprise = settings.method == "surprise"
+    method = (
+        Surprise(uses, vocabulary.wordings, timeline, settings) if by_surprise else Published(uses, timeline, settings)
+    )
     lacking = {start for start in starts if not method.has_history(start)}
     notes = [*timeline.notes, *_history_notes(lacking, len(starts), timeline, settings)]
 
@@ -50,7 +53,7 @@ def detect(articles: Sequence[Article], settings: BurstSettings, context: Contex
             support = (rows.start + supporting(uses[rows], found.terms)).tolist()
             bursts.append(Burst(start, found, support, method.score(found, len(support))))
     bursts.sort(key=lambda burst: -burst.score)
-    if settings.method == "surprise":
+    if by_surprise:
         bursts = list(_distinct(bursts))
     if not bursts:
         notes.append(f"No {settings.terms} burst out together. Try a longer interval or window, or more articles.")
@@ -82,6 +85,10 @@ def _distinct(bursts: list[Burst]) -> Iterator[Burst]:
 def _candidate(burst: Burst, vocabulary: Vocabulary, timeline: Timeline, settings: BurstSettings) -> Candidate:
     terms, edges, _ = burst.subgraph
     spelt = {row: vocabulary.spellings(row, terms) for row in burst.rows}
+    # A term counts double in the title, since the text of a feed may only list related headlines.
+    ranked = sorted(
+        spelt, key=lambda row: -sum(1 + (one in timeline.articles[row].title) for one in spelt[row].values())
+    )
     names = _commonest(spelt.values())
     if len(names) < len(terms):  # A term that only weaker articles of the window have.
         rows = timeline.rows(burst.start, settings.window)
@@ -93,11 +100,11 @@ def _candidate(burst: Burst, vocabulary: Vocabulary, timeline: Timeline, setting
     ]
     evidence = [
         span
-        for row in burst.rows[:_QUOTED_ARTICLES]
+        for row in ranked[:_QUOTED_ARTICLES]
         for span in spans_of(spelt[row].values(), timeline.articles[row], settings.text_characters)
     ]
     return Candidate(
-        tuple(timeline.articles[row].id for row in burst.rows),
+        tuple(timeline.articles[row].id for row in ranked),
         {"terms": sorted(set(names.values()), key=lambda name: (lower(name), name)), "start": start, "end": end},
         round(burst.score, 3),
         {"edges": sorted(links, key=lambda link: (-link[2], link)), "evidence": evidence},

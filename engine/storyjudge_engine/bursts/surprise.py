@@ -17,15 +17,15 @@ _FEWEST_TERMS = {"words": 5, "entities": 3}  # Fewer tend to be one name, which 
 
 
 class Surprise:
-    def __init__(self, uses: Sparse, timeline: Timeline, settings: BurstSettings) -> None:
-        self._uses, self._timeline, self._settings = uses, timeline, settings
+    def __init__(self, uses: Sparse, wordings: Ints, timeline: Timeline, settings: BurstSettings) -> None:
+        self._uses, self._wordings, self._timeline, self._settings = uses, wordings, timeline, settings
         sources, names = timeline.sources, timeline.source_names
         # An article of unknown source speaks for itself, as do all where there are too few sources to compare.
         known = np.array([bool(name) and len(names) >= _FEWEST_SOURCES for name in names])
         self._voices = np.where(known[sources], sources, len(names) + np.arange(len(sources)))
 
     def has_history(self, start: int) -> bool:
-        return self._timeline.size(start, self._settings.window) < self._uses.shape[0]
+        return self._timeline.size(start, self._settings.window) < len(self._timeline.articles)
 
     def subgraphs(self, start: int) -> Iterator[Subgraph]:
         """Each burst takes its articles out of the graph, so the next is another story but may share a term."""
@@ -46,7 +46,7 @@ class Surprise:
             graph = graph.where((counts >= settings.min_weight) & (graph.weights > 0))
             return most_cohesive(graph, settings.max_terms, _FEWEST_TERMS[settings.terms])
 
-        left = _originals(uses)
+        left = np.sort(np.unique(self._wordings[rows], return_index=True)[1])  # Copies count once.
         while len(left) and (rough := best_among(left)):
             # One common word can tie two stories together, so look again among the articles like the best one.
             best = left[supporting(uses[left], rough.terms)[0]]
@@ -69,12 +69,6 @@ class Surprise:
         past = np.asarray((history.T @ history)[ends[0], ends[1]]).ravel()
         unseen = _UNSEEN * size / max(history.shape[0], size)
         return np.asarray(past * size / history.shape[0] + unseen)
-
-
-def _originals(uses: Sparse) -> Ints:
-    """The rows whose terms no earlier row has exactly."""
-    rows = reversed(list(enumerate(np.split(uses.indices, uses.indptr[1:-1]))))
-    return np.sort(list({terms.tobytes(): row for row, terms in rows}.values()))
 
 
 def _surprise(counts: Floats, expected: Floats) -> Floats:

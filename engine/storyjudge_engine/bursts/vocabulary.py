@@ -15,7 +15,7 @@ from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.arrays import Ints, Sparse, membership, scale_columns, tally, with_values
 from storyjudge_engine.text.terms import TermSequence, document_frequencies, number_terms, renamed
-from storyjudge_engine.text.words import cased_words, lower
+from storyjudge_engine.text.words import cased_words, lower, words
 
 _RAREST_SHARE = 10 / 88_092  # HERMEVENT's cut, and the size of its corpus.
 _NEVER_TOO_POPULAR = 100  # Articles. In a small corpus, one story alone would make its names too popular.
@@ -26,6 +26,7 @@ class Vocabulary(NamedTuple):
     uses: Sparse  # 1 where an article, a row, has a term, a column.
     written: TermSequence  # The terms as the articles spell them.
     term_numbers: Ints  # The column of each use in `written`.
+    wordings: Ints  # A number for each article, which it shares with its word-for-word copies.
 
     def spellings(self, row: int, terms: Ints) -> dict[int, str]:
         """How an article first spells those of these terms that it has."""
@@ -40,10 +41,16 @@ class Vocabulary(NamedTuple):
 def read_vocabulary(articles: Sequence[Article], settings: BurstSettings, context: Context) -> Vocabulary:
     openings = read_openings(articles, settings.text_characters, context.progress)
     if settings.terms == "words":
-        return _words(openings, context.progress)
-    if settings.recogniser == "model":
-        return _entities(names_by_model(articles, openings, context))
-    return _entities(names_by_capitals(openings, context.progress))
+        written, numbers = _words(openings, context.progress)
+    elif settings.recogniser == "model":
+        written, numbers = _entities(names_by_model(articles, openings, context))
+    else:
+        written, numbers = _entities(names_by_capitals(openings, context.progress))
+    rows = np.repeat(np.arange(len(articles)), np.diff(written.ends))
+    uses = tally(rows, numbers, (len(articles), numbers.max(initial=0) + 1)).sign()
+    compared = reported(openings, "Looking for copies", context.progress)
+    wordings, _ = renamed(" ".join(words(f"{title} {text}")) for title, text, _ in compared)
+    return Vocabulary(uses, written, numbers, wordings)
 
 
 def cleaned(uses: Sparse, sources: Ints, settings: BurstSettings) -> Sparse:
@@ -68,7 +75,7 @@ def _without_boilerplate(uses: Sparse, sources: Ints) -> Sparse:
     return with_values(uses, uses.data * ~habitual)
 
 
-def _words(openings: Sequence[Opening], progress: Progress) -> Vocabulary:
+def _words(openings: Sequence[Opening], progress: Progress) -> tuple[TermSequence, Ints]:
     written = number_terms(
         (word for word in cased_words(f"{title} {text}") if content_stem(word, lang))
         for title, text, lang in reported(openings, "Finding words", progress)
@@ -77,17 +84,11 @@ def _words(openings: Sequence[Opening], progress: Progress) -> Vocabulary:
         (content_stem(written.terms[number], opening.lang) for number in written.numbers[start:end].tolist())
         for opening, (start, end) in zip(reported(openings, "Stemming", progress), pairwise(written.ends), strict=True)
     )
-    return _vocabulary(written, stems.numbers)
+    return written, stems.numbers
 
 
-def _entities(names: list[list[str]]) -> Vocabulary:
+def _entities(names: list[list[str]]) -> tuple[TermSequence, Ints]:
     written = number_terms(names)
     shorter = short_forms(Counter(lower(name) for found in names for name in found))
     numbers, _ = renamed(shorter.get(name, name) for name in map(lower, written.terms))
-    return _vocabulary(written, numbers[written.numbers])
-
-
-def _vocabulary(written: TermSequence, term_numbers: Ints) -> Vocabulary:
-    size = len(written.ends) - 1
-    rows = np.repeat(np.arange(size), np.diff(written.ends))
-    return Vocabulary(tally(rows, term_numbers, (size, term_numbers.max(initial=0) + 1)).sign(), written, term_numbers)
+    return written, numbers[written.numbers]

@@ -1,24 +1,30 @@
 """The openings of articles: which of their words carry meaning, and where a phrase stands in them."""
 
 import re
+import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from runpy import run_path
 from typing import Any, NamedTuple, TypeVar
 
 import Stemmer
 
 from storyjudge_engine.language.identify import language_of
-from storyjudge_engine.language.pipelines import blank_pipeline
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
 from storyjudge_engine.stories.titles import bare_titles
 from storyjudge_engine.text.words import cased_words, lower, words
+from storyjudge_resources import FOLDER
 
 T = TypeVar("T")
 
 _LINK = re.compile(r"https?://\S+|(?<!\w)@\w+|^RT\b|&\w+;")
 _BREAK = re.compile(r"[.!?:;,|()\[\]\"“”«»…\n]|\s[-–—'‘]|['’]\s")
 _LAST_WORD = re.compile(r"\s\S{0,40}\Z")
+_LONGEST_SIGNATURE = 50
+_NEWS_WORDS = FOLDER / "bursts" / "news-words.toml"
 
 
 class Opening(NamedTuple):
@@ -28,13 +34,21 @@ class Opening(NamedTuple):
 
 
 def read_openings(articles: Sequence[Article], characters: int, progress: Progress) -> list[Opening]:
-    """Each title without its outlet's name, and the start of the text, without links."""
+    """Each title without its outlet's name, and the start of the text, without links or that name."""
     progress("Reading articles")
     openings = []
     for article, title in zip(reported(articles, "Reading articles", progress), bare_titles(articles), strict=True):
-        text = article.text if len(article.text) <= characters else _LAST_WORD.sub("", article.text[: characters + 1])
-        openings.append(Opening(title, _LINK.sub(";", text) if characters else "", language_of(article)))
+        openings.append(Opening(title, _own_text(article, title, characters), language_of(article)))
     return openings
+
+
+def _own_text(article: Article, title: str, characters: int) -> str:
+    text = article.text if len(article.text) <= characters else _LAST_WORD.sub("", article.text[: characters + 1])
+    if not characters or (title and text.startswith(title) and len(text) < len(title) + _LONGEST_SIGNATURE):
+        return ""  # Some feeds give the title again as the text, signed with the outlet's name.
+    if article.source and article.source.strip() and article.source in text:
+        text = _pattern(article.source).sub(";", text)
+    return _LINK.sub(";", text)
 
 
 def reported(items: Sequence[T], stage: str, progress: Progress) -> Iterator[T]:
@@ -51,8 +65,12 @@ def clauses(text: str) -> Iterator[list[str]]:
 
 @cache
 def stop_words(lang: str) -> frozenset[str]:
-    """spaCy's list, split as texts are. Entries of several words are left out, as their parts may carry meaning."""
-    listed = blank_pipeline(lang).Defaults.stop_words
+    """spaCy's list and the words of all news. Entries of several words are left out, as their parts carry meaning."""
+    # Importing spaCy takes seconds, so run only the file that holds the list.
+    package = find_spec("spacy")
+    path = Path(package.origin or "" if package else "").parent / "lang" / lang / "stop_words.py"
+    listed = [*run_path(str(path))["STOP_WORDS"]] if path.exists() else []
+    listed += tomllib.loads(_NEWS_WORDS.read_text("utf-8")).get(lang, "").split()
     return frozenset(word for entry in listed if " " not in entry and "_" not in entry for word in words(entry))
 
 

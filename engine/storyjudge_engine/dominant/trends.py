@@ -59,13 +59,11 @@ def place_trends(
         for row, (article, opening) in enumerate(zip(articles, openings, strict=True))
     ]
     places: list[list[str]] = [[] for _ in articles]
-    for batch in batches(alone):
-        for reading, mention, row, confidence in resolve_stories(
-            [alone[position] for position in batch], gazetteer, shipped_weights(), progress
-        ):
-            wanted = countries or gazetteer.place(row).level != "country"
-            if wanted and confidence >= _PLACE_CONFIDENCE and not mention.name.is_demonym:
-                article = reading.article
+    for batch in batches(alone, progress):
+        for found in resolve_stories([alone[position] for position in batch], gazetteer, shipped_weights(), progress):
+            article, mention = found.reading.article, found.mention
+            wanted = countries or gazetteer.place(found.place).level != "country"
+            if wanted and found.confidence >= _PLACE_CONFIDENCE and not mention.name.is_demonym:
                 name = (article.title if mention.in_title else article.text)[mention.start : mention.end]
                 places[int(article.id)].append(name)
     return _trends(places, Counter(name for names in places for name in names), _PLACE_SHARE, progress)
