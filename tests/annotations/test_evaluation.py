@@ -189,7 +189,7 @@ def test_cohesion_matches_scikit_learn(demo):
 
 
 def test_comparing_finds_a_real_difference_and_no_false_one(demo):
-    gold = demo.golds.candidates("model-labelled")
+    gold = sorted(demo.golds.candidates("model-labelled"), key=lambda story: -len(story.article_ids))
     lone = [Candidate((article,)) for story in gold for article in story.article_ids]
     for name, run in (("perfect", gold), ("one slip", gold[1:]), ("lone", lone)):
         demo.runs.add(name, CLUSTERING, run, {})

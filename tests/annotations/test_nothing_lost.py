@@ -1,5 +1,6 @@
 """Real kills, a full disk, and backups."""
 
+import os
 import subprocess
 import sys
 from datetime import timedelta
@@ -124,6 +125,15 @@ def test_a_judge_can_answer_while_a_file_is_being_read(project, write):
     with project.reopen() as other:
         other.articles.import_files(write("a.csv", "title\nFlood\n"), progress=lambda *_: session.answer("Yes"))
     assert (session.answered > 0, project.articles.count()) == (True, 13)
+
+
+def test_a_read_only_project_can_be_read_and_leaves_nothing_beside_it(project, tmp_path, monkeypatch):
+    project.close()
+    monkeypatch.setattr(os, "access", lambda *_: False)  # As root, no mode would make it read-only.
+    with Project(project.path) as frozen:
+        assert (frozen.articles.count(), len(list(tmp_path.iterdir()))) == (12, 1)
+        with pytest.raises(StoryjudgeError, match="is read-only"):
+            frozen.runs.delete("run")
 
 
 def test_backups_are_made_only_for_new_work_and_are_thinned(project, judge, monkeypatch):

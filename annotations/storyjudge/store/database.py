@@ -1,11 +1,13 @@
 """Opening a project file, and writing to it safely."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import orjson
 from sqlite_utils import Database
@@ -36,6 +38,11 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+def _address(path: Path, options: str) -> str:
+    """With no host, which SQLite would refuse: a Windows share stays part of the path."""
+    return f"file:///{quote(os.fsencode(path.absolute().as_posix().removeprefix('/')), safe='/:')}?{options}"
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn SQLite's errors into sentences about the file."""
@@ -62,8 +69,15 @@ class Store:
                 raise StoryjudgeError(f"There is no project at {path}. Importing a file makes one.")
             if path.suffix != SUFFIX:
                 raise StoryjudgeError(f"A project's name ends in {SUFFIX}, and {path.name} does not.")
+        # Even to read a write-ahead file, SQLite would make files beside it, and leave them there read-only.
+        frozen = (
+            path.is_file()
+            and not Path(f"{path}-wal").exists()
+            and not all(os.access(p, os.W_OK) for p in (path, path.parent))
+        )
+        address = _address(path, "immutable=1" * frozen)
         with explained(path):
-            store = cls(path, sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None))
+            store = cls(path, sqlite3.connect(address, timeout=LOCK_WAIT_SECONDS, isolation_level=None, uri=True))
             try:
                 store._check(create)
                 store.migrate()
@@ -80,7 +94,7 @@ class Store:
         if not path.is_file():
             raise StoryjudgeError(f"There is no file at {path}.")
         with explained(path):
-            store = cls(path, sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True))
+            store = cls(path, sqlite3.connect(_address(path, "mode=ro"), uri=True))
             try:
                 store._check(create=False)
             except BaseException:
