@@ -15,6 +15,7 @@ import numpy as np
 from fitting.fit_stories import fit_rule, prepare, rough_rule, study
 from fitting.story_corpora import FULL_TEXTS, HEADLINES, read_corpus, unzip
 from storyjudge_engine.contract import Context
+from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 from storyjudge_engine.stories.detector import detect
 from storyjudge_engine.stories.learned.examples import joined
@@ -37,6 +38,7 @@ METHODS = (
     *({"method": "average", "weighting": name} for name in ("count", "binary", "pmi", "t-test")),
     {"method": "average", "title_weight": 1},
     *({"method": "average", name: True} for name in ("drop_hapax", "stemming", "one_day", "one_per_source")),
+    {"method": "sliding-window"},
 )
 
 
@@ -167,15 +169,18 @@ def methods(data, corpora):
     """Each published method at the threshold that suits each set best, which flatters it."""
     contexts = [Context() for _ in corpora]
     for settings in METHODS:
-        figures = []
-        for corpus, context in zip(corpora, contexts, strict=True):
-            if settings.get("stemming") and corpus.name == "vietnamese":
-                figures.append("no stemmer")
-                continue
-            scores = [corpus.score(corpus.detect(context=context, threshold=t, **settings)) for t in THRESHOLDS]
-            figures.append(f"{max(scores):.3f} ({THRESHOLDS[np.argmax(scores)]:.2f})")
-        show(", ".join(f"{name}={value}" for name, value in settings.items()), figures)
-    show("method=sliding-window, defaults", [c.score(c.detect(method="sliding-window")) for c in corpora])
+        label = ", ".join(f"{name}={value}" for name, value in settings.items())
+        show(label, [_best(corpus, context, settings) for corpus, context in zip(corpora, contexts, strict=True)])
+
+
+def _best(corpus, context, settings):
+    # The sliding window starts afresh for each threshold, which takes too long to sweep.
+    thresholds = [StorySettings().threshold] if settings["method"] == "sliding-window" else THRESHOLDS
+    try:
+        scores = [corpus.score(corpus.detect(context=context, threshold=t, **settings)) for t in thresholds]
+    except StoryjudgeError:  # The set lacks a stemmer or some sources.
+        return "refused"
+    return f"{max(scores):.3f} ({thresholds[scores.index(max(scores))]:.2f})"
 
 
 PARTS = {part.__name__: part for part in (shipped, updates, unseen_stories, unseen_corpus, learning, methods)}
