@@ -17,7 +17,7 @@ from storyjudge_engine.contract import Context
 from storyjudge_engine.infoboxes.settings import INFOBOX
 from storyjudge_resources import FOLDER
 
-QUERIES = ("government shutdown", "Paris climate", "North Korea", "Planned Parenthood", "Benghazi", "net neutrality")
+QUERIES = ("Brexit", "Orlando shooting", "Gorsuch", "tax reform", "Flint water", "Cuba")
 
 
 def load(path):
@@ -53,10 +53,10 @@ def main(data, values):
         return INFOBOX.detect(articles, INFOBOX.configure(values | more), context)
 
     show("Queries on allsides-stream", [entry for query in QUERIES for entry in entries(query=query)], 50)
-    # The first ten stories were read while the rules were written.
-    stories = entries(count=20)
-    later = list(context.findings["subjects"])[10:]
-    show("Stories 11 to 20 of allsides-stream", [one for one in stories if one.fields["subject"] in later], 50)
+    # The first thirty stories were read while the rules were written.
+    stories = entries(count=40)
+    later = list(context.findings["subjects"])[30:]
+    show("Stories 31 to 40 of allsides-stream", [one for one in stories if one.fields["subject"] in later], 50)
     demo = INFOBOX.detect(load(FOLDER / "demo" / "articles.jsonl"), INFOBOX.configure(values))
     show("The demo's top stories", demo, 50)
 

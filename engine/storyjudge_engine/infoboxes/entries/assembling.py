@@ -77,9 +77,13 @@ def _distinct(entries: Sequence[Entry]) -> list[Entry]:
     """Leaves out a concept that only shortens a better entry or lengthens a better phrase."""
     kept: dict[Entry, set[str]] = {}
     for entry in entries:
-        stems = set(map(singular, entry.phrase.split()))
+        stems = set(map(singular, entry.phrase.replace("-", " ").split()))
         repeats = (
-            stems == theirs or (not entry.is_name and (stems < theirs or (stems > theirs and len(theirs) > 1)))
+            stems == theirs
+            or (
+                entry.type == "concept"
+                and (stems < theirs or (stems > theirs and len(theirs) > 1 and not entry.is_name))
+            )
             for theirs in kept.values()
         )
         if not any(repeats):

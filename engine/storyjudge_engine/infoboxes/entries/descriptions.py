@@ -12,7 +12,7 @@ _OWNER = r"(?:[NPJ]{1,3}S)?"
 _NOUN_PHRASE = rf"{_OWNER}[NPJGD]{{0,5}}[NP]"
 _TITLE = re.compile(rf"{_OWNER}[NPJ]{{0,5}}[NP]$")
 _OFFICE = re.compile(r"[NPJ]{0,3}[NP](?=fP{1,2}$)")  # As in Secretary of State.
-_INTRODUCTION = re.compile(rf"(?:^|[V.,C])T?({_OWNER}[NPJ]{{0,4}}N(?:fT?[NPJ]{{0,3}}[NP])?),$")
+_INTRODUCTION = re.compile(rf"(?:^|[V.,C])T?({_OWNER}[NPJG]{{0,4}}N(?:fT?[NPJ]{{0,3}}[NP])?),$")
 _KIND_AFTER = re.compile("N(?![NP])")
 _APPOSITION = re.compile(rf"(?:,D)?,T?({_NOUN_PHRASE}(?:(?:[fI]|CN?[fI]?)T?{_NOUN_PHRASE}){{0,2}})(?=[,.wGV]|$)")
 
@@ -42,11 +42,11 @@ def descriptions(around: Surroundings, is_person: bool) -> Iterator[Description]
 def _follows_a_bare_noun(around: Surroundings) -> bool:
     """As in "said cabbie Des Orrell". Without a tagger, as in "la déléguée Maëlle Tournadre"."""
     use, before, _ = around
-    if not before.endswith("N") or not use.passage.words[use.first - 1].islower():
+    if not before.endswith(("N", "J", "P")) or not use.passage.words[use.first - 1].islower():
         return False
     if not use.passage.is_tagged:
         return before.endswith("ON")
-    return before.endswith("VN") and plain(use.passage.words[use.first - 2]) in vocabulary().speech_verbs
+    return before[-2:-1] == "V" and plain(use.passage.words[use.first - 2]) in vocabulary().speech_verbs
 
 
 def _beside(around: Surroundings) -> Iterator[tuple[int, int, int]]:

@@ -13,6 +13,7 @@ from storyjudge_engine.infoboxes.entries.variants import merge_names
 from storyjudge_engine.infoboxes.keyphrases.choosing import score_phrases
 from storyjudge_engine.infoboxes.keyphrases.extractors import hashtags
 from storyjudge_engine.infoboxes.keyphrases.phrases import Key, Use, is_news_talk, plain, singular, usual_spelling
+from storyjudge_engine.infoboxes.reading.frequencies import UNSEEN_RARITY, frequencies
 from storyjudge_engine.infoboxes.reading.reader import Reading
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
 from storyjudge_engine.infoboxes.settings import Method
@@ -23,6 +24,7 @@ _MOST_CONCEPTS = 500
 _RANKED_WORDS = 350  # Of each text. The news is at the top, and ranking is the slowest step.
 _CONCEPT_WEIGHT = 1.8  # Puts a key-phrase's chance on the scale of a name's prominence.
 _WEAK_CONCEPT = 0.7  # For a lone word, or a phrase that opens with a name.
+_TELLING_RARITY = 4  # Commoner words, such as "deal", say less.
 _FULL_LENGTH = 80  # Words. In a shorter article, such as a post, any phrase has a high chance.
 
 
@@ -88,18 +90,24 @@ def _concepts(
         mentions = found[key]
         uses = [mention.use for mention in mentions[:: len(mentions) // 50 + 1]]
         is_name = 2 * taken.get(key, 0) > len(mentions) or 2 * sum(map(_ends_in_a_name, uses)) >= len(uses)
-        if not is_name and key[-1] not in vocabulary().titles and not key[-1][0].isdigit():
+        if not is_name and key[-1] not in vocabulary().titles and not _is_a_figure(uses[0]):
             is_weak = len(key) == 1 or uses[0].passage.kinds[uses[0].first] in "plot"
             weighed = score * (_WEAK_CONCEPT if is_weak else 1)
+            weighed *= min(1, sum(frequencies().rarities.get(stem, UNSEEN_RARITY) for stem in key) / _TELLING_RARITY)
             concepts.append(Entry(usual_spelling(uses), [], "concept", mentions, is_name=False, score=weighed))
     return concepts
 
 
+def _is_a_figure(use: Use) -> bool:
+    return use.passage.tags[use.first] == "D" or (not use.is_hashtag and use.words[-1][0].isdigit())
+
+
 def _ends_in_a_name(use: Use) -> bool:
-    """Or stands before one."""
+    """Or stands before one, or begins inside one."""
     passage, last = use.passage, use.stop - 1
     is_proper = passage.field == "text" and "P" in passage.tags[last : last + 2]
-    return not use.is_hashtag and (passage.kinds[last] in "plont" or is_proper)
+    is_cut = use.first > 0 and passage.tags[use.first - 1 : use.first + 1] == "PP"
+    return not use.is_hashtag and (passage.kinds[last] in "plont" or is_proper or is_cut)
 
 
 def _importance(scores: Mapping[Key, float]) -> dict[str, float]:

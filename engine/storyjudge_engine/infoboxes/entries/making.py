@@ -8,7 +8,7 @@ from storyjudge_engine.infoboxes.entries.assembling import assemble
 from storyjudge_engine.infoboxes.entries.gathering import Gathered, gather
 from storyjudge_engine.infoboxes.entries.novelty import Background
 from storyjudge_engine.infoboxes.entries.subjects import Subject, find_subjects
-from storyjudge_engine.infoboxes.reading.reader import read
+from storyjudge_engine.infoboxes.reading.reader import read, spacy_languages
 from storyjudge_engine.infoboxes.settings import InfoboxSettings
 from storyjudge_engine.records import Article, Candidate
 
@@ -34,7 +34,8 @@ def make_infoboxes(
         notes.append(f"Infoboxes with no status, for want of articles dated before or after the event: {timeless:,}.")
     if sampled := sum(len(subject.articles) > settings.most_articles for subject in subjects):
         notes.append(f"Infoboxes made from a sample of {settings.most_articles:,} of their articles: {sampled:,}.")
-    return entries, {"subjects": {subject.name: len(subject.articles) for subject in subjects}, "notes": notes}
+    sizes = {subject.name: len(subject.articles) for subject in subjects}
+    return entries, {"subjects": sizes, "spacy_languages": spacy_languages(settings.tagger), "notes": notes}
 
 
 def _gather(subject: Subject, sample: list[Article], settings: InfoboxSettings, context: Context) -> Gathered:

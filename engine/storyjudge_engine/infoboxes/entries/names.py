@@ -17,8 +17,15 @@ def find_names(passage: Passage) -> Iterator[Use]:
     for run in _NAME.finditer(_marks(passage)):
         for start, stop in _parts(passage, *run.span()):
             first = start + _opens_with_common_word(passage, start, stop)
+            if _is_agency_dateline(passage, first, stop):
+                continue
             if 1 < stop - first <= _LONGEST or (stop - first == 1 and _stands_alone(plain(passage.words[first]))):
                 yield Use(passage, first, stop)
+
+
+def _is_agency_dateline(passage: Passage, first: int, stop: int) -> bool:
+    """As in "SYDNEY (Wire) -", which says where the reporter sat."""
+    return first == 0 and passage.words[0].isupper() and passage.words[stop : stop + 1] == ["("]
 
 
 def _opens_with_common_word(passage: Passage, first: int, stop: int) -> bool:
@@ -42,7 +49,7 @@ def _marks(passage: Passage) -> str:
     lists, words = vocabulary(), passage.words
     # In Title Case a capital says nothing, so only the tagger's word counts.
     title_case = passage.in_title_case
-    marks = []
+    marks: list[str] = []
     for at, (word, tag, kind) in enumerate(zip(words, passage.tags, passage.kinds, strict=True)):
         if word[0].isupper() or (word[0].isalpha() and tag == "P" and not word.islower()):
             named = kind in _NAMED or (tag == "P" and not title_case and kind != "t")
@@ -78,6 +85,9 @@ def _parts(passage: Passage, first: int, stop: int) -> Iterator[tuple[int, int]]
             person = stop
     elif stop - person == 1 and person > first and kinds[person - 1] != "g":
         person = stop
+    elif person == first + 1 and kinds[first] in "on" and passage.words[first].istitle():
+        is_known = plains[first] in lists.heads | lists.fragments or singular(plains[first]) in frequencies().rarities
+        person = person if is_known else first  # A first name that the tagger missed.
     if first < person < stop or (person == stop and titles and kinds[titles[-1]] not in _NAMED):
         office = min((at for at in titles if at < person), default=person)
         if body := re.match("[lo]+", kinds[first:office]):

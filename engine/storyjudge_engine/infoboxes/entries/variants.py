@@ -135,7 +135,16 @@ def _entry(key: Key, mentions: list[Mention]) -> Entry:
     phrase = next(full, spellings[0])
     aliases = [one for one in spellings if one != phrase and counts[one] >= _LEAST_SHARE * len(mentions)]
     phrase = phrase.title() if _is_shouted(phrase, mentions) else phrase
-    return Entry(phrase, aliases[:_MOST_ALIASES], type_of(mentions), mentions, is_name=True)
+    type_ = type_of(mentions)
+    if type_ != "place" and len(key) == 1 and not phrase.isupper() and _only_qualifies(mentions):
+        type_ = "concept"
+    return Entry(phrase, aliases[:_MOST_ALIASES], type_, mentions, is_name=True)
+
+
+def _only_qualifies(mentions: list[Mention]) -> bool:
+    """As "Confederate" does in "Confederate statue"."""
+    before_nouns = sum(use.passage.tags[use.stop : use.stop + 1] in ("N", "J") for _, use in mentions)
+    return len(mentions) > 2 and before_nouns > 0.7 * len(mentions)
 
 
 def _is_shouted(phrase: str, mentions: list[Mention]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from storyjudge_engine.contract import Context
 from storyjudge_engine.infoboxes.keyphrases.choosing import best_phrases
 from storyjudge_engine.infoboxes.keyphrases.phrases import usual_spelling
-from storyjudge_engine.infoboxes.reading.reader import read
+from storyjudge_engine.infoboxes.reading.reader import read, spacy_languages
 from storyjudge_engine.infoboxes.settings import KeyphraseSettings
 from storyjudge_engine.records import Article, Candidate
 
@@ -13,6 +13,7 @@ from storyjudge_engine.records import Article, Candidate
 def detect(articles: Sequence[Article], settings: KeyphraseSettings, context: Context) -> list[Candidate]:
     """One candidate for each article, in the articles' order."""
     found = []
+    context.findings["spacy_languages"] = spacy_languages(settings.tagger)
     for done, reading in enumerate(read(articles, settings.tagger, context)):
         context.progress("Ranking phrases", done, len(articles))
         best = best_phrases(reading, settings.method, settings.phrases)

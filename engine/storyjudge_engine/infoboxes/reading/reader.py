@@ -15,6 +15,7 @@ from storyjudge_engine.language.identify import UNKNOWN, language_of
 from storyjudge_engine.language.models import installed
 from storyjudge_engine.language.pipelines import blank_pipeline
 from storyjudge_engine.records import Article
+from storyjudge_engine.stories.titles import bare_titles
 from storyjudge_engine.text.arrays import batches
 
 LONGEST_TEXT = 30_000  # Characters read of each article.
@@ -36,15 +37,13 @@ def read(articles: Sequence[Article], tagging: Tagging, context: Context) -> Ite
     """Each article's tagged words, in order."""
     if not articles:
         return
+    articles = _without_outlets(articles)
     langs = []
     for done, article in enumerate(articles):
         if done % 50 == 0:
             context.progress("Identifying languages", done, len(articles))
         langs.append(language_of(article))
-    ready = {model.lang for model in installed()}
-    trained = (set(langs) & ready if tagging == "auto" else set()) - {"en", UNKNOWN}
-    if tagging == "spacy":
-        trained = set(langs) - {UNKNOWN}
+    trained = set(langs) - {UNKNOWN} if tagging == "spacy" else set(langs) & set(spacy_languages(tagging))
     wanted = [article for article, lang in zip(articles, langs, strict=True) if lang in trained]
     parses = analyse(wanted, context, "parse", limit=LONGEST_TEXT, require_model=tagging == "spacy")
     sizes = np.array([len(article.title) + min(len(article.text), LONGEST_TEXT) + 50 for article in articles])
@@ -61,6 +60,18 @@ def read(articles: Sequence[Article], tagging: Tagging, context: Context) -> Ite
             if passage.lang not in ("en", UNKNOWN):
                 _tag_by_stop_words(passage)
         yield from readings
+
+
+def spacy_languages(tagging: Tagging) -> list[str]:
+    """Those in which an installed model does the tagging."""
+    left_out = (UNKNOWN, "en") if tagging == "auto" else (UNKNOWN,)
+    return [] if tagging == "built-in" else [model.lang for model in installed() if model.lang not in left_out]
+
+
+def _without_outlets(articles: Sequence[Article]) -> list[Article]:
+    """Only an ending is cut from a title, so that offsets still hold."""
+    pairs = zip(articles, bare_titles(articles), strict=True)
+    return [article._replace(title=bare) if article.title.startswith(bare) else article for article, bare in pairs]
 
 
 def _split(article: Article, lang: str) -> Reading:
