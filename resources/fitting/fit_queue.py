@@ -16,7 +16,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from storyjudge.formats.articles import read_articles
+from storyjudge.formats.articles import Reading, read_articles
 from storyjudge.formats.candidates import read_candidates
 from storyjudge.judging.queue.learner import Learner
 from storyjudge.judging.queue.links import Links
@@ -47,7 +47,7 @@ class Corpus(NamedTuple):
 
 def read_set(folder: Path, sample: int | None = None) -> tuple[list[Article], Ints]:
     """Articles and the number of each one's story."""
-    articles = [article for article, _ in read_articles(folder / "articles.jsonl.gz")]
+    articles = [article for article, _ in read_articles(folder / "articles.jsonl.gz", Reading())]
     if sample:
         articles = random.Random(0).sample(articles, sample)
     _, gold = read_candidates(folder / "gold-clusters.csv")

@@ -6,6 +6,7 @@ import pytest
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import Cancelled, StoryjudgeError
+from storyjudge_engine.places.gazetteer import open_gazetteer
 from storyjudge_engine.records import Article
 from storyjudge_engine.registry import DETECTORS
 
@@ -55,6 +56,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 @pytest.fixture(params=sorted(DETECTORS))
 def detector(request):
+    open_gazetteer()  # Compiled here, so that no run reports more progress than the next.
     return DETECTORS[request.param]
 
 
