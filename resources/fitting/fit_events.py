@@ -43,7 +43,7 @@ def read_corpus(folder: Path, gold: str = "gold-events.jsonl") -> tuple[list[Art
 
 
 def prepare(articles: Sequence[Article], gold: Sequence[Candidate], context: Context) -> list[Lesson]:
-    settings = EventSettings(stories="gold")
+    settings = EventSettings.model_validate({"stories": "gold"})
     reports = Library(articles, context).reports(articles, settings.sentences)
     stories = stories_of(articles, settings, Context(named={"stories": gold}))
     return [

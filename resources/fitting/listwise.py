@@ -36,7 +36,7 @@ def _fit(table: Floats, questions: Sequence[Question], seed: int) -> list[Floats
     is_right = np.zeros(len(table))
     is_right[starts + [question.right for question in questions]] = 1
     random = np.random.default_rng(seed)
-    values = [random.normal(0, 0.2, shape) for shape in ((table.shape[1], _UNITS), _UNITS, _UNITS)]
+    values: list[Floats] = [random.normal(0, 0.2, shape) for shape in ((table.shape[1], _UNITS), _UNITS, _UNITS)]
     means, squares = [0 * value for value in values], [0 * value for value in values]
     for step in range(1, _STEPS + 1):
         hidden, bias, output = (value.astype(np.float32) for value in values)

@@ -1,23 +1,25 @@
 """Decides from titles and leads whether a story reports a crisis."""
 
 from collections.abc import Sequence
+from math import ceil, sqrt
 
+from storyjudge_engine.events.fusion.conflicts import settle_roles
 from storyjudge_engine.events.fusion.evidence import prominence
 from storyjudge_engine.events.fusion.figures import weight
 from storyjudge_engine.events.library import Report
-from storyjudge_engine.events.reading import TITLE, Mention
+from storyjudge_engine.events.reading import LEAD, TITLE, Mention, Signal, lead_length
 from storyjudge_engine.events.taxonomy import PEOPLE
 
 LEAST = 0.15  # The strength that makes a story an event.
 _ROLES = {"killed": 1.0, "injured": 0.9, "hit": 0.9, "kidnapped": 1.0, "displaced": 0.9, "arrested": 0.5}
-_ACTS = {"perpetrator": 0.5, "weapon": 0.5, "released": 0.5}
-_TYPE_WORD = 0.45
-_COMMENT = 0.3  # For an article whose title is about opinion or policy.
+_ACT, _TYPE_IN_TITLE, _TYPE_IN_TEXT = 0.3, 0.45, 0.12
+_COMMENT = 0.3  # What is left where the title is about opinion, policy or a trial.
+_COMBATANTS = ("militant", "armed group", "forces", "criminal")
 
 
 def crisis_strength(leads: Sequence[Report], size: int) -> float:
     """From 0 to 1. `size` counts the story's articles, with those that have no trigger."""
-    strengths = list(map(_strength, leads))
+    strengths = list(map(_strength, settle_roles(leads)))
     if not strengths:
         return 0.0
     # Sequels say less than the first report, but one report cannot speak for a hundred on something else.
@@ -26,27 +28,41 @@ def crisis_strength(leads: Sequence[Report], size: int) -> float:
 
 
 def _strength(lead: Report) -> float:
-    mentions = [one for one in lead.reading.mentions if one.number != 0 and "total" not in one.marks]
-    signals = lead.reading.signals
-    has_cause = any(signal.kind != "cue" for signal in signals) or any(map(_is_combatant, mentions))
-    # One death or injury with no cause is an obituary or sport.
-    victims = [
-        _ROLES[one.role] * weight(one)
-        for one in mentions
-        if one.role in _ROLES and (has_cause or one.role not in ("killed", "injured") or (one.number or 0) > 1)
-    ]
-    acts = [
-        _ACTS[one.role] * weight(one)
-        for one in mentions
-        if one.role == "weapon" or (one.role in _ACTS and has_cause and _is_combatant(one))
-    ]
-    words = [_TYPE_WORD * prominence(signal.sentence) for signal in signals if signal.kind == "type"]
-    is_comment = any(signal.name == "opinion" and signal.sentence == TITLE for signal in signals)
-    doubt = 1.0
-    for strength in (max(victims, default=0), max(acts + words, default=0) * (_COMMENT if is_comment else 1)):
-        doubt *= 1 - 0.9 * min(strength, 1)
-    return 1 - doubt
+    length = lead_length(lead.article)
+    # A longer lead is squeezed into the usual one, so that its last sentence counts as much.
+    signals = [one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in lead.reading.signals]
+    mentions = [one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in lead.reading.mentions]
+    mentions = [one for one in mentions if one.number != 0]
+    in_title = {signal.name for signal in signals if signal.sentence == TITLE}
+    if "fiction" in in_title:
+        return 0.0
+    kinds = {signal.kind for signal in signals}
+    cause = 2 if "type" in kinds or any(map(_is_combatant, mentions)) else 1 if "hint" in kinds else 0
+    victims = [_ROLES[one.role] * weight(one) for one in mentions if one.role in _ROLES and _doubt(one) <= cause]
+    acts = [_ACT * weight(one) for one in mentions if one.role == "weapon" or _is_combatant(one)] if cause else []
+    words = _type_words(signals, lead.article.title != "") + max(acts, default=0)
+    words *= _COMMENT if in_title & {"opinion", "court"} else 1
+    return 1 - (1 - 0.9 * min(max(victims, default=0), 1)) * (1 - min(words, 0.6))
+
+
+def _doubt(victim: Mention) -> int:
+    """How plain a cause the phrase needs, from 0 to 2: "Smith hurt" is sport or politics more often than not."""
+    is_many = (victim.number or 0) > 1
+    is_vague = not victim.spellings or "named" in victim.marks or "guess" in victim.marks
+    if victim.role == "arrested":
+        return int("guess" in victim.marks and not is_many)
+    if is_many:
+        return int("guess" in victim.marks)
+    return min(("natural" in victim.marks) + 2 * (is_vague and "bare" not in victim.marks), 2)
+
+
+def _type_words(signals: Sequence[Signal], has_title: bool) -> float:
+    """A crisis that the title leaves out is usually background, unless the lead keeps on about it."""
+    named = [signal for signal in signals if signal.kind == "type"]
+    if any(signal.sentence <= (TITLE if has_title else TITLE + 1) for signal in named):
+        return _TYPE_IN_TITLE
+    return sum(_TYPE_IN_TEXT * sqrt(prominence(signal.sentence)) for signal in named)
 
 
 def _is_combatant(mention: Mention) -> bool:
-    return any(PEOPLE.is_a(mention.concept, name) for name in ("militant", "armed group", "forces", "criminal"))
+    return mention.reliability >= 0.7 and any(PEOPLE.is_a(mention.concept, name) for name in _COMBATANTS)

@@ -10,7 +10,7 @@ import orjson
 from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.events.grammar.pack import Addition, Pack, load_pack, pack_languages
-from storyjudge_engine.events.reading import LEAD, Reading, has_trigger, read
+from storyjudge_engine.events.reading import Reading, has_trigger, lead_length, read
 from storyjudge_engine.events.settings import EVENTS
 from storyjudge_engine.language.identify import UNKNOWN, language_code, language_of
 from storyjudge_engine.records import Article, Candidate
@@ -57,9 +57,12 @@ class Library:
                 self._context.progress("Looking for crises", done, len(articles))
             if (pack := self.pack_of(article)) and has_trigger(article, pack):
                 triggered.append(article)
-        return self.reports(triggered, LEAD, "Reading leads")
+        return self.reports(triggered, None, "Reading leads")
 
-    def reports(self, articles: Sequence[Article], depth: int, stage: str = "Reading reports") -> dict[str, Report]:
+    def reports(
+        self, articles: Sequence[Article], depth: int | None, stage: str = "Reading reports"
+    ) -> dict[str, Report]:
+        """Each article down to `depth` sentences or, without a depth, its lead."""
         readable = [(article, pack) for article in articles if (pack := self.pack_of(article))]
         found = {}
         for start in range(0, len(readable), _SHELF_BATCH):
@@ -72,7 +75,7 @@ class Library:
                 if key in kept:
                     reading = Reading.from_lists(orjson.loads(kept[key]))
                 else:
-                    reading = read(article, pack, depth)
+                    reading = read(article, pack, depth or lead_length(article))
                     new[key] = orjson.dumps(reading.as_lists())
                 found[article.id] = Report(article, reading)
             if new:
@@ -105,6 +108,6 @@ def _additions(lexicon: Sequence[Candidate]) -> dict[str, tuple[Addition, ...]]:
     return {lang: tuple(sorted(added)) for lang, added in by_language.items()}
 
 
-def _key(article: Article, pack: Pack, depth: int) -> str:
+def _key(article: Article, pack: Pack, depth: int | None) -> str:
     content = f"{article.published}\0{article.title}\0{article.text}".encode(errors="surrogatepass")
     return f"events/{EVENTS.version}/{pack.fingerprint}/{depth}/{blake2b(content, digest_size=12).hexdigest()}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, NamedTuple
 
 from storyjudge_engine.events.grammar.days import named_days
@@ -32,7 +32,7 @@ class Mention(NamedTuple):
     concept: str
     spellings: list[str]
     reliability: float
-    marks: list[str]  # Any of: further, definite, bare, guess, named, denied, past, relative, dated, total.
+    marks: list[str]  # Any of: further, definite, bare, guess, named, denied, past, relative, natural, dated, total.
     ordinal: int = 0  # As in "a third victim died".
 
 
@@ -75,9 +75,14 @@ def publication_day(article: Article) -> date | None:
         return None
 
 
+def lead_length(article: Article) -> int:
+    """Without a title, an article takes longer to say what it is about."""
+    return LEAD if article.title else 2 * LEAD + 1
+
+
 def has_trigger(article: Article, pack: Pack) -> bool:
     """Whether the title or lead has a word that makes the article worth reading. This costs little."""
-    for _, _, sentence in _numbered(article, pack, LEAD):
+    for _, _, sentence in _numbered(article, pack, lead_length(article)):
         if any(not pack.triggers.isdisjoint(classes) for _, _, classes in pack.words.scan(sentence.words)):
             return True
         if any(signal.kind == "type" for signal in _signals(0, sentence, pack)):
@@ -158,6 +163,7 @@ def _mentions(number: int, text: str, filled: Filled, shared: list[str], pack: P
             "denied": filled.is_denied,
             "past": filled.is_past,
             "relative": filled.is_relative,
+            "natural": filled.is_natural,
         }
         marks = shared + [name for name, holds in found.items() if holds]
         count = 0 if filled.is_denied else member.number
@@ -205,5 +211,11 @@ def _spellings(member: Member, text: str, pack: Pack) -> list[str]:
     words = [part for part in parts if part.value is None and part.classes.isdisjoint(("several", "approx"))] or parts
     noun = head(group, pack)
     names = member.aliases if member.number == 1 else ()
-    pairs = chain([(name, name) for name in names[:1]], [(parts[0], parts[-1]), (words[0], words[-1])])
-    return list(dict.fromkeys(shown(*pair) for pair in chain(pairs, [(noun, noun)] if noun else [])))
+    pairs = [
+        *((name, name) for name in names[:1]),
+        *([(parts[0], member.extent)] if member.extent and noun else []),
+        (parts[0], parts[-1]),
+        (words[0], words[-1]),
+        *([(noun, noun)] if noun else []),
+    ]
+    return list(dict.fromkeys(shown(*pair) for pair in pairs))

@@ -84,6 +84,8 @@ def count_options(
             "smaller": max((strongest[other] for other in smaller), default=0),
             "largest": not larger,
         }
+    # What a funeral or a hospital says about "none" differs from slot to slot.
+    options[0] = {**options[0], **{f"no {slot}: {name}": value for name, value in shared.items()}}
     return options
 
 

@@ -13,7 +13,8 @@ from storyjudge_engine.events.library import Report
 COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced", "released")
 _CLOSE = 0.2  # Figures within this share of each other report the same toll.
 _DISBELIEF = 0.5  # A judge can strike out a figure more easily than notice a missing one.
-_LARGE_TOLL, _FIRM = 5, 0.7
+_PLAIN = 1
+_LARGE_TOLL, _FIRM = 3, 0.3
 
 
 def largest_group(reports: Sequence[Report], found: Sequence[Figure]) -> Finding[int] | None:
@@ -35,8 +36,11 @@ def likeliest(
     if len(options) == 1 and not found:
         return None
     chances = dict(zip(options, scorer.chances(list(options.values())), strict=True))
-    is_stated = any(figure.value and figure.way == "stated" for figure in found)
-    value = max(chances, key=lambda value: chances[value] * (_DISBELIEF if is_stated and not value else 1))
+    stated = [figure for figure in found if figure.value and figure.way == "stated"]
+    # Several victims, plainly given in a title or first sentence, are never passed over.
+    is_plain = any(figure.value > _PLAIN and figure.weight >= 1 for figure in stated)
+    disbelief = 0 if is_plain else _DISBELIEF if stated else 1
+    value = max(chances, key=lambda value: chances[value] * (1 if value else disbelief))
     value = _risen(value, reports, found)
     quotes = quotes_for(value, reports, [figure for figure in found if value or figure.way == "stated"])
     if value == 1 and not quotes:

@@ -14,7 +14,7 @@ _AGES = (0, 1, 2, 6, 30, 365)  # Days before the first report.
 
 def date_options(reports: Sequence[Report], story: Features) -> dict[str, Features]:
     """The days that the articles name, and the day of the first report."""
-    published = [day for report in reports if (day := publication_day(report.article))]
+    published = [one for report in reports if (one := publication_day(report.article))]
     options: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
     if published:
         options[min(published).isoformat()]["first report"] = 1

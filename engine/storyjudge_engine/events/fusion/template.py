@@ -54,6 +54,10 @@ def fill_template(
     findings, disagreements = counts_and_date(reports, scorers)
     findings |= {slot: entities(reports, slot) for slot in NAMES}
     built_in = event_type(reports, {slot for slot, finding in findings.items() if finding and finding.value})
+    if family(built_in.value) == "natural disaster":
+        findings |= dict.fromkeys(("perpetrators", "weapons"))
+    if built_in.value != "hostage release":
+        findings["released"] = None  # From hospital or on bail.
     findings["type"] = own_type or built_in
     known = {slot: finding for slot, finding in findings.items() if finding}
     fields: dict[str, Any] = {

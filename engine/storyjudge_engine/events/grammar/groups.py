@@ -18,6 +18,7 @@ class Member(NamedTuple):
     concept: str
     is_further: bool  # As in "three others", who are never among those already counted.
     aliases: tuple[Unit, ...] = ()
+    extent: Unit | None = None  # The phrase with its complement: "members of the militia".
 
 
 def build_groups(units: list[Unit], pack: Pack) -> list[Unit]:
@@ -73,6 +74,8 @@ def members(group: Unit, pack: Pack) -> list[Member]:
         count = first.number
         if count is None and len(names) > 1 and "organisation" not in first.unit.classes:
             count = len(names)
+        if len(group.parts) > 1 and "of" in group.parts[1].classes:
+            return [first._replace(extent=group), *others]
         return [first._replace(number=count, aliases=first.aliases + names), *others]
     noun = head(group, pack)
     is_further = any("other" in part.classes for part in group.parts)

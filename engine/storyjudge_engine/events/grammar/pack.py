@@ -1,6 +1,5 @@
 """Loads a language pack, with what a project adds to it."""
 
-import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,12 +14,13 @@ from storyjudge_engine.events.taxonomy import EVENTS_FOLDER, PEOPLE, TYPES
 
 PACKS_FOLDER = EVENTS_FOLDER / "packs"
 RELIABILITY = {"sure": 1.0, "likely": 0.7, "weak": 0.4}
-CUES = ("death", "injury", "survival", "suicide", "addition", "hospital", "court", "weapon", "opinion")
+_CUES = "death homicide mourning injury survival suicide addition hospital court weapon opinion fiction animal"
+CUES = tuple(_CUES.split())
 NO_TYPE = "none"  # Lists the idioms that hide a type's word, such as "heart attack".
 # The classes that the code gives to units or reads from them. A pack may use them without listing words.
 _BUILT_IN = """start end word name number year digits comma colon dash open close punct one many person people weapons
     targets counted bare guess described joined weekday month day filler several plus negation unreal past total said
-    relative daypart determiner definite other weapon target barrier ordinal capital anaphor approx of"""
+    relative daypart determiner definite other weapon target barrier natural ordinal capital anaphor approx of"""
 
 
 class Addition(NamedTuple):
@@ -78,7 +78,7 @@ class Pack:
         # A project's patterns come before the pack's, but after its figures of speech.
         ignored = sum(pattern.label == "ignore" for pattern in patterns)
         self.roles = Patterns([*patterns[:ignored], *own, *patterns[ignored:]])
-        self.triggers: Classes = frozenset().union(*map(_trigger, [*own, *patterns[ignored:]]))
+        self.triggers: Classes = _triggers([*own, *patterns[ignored:]], self.stages)
 
     def _add_words(self, data: dict[str, Any]) -> None:
         for section in ("words", "people", "types", "cues", "themes"):
@@ -148,7 +148,7 @@ class Pack:
             return frozenset([f"={name}"])
         name = name[1:]
         if name in self._sets:
-            return frozenset().union(*map(self._resolve, re.split(r"[|\s]+", self._sets[name].strip())))
+            return frozenset().union(*map(self._resolve, self._sets[name].split()))
         if name not in self._classes and name.replace("_", " ") not in PEOPLE:
             raise ValueError(f"no class is called @{name}")
         return frozenset([name])
@@ -161,10 +161,15 @@ class Pack:
             raise StoryjudgeError(f"The {owner} entry {entry!r} ({self.lang}) cannot be used: {error}.") from None
 
 
-def _trigger(pattern: Pattern) -> Classes:
-    """The classes of which a sentence needs one for the pattern to match."""
-    needed = [e.test.classes for e in pattern.elements if e.in_focus and e.required and not e.test.negated]
-    classes = needed[-1] if needed else frozenset(["start"])
-    # Groups do not exist yet when triggers are looked for, so their nouns stand in.
+def _triggers(patterns: Sequence[Pattern], stages: Sequence[Patterns]) -> Classes:
+    """The classes of which a sentence needs one for any of the patterns to match."""
+    needed = frozenset().union(*map(_last_in_focus, patterns))
+    # Groups do not exist yet when triggers are looked for, so the words that they are built on stand in.
     nouns = {"people": "person", "weapons": "weapon", "targets": "target"}
-    return frozenset(nouns.get(name, name) for name in classes)
+    builders = (one for stage in stages for one in stage.patterns if needed & {*one.label.split()} - nouns.keys())
+    return frozenset(nouns.get(name, name) for name in needed).union(*map(_last_in_focus, builders))
+
+
+def _last_in_focus(pattern: Pattern) -> Classes:
+    needed = [e.test.classes for e in pattern.elements if e.in_focus and e.required and not e.test.negated]
+    return needed[-1] if needed else frozenset(["start"])

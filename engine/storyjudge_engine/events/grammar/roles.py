@@ -19,6 +19,7 @@ class Filled(NamedTuple):
     is_denied: bool  # "was not hurt"
     is_past: bool  # After a word that turns to an earlier event.
     is_relative: bool  # In a relative clause.
+    is_natural: bool  # The trigger does not tell violence from illness or sport, as "died" does not.
 
 
 def fill_roles(units: Sequence[Unit], pack: Pack) -> Iterator[Filled]:
@@ -38,7 +39,9 @@ def fill_roles(units: Sequence[Unit], pack: Pack) -> Iterator[Filled]:
         before = _just_before(units, focus[0]) | _within(units, match)
         if "unreal" in before:
             continue
-        earlier = frozenset().union(*(unit.classes for unit in units[: focus[0]]))
+        # What stands between a subject and its verb is an aside, and says nothing of when the verb happened.
+        subjects = [match.start + at for at, element in enumerate(match.elements) if element.roles]
+        earlier = frozenset().union(*(unit.classes for unit in units[: min(focus[0], *subjects)]))
         for role, group in slots:
             if _kind(role) in free:
                 clause = [units[focus[0]], units[focus[-1]], *(unit for other, unit in slots if other == role)]
@@ -49,7 +52,8 @@ def fill_roles(units: Sequence[Unit], pack: Pack) -> Iterator[Filled]:
                     RELIABILITY[match.pattern.label] + 0.1 * (len(slots) > 1),
                     "negation" in before,
                     "past" in earlier,
-                    "relative" in earlier,
+                    "relative" in earlier or "relative" in before,
+                    all("natural" in units[place].classes for place in focus),
                 )
 
 

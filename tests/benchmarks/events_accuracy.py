@@ -1,0 +1,155 @@
+"""Measures the event detector's accuracy and speed.
+
+    OMP_NUM_THREADS=1 python tests/benchmarks/events_accuracy.py DATA [--only PART]...
+
+DATA has the folders gun-violence, satp, muc4, event-types and allsides-stream.
+"""
+
+import argparse
+import json
+import re
+import tempfile
+from collections import defaultdict
+from itertools import cycle, islice
+from pathlib import Path
+from random import Random
+
+from harness import command
+from sklearn.metrics import f1_score
+
+from fitting.fit_events import CORPORA, fit, prepare, read_corpus
+from storyjudge.formats.articles import Reading, read_articles
+from storyjudge_engine.contract import Context, MemoryShelf
+from storyjudge_engine.events.detector import detect
+from storyjudge_engine.events.settings import EventSettings
+
+FOLDS = 4
+SLOTS = ("killed", "injured", "kidnapped", "arrested")
+SHELF = MemoryShelf()
+
+
+def run(articles, scorers=None, named=None, **settings):
+    """Each article's event."""
+    settings = EventSettings(**{"stories": "none", **dict.fromkeys(named or (), "gold"), **settings})
+    found = detect(articles, settings, Context(named=named or {}, shelf=SHELF), scorers)
+    return {key: event.fields for event in found for key in event.article_ids}
+
+
+def show(name, figures):
+    print(f"{name:44}", "  ".join(f"{key} {value:.3f}" for key, value in figures.items()), flush=True)
+
+
+def accuracy(gold, found):
+    """Exact values, where no count reads as 0. A figure with * leaves out the events where both sides say 0."""
+    hits = defaultdict(list)
+    for event in gold:
+        ours = found.get(event.article_ids[0], {})
+        for slot in filter(event.fields.__contains__, SLOTS):
+            truth, count = event.fields[slot], ours.get(slot) or 0
+            hits[slot].append(truth == count)
+            if truth or count:
+                hits[f"{slot}*"].append(truth == count)
+        if "date" in event.fields:
+            hits["date"].append(event.fields["date"] == ours.get("date"))
+    return {name: sum(hits[name]) / len(hits[name]) for name in sorted(hits)}
+
+
+def counts(data):
+    corpora = {name: read_corpus(data / name) for name in CORPORA}
+    lessons = {name: prepare(*corpus, Context(shelf=SHELF)) for name, corpus in corpora.items()}
+    folded = [
+        fit([lesson for own in lessons.values() for place, lesson in enumerate(own) if place % FOLDS != fold])
+        for fold in range(FOLDS)
+    ]
+    for name, (articles, gold) in corpora.items():
+        found = {}
+        for fold, scorers in enumerate(folded):
+            found |= run(articles, scorers, {"stories": gold[fold::FOLDS]})
+        show(f"{name}, cross-validated", accuracy(gold, found))
+        elsewhere = fit([lesson for other in CORPORA if other != name for lesson in lessons[other]])
+        # Only one corpus has dates, so the other borrows that scorer.
+        show(
+            f"{name}, counts fitted on the other",
+            accuracy(gold, run(articles, folded[0] | elsewhere, {"stories": gold})),
+        )
+        show(f"{name}, largest-group", accuracy(gold, run(articles, None, {"stories": gold}, fusion="largest-group")))
+
+
+def roles(data):
+    """F1 of each article's entities. One is right if it shares a spelling with a gold one."""
+
+    def entities(fields, slot):
+        def plain(spelling):
+            words = re.findall(r"\w+", spelling.lower())
+            return tuple(word.removesuffix("s") for word in words if word not in ("the", "a", "an"))
+
+        return {frozenset(map(plain, entity)) for entity in fields.get(slot) or []}
+
+    articles, gold = read_corpus(data / "muc4")
+    found, figures = run(articles), {}
+    for slot in ("perpetrators", "victims", "targets", "weapons"):
+        truth = defaultdict(set)
+        for event in gold:
+            truth[event.article_ids[0]] |= entities(event.fields, slot)
+        ours = defaultdict(set, {key: entities(fields, slot) for key, fields in found.items()})
+        precision, recall = (
+            [any(entity & other for other in theirs.get(key, ())) for key in own for entity in own[key]]
+            for own, theirs in ((ours, truth), (truth, ours))
+        )
+        figures[slot] = 2 / (len(precision) / sum(precision) + len(recall) / sum(recall))
+    show("muc4", figures)
+
+
+def types(data):
+    articles, test = read_corpus(data / "event-types")
+    training = read_corpus(data / "event-types", "training-events.jsonl")[1]
+
+    def weighted_f1(splits):
+        pairs = []
+        for known, unknown in splits:
+            found = run(articles, named={"learn_from": known})
+            pairs += [(one.fields["type"], found.get(one.article_ids[0], {}).get("type", "")) for one in unknown]
+        return f1_score(*zip(*pairs, strict=True), average="weighted", zero_division=0)
+
+    both = Random(0).sample([*training, *test], len(training) + len(test))
+    folds = [([e for place, e in enumerate(both) if place % FOLDS != k], both[k::FOLDS]) for k in range(FOLDS)]
+    show("event-types", {"given split": weighted_f1([(training, test)]), "cross-validated": weighted_f1(folds)})
+
+
+def speed(data):
+    with tempfile.TemporaryDirectory() as folder:
+        project, corpus = Path(folder) / "p.storyjudge", data / "gun-violence"
+        command("import", project, corpus / "articles.jsonl.gz")
+        command("gold", "import", project, corpus / "gold-clusters.csv", "--name", "gold")
+        for name, target in (("cold", "45 s"), ("cached", "10 s")):
+            words = ("detect", project, "events", "--name", name, "--set", "stories=gold")
+            command(*words, name=f"events on gun-violence, {name}", target=target)
+
+
+def scale(data):
+    """Politics, with every tenth article a shooting. Each copy differs by a word, so that no cache knows it."""
+    crises, others = (
+        cycle([article for article, _ in read_articles(data / name / "articles.jsonl.gz", Reading())])
+        for name in ("gun-violence", "allsides-stream")
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        project, file = Path(folder) / "p.storyjudge", Path(folder) / "articles.jsonl"
+        with file.open("w", encoding="utf-8") as lines:
+            for number, source in enumerate(islice(cycle([crises, *[others] * 9]), 100_000)):
+                one = next(source)
+                row = {"id": str(number), "title": one.title, "text": f"{one.text} {number}", "lang": one.lang}
+                print(json.dumps(row | {"published": one.published}), file=lines)
+        command("import", project, file)
+        words = ("detect", project, "events", "--name", "run", "--set", "stories=none")
+        command(*words, name="events on 100,000 articles", target="minutes, 3 GB")
+
+
+PARTS = {part.__name__: part for part in (counts, roles, types, speed, scale)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", action="append", choices=PARTS)
+    options = parser.parse_args()
+    for chosen in options.only or PARTS:
+        PARTS[chosen](options.data)
