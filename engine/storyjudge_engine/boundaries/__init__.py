@@ -1,0 +1,1 @@
+"""Marks where a long story turns to a new event."""

@@ -1,0 +1,53 @@
+"""Finds the turns of long stories: pick the stories, measure each gap, and mark the likeliest."""
+
+from collections.abc import Sequence
+
+from storyjudge_engine.boundaries.cuts import wording_of
+from storyjudge_engine.boundaries.marking import marks_of, shipped_weights
+from storyjudge_engine.boundaries.measuring import measure
+from storyjudge_engine.boundaries.sequels import long_stories
+from storyjudge_engine.boundaries.settings import BoundarySettings
+from storyjudge_engine.contract import Context
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.stories.windows import in_time_order
+
+
+def detect(articles: Sequence[Article], settings: BoundarySettings, context: Context) -> list[Candidate]:
+    """A candidate for each mark, the surest first."""
+    if not articles:
+        return []
+    context.progress("Reading articles")
+    dated = {article.id: article for article in articles if article.time is not None}
+    if not dated:
+        raise StoryjudgeError(f"Boundaries need dates, and none of the {len(articles):,} articles has one.")
+    notes = []
+    if undated := len(articles) - len(dated):
+        notes.append(f"Articles without a date were left out: {undated:,}.")
+    if settings.stories:
+        found = [story.article_ids for story in context.named["stories"]]
+    else:
+        wording = wording_of(articles, context)
+        found = context.cached("stories", None, lambda: long_stories(list(dated.values()), wording, context))
+    members = (tuple(key for key in ids if key in dated) for ids in found)
+    long = tuple(ids for ids in members if len(ids) >= settings.min_articles)
+    courses = context.cached(
+        "courses",
+        (long, settings.method),
+        lambda: measure(
+            [in_time_order([dated[key] for key in ids]) for ids in long], articles, settings.method, context
+        ),
+    )
+    if not long:
+        notes.append(f"No story has {settings.min_articles:,} articles or more, so none was divided.")
+    elif whole := len(long) - len(courses):
+        notes.append(
+            f"Long stories left whole, for want of two comparable articles on each side of any date: {whole:,}."
+        )
+    if notes:
+        context.findings["notes"] = notes
+    marks = []
+    for done, course in enumerate(courses):
+        context.progress("Marking turns", done, len(courses))
+        marks += marks_of(course, shipped_weights()[settings.method], settings.threshold)
+    return sorted(marks, key=lambda mark: -(mark.score or 0))

@@ -1,0 +1,50 @@
+"""Scores a story's gaps, and marks the best."""
+
+from collections.abc import Mapping
+from functools import cache
+from math import exp
+
+import orjson
+
+from storyjudge_engine.boundaries.measuring import Course
+from storyjudge_engine.boundaries.steps import SUPPORT
+from storyjudge_engine.records import Candidate
+from storyjudge_resources import FOLDER
+
+WEIGHTS_FILE = FOLDER / "boundaries" / "weights.json"
+BIAS = "bias"
+_SHOWN = 3  # Articles on each side of a mark.
+
+
+@cache
+def shipped_weights() -> dict[str, dict[str, float]]:
+    """A logistic regression for each method."""
+    return dict(orjson.loads(WEIGHTS_FILE.read_bytes()))
+
+
+def marks_of(course: Course, weights: Mapping[str, float], threshold: float) -> list[Candidate]:
+    turns = _turns(course, weights, threshold)
+    ids = [article.id for article in course.story]
+    details = {
+        "story": ids,
+        "curve": [[step[0].time, round(float(at), 4)] for step, at in zip(course.steps, course.curve, strict=True)],
+        "turns": sorted(turns),
+    }
+    marks = []
+    for step, score in turns.items():
+        place = ids.index(course.steps[step][0].id)
+        around = tuple(ids[max(place - _SHOWN, 0) : place + _SHOWN])
+        marks.append(Candidate(around, {"boundary": ids[place]}, round(score, 3), details))
+    return marks
+
+
+def _turns(course: Course, weights: Mapping[str, float], threshold: float) -> dict[int, float]:
+    """The best gaps first, each with enough articles between it and every better one."""
+    odds = [weights[BIAS] + sum(weights[name] * value for name, value in one.items()) for one in course.features]
+    turns: dict[int, float] = {}
+    for gap, log_odds in sorted(zip(course.gaps, odds, strict=True), key=lambda pair: -pair[1]):
+        score = 1 / (1 + exp(-log_odds))
+        between = (course.steps[min(gap.step, other) : max(gap.step, other)] for other in turns)
+        if score >= threshold and all(sum(map(len, steps)) >= SUPPORT for steps in between):
+            turns[gap.step] = score
+    return turns

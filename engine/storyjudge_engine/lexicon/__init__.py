@@ -1,0 +1,1 @@
+"""Proposes patterns and words for the language packs of `events`."""

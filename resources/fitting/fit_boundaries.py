@@ -1,0 +1,46 @@
+"""Fits the weights of `boundaries`, on one half of the joined stories.
+
+OMP_NUM_THREADS=1 python -m fitting.fit_boundaries DATA
+"""
+
+import argparse
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args
+
+from sklearn.linear_model import LogisticRegression
+
+from fitting.joined_stories import CORPORA, joined_stories
+from storyjudge_engine.boundaries.marking import BIAS, WEIGHTS_FILE
+from storyjudge_engine.boundaries.measuring import measure
+from storyjudge_engine.boundaries.settings import Method
+from storyjudge_engine.contract import Context
+
+Example = tuple[dict[str, float], bool]
+
+
+def fit(examples: Sequence[Example]) -> dict[str, float]:
+    rows, labels = [list(features.values()) for features, _ in examples], [is_turn for _, is_turn in examples]
+    model = LogisticRegression(max_iter=2000).fit(rows, labels)
+    weights = zip((BIAS, *examples[0][0]), (*model.intercept_, *model.coef_[0]), strict=True)
+    return {name: round(float(weight), 3) for name, weight in weights}
+
+
+def main(data: Path) -> None:
+    examples: dict[Method, list[Example]] = {method: [] for method in get_args(Method)}
+    for corpus in CORPORA:
+        articles, joined, _ = joined_stories(data / corpus)
+        turns, context = {story.articles[turn].id for story in joined for turn in story.turns}, Context()
+        for method, found in examples.items():
+            for course in measure([story.articles for story in joined], articles, method, context):
+                labels = (course.steps[gap.step][0].id in turns for gap in course.gaps)
+                found.extend(zip(course.features, labels, strict=True))
+    weights = {method: fit(found) for method, found in examples.items()}
+    WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    main(parser.parse_args().data)
