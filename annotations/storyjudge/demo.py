@@ -20,7 +20,8 @@ from storyjudge_resources import FOLDER
 TASK = "Demo stories"
 NOTICE = "The demo's news is fictional, and its judgments and gold are model-labelled: its figures mean nothing."
 _DEMO = FOLDER / "demo"
-_READINGS = {"Strict model": "gold-clusters.csv", "Lenient model": "broad-clusters.csv"}
+# Each judge's reading of the stories, and how much of a candidate must be one of them to get a yes.
+_READINGS = {"Strict model": ("gold-clusters.csv", 0.75), "Lenient model": ("broad-clusters.csv", 0.5)}
 
 
 def make_demo(path: AnyPath | None = None, progress: Progress = silent) -> Path:
@@ -50,19 +51,20 @@ def _fill(project: Project, progress: Progress) -> None:
     project.tasks.create(
         TASK, runs=["stories", "broader stories"], judges=["You", *_READINGS], guidelines=guidelines, seed=1
     )
-    for judge, file in _READINGS.items():
+    for judge, (file, share) in _READINGS.items():
         stories = read_candidates(_DEMO / file)[1]
         _judge(
-            project.tasks.session(TASK, judge), {a: at for at, story in enumerate(stories) for a in story.article_ids}
+            project.tasks.session(TASK, judge),
+            {a: at for at, story in enumerate(stories) for a in story.article_ids},
+            share,
         )
 
 
-def _judge(session: Session, story_of: dict[str, int]) -> None:
-    """Yes if most of the articles are one story in this reading, with the others unticked."""
+def _judge(session: Session, story_of: dict[str, int], share: float) -> None:
     while session.item:
         articles = session.item.article_ids
         main, size = Counter(story_of[article] for article in articles).most_common(1)[0]
-        if size > max(1, len(articles) / 2):
+        if size > max(1, len(articles) * share):
             session.answer("Yes", members=[article for article in articles if story_of[article] == main])
         else:
             session.answer("No")

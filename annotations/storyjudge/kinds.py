@@ -76,7 +76,7 @@ class Kind:
         """For each count on which the articles differ, the figures that they give."""
         found = details.get("disagreements")
         return {
-            slot: ", ".join(f"{one['value']} in {counted(len(one['article_ids']), 'article')}" for one in figures)
+            slot: ", ".join(f"{one['value']} ({counted(len(one['article_ids']), 'article')})" for one in figures)
             for slot, figures in (found.items() if isinstance(found, dict) else ())
         }
 

@@ -50,7 +50,7 @@ def read_set(folder: Path, sample: int | None = None) -> tuple[list[Article], In
     articles = [article for article, _ in read_articles(folder / "articles.jsonl.gz", Reading())]
     if sample:
         articles = random.Random(0).sample(articles, sample)
-    _, gold = read_candidates(folder / "gold-clusters.csv")
+    gold = read_candidates(folder / "gold-clusters.csv")[1]
     story_of = {article: number for number, story in enumerate(gold) for article in story.article_ids}
     return articles, np.unique([story_of[article.id] for article in articles], return_inverse=True)[1]
 

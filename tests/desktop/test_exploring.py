@@ -90,7 +90,7 @@ def test_an_event_shows_where_sources_differ_and_leads_to_its_evidence(user, pro
     project.runs.add("e", EVENTS, [Candidate(("a", "b"), {"killed": 3}, 1, details)], {})
     explore(user, project, "e", "List")
     detail = user.screen.detail
-    assert user.column(detail.infobox, 1) == ["3  ≠ 2 in 1 article, 3 in 1 article"]
+    assert user.column(detail.infobox, 1) == ["3   ≠ 2 (1 article), 3 (1 article)"]
     detail.infobox.go(0)
     highlights = detail.pane.reader.extraSelections()
     assert (detail.pane.reader.article.id, highlights[-1].cursor.selectedText()) == ("b", "Leeds")
@@ -113,12 +113,13 @@ def test_the_map_works_offline_filters_and_opens_what_is_clicked(user, project):
         return answers[0]
 
     user.qtbot.waitUntil(
-        lambda: page_says("document.querySelector('summary')?.textContent") == "2 of 2 shown", timeout=60_000
+        lambda: page_says("document.querySelector('summary')?.textContent") == "Legend and filters: 2 of 2 shown",
+        timeout=60_000,
     )
     assert "<b>fire (1)" in page_says("document.querySelector('details').textContent")
     assert (
         page_says("document.querySelector('[type=checkbox]').click(); document.querySelector('summary').textContent")
-        == "1 of 2 shown"
+        == "Legend and filters: 1 of 2 shown"
     )
     page_says(
         "Object.values(Object.values(window).find(x => x instanceof L.Map)._layers)"

@@ -71,7 +71,6 @@ def compare(referee: Referee, runs: Sequence[str], resampler: Resampler, measure
 
     family = key.rpartition(".")[0]
     shown = [name for name in measure_names(model) if name == key or (family and name.startswith(f"{family}."))]
-    shown += [m.key + ".f1" for m in model.measures if m.family and m.key != family][:4]
     names = {name: text.replace(":", "") for name, text in measure_names(model).items()}
     rows = [
         Row([run, *(flat(run, name) for name in shown)], partial(lambda r: [m.case for m in errors(r)], run))
@@ -122,8 +121,8 @@ def compare(referee: Referee, runs: Sequence[str], resampler: Resampler, measure
             Bars(
                 "runs",
                 "The runs side by side",
-                [names[n] for n in shown[:3]],
-                {run: [flat(run, n) for n in shown[:3]] for run in tallies},
+                [names[n] for n in shown],
+                {run: [flat(run, n) for n in shown] for run in tallies},
             ),
             *curves(tallies),
         ],

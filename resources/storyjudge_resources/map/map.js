@@ -63,7 +63,7 @@ function showPoints(map, shapes, data) {
     if (point) describe(point); else map.closePopup();
   };
 
-  const legend = Object.assign(document.createElement("details"), { className: "panel", open: true });
+  const legend = Object.assign(document.createElement("details"), { className: "panel", open: Object.keys(data.types).length <= 6 });
   const heading = add(legend, "summary", {});
   const days = data.points.map((point) => point.day).filter(Boolean).sort();
   const dayInput = (text, value) => add(add(legend, "label", { textContent: text, hidden: !value }), "input", { type: "date", value });
@@ -81,7 +81,7 @@ function showPoints(map, shapes, data) {
     const kept = marks.filter(({ options: { point } }) => boxes[point.type].checked && inTime(point.day));
     shown.clearLayers();
     kept.reverse().forEach((mark) => shown.addLayer(mark)); // The best come first, and belong on top.
-    heading.textContent = `${kept.length} of ${marks.length} shown`;
+    heading.textContent = `Legend and filters: ${kept.length} of ${marks.length} shown`;
   }
   legend.addEventListener("change", filter);
   L.DomEvent.disableClickPropagation(legend).disableScrollPropagation(legend);
