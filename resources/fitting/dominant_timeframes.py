@@ -11,7 +11,7 @@ from fitting.story_corpora import HEADLINES, Labelled, read_corpus
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.arrays import Bools, Ints
 
-SHARES = (0.1, 0.2, 0.35, 0.5, 0.7, 0.9, 1.0)
+SHARES = (0.03, 0.06, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9, 1.0)
 # The fewest articles that a dominant story has in each corpus.
 CORPORA = {HEADLINES: 60, "crisislex": 60, "gun-violence": 6, "vietnamese": 4, "trec-tweets": 20}
 

@@ -27,9 +27,10 @@ from storyjudge_engine.dominant.rule import RULE_FILE, Rule
 from storyjudge_engine.progress import silent
 from storyjudge_engine.text.arrays import Bools, Floats
 
-FITTED_ON = {HEADLINES: 168, "crisislex": 42, "gun-violence": 56, "vietnamese": 42}  # Timeframes.
+FITTED_ON = {HEADLINES: 162, "crisislex": 36, "gun-violence": 72, "vietnamese": 54}  # Timeframes.
 
 _PASSES = 3
+_ROUNDS = 6  # Of growth. The states after the first and the last are learned from.
 _HIDDEN = 16
 _ROWS = 120  # From each state of each timeframe, so that large ones do not outweigh the rest.
 
@@ -57,7 +58,9 @@ def fit(taught: Sequence[Lesson]) -> Rule:
     rule, rows, labels = None, [], []
     for _ in range(_PASSES):
         for compared, seed, belongs in taught:
-            states = grown(compared, seed, rule)[1::5] if rule else [seed, belongs.astype(np.float32)]
+            states = (
+                grown(compared, seed, rule, _ROUNDS)[1 :: _ROUNDS - 1] if rule else [seed, belongs.astype(np.float32)]
+            )
             for state in states:
                 drawn = random.permutation(len(belongs))[:_ROWS]
                 rows.append(evidence(compared, state)[drawn])

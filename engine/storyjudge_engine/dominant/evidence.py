@@ -47,7 +47,7 @@ def _centre(vectors: Sparse | Floats, sample: Sparse | Floats, chances: Floats, 
     total, mass = chances @ sample, chances.sum()
     similarity = np.maximum(vectors @ total - own, 0) / np.maximum(mass - own, 1)
     squares = chances @ chances
-    usual = max((total @ total - squares) / max(mass**2 - squares, 1), 0.01)
+    usual = np.maximum((total @ total - squares) / np.maximum(mass**2 - squares, 1), 0.01)
     return [np.sqrt(similarity), np.sqrt(similarity / usual), np.full(len(own), np.sqrt(usual))]
 
 
@@ -78,7 +78,7 @@ def _terms(compared: Comparison, chances: Floats, own: Floats) -> list[Floats]:
         return found
 
     def weighted(values: Floats) -> Floats:
-        return np.bincount(rows, values * words.data**2, len(own))
+        return np.asarray(np.bincount(rows, values * words.data**2, len(own)), float)
 
     telling = purity**2 * np.sqrt(reach)
     return [

@@ -12,9 +12,9 @@ from storyjudge_engine.text.arrays import Floats, column_sums
 
 _SAMPLE = 2000  # A story that dominates shows in a sample, so the cost grows only in line with the articles.
 _BLOCK = 1000
-_SEEDS = 5
-_SEED_SIMILARITY = 0.1
-_ROUNDS = 6
+_SEEDS = 4  # At each similarity.
+_SEED_SIMILARITIES = (0.1, 0.25)
+_ROUNDS = 2  # Scoring adds one. With many more, a loosely worded story withers to its core.
 
 
 def learned_relscores(vectors: Vectors, rule: Rule, progress: Progress) -> Floats:
@@ -45,16 +45,19 @@ def seeds(sample: Vectors) -> list[Floats]:
     if len(sample.meanings) < 2:
         return []
     distances = squareform(np.maximum(1 - sample.similarities(sample), 0), checks=False)
-    groups = fcluster(linkage(distances, "average"), 1 - _SEED_SIMILARITY, "distance")
-    sizes = np.bincount(groups)
-    largest = np.argsort(-sizes, kind="stable")[:_SEEDS]
-    return [(groups == group).astype(np.float32) for group in largest if sizes[group] > 1]
+    tree, found = linkage(distances, "average"), []
+    for similarity in _SEED_SIMILARITIES:
+        groups = fcluster(tree, 1 - similarity, "distance")
+        sizes = np.bincount(groups)
+        largest = np.argsort(-sizes, kind="stable")[:_SEEDS]
+        found += [(groups == group).astype(np.float32) for group in largest if sizes[group] > 1]
+    return found
 
 
-def grown(compared: Comparison, seed: Floats, rule: Rule) -> list[Floats]:
+def grown(compared: Comparison, seed: Floats, rule: Rule, count: int = _ROUNDS) -> list[Floats]:
     """The sample's chances of belonging, at first and after each round."""
     rounds = [seed]
-    for _ in range(_ROUNDS):
+    for _ in range(count):
         rounds.append(rule.chances(evidence(compared, rounds[-1])))
     return rounds
 

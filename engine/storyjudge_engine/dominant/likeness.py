@@ -29,7 +29,7 @@ class Vectors(NamedTuple):
         return Vectors(self.words[rows], self.meanings[rows])
 
     def similarities(self, others: "Vectors") -> Floats:
-        return np.asarray((self.words @ others.words.T).toarray() + self.meanings @ others.meanings.T) / 2
+        return np.asarray(((self.words @ others.words.T).toarray() + self.meanings @ others.meanings.T) / 2)
 
 
 def make_vectors(articles: Sequence[Article], openings: Sequence[Opening], progress: Progress) -> Vectors:
