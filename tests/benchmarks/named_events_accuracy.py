@@ -9,11 +9,12 @@ import resource
 import time
 from collections.abc import Sequence
 from pathlib import Path
-
-from harness import varied_articles
+from random import Random
+from string import ascii_uppercase
 
 from storyjudge.formats.articles import Reading, read_articles
 from storyjudge_engine.named_events.settings import NAMED_EVENTS
+from storyjudge_engine.records import Article
 
 LABELS = Path(__file__).parents[2] / "resources" / "fitting" / "named_event_labels.csv"
 # The ten classes have none for health.
@@ -46,11 +47,14 @@ def category_accuracy(found, categories):
     return f"category right for {right / len(verdicts):.1%} of {len(verdicts)}, {right / classed:.1%} where given"
 
 
-class Varied(Sequence):
-    """Headlines made as they are read, so that the memory measured is the detector's."""
+class Repeated(Sequence):
+    """Headlines made as they are read, so that the memory measured is the detector's.
 
-    def __init__(self, path, count):
-        self.path, self.count = path, count
+    Each repeat is new to the detector, and every other one has its capitals shuffled, which makes new names.
+    """
+
+    def __init__(self, originals, count):
+        self.originals, self.count = originals, count
 
     def __len__(self):
         return self.count
@@ -59,18 +63,19 @@ class Varied(Sequence):
         raise NotImplementedError
 
     def __iter__(self):
-        for row, article in enumerate(varied_articles(self.path, self.count)):
-            yield article._replace(time=row * 15.0)
+        capitals = ascii_uppercase.encode()
+        for repeat, first in enumerate(range(0, self.count, len(self.originals))):
+            table = bytes.maketrans(capitals, bytes(Random(repeat).sample(capitals, 26)) if repeat % 2 else capitals)
+            for row, one in zip(range(first, self.count), self.originals, strict=False):
+                title = f"v{repeat}x: {one.title.encode().translate(table).decode()}"
+                yield Article(one.id, title, "", None, one.source, one.url, one.lang, row * 15.0)
 
 
 def scale(data, count):
-    articles = Varied(data / "headlines-rss" / "articles.jsonl.gz", count)
-    began = time.process_time()
-    sum(1 for _ in articles)
-    making, before = time.process_time() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    began = time.process_time()
-    NAMED_EVENTS.detect(articles)
-    seconds = time.process_time() - began - 3 * making
+    originals = [one for one, _ in read_articles(data / "headlines-rss" / "articles.jsonl.gz", Reading())]
+    began, before = time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    NAMED_EVENTS.detect(Repeated(originals, count))
+    seconds = time.process_time() - began
     added = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024
     print(f"{count:,} headlines: {seconds:.0f} s of CPU, {count / seconds:,.0f} a second, {added:,.0f} MB more")
 

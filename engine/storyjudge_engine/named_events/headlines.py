@@ -13,7 +13,10 @@ from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
 
 # A word with what is attached to it, or one mark. Initials and numbers with separators are words.
-_TOKEN = r"\w+(?:['’.&/\u0300-\u036f-]\w+|(?<=\d)[,:]\d+)*(?:(?<=\.[A-Z])\.|(?<=\bSt)\.|(?<=s)['’](?= %s))?|\S"
+# The first branch only saves time.
+_TOKEN = (
+    r"\w++(?= )|\w+(?:['’.&/\u0300-\u036f-]\w+|(?<=\d)[,:]\d+)*(?:(?<=\.[A-Z])\.|(?<=\bSt)\.|(?<=s)['’](?= %s))?|\S"
+)
 _PLAIN, _QUOTING = re.compile(_TOKEN % ""), re.compile(_TOKEN % r"[Dd]ay\b")
 OPENING_MARKS = frozenset(":|-–—.?!;'\"‘“«([")  # The next word may have a capital only for being first.
 
@@ -27,7 +30,11 @@ class _Keys(dict[str, str]):
     def __missing__(self, word: str) -> str:
         if len(self) > 300_000:
             self.clear()
-        key = self[word] = word if len(word) == 1 and not word.isalnum() else _ATTACHED.sub("", word_key(word)) or "."
+        if len(word) == 1 or word.isalnum():
+            key = word.lower() if word.isascii() else word_key(word)
+        else:
+            key = _ATTACHED.sub("", word_key(word))
+        key = self[word] = key if key and (key[0].isalnum() == word[0].isalnum()) else "."
         return key
 
 

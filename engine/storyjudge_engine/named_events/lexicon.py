@@ -1,7 +1,7 @@
 """The word classes of each language."""
 
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 
 from storyjudge_engine.places.cues import cues_for
 from storyjudge_engine.places.habits import Habits, Tally
@@ -36,13 +36,19 @@ class Lexicon:
         self.cues, self.wares = listed("cues"), listed("wares")
         self.verb_endings = tuple(listed("verb_endings"))
         self.nationality_endings = tuple(listed("nationality_endings"))
+        self.triggers = frozenset((*self.heads, *self.openers, *self.weekdays))
         self._lang = lang
 
     def commonness(self, key: str) -> float:
         """The share of a word's uses in news that are in lower case. An unknown word is taken for a name."""
-        return Habits(self._lang, Tally(cues_for(self._lang)))[key].common
+        return _commonness(self._lang, key)
 
 
 @cache
 def lexicon_for(lang: str) -> Lexicon:
     return Lexicon(lang)
+
+
+@lru_cache(maxsize=50_000)
+def _commonness(lang: str, key: str) -> float:
+    return Habits(lang, Tally(cues_for(lang)))[key].common

@@ -91,8 +91,10 @@ class _Matcher:
         """The longest phrases, from the right: number, start, end and year. The span takes in the year."""
         keys, lengths = headline.keys, self._lengths
         free = len(keys)
-        for end in reversed([at for at, key in enumerate(keys, 1) if key in lengths]):
-            for length in lengths[keys[end - 1]] if end <= free else ():
+        for end in range(len(keys), 0, -1):
+            if keys[end - 1] not in lengths or end > free:
+                continue
+            for length in lengths[keys[end - 1]]:
                 if length > end or (number := self._numbers.get(tuple(keys[end - length : end]))) is None:
                     continue
                 phrase, start = self._phrases[number], end - length

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from string import digits
 
 from storyjudge_engine.named_events.headlines import Headline
 
@@ -17,7 +18,10 @@ def shaped_spans(headline: Headline) -> Iterator[Span]:
     """Every length that a name might have. Which is the real one shows only across headlines."""
     words, keys, lexicon = headline
     heads, openers, weekdays = lexicon.heads, lexicon.openers, lexicon.weekdays
+    triggers = lexicon.triggers
     for at, key in enumerate(keys):
+        if key not in triggers and key[-1] not in digits:
+            continue
         if key in heads:
             if heads[key] == "feast":
                 yield at, at + 1, "feast"

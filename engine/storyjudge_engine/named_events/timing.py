@@ -55,8 +55,10 @@ class Calendar:
             return Timing({}, [], "normal")
         counts = np.bincount(self._months.searchsorted(_month(days)), minlength=len(self._months))
         # A month in which the collection is large would otherwise be popular for every event.
-        expected = counts.mean() if literal else self._monthly * len(days) / self._monthly.sum()
-        popular = (counts > expected) if literal else (counts >= expected) & (counts >= 0.1 * counts.max())
+        rates = counts / np.maximum(self._monthly, 0.2 * np.median(self._monthly))
+        popular = (
+            counts > counts.mean() if literal else (rates >= len(days) / self._monthly.sum()) & _telling(rates, counts)
+        )
         if not literal or not popular.any():
             popular |= counts == counts.max()
         months = self._months[popular]
@@ -65,7 +67,7 @@ class Calendar:
             recurs = _comes_round(runs, years=2)
         else:  # A cup played in rounds has no one season, but the same months come back.
             recurs = nature == "occasion" and _comes_round(runs, years=3)
-            recurs |= nature != "one-off" and _is_seasonal(self._months, counts, self._monthly)
+            recurs |= nature != "one-off" and _is_seasonal(self._months, counts, rates)
         lasts = max(map(len, runs)) >= _DURATIVE_MONTHS
         return Timing(
             {_label(month): int(count) for month, count in zip(self._months, counts, strict=True) if count},
@@ -79,22 +81,25 @@ class Calendar:
         return np.asarray((sums[self._window :] - sums[: -self._window]) / counts.sum())
 
 
+def _telling(rates: NDArray[Any], counts: NDArray[Any]) -> NDArray[np.bool_]:
+    """The periods that are neither dwarfed by the peak nor made by a stray headline or two."""
+    return np.asarray((rates >= 0.08 * rates.max()) & (counts >= np.clip(0.08 * counts.max(), 1, 3)))
+
+
 def _comes_round(runs: list[Counts], years: int) -> bool:
     """Whether one month of the calendar is in so many of the popular periods."""
     return bool(np.bincount(np.concatenate([np.unique(run % 12) for run in runs])).max() >= years)
 
 
-def _is_seasonal(months: Counts, counts: Counts, volume: NDArray[Any]) -> bool:
+def _is_seasonal(months: Counts, counts: Counts, rates: NDArray[Any]) -> bool:
     """Whether most coverage falls in the same three months of the year, and in more than one year."""
-    rates = counts / np.maximum(volume, 0.2 * np.median(volume))
     into = [(months - first) % 12 for first in range(12)]
     first = max(range(12), key=lambda first: (rates[into[first] < 3].sum(), rates[into[first] == 1].sum()))
     season, years = into[first] < 3, (months - first) // 12
     years -= years[0]
     seasons, headlines = np.bincount(years, rates * season), np.bincount(years, counts * season)
     # Each year is judged by itself too, so that a long aftermath does not pass for a return.
-    returns = (seasons >= 0.5 * np.bincount(years, rates)) & (seasons >= 0.08 * seasons.max())
-    returns &= headlines >= np.clip(0.08 * headlines.max(), 1, 3)
+    returns = (seasons >= 0.5 * np.bincount(years, rates)) & _telling(seasons, headlines)
     return bool(seasons.sum() >= 0.55 * rates.sum() and returns.sum() >= 2)
 
 
