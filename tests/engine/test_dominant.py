@@ -32,7 +32,7 @@ OTHERS = [
     "Phone maker unveils folding screen",
     "Zoo welcomes baby giraffe",
     "Novelist publishes memoir",
-    "Study links coffee to longer sleep",
+    "Study links coffee to longer life",
 ]
 NEWS = [
     Article(f"a{number}", title, published=f"2026-03-{number + 1 if title in OTHERS else 4:02}", lang="en")
