@@ -101,6 +101,11 @@ def test_a_phrase_is_novel_unless_it_was_in_the_news_before(strike):
     assert entries(query="dock strike", novelty="around")["Peter Okafor"]["status"] == "active"
 
 
+def test_a_subject_that_never_leaves_the_news_is_active():
+    daily = [STRIKE[0]._replace(id=str(day), time=day * 86400.0) for day in range(40)]
+    assert entries(daily, query="strike")["Helen Marsh"]["status"] == "active"
+
+
 def test_without_dates_there_is_no_status_and_a_note_says_so():
     context = Context()
     found = entries([one._replace(time=None, published=None) for one in ARTICLES], context, query="strike")
