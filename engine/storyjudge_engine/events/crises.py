@@ -48,12 +48,15 @@ def _strength(lead: Report) -> float:
 def _doubt(victim: Mention) -> int:
     """How plain a cause the phrase needs, from 0 to 2: "Smith hurt" is sport or politics more often than not."""
     is_many = (victim.number or 0) > 1
-    is_vague = not victim.spellings or "named" in victim.marks or "guess" in victim.marks
     if victim.role == "arrested":
         return int("guess" in victim.marks and not is_many)
     if is_many:
         return int("guess" in victim.marks)
-    return min(("natural" in victim.marks) + 2 * (is_vague and "bare" not in victim.marks), 2)
+    is_natural = "natural" in victim.marks
+    if "guess" in victim.marks or ("named" in victim.marks and not any(" " in name for name in victim.spellings)):
+        return 2
+    is_pronoun = not victim.spellings and "bare" not in victim.marks
+    return is_natural + (is_pronoun or (is_natural and "named" in victim.marks))
 
 
 def _type_words(signals: Sequence[Signal], has_title: bool) -> float:

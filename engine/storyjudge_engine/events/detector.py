@@ -34,7 +34,7 @@ def detect(
     if not settings.learn_from:
         library.require_a_pack()
     stories = stories_of(articles, settings, context)
-    chosen = _typed(stories, articles, library, context) if settings.learn_from else _crises(stories, library)
+    chosen = _typed(stories, articles, library, context) if settings.learn_from else _crises(stories, library, context)
     if not chosen:
         return []
     reports = library.reports([article for one in chosen for article in one.story], settings.sentences)
@@ -50,10 +50,12 @@ def detect(
     return sorted(events, key=_importance, reverse=True)
 
 
-def _crises(stories: Sequence[list[Article]], library: Library) -> list[_Chosen]:
+def _crises(stories: Sequence[list[Article]], library: Library, context: Context) -> list[_Chosen]:
     leads = library.leads([article for story in stories for article in story])
     chosen = []
-    for story in stories:
+    for done, story in enumerate(stories):
+        if done % 100 == 0:
+            context.progress("Choosing crises", done, len(stories))
         readable = [article for article in story if library.pack_of(article)]
         strength = crisis_strength([leads[article.id] for article in readable if article.id in leads], len(readable))
         if strength >= LEAST:

@@ -193,7 +193,7 @@ def _resolved(pronoun: Mention, earlier: Sequence[Mention]) -> Mention:
     """ "Killed them" is about the last victims who were counted."""
     victims = (one for one in reversed(earlier) if one.role in VICTIM_ROLES and (one.number or 0) > 1)
     meant = next(victims, None)
-    if meant is None or pronoun.sentence - meant.sentence > 1 or pronoun.number is not None:
+    if meant is None or pronoun.sentence - meant.sentence > 2 or pronoun.number is not None:
         return pronoun
     return pronoun._replace(number=meant.number, concept=meant.concept, reliability=pronoun.reliability / 2)
 
