@@ -1,7 +1,9 @@
 """Running a detector on a project's articles."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
@@ -11,6 +13,7 @@ from storyjudge.store.collections import Collection, Collections, Role
 from storyjudge.store.database import Store
 from storyjudge.store.search import Selection
 from storyjudge.store.shelf import StoredShelf
+from storyjudge.store.streaming import StreamedArticles
 from storyjudge.wording import choices
 from storyjudge.workspace import Workspace
 from storyjudge_engine.contract import Context, Names, Settings
@@ -38,14 +41,21 @@ class Detection:
         self.kind = find_kind(self.detector.kind)
         self._findings: dict[str, Any] = {}
 
-    def articles(self) -> list[Article]:
-        identity, workspace = (self.detector.name, self._selection, self._last_key), self._workspace
-        if workspace.identity != identity:
-            articles = Articles(self._store).select(self._selection, up_to_key=self._last_key)
-            workspace.identity, workspace.articles, workspace.memory = identity, articles, {}
-        if not workspace.articles:
+    @cached_property
+    def articles(self) -> Sequence[Article]:
+        stored, workspace = Articles(self._store), self._workspace
+        if workspace.identity != (identity := (self.detector.name, self._selection, self._last_key)):
+            workspace.identity, workspace.articles, workspace.memory = identity, [], {}
+        articles: Sequence[Article]
+        if self.detector.streams:
+            articles = StreamedArticles(stored, [key for key in stored.keys(self._selection) if key <= self._last_key])
+        else:
+            articles = workspace.articles = workspace.articles or stored.select(
+                self._selection, up_to_key=self._last_key
+            )
+        if not articles:
             raise StoryjudgeError("No articles match." if self._last_key else "The project has no articles yet.")
-        return workspace.articles
+        return articles
 
     def find(self, settings: Settings, progress: Progress) -> list[Candidate]:
         named = {
@@ -53,7 +63,7 @@ class Detection:
             for setting, source in self.sources(settings).items()
         }
         progress("Loading articles")
-        articles = self.articles()
+        articles = self.articles
         return self.detector.detect(
             articles,
             self._pinned(settings),
@@ -72,7 +82,7 @@ class Detection:
             "settings": self._pinned(settings).model_dump(),
             "selection": asdict(self._selection),
             "last_article_key": self._last_key,
-            "articles": len(self.articles()),
+            "articles": len(self.articles),
             "findings": self._findings,
             "seconds": round(time.perf_counter() - began, 2),
         }

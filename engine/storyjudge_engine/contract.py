@@ -95,6 +95,7 @@ class Detector:
     summary: str
     settings: type[Settings]
     module: str  # Has detect(articles, settings, context), which returns candidates, best first.
+    streams: bool = False  # It only goes through its articles in order, so they need not all be in memory.
 
     def configure(self, values: Mapping[str, object]) -> Settings:
         """Check settings, which may be given as text."""

@@ -3,6 +3,8 @@ import pytest
 from storyjudge import Article, Project, Selection, StoryjudgeError
 from storyjudge.exploring import Explorer
 from storyjudge.kinds import CLUSTERING
+from storyjudge.store import streaming
+from storyjudge_engine.registry import DETECTORS
 from storyjudge_engine.stories import detector
 
 
@@ -61,6 +63,13 @@ def test_tuning_chooses_on_one_half_and_its_winner_is_a_preset(demo, sweep):
 def test_tuning_refuses_to_show_the_detector_the_gold(demo):
     with pytest.raises(StoryjudgeError, match="would be shown"):
         demo.tune("stories", "model-labelled", {"breadth": [0.2]}, {"learn_from": "model-labelled"})
+
+
+def test_a_detector_that_streams_finds_what_it_would_in_memory(demo, monkeypatch):
+    monkeypatch.setattr(streaming, "_AT_ONCE", 7)
+    english = Selection(lang="en")
+    demo.detect("named-events", "streamed", selection=english)
+    assert demo.runs.candidates("streamed") == DETECTORS["named-events"].detect(demo.articles.select(english)) != []
 
 
 def test_a_story_has_a_typical_headline_terms_and_a_chart(project, stories):

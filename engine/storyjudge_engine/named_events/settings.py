@@ -38,4 +38,5 @@ NAMED_EVENTS = Detector(
     summary="Lists the events that headlines call by a name, such as cups, festivals, storms and days.",
     settings=NamedEventSettings,
     module="storyjudge_engine.named_events.detector",
+    streams=True,
 )

@@ -64,4 +64,5 @@ SOURCES = Detector(
     summary="Ranks the sources to read for a category, such as sports, from the articles' URLs.",
     settings=SourceSettings,
     module="storyjudge_engine.sources.detector",
+    streams=True,
 )
