@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -46,10 +47,10 @@ def detect(articles: Sequence[Article], settings: BurstSettings, context: Contex
 
     bursts = []
     for done, start in enumerate(starts):
-        progress("Searching graphs", done, len(starts))
+        tick = partial(progress, "Searching graphs", done, len(starts))
+        tick()
         rows = timeline.rows(start, settings.window)
-        for found in islice(method.subgraphs(start), 0 if start in lacking else settings.stories):
-            progress("Searching graphs", done, len(starts))
+        for found in islice(method.subgraphs(start, tick), 0 if start in lacking else settings.stories):
             support = (rows.start + supporting(uses[rows], found.terms)).tolist()
             bursts.append(Burst(start, found, support, method.score(found, len(support))))
     bursts.sort(key=lambda burst: -burst.score)

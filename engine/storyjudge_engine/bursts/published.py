@@ -1,6 +1,6 @@
 """BUZZ and RG-ED, as Di Crescenzo et al. describe them for HERMEVENT."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -22,11 +22,16 @@ class Published:
     def has_history(self, start: int) -> bool:
         return self._settings.method == "rg-ed" or bool(self._references(start))
 
-    def subgraphs(self, start: int) -> Iterator[Subgraph]:
+    def subgraphs(self, start: int, tick: Callable[[], None]) -> Iterator[Subgraph]:
         """The window's most cohesive subgraph, then that of the terms which are left, and so on."""
-        graph = Graph.of(sum(map(self._weights, range(start, start + self._settings.window))))
+        total = 0
+        for interval in range(start, start + self._settings.window):
+            tick()
+            total = total + self._weights(interval)
+        graph = Graph.of(total)
         while found := most_cohesive(graph, self._settings.max_terms):
             yield found
+            tick()
             graph = graph.without(found.terms)
 
     def score(self, found: Subgraph, support: int) -> float:
@@ -50,5 +55,8 @@ class Published:
         if not now.nnz or not references:
             return with_values(now, 0 * now.data)
         edges = Graph.of(now)
-        past = [np.asarray(self._percentiles(then)[edges.first, edges.second]).ravel() for then in references]
+        past = [
+            np.asarray(self._percentiles(then).sorted_indices()[edges.first, edges.second]).ravel()
+            for then in references
+        ]
         return with_values(now, np.maximum(now.data - np.median(past, axis=0), 0))

@@ -1,17 +1,20 @@
 """The default method: edges weighted by how unlikely their counts are, given the recent past."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import sqrt
 
 import numpy as np
+from scipy import sparse
 
 from storyjudge_engine.bursts.graphs import Graph, Subgraph, co_occurrences, most_cohesive, supporting
 from storyjudge_engine.bursts.settings import BurstSettings
 from storyjudge_engine.bursts.timeline import Timeline
-from storyjudge_engine.text.arrays import Floats, Ints, Sparse, column_sums, tally
+from storyjudge_engine.text.arrays import Floats, Ints, Sparse, batches, column_sums, tally
+from storyjudge_engine.text.terms import document_frequencies
 
 _LEAST_HISTORY = 5  # Times the window's articles.
 _UNSEEN = 0.5  # The count that is assumed of a pair which the history lacks.
+_CELLS = 2_000_000  # Compared at once, which bounds memory in a busy window.
 _FEWEST_SOURCES = 3
 _FEWEST_TERMS = {"words": 5, "entities": 3}  # Fewer tend to be one name, which does not say what happened.
 
@@ -27,19 +30,20 @@ class Surprise:
     def has_history(self, start: int) -> bool:
         return self._timeline.size(start, self._settings.window) < len(self._timeline.articles)
 
-    def subgraphs(self, start: int) -> Iterator[Subgraph]:
+    def subgraphs(self, start: int, tick: Callable[[], None]) -> Iterator[Subgraph]:
         """Each burst takes its articles out of the graph, so the next is another story but may share a term."""
         settings, rows = self._settings, self._timeline.rows(start, self._settings.window)
         uses = self._uses[rows]
         edges = Graph.of(co_occurrences(uses, settings.min_weight))
         if not len(edges.weights):
             return
+        tick()
         expected = self._expected(edges, start, rows)
-        columns = uses.tocsc()
-        holds = columns[:, edges.first].multiply(columns[:, edges.second]).tocsr()  # Articles by edges.
+        holds = _holdings(uses, edges, tick)
         voices = np.unique(self._voices[rows], return_inverse=True)[1]
 
         def best_among(chosen: Ints) -> Subgraph | None:
+            tick()
             # An outlet that repeats itself adds less than another outlet would.
             counts = column_sums((tally(voices[chosen], chosen, (len(voices), len(voices))) @ holds).sqrt())
             graph = Graph(edges.first, edges.second, _surprise(counts, expected))
@@ -66,9 +70,18 @@ class Surprise:
         history = self._uses[np.r_[first : rows.start, rows.stop : min(rows.stop + shortfall, self._uses.shape[0])]]
         terms, ends = np.unique(np.stack(edges[:2]), return_inverse=True)
         history = history[:, terms]
-        past = np.asarray((history.T @ history)[ends[0], ends[1]]).ravel()
+        past = np.asarray((history.T @ history).sorted_indices()[ends[0], ends[1]]).ravel()
         unseen = _UNSEEN * size / max(history.shape[0], size)
         return np.asarray(past * size / history.shape[0] + unseen)
+
+
+def _holdings(uses: Sparse, edges: Graph, tick: Callable[[], None]) -> Sparse:
+    """1 where an article, a row, has both terms of an edge, a column."""
+    columns, frequencies, parts = uses.tocsc(), document_frequencies(uses), []
+    for some in batches(frequencies[edges.first] + frequencies[edges.second], _CELLS):
+        tick()
+        parts.append(columns[:, edges.first[some]].multiply(columns[:, edges.second[some]]).copy())
+    return sparse.hstack(parts).tocsr()
 
 
 def _surprise(counts: Floats, expected: Floats) -> Floats:

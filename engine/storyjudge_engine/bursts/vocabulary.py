@@ -68,7 +68,7 @@ def _without_boilerplate(uses: Sparse, sources: Ints) -> Sparse:
     rows, terms = np.repeat(np.arange(len(sources)), np.diff(uses.indptr)), uses.indices
     if not len(terms):
         return uses
-    here = np.asarray((membership(sources) @ uses)[sources[rows], terms]).ravel()
+    here = np.asarray((membership(sources) @ uses).sorted_indices()[sources[rows], terms]).ravel()
     output = np.bincount(sources)[sources[rows]]
     elsewhere = (document_frequencies(uses)[terms] - here + 1) / (len(sources) - output + 1)
     habitual = (here >= _HABIT_ARTICLES) & (here / output >= np.maximum(_HABIT_SHARE, _HABIT_RATIO * elsewhere))
