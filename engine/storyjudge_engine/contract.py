@@ -22,6 +22,11 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
+    def refuse_idle(self, name: str, when: str) -> None:
+        """For a validator: a setting that would be ignored may not be changed."""
+        if getattr(self, name) != type(self).model_fields[name].default:
+            raise ValueError(f"{name} has no effect {when}")
+
 
 @dataclass(frozen=True)
 class Names:
@@ -107,7 +112,7 @@ class Detector:
         except ValidationError as error:
             problem = error.errors()[0]
             what = f"The setting {problem['loc'][0]}={problem['input']}" if problem["loc"] else "This mix of settings"
-            raise StoryjudgeError(f"{what} is not valid: {problem['msg']}.") from None
+            raise StoryjudgeError(f"{what} is not valid: {problem['msg'].removeprefix('Value error, ')}.") from None
 
     def changed(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """The settings that differ from their defaults."""

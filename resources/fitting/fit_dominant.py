@@ -19,13 +19,13 @@ from sklearn.preprocessing import StandardScaler
 
 from fitting.dominant_timeframes import Timeframe, halves, timeframes
 from fitting.story_corpora import HEADLINES
-from storyjudge_engine.bursts.wording import read_openings
 from storyjudge_engine.dominant.evidence import Comparison, compare, evidence
 from storyjudge_engine.dominant.learned import grown, seeds
 from storyjudge_engine.dominant.likeness import TEXT_CHARACTERS, make_vectors
 from storyjudge_engine.dominant.rule import RULE_FILE, Rule
 from storyjudge_engine.progress import silent
 from storyjudge_engine.text.arrays import Bools, Floats
+from storyjudge_engine.text.wording import read_openings
 
 FITTED_ON = {HEADLINES: 162, "crisislex": 36, "gun-violence": 72, "vietnamese": 54}  # Timeframes.
 

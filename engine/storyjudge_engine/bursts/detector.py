@@ -12,10 +12,10 @@ from storyjudge_engine.bursts.settings import BurstSettings
 from storyjudge_engine.bursts.surprise import Surprise
 from storyjudge_engine.bursts.timeline import Timeline
 from storyjudge_engine.bursts.vocabulary import Vocabulary, cleaned, read_vocabulary
-from storyjudge_engine.bursts.wording import reported, spans_of
 from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.text.wording import reported, spans_of
 from storyjudge_engine.text.words import lower
 
 _QUOTED_ARTICLES = 3

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from storyjudge_engine.bursts.wording import Opening, clauses, is_content, reported
 from storyjudge_engine.contract import Context
 from storyjudge_engine.language.analysis import analyse
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
+from storyjudge_engine.text.wording import Opening, clauses, is_content, reported
 from storyjudge_engine.text.words import cased_words, lower
 
 _FIGURES = frozenset(("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"))

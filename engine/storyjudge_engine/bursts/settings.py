@@ -81,9 +81,8 @@ class BurstSettings(Settings):
     @model_validator(mode="after")
     def _every_change_has_an_effect(self) -> Self:
         for name, (other, value) in _NEEDS.items():
-            if getattr(self, name) != type(self).model_fields[name].default and getattr(self, other) != value:
-                reason = f"{name} has no effect with {other}={getattr(self, other)}; it needs {other}={value}"
-                raise PydanticCustomError("settings_conflict", "{reason}", {"reason": reason})
+            if getattr(self, other) != value:
+                self.refuse_idle(name, f"with {other}={getattr(self, other)}; it needs {other}={value}")
         return self
 
     @property

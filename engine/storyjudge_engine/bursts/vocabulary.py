@@ -9,12 +9,12 @@ import numpy as np
 
 from storyjudge_engine.bursts.names import names_by_capitals, names_by_model, short_forms
 from storyjudge_engine.bursts.settings import BurstSettings
-from storyjudge_engine.bursts.wording import Opening, content_stem, read_openings, reported
 from storyjudge_engine.contract import Context
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.arrays import Ints, Sparse, membership, scale_columns, tally, with_values
 from storyjudge_engine.text.terms import TermSequence, document_frequencies, number_terms, renamed
+from storyjudge_engine.text.wording import Opening, content_stem, read_openings, reported
 from storyjudge_engine.text.words import cased_words, lower, words
 
 _RAREST_SHARE = 10 / 88_092  # HERMEVENT's cut, and the size of its corpus.

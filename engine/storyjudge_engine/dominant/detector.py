@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from storyjudge_engine.bursts.wording import Opening, read_openings, reported, spans_of
 from storyjudge_engine.contract import Context
 from storyjudge_engine.dominant.learned import learned_relscores
 from storyjudge_engine.dominant.likeness import TEXT_CHARACTERS, make_vectors
@@ -17,6 +16,7 @@ from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.stories.windows import in_time_order
+from storyjudge_engine.text.wording import Opening, read_openings, reported, spans_of
 
 _LISTED = 15  # Places, and keywords.
 _QUOTED = 5

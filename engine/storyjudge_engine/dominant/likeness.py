@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge_engine.bursts.wording import Opening, content_stem, reported
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
 from storyjudge_engine.stories.reading import Part, read_words
 from storyjudge_engine.text.arrays import Floats, Ints, Sparse, column_sums, unit_rows
 from storyjudge_engine.text.embeddings import token_sums
 from storyjudge_engine.text.terms import count_terms, tfidf
+from storyjudge_engine.text.wording import Opening, content_stem, reported
 from storyjudge_engine.text.words import lower, words
 
 TEXT_CHARACTERS = 600

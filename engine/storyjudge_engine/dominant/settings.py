@@ -3,7 +3,6 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
-from pydantic_core import PydanticCustomError
 
 from storyjudge_engine.contract import Advanced, Detector, Settings
 
@@ -34,10 +33,8 @@ class DominantSettings(Settings):
 
     @model_validator(mode="after")
     def _every_change_has_an_effect(self) -> Self:
-        if self.method == "learned" and self.trending != _TRENDING:
-            raise PydanticCustomError(
-                "settings_conflict", "trending has no effect with method=learned; it needs method=published"
-            )
+        if self.method == "learned":
+            self.refuse_idle("trending", "with method=learned; it needs method=published")
         return self
 
 

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from storyjudge_engine.bursts.wording import Opening, clauses, is_content, reported
 from storyjudge_engine.dominant.superstrings import Phrase, superstrings
 from storyjudge_engine.places.gazetteer import open_gazetteer
 from storyjudge_engine.places.resolving import batches, resolve_stories
 from storyjudge_engine.places.weights import shipped_weights
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
+from storyjudge_engine.text.wording import Opening, clauses, is_content, reported
 from storyjudge_engine.text.words import cased_words, lower
 
 _LONGEST_KEYWORD = 4  # Words.

@@ -3,7 +3,6 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
-from pydantic_core import PydanticCustomError
 
 from storyjudge_engine.contract import Advanced, Detector, Names, Settings
 
@@ -28,8 +27,8 @@ class KeyphraseSettings(Settings):
 
     @model_validator(mode="after")
     def _every_change_has_an_effect(self) -> Self:
-        if self.method == "syntactic" and self.tagger != "auto":
-            raise _refusal("tagger has no effect with method=syntactic")
+        if self.method == "syntactic":
+            self.refuse_idle("tagger", "with method=syntactic")
         return self
 
 
@@ -76,14 +75,10 @@ class InfoboxSettings(Settings):
     def _every_change_has_an_effect(self) -> Self:
         given = [name for name in ("query", "named_events", "stories", "article") if getattr(self, name)]
         if len(given) > 1 and given != ["stories", "article"]:
-            raise _refusal(f"{given[0]} and {given[1]} both say what the infobox is about; give only one")
-        if (self.query or self.article) and self.count != type(self).model_fields["count"].default:
-            raise _refusal(f"count has no effect with {given[-1]}, which gives one infobox")
+            raise ValueError(f"{given[0]} and {given[1]} both say what the infobox is about; give only one")
+        if self.query or self.article:
+            self.refuse_idle("count", f"with {given[-1]}, which gives one infobox")
         return self
-
-
-def _refusal(reason: str) -> PydanticCustomError:
-    return PydanticCustomError("settings_conflict", "{reason}", {"reason": reason})
 
 
 KEYPHRASES = Detector(

@@ -3,7 +3,6 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
-from pydantic_core import PydanticCustomError
 
 from storyjudge_engine.contract import Advanced, Detector, Settings
 
@@ -24,10 +23,8 @@ class NamedEventSettings(Settings):
 
     @model_validator(mode="after")
     def _every_change_has_an_effect(self) -> Self:
-        if self.method == "thesis" and self.confidence != type(self).model_fields["confidence"].default:
-            raise PydanticCustomError(
-                "settings_conflict", "confidence has no effect with method=thesis; it needs method=evidence"
-            )
+        if self.method == "thesis":
+            self.refuse_idle("confidence", "with method=thesis; it needs method=evidence")
         return self
 
 

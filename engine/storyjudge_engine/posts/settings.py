@@ -3,7 +3,6 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
-from pydantic_core import PydanticCustomError
 
 from storyjudge_engine.contract import Advanced, Detector, Settings
 
@@ -96,12 +95,8 @@ class PostSettings(Settings):
     @model_validator(mode="after")
     def _every_change_has_an_effect(self) -> Self:
         for name, methods in _METHODS_THAT_USE.items():
-            if self.method not in methods and getattr(self, name) != type(self).model_fields[name].default:
-                raise PydanticCustomError(
-                    "settings_conflict",
-                    "{name} has no effect with method={method}; it needs method={methods}",
-                    {"name": name, "method": self.method, "methods": " or ".join(methods)},
-                )
+            if self.method not in methods:
+                self.refuse_idle(name, f"with method={self.method}; it needs method={' or '.join(methods)}")
         return self
 
 

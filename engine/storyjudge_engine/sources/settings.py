@@ -3,7 +3,6 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
-from pydantic_core import PydanticCustomError
 
 from storyjudge_engine.contract import Advanced, Detector, Settings
 
@@ -44,16 +43,11 @@ class SourceSettings(Settings):
 
     @model_validator(mode="after")
     def _every_change_has_an_effect(self) -> Self:
-        idle = (
-            {} if self.figures else {f"{part}_weight": "without figures" for part in ("freshness", "traffic", "social")}
-        )
+        if not self.figures:
+            for part in ("freshness", "traffic", "social"):
+                self.refuse_idle(f"{part}_weight", "without figures")
         if self.query.strip():
-            idle["categories"] = "with a query"
-        for name, when in idle.items():
-            if getattr(self, name) != type(self).model_fields[name].default:
-                raise PydanticCustomError(
-                    "settings_conflict", "{name} has no effect {when}", {"name": name, "when": when}
-                )
+            self.refuse_idle("categories", "with a query")
         return self
 
 

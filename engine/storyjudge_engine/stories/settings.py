@@ -3,7 +3,6 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
-from pydantic_core import PydanticCustomError
 
 from storyjudge_engine.contract import Advanced, Detector, Names, Settings
 
@@ -91,17 +90,13 @@ class StorySettings(Settings):
 
     @model_validator(mode="after")
     def _every_change_has_an_effect(self) -> Self:
-        for name, field in type(self).model_fields.items():
-            if name != "method" and name not in _USED_BY[self.method] and getattr(self, name) != field.default:
+        for name in type(self).model_fields:
+            if name != "method" and name not in _USED_BY[self.method]:
                 methods = " or ".join(method for method, used in _USED_BY.items() if name in used)
-                raise _refusal(f"{name} has no effect with method={self.method}; it needs method={methods}")
+                self.refuse_idle(name, f"with method={self.method}; it needs method={methods}")
         if self.step_minutes > 60 * self.window_hours:
-            raise _refusal("step_minutes is longer than window_hours, so some articles would never be seen")
+            raise ValueError("step_minutes is longer than window_hours, so some articles would never be seen")
         return self
-
-
-def _refusal(reason: str) -> PydanticCustomError:
-    return PydanticCustomError("settings_conflict", "{reason}", {"reason": reason})
 
 
 STORIES = Detector(
