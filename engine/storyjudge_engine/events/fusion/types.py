@@ -10,7 +10,15 @@ from storyjudge_engine.events.taxonomy import TYPES
 OTHER = "other"
 _HINT = 0.4
 _INHERITED = 1.0  # How much of a wider type's rank passes to a narrower one.
-_BY_SLOT = {"kidnapped": "kidnapping", "killed": "casualties", "injured": "casualties", "displaced": "displacement"}
+_HARMS = ("killed", "injured", "kidnapped", "displaced")
+# For an event that no word gives a type. The first role found decides.
+_BY_ROLE = {
+    "kidnapped": "kidnapping",
+    "killed": "casualties",
+    "injured": "casualties",
+    "displaced": "displacement",
+    "arrested": "arrest",
+}
 
 
 def family(name: str) -> str:
@@ -31,7 +39,8 @@ def event_type(reports: Sequence[Report], filled: Collection[str]) -> Finding[st
         for name, rank in ranks.items()
     }
     best = max(boosted, key=boosted.__getitem__, default="")
-    ruled = _by_rule(best, ranks, filled)
+    roles = {mention.role for _, reading in reports for mention in reading.mentions if mention.number != 0}
+    ruled = _by_rule(best, ranks, filled) or next((name for role, name in _BY_ROLE.items() if role in roles), "attack")
     related = sum(rank for name, rank in ranks.items() if TYPES.is_a(ruled, name) or name == best)
     return Finding(ruled, (related + 0.25) / (sum(ranks.values()) + 0.5), quotes.get(ruled) or quotes.get(best, []))
 
@@ -39,7 +48,7 @@ def event_type(reports: Sequence[Report], filled: Collection[str]) -> Finding[st
 def _by_rule(best: str, ranks: dict[str, float], filled: Collection[str]) -> str:
     if "released" in filled and ("kidnapped" in filled or best == "kidnapping"):
         return "hostage release"
-    if "arrested" in filled and not any(slot in filled for slot in _BY_SLOT) and ranks.get(best, 0) < 1:
+    if "arrested" in filled and not any(slot in filled for slot in _HARMS) and ranks.get(best, 0) < 1:
         return "arrest"
     if best == "explosion" and ranks.get("bombing", 0) >= ranks[best] / 2:
         return "bombing"
@@ -47,4 +56,4 @@ def _by_rule(best: str, ranks: dict[str, float], filled: Collection[str]) -> str
         return "arson"
     if not best and "killed" in filled and "perpetrators" in filled:
         return "killing"
-    return best or next((name for slot, name in _BY_SLOT.items() if slot in filled), "casualties")
+    return best

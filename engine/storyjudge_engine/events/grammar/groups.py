@@ -67,7 +67,10 @@ def head(group: Unit, pack: Pack) -> Unit | None:
 def members(group: Unit, pack: Pack) -> list[Member]:
     inner = [part for part in group.parts if "people" in part.classes]
     if inner and "joined" in group.classes:
-        return [member for part in inner for member in members(part, pack)]
+        first, *others = [member for part in inner for member in members(part, pack)]
+        # In "two guards, Ann Lee and Bo Ray", the names are those of the two.
+        is_roll_call = (first.number or 0) >= max(len(others), 2) and all(is_name(other.unit) for other in others)
+        return [first] if is_roll_call else [first, *others]
     if inner:
         first, *others = members(inner[0], pack)
         names = tuple(member.unit for part in inner[1:] for member in members(part, pack) if is_name(member.unit))
