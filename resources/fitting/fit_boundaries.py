@@ -33,7 +33,11 @@ def main(data: Path) -> None:
         articles, joined, _ = joined_stories(data / corpus)
         turns, context = {story.articles[turn].id for story in joined for turn in story.turns}, Context()
         for method, found in examples.items():
-            for course in measure([story.articles for story in joined], articles, method, context):
+            courses = measure([story.articles for story in joined], articles, method, context)
+            # Words weigh differently where a story is all that a project holds.
+            for story in joined[::2]:
+                courses += measure([story.articles], story.articles, method, Context(shelf=context.shelf))
+            for course in courses:
                 labels = (course.steps[gap.step][0].id in turns for gap in course.gaps)
                 found.extend(zip(course.features, labels, strict=True))
     weights = {method: fit(found) for method, found in examples.items()}

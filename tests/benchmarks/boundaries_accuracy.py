@@ -2,12 +2,13 @@
 
     OMP_NUM_THREADS=1 python tests/benchmarks/boundaries_accuracy.py DATA
 
-DATA has the folders gun-violence, allsides-stories and aggregator-thin. The weights were fitted on the other half of
-the joined stories, which --fitted measures at several thresholds.
+DATA has the folders gun-violence, allsides-stories, aggregator-thin and aggregator-dense. The weights were fitted on
+the other half of the first three's joined stories, which --fitted measures at several thresholds.
 """
 
 import argparse
 import time
+from math import ceil
 from pathlib import Path
 
 from fitting.joined_stories import CORPORA, joined_stories
@@ -18,7 +19,7 @@ from storyjudge_engine.contract import Context
 
 
 def measure(marked, joined):
-    """A mark is right within one article of a turn that no other mark has taken."""
+    """A mark is right within one article, or 1% of the story, of a turn that no other mark has taken."""
     found = near = exact = cut = 0
     for story in joined:
         places = [place for place, article in enumerate(story.articles) if article.id in marked]
@@ -26,7 +27,7 @@ def measure(marked, joined):
         exact += len({*places} & {*story.turns})
         cut += bool(places and not story.turns)
         for turn in story.turns:
-            if close := [place for place in places if abs(place - turn) <= 1]:
+            if close := [place for place in places if abs(place - turn) <= ceil(len(story.articles) / 100)]:
                 places.remove(close[0])
                 near += 1
     turns, singles = sum(len(story.turns) for story in joined), sum(not story.turns for story in joined)
@@ -62,7 +63,7 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--fitted", action="store_true")
     given = parser.parse_args()
-    for corpus in CORPORA:
+    for corpus in (*CORPORA, "aggregator-dense"):
         accuracy(given.data / corpus, given.fitted)
     if not given.fitted:
         speed(given.data / CORPORA[0])

@@ -1,9 +1,9 @@
 """Measures whether one round of `lexicon` and judging raises the recall of `events` on other articles.
 
-    OMP_NUM_THREADS=1 python tests/benchmarks/lexicon_round.py DATA [--seed N] [--set KEY=VALUE]...
+    OMP_NUM_THREADS=1 python tests/benchmarks/lexicon_round.py DATA [--draws N] [--corpus NAME] [--set KEY=VALUE]...
 
 DATA has the folders satp and gun-violence, each with articles.jsonl.gz and gold-events.jsonl. Of each one's stories,
-half give the proposals, a quarter is for testing, and a quarter, which --tuning measures, was for choosing the method.
+up to half give the proposals, a quarter is for testing, and a quarter (--tuning) was for choosing the method.
 
 The stand-in for the judge sees only a proposal's examples. It accepts an entry that corrects more of their gold counts
 than it spoils, and a word that the whole English pack has in the proposed class.
@@ -30,6 +30,7 @@ from storyjudge_engine.lexicon.settings import LEXICON
 
 COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced")
 WITHHELD = 0.3
+STORIES_TO_LEARN_FROM = {"satp": 2500, "gun-violence": 500}
 
 
 def toml(value):
@@ -64,6 +65,7 @@ class Corpus:
         gold = [event for event in gold if all(key in self.articles for key in event.article_ids)]
         Random(0).shuffle(gold)
         self.learning, self.tuning, self.testing = gold[::2], gold[1::4], gold[3::4]
+        del self.learning[STORIES_TO_LEARN_FROM[folder.name] :]
 
     def articles_of(self, gold):
         return list({key: self.articles[key] for event in gold for key in event.article_ids}.values())
@@ -98,6 +100,18 @@ def report(name, tallies, before):
     )
 
 
+def is_listed(proposal, whole):
+    return proposal.fields["category"] in whole.classes(proposal.fields["entry"].strip("/?"))
+
+
+def words_recovered(corpus, whole):
+    for likeness in ("both", "contexts"):
+        settings = LEXICON.configure({"patterns": 0, "likeness": likeness})
+        proposals = LEXICON.detect(corpus.articles_of(corpus.learning), settings)
+        listed = [is_listed(one, whole) for one in proposals]
+        print(f"  likeness={likeness}: withheld words in their class, {sum(listed[:20])} of 20, {sum(listed)} in all")
+
+
 def one_round(corpus, tested, whole, settings):
     before = corpus.tallies(tested, [])
     report("before", before, before)
@@ -107,7 +121,7 @@ def one_round(corpus, tested, whole, settings):
         proposals = LEXICON.detect(articles, LEXICON.configure(settings | named), context)
         for one in proposals:
             if (key := (one.fields["category"], one.fields["entry"])) not in verdicts:
-                verdicts[key] = key[0] in whole.classes(key[1].strip("/?")) or corpus.helps(one)
+                verdicts[key] = is_listed(one, whole) or corpus.helps(one)
         accepted = [one for one in proposals if verdicts[one.fields["category"], one.fields["entry"]]]
         patterns, kept = (sum("{" in one.fields["entry"] for one in some) for some in (proposals, accepted))
         counts = f"{kept} of {patterns} patterns, {len(accepted) - kept} of {len(proposals) - patterns} words"
@@ -121,14 +135,16 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--corpus", action="append")
     parser.add_argument("--tuning", action="store_true")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--draws", type=int, default=3, help="of what to withhold")
     parser.add_argument("--set", action="append", default=[])
     given = parser.parse_args()
     english = Grammar(pack.load_pack("en"), ())
-    for corpus_name in given.corpus or ("satp", "gun-violence"):
+    for corpus_name in given.corpus or STORIES_TO_LEARN_FROM:
         read = Corpus(given.data / corpus_name)
-        for withheld in (0, WITHHELD):
-            print(f"{corpus_name}, {withheld:.0%} of the pack withheld")
-            with young_pack(withheld, given.seed, english.open_categories):
+        for withheld, seed in ((0, 0), *((WITHHELD, draw) for draw in range(given.draws))):
+            print(f"{corpus_name}, {withheld:.0%} of the pack withheld, seed {seed}")
+            with young_pack(withheld, seed, english.open_categories):
                 part = read.tuning if given.tuning else read.testing
                 one_round(read, part, english, dict(setting.split("=", 1) for setting in given.set))
+                if withheld:
+                    words_recovered(read, english)

@@ -95,7 +95,7 @@ def curve_of(likeness: Likeness) -> Floats:
 
 
 def cuts_features(gap: Gap, curve: Floats, likenesses: dict[str, Likeness], bare: float) -> dict[str, float]:
-    """`bare` is the story's share of headlines without a text, whose likeness has another scale."""
+    """`bare` is the story's share of headlines with little or no text, whose likeness has another scale."""
     features = {"curve jump": abs(float(curve[gap.step] - curve[gap.step - 1]))}
     for reach, (before, after) in (("near", gap.near), ("wide", gap.wide)):
         features[f"curve {reach}"] = abs(float(curve[after].mean() - curve[before].mean()))

@@ -7,7 +7,7 @@ from math import exp
 import orjson
 
 from storyjudge_engine.boundaries.measuring import Course
-from storyjudge_engine.boundaries.steps import SUPPORT
+from storyjudge_engine.boundaries.steps import separation
 from storyjudge_engine.records import Candidate
 from storyjudge_resources import FOLDER
 
@@ -42,9 +42,10 @@ def _turns(course: Course, weights: Mapping[str, float], threshold: float) -> di
     """The best gaps first, each with enough articles between it and every better one."""
     odds = [weights[BIAS] + sum(weights[name] * value for name, value in one.items()) for one in course.features]
     turns: dict[int, float] = {}
+    least = separation(course.steps)
     for gap, log_odds in sorted(zip(course.gaps, odds, strict=True), key=lambda pair: -pair[1]):
         score = 1 / (1 + exp(-log_odds))
         between = (course.steps[min(gap.step, other) : max(gap.step, other)] for other in turns)
-        if score >= threshold and all(sum(map(len, steps)) >= SUPPORT for steps in between):
+        if score >= threshold and all(sum(map(len, steps)) >= least for steps in between):
             turns[gap.step] = score
     return turns

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from storyjudge_engine.boundaries.cuts import curve_of, cuts_features, wording_of
@@ -15,6 +16,8 @@ from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.arrays import Floats
 from storyjudge_engine.text.words import words
+
+_SHORT = 300  # Code points. Such a text, like a post, says little more than a headline.
 
 
 class Course(NamedTuple):
@@ -54,7 +57,7 @@ def measure(
         likenesses = wording.compare(steps, report)
         curve = curve_of(likenesses["words"])
         agreement = agreements([events.get(step[0].id) for step in steps])
-        bare = sum(not article.text for article in story) / len(story)
+        bare = fmean(len(article.text) < _SHORT for step in steps for article in step)
         features = [
             (cuts_features(gap, curve, likenesses, bare) if method != "overlap" else {})
             | (overlap_features(gap, agreement) if method != "cuts" else {})

@@ -31,7 +31,7 @@ def long_stories(articles: Sequence[Article], wording: Wording, context: Context
         for story, cosines in zip(later, (names[later] @ names[earlier].T).toarray() * follows, strict=True):
             if cosines.max() >= _LEAST_COSINE:
                 origins[story] = origins[earlier[cosines.argmax()]]
-    joined = defaultdict(list[str])
+    joined: defaultdict[int, list[str]] = defaultdict(list)
     for origin, ids in zip(origins, stories, strict=True):
         joined[origin] += ids
     return list(map(tuple, joined.values()))

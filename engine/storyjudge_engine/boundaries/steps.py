@@ -10,7 +10,7 @@ from storyjudge_engine.records import Article
 
 Step = list[Article]
 
-SUPPORT = 2  # The articles that make an event. One alone is an interruption.
+_SUPPORT = 2  # The articles that make an event. One alone is an interruption.
 _MOST_STEPS = 100  # Bounds the cost, which grows with the cube of the steps.
 _WIDE = 5
 _WIDE_SHARE = 0.1
@@ -39,14 +39,19 @@ def steps_of(story: Sequence[Article]) -> list[Step]:
     return steps
 
 
+def separation(steps: Sequence[Step]) -> int:
+    """The fewest articles between two marks. Any nearer, and both would be seeing the same turn."""
+    return max(_SUPPORT, int(sum(map(len, steps)) * _WIDE_SHARE))
+
+
 def gaps_of(steps: Sequence[Step]) -> list[Gap]:
     """The gaps with enough articles on both sides."""
     starts = np.cumsum([0, *map(len, steps)])
-    wide = max(_WIDE, int(starts[-1] * _WIDE_SHARE))
+    wide = max(_WIDE, separation(steps))
 
     def sides(step: int, articles: int) -> Sides:
         first = max(int(np.searchsorted(starts, starts[step] - articles, side="right")) - 1, 0)
         return Sides(slice(first, step), slice(step, int(np.searchsorted(starts, starts[step] + articles))))
 
-    possible = (step for step in range(len(steps)) if SUPPORT <= starts[step] <= starts[-1] - SUPPORT)
-    return [Gap(step, sides(step, SUPPORT), sides(step, wide)) for step in possible]
+    possible = (step for step in range(len(steps)) if _SUPPORT <= starts[step] <= starts[-1] - _SUPPORT)
+    return [Gap(step, sides(step, _SUPPORT), sides(step, wide)) for step in possible]

@@ -40,6 +40,7 @@ class Piece(NamedTuple):
     number: int | None = None
     text: str = ""
     roles: frozenset[str] = frozenset()  # Those that the pack gives it already.
+    is_used: bool = False  # For a word: whether it stands in a match of the pack's.
 
 
 class Grammar:
@@ -100,7 +101,7 @@ class Grammar:
                     text[unit.start : unit.end],
                     Span(article.id, field, unit.start, unit.end),
                     frozenset(one.role for one in filled if one.group is unit),
-                )
+                )._replace(is_used=any(one.span[0] <= unit.start < one.span[1] for one in filled))
                 for unit in units
             ]
 
