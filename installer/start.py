@@ -13,7 +13,7 @@ import sys
 import venv
 from pathlib import Path
 
-from system_libraries import advice, missing_libraries
+from system_libraries import MAP, WIDGETS, X11, advice, missing_libraries
 
 INSTALLER = Path(__file__).resolve().parent
 ROOT = INSTALLER.parent
@@ -60,16 +60,21 @@ def install_english() -> None:
 
 
 def check_qt(*, on_screen: bool, install_them: bool = False) -> None:
-    if not (missing := missing_libraries(ENVIRONMENT, on_screen=on_screen)):
-        return
-    command = advice(missing)
-    if install_them and command:
+    """Stop if the window could not open. Without the map's libraries, all but the map works."""
+    needed = WIDGETS + X11 * (on_screen and not os.environ.get("WAYLAND_DISPLAY"))
+    missing = missing_libraries(ENVIRONMENT, needed + MAP)
+    if missing and install_them and (command := advice(missing)):
         print(f"Qt needs system libraries, so running: {command}", file=sys.stderr)
         subprocess.run(command, shell=True, stdout=sys.stderr, check=False)
-        if not (missing := missing_libraries(ENVIRONMENT, on_screen=on_screen)):
-            return
-    how = f"Install them with:\n\n    {command}" if command else "Install them with your package manager."
-    sys.exit(f"Qt needs these system libraries: {', '.join(missing)}. {how}")
+        missing = missing_libraries(ENVIRONMENT, needed + MAP)
+    if missing:
+        fatal, command = missing_libraries(ENVIRONMENT, needed), advice(missing)
+        how = f"Install them with:\n\n    {command}\n" if command else "Install them with your package manager."
+        print(
+            f"{'Qt' if fatal else 'The map'} needs these system libraries: {', '.join(missing)}. {how}", file=sys.stderr
+        )
+        if fatal:
+            sys.exit(1)
 
 
 def main(arguments: list[str]) -> int:

@@ -10,19 +10,23 @@ import sys
 from pathlib import Path
 
 # Debian names a library's package after it, but for these.
-_DEBIAN = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib2.0-0", "libz.so.1": "zlib1g"}
+_DEBIAN = {
+    "libz.so.1": "zlib1g",
+    **dict.fromkeys(("libglib-2.0.so.0", "libgthread-2.0.so.0"), "libglib2.0-0"),
+    **dict.fromkeys(("libnss3.so", "libnssutil3.so", "libsmime3.so"), "libnss3"),
+    **dict.fromkeys(("libnspr4.so", "libplc4.so", "libplds4.so"), "libnspr4"),
+}
+
+# Parts of Qt, within PySide6.
+WIDGETS = ["lib/libQt6Widgets.so.6", "plugins/platforms/libqoffscreen.so"]
+X11 = ["plugins/platforms/libqxcb.so"]
+MAP = ["lib/libQt6WebEngineCore.so.6"]
 
 
-def missing_libraries(environment: Path, *, on_screen: bool) -> list[str]:
+def missing_libraries(environment: Path, parts: list[str]) -> list[str]:
     if sys.platform != "linux" or not shutil.which("ldd"):
         return []
-    plugin = "offscreen" if not on_screen else "xcb"
-    patterns = ("lib/libQt6Widgets.so.6", f"plugins/platforms/libq{plugin}.so")
-    files = [
-        str(file) for pattern in patterns for file in environment.glob(f"lib/*/site-packages/PySide6/Qt/{pattern}")
-    ]
-    if on_screen and os.environ.get("WAYLAND_DISPLAY"):
-        files = files[:1]  # Qt will not load its X11 plugin.
+    files = [str(file) for part in parts for file in environment.glob(f"lib/*/site-packages/PySide6/Qt/{part}")]
     listing = subprocess.run(
         ["ldd", *files], capture_output=True, text=True, check=False, env=os.environ | {"LC_ALL": "C"}
     )
