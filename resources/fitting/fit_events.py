@@ -7,6 +7,7 @@ DATA holds a folder for each of CORPORA, with articles.jsonl.gz and gold-events.
 
 import argparse
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +27,8 @@ from storyjudge_engine.events.library import Library, Report
 from storyjudge_engine.events.settings import EventSettings
 from storyjudge_engine.records import Article, Candidate
 
-CORPORA = ("gun-violence", "satp")
+# Unlike each other on purpose: weights fitted on one of them learn its habits.
+CORPORA = ("gun-violence", "satp", "muc4")
 _RARE = {"kidnapped": 2.0}
 
 
@@ -42,7 +44,14 @@ def read_corpus(folder: Path, gold: str = "gold-events.jsonl") -> tuple[list[Art
     return articles, [event for event in read_candidates(folder / gold)[1] if ids.issuperset(event.article_ids)]
 
 
+def sole_events(gold: Sequence[Candidate]) -> list[Candidate]:
+    """The detector gives a story one event, so articles with several cannot teach it."""
+    uses = Counter(key for event in gold for key in event.article_ids)
+    return [event for event in gold if all(uses[key] == 1 for key in event.article_ids)]
+
+
 def prepare(articles: Sequence[Article], gold: Sequence[Candidate], context: Context) -> list[Lesson]:
+    gold = sole_events(gold)
     settings = EventSettings.model_validate({"stories": "gold"})
     reports = Library(articles, context).reports(articles, settings.sentences)
     stories = stories_of(articles, settings, Context(named={"stories": gold}))

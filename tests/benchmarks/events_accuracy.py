@@ -17,7 +17,7 @@ from random import Random
 from harness import command
 from sklearn.metrics import f1_score
 
-from fitting.fit_events import CORPORA, fit, prepare, read_corpus
+from fitting.fit_events import CORPORA, fit, prepare, read_corpus, sole_events
 from storyjudge.formats.articles import Reading, read_articles
 from storyjudge_engine.contract import Context, MemoryShelf
 from storyjudge_engine.events.detector import detect
@@ -44,12 +44,12 @@ def accuracy(gold, found):
     hits = defaultdict(list)
     for event in gold:
         ours = found.get(event.article_ids[0], {})
-        for slot in filter(event.fields.__contains__, SLOTS):
+        for slot in (slot for slot in SLOTS if event.fields.get(slot) is not None):
             truth, count = event.fields[slot], ours.get(slot) or 0
             hits[slot].append(truth == count)
             if truth or count:
                 hits[f"{slot}*"].append(truth == count)
-        if "date" in event.fields:
+        if event.fields.get("date"):
             hits["date"].append(event.fields["date"] == ours.get("date"))
     return {name: sum(hits[name]) / len(hits[name]) for name in sorted(hits)}
 
@@ -62,15 +62,14 @@ def counts(data):
         for fold in range(FOLDS)
     ]
     for name, (articles, gold) in corpora.items():
-        found = {}
+        gold, found = sole_events(gold), {}
         for fold, scorers in enumerate(folded):
             found |= run(articles, scorers, {"stories": gold[fold::FOLDS]})
         show(f"{name}, cross-validated", accuracy(gold, found))
         elsewhere = fit([lesson for other in CORPORA if other != name for lesson in lessons[other]])
-        # Only one corpus has dates, so the other borrows that scorer.
         show(
-            f"{name}, counts fitted on the other",
-            accuracy(gold, run(articles, folded[0] | elsewhere, {"stories": gold})),
+            f"{name}, fitted on the others",
+            accuracy(gold, run(articles, elsewhere, {"stories": gold})),
         )
         show(f"{name}, largest-group", accuracy(gold, run(articles, None, {"stories": gold}, fusion="largest-group")))
 
