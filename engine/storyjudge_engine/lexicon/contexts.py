@@ -22,7 +22,6 @@ _SHAPES = ((-1,), (1,), (-2, -1), (1, 2), (-1, 1))
 class Usage(NamedTuple):
     terms: list[str]
     vectors: Sparse  # A unit row for each term.
-    counts: list[int]
     examples: dict[str, list[Span]]
     names: set[str]  # The terms that mostly have a capital.
 
@@ -60,7 +59,7 @@ def usage_of(grammar: Grammar, articles: Sequence[Article], progress: Progress) 
         width += len(distinct)
     counts = tally(np.tile(numbers[places], len(_SHAPES)), np.concatenate(columns), (len(terms), width))
     names = {text for text, balance in capitals.items() if balance > 0}
-    return Usage(terms, _positive_pmi(counts), np.bincount(numbers).tolist(), examples, names)
+    return Usage(terms, _positive_pmi(counts), examples, names)
 
 
 def _positive_pmi(counts: Sparse) -> Sparse:

@@ -49,6 +49,8 @@ def detect(articles: Sequence[Article], settings: LexiconSettings, context: Cont
             "words", (key, settings.seeds, settings.likeness), lambda: _words(languages, typed, settings, context)
         )
         found += _best(words, accepted)[: settings.words]
+        if not words:
+            context.findings["notes"].append("No new word is used like the seeds, or no article has them.")
     return sorted(found, key=lambda one: -(one.score or 0))
 
 
