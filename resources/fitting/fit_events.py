@@ -27,14 +27,15 @@ from storyjudge_engine.events.library import Library, Report
 from storyjudge_engine.events.settings import EventSettings
 from storyjudge_engine.records import Article, Candidate
 
-# Unlike each other on purpose: weights fitted on one of them learn its habits.
-CORPORA = ("gun-violence", "satp", "muc4")
+# With their weights. They are unlike each other on purpose: a fit on one of them learns its habits.
+CORPORA = {"gun-violence": 1.0, "satp": 1.0, "muc4": 0.5}
 _RARE = {"kidnapped": 2.0}
 
 
 class Lesson(NamedTuple):
     gold: Candidate
     reports: list[Report]
+    weight: float
 
 
 def read_corpus(folder: Path, gold: str = "gold-events.jsonl") -> tuple[list[Article], list[Candidate]]:
@@ -50,13 +51,13 @@ def sole_events(gold: Sequence[Candidate]) -> list[Candidate]:
     return [event for event in gold if all(uses[key] == 1 for key in event.article_ids)]
 
 
-def prepare(articles: Sequence[Article], gold: Sequence[Candidate], context: Context) -> list[Lesson]:
+def prepare(articles: Sequence[Article], gold: Sequence[Candidate], context: Context, weight: float) -> list[Lesson]:
     gold = sole_events(gold)
     settings = EventSettings.model_validate({"stories": "gold"})
     reports = Library(articles, context).reports(articles, settings.sentences)
     stories = stories_of(articles, settings, Context(named={"stories": gold}))
     return [
-        Lesson(event, settle_roles([reports[article.id] for article in story if article.id in reports]))
+        Lesson(event, settle_roles([reports[article.id] for article in story if article.id in reports]), weight)
         for event, story in zip(gold, stories, strict=True)
     ]
 
@@ -68,13 +69,15 @@ def count_questions(lesson: Lesson) -> Iterator[Question]:
         killed = 0 if slot == "killed" else truth.get("killed") or 0
         options = count_options(lesson.reports, slot, figures(lesson.reports, slot, killed), killed, story)
         if truth[slot] in options and len(options) > 1:
-            yield Question(list(options.values()), list(options).index(truth[slot]), _RARE.get(slot, 1.0))
+            yield Question(
+                list(options.values()), list(options).index(truth[slot]), lesson.weight * _RARE.get(slot, 1.0)
+            )
 
 
 def date_questions(lesson: Lesson) -> Iterator[Question]:
     options = date_options(lesson.reports, story_features(lesson.reports))
     if (day := lesson.gold.fields.get("date")) in options:
-        yield Question(list(options.values()), list(options).index(day))
+        yield Question(list(options.values()), list(options).index(day), lesson.weight)
 
 
 def fit(lessons: Sequence[Lesson]) -> Scorers:
@@ -89,7 +92,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Fits the event detector's fusion.")
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
-    save_scorers(fit([lesson for name in CORPORA for lesson in prepare(*read_corpus(data / name), Context())]))
+    corpora = (prepare(*read_corpus(data / name), Context(), weight) for name, weight in CORPORA.items())
+    save_scorers(fit([lesson for lessons in corpora for lesson in lessons]))
     print(f"Wrote {WEIGHTS}", file=sys.stderr)
 
 

@@ -56,7 +56,7 @@ def accuracy(gold, found):
 
 def counts(data):
     corpora = {name: read_corpus(data / name) for name in CORPORA}
-    lessons = {name: prepare(*corpus, Context(shelf=SHELF)) for name, corpus in corpora.items()}
+    lessons = {name: prepare(*corpus, Context(shelf=SHELF), CORPORA[name]) for name, corpus in corpora.items()}
     folded = [
         fit([lesson for own in lessons.values() for place, lesson in enumerate(own) if place % FOLDS != fold])
         for fold in range(FOLDS)

@@ -26,6 +26,7 @@ _BATCH = 200
 # Each view's share of the likeness of two stories.
 _SHARES = {"letters": 0.25, "words": 0.2, "pairs": 0.1, "meaning": 0.15, "themes": 0.15, "theme pairs": 0.15}
 _ODDEST = 0.01  # The share of the examples that would themselves be too unlike the others to be events.
+_LEAST_SCORE = 0.2  # Below this, the best type was seldom the right one.
 _NO_EVENT = ""
 
 
@@ -141,7 +142,7 @@ class _Model:
         likeness: Floats = (table @ self._examples).toarray().max(axis=1)
         for story, scores, like in zip(stories, table @ self._weights, likeness, strict=True):
             best = int(scores.argmax())
-            if like < self._least or self._names[best] == _NO_EVENT:
+            if like < self._least or scores[best] < _LEAST_SCORE or self._names[best] == _NO_EVENT:
                 yield None
             else:
                 yield Finding(

@@ -13,6 +13,7 @@ from storyjudge_engine.events.library import Report
 COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced", "released")
 _CLOSE = 0.2  # Figures within this share of each other report the same toll.
 _DISBELIEF = 0.5  # A judge can strike out a figure more easily than notice a missing one.
+_RULE = 1.5  # The published rule gets the close calls, as it holds up better on unfamiliar sorts of text.
 _PLAIN = 1
 _LARGE_TOLL, _FIRM = 3, 0.3
 
@@ -40,7 +41,8 @@ def likeliest(
     # Several victims, plainly given in a title or first sentence, are never passed over.
     is_plain = any(figure.value > _PLAIN and figure.weight >= 1 for figure in stated)
     disbelief = 0 if is_plain else _DISBELIEF if stated else 1
-    value = max(chances, key=lambda value: chances[value] * (1 if value else disbelief))
+    by_rule = ruled.value if (ruled := largest_group(reports, found)) else 0
+    value = max(chances, key=lambda one: chances[one] * (1 if one else disbelief) * (_RULE if one == by_rule else 1))
     value = _risen(value, reports, found)
     quotes = quotes_for(value, reports, [figure for figure in found if value or figure.way == "stated"])
     if value == 1 and not quotes:
