@@ -12,6 +12,7 @@ from pathlib import Path
 # Debian names a library's package after it, but for these.
 _DEBIAN = {
     "libz.so.1": "zlib1g",
+    **dict.fromkeys(("libbrotlicommon.so.1", "libbrotlidec.so.1"), "libbrotli1"),
     **dict.fromkeys(("libglib-2.0.so.0", "libgthread-2.0.so.0"), "libglib2.0-0"),
     **dict.fromkeys(("libnss3.so", "libnssutil3.so", "libsmime3.so"), "libnss3"),
     **dict.fromkeys(("libnspr4.so", "libplc4.so", "libplds4.so"), "libnspr4"),
@@ -34,7 +35,7 @@ def missing_libraries(environment: Path, parts: list[str]) -> list[str]:
 
 
 def debian_package(library: str) -> str:
-    name, _, version = library.lower().partition(".so.")
+    name, _, version = library.lower().replace("_", "-").partition(".so.")
     return _DEBIAN.get(library) or f"{name}{'-' * name[-1].isdigit()}{version}"
 
 

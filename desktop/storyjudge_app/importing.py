@@ -28,7 +28,11 @@ _ANSWER_FILES = (
     "Tables and JSON (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.json *.jsonl *.gz *.zip);;"
     "TREC (*.qrels *.run *.trec *.txt);;A folder of brat (*.ann annotation.conf);;All files (*)"
 )
-_DATE_ORDERS = {"Day first: 31/12/2024": "day-first", "Month first: 12/31/2024": "month-first"}
+_DATE_ORDERS = {
+    "Day first: 31/12/2024": "day-first",
+    "Month first: 12/31/2024": "month-first",
+    "Year first: 24/12/31": "year-first",
+}
 
 
 def ask_what_it_cannot_tell(shell: Shell, error: Exception, again: Callable[[dict[str, Any]], object]) -> None:

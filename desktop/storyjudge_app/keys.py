@@ -4,14 +4,16 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFormLayout, QKeySequenceEdit, QPushButton, QScrollArea, QWidget
 
 from storyjudge import StoryjudgeError
 from storyjudge_app import preferences
 from storyjudge_app.widgets.basics import button, column, label, panel, row
 from storyjudge_app.widgets.dialogs import FormDialog
+
+_NO_FINGER_IS_QUICKER_MS = 15
 
 
 class Key(NamedTuple):
@@ -69,14 +71,26 @@ class Keys(QObject):
         self._handlers: dict[str, list[tuple[QWidget, Callable[[], object]]]] = {}
         self._shortcuts: dict[str, QShortcut] = {}
         self._buttons: dict[QPushButton, str] = {}
+        self._released, self._held = (0, 0), False
+        view.installEventFilter(self)
         self.bind("help", self.show_list)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """X11 and remote desktops send a held key as releases and presses, which Qt does not always mark as repeats."""
+        if isinstance(event, QKeyEvent):
+            code, when = event.key(), event.timestamp()
+            if event.type() == QEvent.Type.KeyRelease:
+                self._released = code if event.nativeScanCode() else 0, when
+            else:
+                self._held = code == self._released[0] and when - self._released[1] < _NO_FINGER_IS_QUICKER_MS
+        return False
 
     def bind(self, action: str, handler: Callable[[], object], while_shown: QWidget | None = None) -> None:
         if action not in self._shortcuts:
             shortcut = self._shortcuts[action] = QShortcut(self._view)
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
             shortcut.setAutoRepeat(KEYS[action].repeats)
-            shortcut.activated.connect(lambda: self.press(action))
+            shortcut.activated.connect(lambda: None if self._held and not KEYS[action].repeats else self.press(action))
             self._assign(action)
         self._handlers.setdefault(action, []).append((while_shown or self._view, handler))
 

@@ -14,7 +14,9 @@ def import_articles(
     project: o.ProjectFile,
     files: o.Files,
     encoding: o.Encoding = None,
-    date_order: Annotated[Literal["day-first", "month-first"] | None, Option(help="For dates like 03/04/2024.")] = None,
+    date_order: Annotated[
+        Literal["day-first", "month-first", "year-first"] | None, Option(help="For dates like 03/04/2024.")
+    ] = None,
     column: Annotated[
         list[str] | None, Option(metavar="FIELD=NAME", help="Such as title=Heading; id= ignores ids.")
     ] = None,

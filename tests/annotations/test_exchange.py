@@ -217,3 +217,47 @@ def test_bursts_export_as_graphs(demo, tmp_path):
     nodes = {node.get("id") for node in graph.iterfind("{*}node")}
     assert {edge.get("source") for edge in graph.iterfind("{*}edge")} <= nodes
     assert len(nodes) == sum(len(burst.fields["terms"]) for burst in demo.runs.candidates(run.name))
+
+
+@pytest.mark.parametrize("file", ["back.json", "back.qrels"])
+def test_a_format_without_corrections_does_not_undo_them(project, tmp_path, file):
+    project.runs.add("events", EVENTS, [Candidate(("a",), {"killed": 2})], {})
+    project.tasks.create("t", runs="events", judges="Ana")
+    project.tasks.session("t", "Ana").submit({"q1": "yes", "killed": 77})
+    before = answers(project, "t")
+    project.tasks.export_judgments("t", tmp_path / file)
+    assert project.tasks.import_judgments(tmp_path / file, "t").already_present == 1
+    assert answers(project, "t") == before
+
+
+def test_a_column_of_numbers_is_no_judge(empty, write):
+    sheet = write("wide.csv", "item,Ana,Ben,year\n" + "".join(f"{n},{n % 3},{n % 3},{2000 + n}\n" for n in range(9)))
+    with pytest.raises(StoryjudgeError, match="'year' shares no label"):
+        empty.tasks.import_judgments(sheet, "t")
+
+
+def test_an_answer_to_another_question_marks_nothing(empty, write):
+    marked = {"text": "In Dunmore", "spans": [{"start": 3, "end": 10, "label": "Place"}], "_annotator_id": "Ana"}
+    asked = {"text": "In Dunmore", "label": "NEWS", "_annotator_id": "Ben"}
+    path = write("mixed.jsonl", "".join(json.dumps(row | {"answer": "accept"}) + "\n" for row in (marked, asked)))
+    assert empty.tasks.import_judgments(path, "t", part="Place").added == 1
+
+
+def test_typed_cluster_names_ignore_case_and_generated_ones_do_not(project, write):
+    names = ["Flood 1", "flood 1", "War", "war", "1", "1.0", "dJ4x", "dj4X"]
+    rows = "".join(f"{id_},{name}\n" for id_, name in zip("abcdefgh", names, strict=True))
+    project.golds.import_file(write("gold.csv", f"article_id,cluster\n{rows}"), "g")
+    assert ["".join(story.article_ids) for story in project.golds.candidates("g")] == ["ab", "cd", "ef", "g", "h"]
+
+
+def test_a_table_keeps_unlabelled_slots_apart_from_empty_ones(project, tmp_path):
+    events = [Candidate(("a",), {"type": "fire", "killed": None}), Candidate(("b",), {"type": "flood"})]
+    project.golds.add("g", EVENTS, events, {})
+    project.golds.export("g", tmp_path / "g.csv")
+    project.golds.import_file(tmp_path / "g.csv", "back")
+    assert [event.fields for event in project.golds.candidates("back")] == [event.fields for event in events]
+
+
+def test_a_place_must_be_at_its_words(project, write):
+    with pytest.raises(StoryjudgeError, match="not at the words 'Dunmore'"):
+        project.golds.import_file(write("p.csv", "article_id,start,end,surface\na,0,7,Dunmore\n"), "g")

@@ -38,6 +38,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(write, saved):
 @pytest.mark.parametrize(
     ("written", "iso"),
     [
+        ("March 3, 2024 2:05 p.m. EST", "2024-03-03T14:05-05:00"),
+        ("Mon, 04 Jun 2024 10:00:00 BST", "2024-06-04T10:00:00+01:00"),
         ("2024-03", "2024-03"),
         ("2024-03-31T14:05+02:00", "2024-03-31T14:05+02:00"),
         ("2024/3/5 9:07", "2024-03-05T09:07"),
@@ -214,3 +216,30 @@ def test_a_level_that_the_labels_cannot_have_is_refused(empty, write):
     assert not empty.tasks.all()
     empty.tasks.import_judgments(path, "t", level="ordinal", labels=["low", "high"])
     assert list(empty.tasks.get("t").questions[0].labels()) == ["low", "high"]
+
+
+def test_a_title_above_the_header_is_not_the_header(write):
+    path = write("titled.csv", "Summary,,\n,,\nid,title,text\n1,A,x\n")
+    assert [article[:3] for article in articles_of(path)] == [("1", "A", "x")]
+
+
+@pytest.mark.parametrize("headline", ['"Never again," says mayor', '"Never again'])
+def test_a_tsv_need_not_quote_its_cells(write, headline):
+    path = write("plain.tsv", f"id\ttitle\n1\t{headline}\n2\tB\n3\t{headline}\n4\tD\n")
+    assert [article.title for article in articles_of(path)] == [headline, "B", headline, "D"]
+
+
+def test_skipping_a_badly_quoted_row_loses_no_other(write):
+    refused, path = [], write("bad.csv", 'id,title\n1,"No," she said\n2,B\n3,"Never closed\n4,D\n')
+    read = read_articles(path, Reading(), refused.append)
+    assert next(read)[0].id == "2"
+    assert [refusal.where for refusal in refused] == ["line 2"]
+    with pytest.raises(StoryjudgeError, match="line 4"):
+        next(read)
+
+
+def test_dates_that_may_start_with_the_year_are_not_guessed(write):
+    path = write("short.csv", "title,date\nA,24/03/05\nB,23/12/31\nC,24/01/09\n")
+    with pytest.raises(StoryjudgeError, match="year-first"):
+        articles_of(path)
+    assert articles_of(path, date_order="year-first")[0].published == "2024-03-05"

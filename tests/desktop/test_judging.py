@@ -31,6 +31,23 @@ def test_a_held_or_hasty_key_judges_nothing_unseen(user, at_desk):
         assert desk.session.answered == answered
 
 
+def test_a_repeat_that_comes_as_a_release_and_a_press_judges_nothing(user, at_desk):
+    desk = at_desk(runs=["run"])
+    for pressed_at, answered in ((1000, 0), (1200, 1)):
+        for sort, when in ((QEvent.Type.KeyRelease, 1000), (QEvent.Type.KeyPress, pressed_at)):
+            event = QKeyEvent(sort, Qt.Key.Key_Y, Qt.KeyboardModifier.NoModifier, 29, 0, 0, "y")
+            event.setTimestamp(when)
+            QApplication.sendEvent(QApplication.focusWidget(), event)
+        assert desk.session.answered == answered
+
+
+def test_edits_outlast_a_look_at_another_item(user, at_desk, project):
+    at_desk(runs=["run"])
+    user.press("Space", ".", ",", "Y")
+    ((item, rows),) = project.tasks.ballots("t").by_item.items()
+    assert len(rows["Ana"].answer["members"]) == len(project.tasks.ballots("t").items[item].article_ids) - 1
+
+
 def test_a_failed_save_says_so_and_stays_on_the_item(user, at_desk, project, monkeypatch):
     monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.01)
     desk = at_desk(runs=["run"])

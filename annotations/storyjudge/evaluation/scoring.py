@@ -21,7 +21,7 @@ from storyjudge.evaluation.rankings import (
     score_relevance,
 )
 from storyjudge.evaluation.tally import Contest, Measure, Tally, lower_is_better
-from storyjudge.kinds import LABELS, LEXICON, SOURCES, Kind
+from storyjudge.kinds import LABELS, LEXICON, RELEVANCE, SOURCES, Kind
 from storyjudge.reports.tables import Bars, Case, Figure, Lines, Result, Row, Table, number
 from storyjudge.resampling import Estimates, Resampler
 from storyjudge.store.collections import Collections
@@ -153,7 +153,7 @@ def evaluate(referee: Referee, run: str, resampler: Resampler) -> Result:
         *referee.notes_on(run),
         *tally.notes,
         f"The gold speaks for {judged:,} of the run's {referee.gold.kind.count(total)}"
-        f"{'; the rest are not scored' * (judged < total)}.",
+        f"{'; the rest are not scored' * (judged < total and referee.gold.kind is not RELEVANCE)}.",
         f"{resampler.method} over {len(tally.units):,} {tally.unit_name}.",
     ]
     charts = [Bars("scores", "Precision, recall and F1", [m.label for m in families], bars)] * bool(families)

@@ -7,6 +7,7 @@ from storyjudge.exchange.incoming import as_candidates, from_annotations, trec_c
 from storyjudge.exchange.outgoing import write_collection
 from storyjudge.formats.candidates import read_candidates, write_candidates
 from storyjudge.formats.tools import trec
+from storyjudge.formats.tools.annotation import checked_span
 from storyjudge.formats.tools.choosing import read_annotations, tool_for
 from storyjudge.kinds import LABELS, PLACES, RELEVANCE, Kind
 from storyjudge.store.articles import AnyPath, Articles
@@ -59,8 +60,8 @@ class FiledCollections(Collections):
         """Rows, another tool's format or, for events and places, a map. Returns how many were written."""
         path, source, articles = Path(path), self.get(name), Articles(self._store)
         candidates, coverage = self.candidates(name), self.coverage(name)
+        is_gold = source.role == "gold"
         if tool := tool_for(path, format):
-            is_gold = source.role == "gold"
             return write_collection(
                 path, tool, source.name, source.kind, candidates, coverage.articles, articles, is_gold=is_gold
             )
@@ -73,7 +74,8 @@ class FiledCollections(Collections):
             from storyjudge.reports.maps.points import map_points
 
             return write_map(path, name, map_points(articles, source.kind, candidates), candidates)
-        return write_candidates(path, source.kind, candidates, asdict(coverage) if coverage != Coverage() else {})
+        covered = asdict(coverage) if coverage != Coverage() else {}
+        return write_candidates(path, source.kind, candidates, covered, is_gold=is_gold)
 
 
 def _with_articles(candidates: list[Candidate], articles: Articles, key: str) -> list[Candidate]:
@@ -86,13 +88,16 @@ def _with_articles(candidates: list[Candidate], articles: Articles, key: str) ->
 
 
 def _with_surfaces(spans: list[Candidate], articles: Articles, path: Path) -> list[Candidate]:
-    """Check that each span lies in its article's text, and quote it where the file does not."""
+    """Check that each span is at its words, and quote it where the file does not."""
     texts = {article.id: article.text for article in articles.get(list({span.article_ids[0] for span in spans}))}
     quoted = []
     for span in spans:
         article, start, end = span.article_ids[0], span.fields["start"], span.fields["end"]
-        if article in texts and end > len(texts[article]):
-            raise StoryjudgeError(f"{path.name}: the span {start}-{end} runs past the end of article {article}.")
+        if article in texts:
+            try:
+                start, end, _ = checked_span(texts[article], start, end, "", span.fields.get("surface"))
+            except ValueError as error:
+                raise StoryjudgeError(f"{path.name}: in article {article}, {error}.") from None
         surface = span.fields.get("surface") or texts.get(article, "")[start:end]
-        quoted.append(replace(span, fields={**span.fields, "surface": surface}))
+        quoted.append(replace(span, fields={**span.fields, "start": start, "end": end, "surface": surface}))
     return quoted

@@ -1,6 +1,7 @@
 """Taking a file's judgments into a task."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,10 @@ from storyjudge.formats.labels import Spellings, label_key
 from storyjudge.formats.problems import bad_line
 from storyjudge.formats.tools import trec
 from storyjudge.formats.tools.choosing import read_annotations
-from storyjudge.judging.answers import complete
+from storyjudge.judging.answers import complete, entry_key
 from storyjudge.judging.ballots import Ballots
 from storyjudge.judging.log import IMPORTED
-from storyjudge.judging.model import Item, Judgment, Level, Task
+from storyjudge.judging.model import SPANS, Answer, Item, Judgment, Level, Task
 from storyjudge.judging.regions import check_ruling, groups_within, joined
 from storyjudge.kinds import LABELS
 from storyjudge.store.articles import Articles
@@ -74,13 +75,13 @@ def import_judgments(
         }
         items = {item.id: item for item in TaskStore(store).items(task)}
         standing, rows = latest(JudgmentStore(store).history(task)), []
-        options = {label_key(option.label): option.id for question in task.questions[:1] for option in question.options}
+        options = _options(task)
         counts = ImportedJudgments(repeated=len(ratings) - len(last), articles_added=incoming.articles_added)
         groupings: dict[str, list[Rating]] = {}
         for key, rating in last.items():
             judge, old = key[1] or rating.judge, standing.get(key)
             try:
-                answer = _answer(task, options, items, judge, rating)
+                answer = _answer(task, options, items, judge, rating, old.answer if old else {})
             except StoryjudgeError as error:
                 raise bad_line(path, rating.line, error) from None
             if task.way == "grouping" and not rating.adjudicated:
@@ -110,7 +111,9 @@ def import_judgments(
     return counts
 
 
-def _answer(task: Task, options: dict[str, str], items: dict[str, Item], judge: str, rating: Rating) -> dict[str, Any]:
+def _answer(
+    task: Task, options: dict[str, str], items: dict[str, Item], judge: str, rating: Rating, standing: Answer
+) -> dict[str, Any]:
     if task.way == "grouping" and rating.adjudicated:
         check_ruling(rating.answer, items)
         return rating.answer
@@ -129,7 +132,24 @@ def _answer(task: Task, options: dict[str, str], items: dict[str, Item], judge: 
     )
     if task.kind is LABELS and len(task.questions) == 1 and chosen:
         return chosen
-    return complete(task, item, rating.answer | chosen)
+    return complete(task, item, _over(standing, rating.answer | chosen))
+
+
+def _over(standing: Answer, given: Answer) -> dict[str, Any]:
+    """What a file cannot hold, such as a form's corrections or a mark's point, stays as the judge left it."""
+    answer = {**standing, **given}
+    if SPANS in given and SPANS in standing:
+        known = {entry_key(SPANS, span): span for span in standing[SPANS]}
+        with suppress(KeyError, TypeError, AttributeError):  # `complete` says what is wrong with the spans.
+            answer[SPANS] = [known.get(entry_key(SPANS, span), {}) | span for span in given[SPANS]]
+    return answer
+
+
+def _options(task: Task) -> dict[str, str]:
+    """The first question's answers by label, and by the 1 and 0 that stand for yes and no in qrels."""
+    options = [option for question in task.questions[:1] for option in question.options]
+    grades = {str(int(option.id == "yes")): option.id for option in options if option.id in ("yes", "no")}
+    return grades | {label_key(option.label): option.id for option in options}
 
 
 def _grouping_steps(ballots: Ballots, judge: str, ratings: list[Rating], counts: ImportedJudgments) -> list[Judgment]:

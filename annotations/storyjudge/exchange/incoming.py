@@ -59,6 +59,8 @@ def from_annotations(path: Path, annotations: Sequence[Annotation], articles: Ar
     )
     new, ratings = {}, []
     for found in annotations:
+        if part not in questions and found.spans is None and found.choices:
+            continue  # Its judge was asked something else, and did not say that there is nothing to mark.
         id_ = (
             found.article_id
             if found.article_id in stored

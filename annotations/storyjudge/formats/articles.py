@@ -22,7 +22,7 @@ from storyjudge_engine.records import Article
 
 COLUMNS = Columns(
     "a title or a text. Name its column if it has another name (--column title=NAME)",
-    lambda names: "title" in names or "text" in names,
+    lambda names: len(names.intersection(Article._fields)) if "title" in names or "text" in names else 0,
     {
         "id": ("article id", "stories id", "doc id", "guid", "tweet id"),
         "title": ("headline", "heading", "head", "titolo", "titre", "titel", "título"),
@@ -124,7 +124,7 @@ def _read_file(path: Path, reading: Reading, refuse: Refuse) -> Iterator[tuple[A
             return found
         raise AmbiguousDates(
             f"The dates in {path.name}, such as {example}, do not show whether the day or the month comes first. "
-            "Say which (--date-order day-first or month-first)."
+            "Say which (--date-order day-first, month-first or year-first)."
         )
 
     missing = {ours for ours, theirs in reading.columns.items() if theirs and has_columns(path, reading)}
@@ -172,7 +172,7 @@ class Preview(NamedTuple):
 def preview(path: Path, reading: Reading) -> Preview:
     """For a file with columns, even if none of their names is known."""
 
-    def first_rows(enough: Callable[[set[str]], bool]) -> list[Row]:
+    def first_rows(enough: Callable[[set[str]], int]) -> list[Row]:
         rows = read_rows(path, Columns("names", enough, unwrap=unwrap), reading.encoding, lambda _: None)
         return [row for _, row in islice(rows, _PREVIEW_ROWS)]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,13 @@ from storyjudge.formats.labels import Spellings
 from storyjudge.formats.problems import Where, at_line, bad_line
 from storyjudge.formats.rows import read_rows
 from storyjudge.formats.writing import is_json_lines, write_rows
-from storyjudge.kinds import CLUSTERING, KINDS, LABELS, PLACES, Kind
+from storyjudge.kinds import CLUSTERING, EVENTS, KINDS, LABELS, PLACES, Kind
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 
 # "Flood" and "flood" are one cluster, but generated ids such as dJ4x and dj4X are two.
-_TYPED_NAME = re.compile(r"[^\d_]{4,}")
+_GENERATED = re.compile(r"^[A-Za-z]{1,2}$|[a-z][A-Z]|[A-Z]{2}[a-z]|\d[A-Za-z]|[A-Za-z]\d|_")
+_NOT_LABELLED = "?"  # In a table of events, where an empty cell says that nothing was reported.
 _ARTICLE_IDS = Field("article_ids", "Articles", "phrases")
 _OURS = {
     "score",
@@ -76,7 +78,7 @@ def _clusters(path: Path, rows: Lines) -> list[Candidate]:
     for line, row in rows:
         try:
             article, cluster = text_of(row, "article_id", required=True), text_of(row, "cluster", required=True)
-            if _TYPED_NAME.fullmatch(cluster) and (cluster[1:].islower() or cluster.istitle() or cluster.isupper()):
+            if cluster not in members and (" " in cluster or not _GENERATED.search(cluster)):
                 cluster = spellings.usual(cluster)
             if cluster not in members:
                 members[cluster], firsts[cluster] = [], (_score(row), {"cluster": cluster})
@@ -111,6 +113,8 @@ def _labels(path: Path, rows: Lines) -> list[Candidate]:
 def _candidate(kind: Kind, row: Row) -> Candidate:
     if missing := [name for name in kind.signature if name not in row]:
         raise ValueError(f"the file holds {kind.plural}, but this row has no {missing[0]}")
+    if kind is EVENTS:
+        row = {name: value for name, value in row.items() if value != _NOT_LABELLED}
     fields = {field.name: field.parse(row[field.name]) for field in kind.fields if field.name in row}
     if kind is PLACES and fields["start"] >= fields["end"]:
         raise ValueError("start must be less than end")
@@ -124,9 +128,12 @@ def _candidate(kind: Kind, row: Row) -> Candidate:
     return Candidate(tuple(dict.fromkeys(articles)), fields, _score(row), details)
 
 
-def write_candidates(path: Path, kind: Kind, candidates: Sequence[Candidate], covered: Row) -> int:
+def write_candidates(path: Path, kind: Kind, candidates: Sequence[Candidate], covered: Row, *, is_gold: bool) -> int:
     """JSON Lines holds everything; a table leaves out what a gold covers, and the details of a story."""
     whole = is_json_lines(path)
+    if kind is EVENTS and is_gold and not whole:
+        blanks = {name: _NOT_LABELLED for found in candidates for name in found.fields}
+        candidates = [replace(found, fields=blanks | dict(found.fields)) for found in candidates]
 
     def rows() -> Iterator[Row]:
         for at, row in enumerate(chain.from_iterable(_rows(kind, found, whole) for found in candidates)):

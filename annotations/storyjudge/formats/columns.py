@@ -19,7 +19,7 @@ class Columns:
     """What a reader looks for."""
 
     wanted: str  # For the message when no header is found.
-    enough: Callable[[set[str]], bool]
+    enough: Callable[[set[str]], int]  # Not 0 if the names will do. The row that scores highest is the header.
     names: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Ours, with others that mean the same.
     chosen: Mapping[str, str] = field(default_factory=dict)  # The user's column for one of ours, or "" for none.
     unwrap: Callable[[Row], Iterable[Row]] = lambda record: [record]  # The rows in one JSON object.

@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from typing import Literal, NoReturn
 
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_resources import FOLDER
 
-DateOrder = Literal["day-first", "month-first"]
+DateOrder = Literal["day-first", "month-first", "year-first"]
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(T\d\d(:\d\d(:\d\d(\.\d+)?)?)?(Z|[+-]\d\d(:?\d\d)?)?)?")
 _YEAR_OR_MONTH = re.compile(r"\d{4}(-\d\d)?")
@@ -24,8 +23,12 @@ _NAMED_DAY = (
 )
 _MONTH_NAMED = re.compile(rf"(?:[^\W\d]+\.?,? )??{_NAMED_DAY}(.*)")
 _CLOCK = re.compile(
-    r"(?:T|,? (?:at )?)(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?([ap]m)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?", re.IGNORECASE
+    r"(?:T|,? (?:at )?)(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?([ap]\.?m\.?)? ?([a-z]{1,4}|[+-]\d\d(?::?\d\d)?)?",
+    re.IGNORECASE,
 )
+# Hours east of Greenwich. IST is left out, being India's, Ireland's and Israel's.
+_ZONES = {"PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "CST": -6, "CDT": -5, "EST": -5, "EDT": -4, "WET": 0, "WEST": 1}
+_ZONES |= {"BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "AEST": 10, "AEDT": 11}
 _EPOCH = re.compile(r"(1\d{9})(\d{3})?")
 _TWITTER = re.compile(r"[A-Z][a-z]{2} ([A-Z][a-z]{2} \d\d) (\d\d:\d\d:\d\d [+-]\d{4}) (\d{4})")
 _MONTHS = [line.split() for line in (FOLDER / "months.txt").read_text(encoding="utf-8").splitlines()]
@@ -50,8 +53,11 @@ def day_in(line: str) -> str:
 
 def order_of(column: Iterable[str]) -> DateOrder | None:
     """The one order that fits every date like 03/04/2024 in a column, if there is just one."""
-    pairs = {(int(match[1]), int(match[2])) for text in column if (match := _YEAR_LAST.fullmatch(text))}
-    day_first, month_first = any(first > 12 for first, _ in pairs), any(second > 12 for _, second in pairs)
+    dates = [match.groups()[:3] for text in column if (match := _YEAR_LAST.fullmatch(text))]
+    firsts, seconds, lasts = ({int(date[at]) for date in dates} for at in range(3))
+    day_first, month_first = max(firsts, default=0) > 12, max(seconds, default=0) > 12
+    if day_first and max(lasts) <= 31 and (max(lasts) > datetime.now().year % 100 or len(lasts) > len(firsts)):
+        return None  # These years lie ahead, or vary more than the days: it may be 24/03/31.
     return None if day_first == month_first else "day-first" if day_first else "month-first"
 
 
@@ -84,13 +90,13 @@ def _respelt(text: str, order: Callable[[], DateOrder]) -> str:
         rest = f"T{hour}:{minute}:{second}{zone}" if hour else ""
     elif match := _YEAR_LAST.fullmatch(text):
         day, month, year, rest = match.groups()
-        if int(day) != int(month) and order() == "month-first":
+        if len(year) == 2 and order() == "year-first":
+            day, year = year, day.zfill(2)
+        elif int(day) != int(month) and order() == "month-first":
             day, month = month, day
     elif match := _MONTH_NAMED.fullmatch(text):
         name, day, year, rest = (match[2] or match[3]).lower(), match[1] or match[4], match[5], match[6]
         month = str(_month(name))
-        if re.fullmatch(r" [\d:]+ [ECMP][SD]T", rest):
-            return parsedate_to_datetime(text).isoformat()
     else:
         raise ValueError(text)
     if len(year) == 2:
@@ -107,9 +113,13 @@ def _clock(text: str) -> str:
     if not (match := _CLOCK.fullmatch(text)):
         raise ValueError(text)
     hours, minutes, rest, half, zone = match.groups("")
-    hour = int(hours) % 12 + 12 * (half.lower() == "pm") if half else int(hours)
-    if zone.isalpha():
+    hour = int(hours) % 12 + 12 * (half[0] in "Pp") if half else int(hours)
+    if zone.upper() in ("Z", "UT", "UTC", "GMT"):
         zone = "Z"
+    elif zone.upper() in _ZONES:
+        zone = f"{_ZONES[zone.upper()]:+03}:00"
+    elif zone.isalpha():
+        raise ValueError(text)
     elif len(zone) == 5:
         zone = f"{zone[:3]}:{zone[3:]}"
     return f"T{hour:02}:{minutes}{rest}{zone}"

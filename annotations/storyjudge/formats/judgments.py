@@ -26,6 +26,7 @@ _COLUMNS = Columns(
         "title": ("headline",),
         "text": (),
         "url": (),
+        "seconds": ("duration", "lead_time"),
     },
 )
 _FEW_ITEMS = 3  # Over so few, real judges may well share no label.
@@ -65,11 +66,16 @@ def read_ratings(path: Path, encoding: str | None = None) -> Iterator[Rating]:
     # A column of dates or sources must not pass for a judge who disagrees with everyone.
     for judge, labels in given.items():
         apart = all(labels.isdisjoint(others) for other, others in given.items() if other != judge)
-        numbers = all(label_number(label) is not None for label in labels)
-        if apart and len(items) > _FEW_ITEMS and len(given) > 1 and not numbers:
+        on_one_scale = any(_ranges_meet(labels, others) for other, others in given.items() if other != judge)
+        if apart and len(items) > _FEW_ITEMS and len(given) > 1 and not on_one_scale:
             raise bad_line(
                 path, "", f"the column {judge!r} shares no label with the others. Remove it if it is no judge"
             )
+
+
+def _ranges_meet(labels: set[str], others: set[str]) -> bool:
+    ours, theirs = ([n for n in map(label_number, side) if n is not None] for side in (labels, others))
+    return len(ours) == len(labels) and bool(theirs) and min(ours) <= max(theirs) and min(theirs) <= max(ours)
 
 
 def _microseconds(time: str) -> int:

@@ -1,6 +1,7 @@
 """Reading rows from tables, workbooks and JSON."""
 
 import csv
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 from itertools import chain, islice
@@ -20,6 +21,7 @@ TABLES = (".csv", ".tsv", ".txt")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 JSON = (".jsonl", ".ndjson", ".json")
 LINES_ABOVE_HEADER = 20
+_HEADER_CHARACTERS = 20_000
 
 Rows = Iterator[tuple[Where, Row]]
 Cells = Iterator[tuple[Where, list[str]]]
@@ -78,7 +80,7 @@ def _too_deep(values: Iterable[Any]) -> bool:
 def _json_rows(path: Path, columns: Columns, records: Iterator[tuple[Where, Any]], refuse: Refuse) -> Rows:
     keys: tuple[str, ...] | None = None
     names: list[str] = []
-    enough = False
+    enough = 0
     for where, record in records:
         for row in columns.unwrap(record) if isinstance(record, dict) else [record]:
             if not isinstance(row, dict):
@@ -98,11 +100,15 @@ def _json_rows(path: Path, columns: Columns, records: Iterator[tuple[Where, Any]
 def find_header(top: Sequence[str], columns: Columns, delimiters: str = ",;\t|") -> tuple[int, str] | None:
     """The header's position and delimiter. Spreadsheets often have a title above it."""
     csv.field_size_limit(problems.MAX_ROW_CHARACTERS)
-    for position, line in enumerate(top):
-        for delimiter in sorted(delimiters, key=line.count, reverse=True):
-            if columns.enough(set(columns.rename(next(csv.reader([line], delimiter=delimiter), [])))):
-                return position, delimiter
-    return None
+    tries = [(at, mark) for at, line in enumerate(top) for mark in sorted(delimiters, key=line.count, reverse=True)]
+    rows = (next(csv.reader([top[at][:_HEADER_CHARACTERS]], delimiter=mark), []) for at, mark in tries)
+    best = _likeliest_header(rows, columns)
+    return None if best is None else tries[best]
+
+
+def _likeliest_header(rows: Iterable[Sequence[object]], columns: Columns) -> int | None:
+    scores = [columns.enough(set(columns.rename(map(_cell_text, row)))) for row in rows]
+    return scores.index(max(scores)) if any(scores) else None
 
 
 def _table_rows(path: Path, columns: Columns, lines: Iterator[str], refuse: Refuse) -> Rows:
@@ -110,19 +116,39 @@ def _table_rows(path: Path, columns: Columns, lines: Iterator[str], refuse: Refu
     if not (found := find_header(top, columns)):
         raise NoHeader(f"{path.name} has no header row with {columns.wanted}.")
     above, delimiter = found
-    padded = f"{delimiter} " in top[above]
-    reader = csv.reader(chain(top[above:], lines), delimiter=delimiter, strict=True, skipinitialspace=padded)
+    yield from _under_header(path, columns, _cells(path, top[above:], lines, above + 1, delimiter, refuse), refuse)
 
-    def numbered() -> Cells:
-        line = above + 1
+
+def _cells(path: Path, top: list[str], lines: Iterator[str], line: int, delimiter: str, refuse: Refuse) -> Cells:
+    waiting, taken, first = deque(top), list[str](), line
+
+    def feed() -> Iterator[str]:
+        while text := waiting.popleft() if waiting else next(lines, ""):
+            taken.append(text)
+            yield text
+
+    while True:
         try:
-            for cells in reader:
+            for cells in csv.reader(
+                feed(), delimiter=delimiter, strict=True, skipinitialspace=f"{delimiter} " in top[0]
+            ):
                 yield line, list(map(unguarded, cells))
-                line = above + reader.line_num + 1
+                line += len(taken)
+                taken.clear()
+            return
         except csv.Error as error:
-            raise bad_line(path, line, f"the quotation marks do not match ({error})") from None
-
-    yield from _under_header(path, columns, numbered(), refuse)
+            problem = bad_line(path, line, f"the quotation marks do not match ({error})")
+            if "field limit" in str(error):
+                raise StoryjudgeError(str(problem)) from None
+            if delimiter == "\t" and taken[0].count("\t") == top[0].count("\t"):  # Many TSVs never quote cells.
+                yield line, taken[0].rstrip("\r\n").split("\t")
+            elif len(taken) == 1 and line > first:
+                refuse(problem)
+            else:  # Nobody can tell where this row ends, so it cannot be skipped.
+                raise StoryjudgeError(str(problem)) from None
+            waiting.extendleft(reversed(taken[1:]))
+            line += 1
+            taken.clear()
 
 
 def _under_header(path: Path, columns: Columns, rows: Cells, refuse: Refuse) -> Rows:
@@ -164,17 +190,7 @@ def _workbook_rows(path: Path, columns: Columns, refuse: Refuse) -> Rows:
             }
     except (CalamineError, OSError) as error:
         raise StoryjudgeError(f"{path} cannot be read: {error}.") from None
-    headers = {
-        name: next(
-            (
-                at
-                for at, row in enumerate(rows[:LINES_ABOVE_HEADER])
-                if columns.enough(set(columns.rename(map(_cell_text, row))))
-            ),
-            None,
-        )
-        for name, rows in sheets.items()
-    }
+    headers = {name: _likeliest_header(rows[:LINES_ABOVE_HEADER], columns) for name, rows in sheets.items()}
     if all(header is None for header in headers.values()):
         raise NoHeader(f"{path.name} has no header row with {columns.wanted}.")
     for name, rows in sheets.items():

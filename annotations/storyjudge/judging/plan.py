@@ -28,3 +28,8 @@ class TaskPlan:
     check_count: int = 10
     carry_over: bool = True
     seed: int | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("runs", "questions", "judges"):
+            if isinstance(given := getattr(self, name), str):  # Else each letter would be one.
+                object.__setattr__(self, name, [given])

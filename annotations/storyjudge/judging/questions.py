@@ -29,7 +29,7 @@ def parse_question(position: int, written: str) -> Question:
     else:
         question = make_question(position, text, answers.split(","))
     if len(question.options) < 2:
-        raise StoryjudgeError(f"The question “{question.text}” needs at least two answers.")
+        raise StoryjudgeError(f"The question “{question.text}” needs at least two answers, or a scale within 0..99.")
     if {"yes", "no"} <= question.labels().keys():
         options = tuple(replace(option, accepts=option.id == "yes") for option in question.options)
         question = replace(question, options=options)

@@ -1,6 +1,7 @@
 """A judge going through their items."""
 
 from collections.abc import Callable
+from copy import deepcopy
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
@@ -19,6 +20,7 @@ class SessionView(Desk):
         super().__init__(session.task, session.judge, can_leave=not packet_name)
         self.session, keys = session, self.keys
         self.note, self.earlier = line_edit("Note", hint="A note, saved with your answer"), label(role="muted")
+        self._unsaved: dict[str, tuple[Answer, str]] = {}  # Edits and notes, while the judge looks at other items.
         self.note.returnPressed.connect(self.setFocus)
         keys.bind("undo", self._undo)
         keys.bind("back", lambda: self._look(-1))
@@ -58,11 +60,12 @@ class SessionView(Desk):
         self.setFocusProxy(self.panel if session.item else self._end)
         if session.item:
             start = session.earlier or draft
-            self.note.setText(start.note if start else "")
+            answer, note = self._unsaved.pop(session.item.id, (start.answer, start.note) if start else ({}, ""))
+            self.note.setText(note)
             self.note.setVisible(bool(self.note.text()))
             self.earlier.setText(self._reminder())
             self.earlier.setVisible(bool(session.earlier))
-            self.panel.load(session.item, session.articles(), start.answer if start else None)
+            self.panel.load(session.item, session.articles(), answer)
         else:
             self._revisit.setVisible(bool(session.skipped))
             self._end.setFocus()
@@ -101,6 +104,8 @@ class SessionView(Desk):
 
     def _look(self, step: int) -> None:
         if 0 <= self.session.position + step < self.session.total:
+            if self.session.item:
+                self._unsaved[self.session.item.id] = deepcopy(self.panel.editor.values()), self.note.text()
             self.session.go(self.session.position + step)
             self._show()
 
