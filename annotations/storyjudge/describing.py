@@ -9,6 +9,7 @@ from typing import NamedTuple
 from storyjudge.kinds import BOUNDARIES, CLUSTERING, LABELS, Kind
 from storyjudge.store.articles import Articles
 from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.text.wording import stop_words
 from storyjudge_engine.text.words import words
 
 _BACKGROUND_ARTICLES = 1000
@@ -63,10 +64,12 @@ class Describer:
         titles = [set(words(article.headline)) for article in articles]
         in_titles = Counter(word for title in titles for word in title)
         rarity = {word: math.log((total + 1) / (frequency[word] + 0.5)) for word in {*mentions, *in_titles}}
+        # The grammar of a language that few articles are in would pass for rare words.
+        grammar = [stop_words(lang) for lang in {article.lang for article in articles} if lang]
         weights = {
             word: (count - 0.5 + in_titles[word] / 2) * rarity[word]
             for word, count in mentions.items()
-            if len(word) > 2 or not word.isascii()
+            if (len(word) > 2 or not word.isascii()) and not any(word in listed for listed in grammar)
         }
         best = sorted((word for word in weights if not word.isdigit()), key=lambda word: (-weights[word], word))
         # The cosine of each headline with what the others say. Any real headline beats the start of a post.

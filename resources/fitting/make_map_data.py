@@ -57,4 +57,6 @@ if __name__ == "__main__":
         "states": rings(Path(sys.argv[2]), "states"),
         "icons": icons([style["icon"] for style in styles]),
     }
-    (FOLDER / "map/shapes.json.gz").write_bytes(gzip.compress(json.dumps(shapes, separators=(",", ":")).encode(), mtime=0))
+    (FOLDER / "map/shapes.json.gz").write_bytes(
+        gzip.compress(json.dumps(shapes, separators=(",", ":")).encode(), mtime=0)
+    )

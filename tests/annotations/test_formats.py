@@ -243,3 +243,8 @@ def test_dates_that_may_start_with_the_year_are_not_guessed(write):
     with pytest.raises(StoryjudgeError, match="year-first"):
         articles_of(path)
     assert articles_of(path, date_order="year-first")[0].published == "2024-03-05"
+
+
+def test_a_missing_date_may_be_spelt_out(write):
+    path = write("gaps.csv", "title,date\nA,NA\nB,NaT\nC,2024-03-31\n")
+    assert [article.published for article in articles_of(path)] == [None, None, "2024-03-31"]

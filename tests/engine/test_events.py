@@ -195,12 +195,13 @@ def test_a_bad_lexicon_entry_is_named(row):
     assert repr(row[2]) in str(refusal.value)
 
 
-def test_languages_without_a_pack_are_reported(caplog):
+def test_languages_without_a_pack_are_reported():
     foreign = [article("地震", key="j1", lang="ja"), article("洪水", key="j2", lang="ja")]
     with pytest.raises(StoryjudgeError, match="2 in ja"):
         detect(foreign)
-    assert len(detect([*foreign, article("Blast kills 3")])) == 1
-    assert "2 in ja" in caplog.text
+    context = Context()
+    assert len(detect([*foreign, article("Blast kills 3")], context=context)) == 1
+    assert "2 in ja" in context.findings["notes"][0]
 
 
 def test_a_second_run_reads_nothing_again(monkeypatch):

@@ -59,6 +59,7 @@ COLUMNS = Columns(
 DOCUMENTS = (".txt", ".md", ".docx", ".html", ".htm", ".xml", ".rss", ".atom", ".rdf")
 SUFFIXES = tuple(dict.fromkeys((*TABLES, *WORKBOOKS, *JSON, *DOCUMENTS)))
 _PREVIEW_ROWS = 5
+_NO_DATE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n"}  # As R, pandas, Excel and SQL write it.
 _ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+?\d\d")
 
 
@@ -148,7 +149,7 @@ def to_article(
 ) -> tuple[Article, Row] | None:
     try:
         id_, published, text = text_of(row, "id"), text_of(row, "published"), row.get("text")
-        published = published and iso_time(published, order)
+        published = "" if published.lower() in _NO_DATE else iso_time(published, order)
         text = text if isinstance(text, str) else text_of(row, "text")  # Not trimmed: spans count from its start.
         if len(text) > problems.MAX_ROW_CHARACTERS:
             raise ValueError(f"an article may have at most {problems.MAX_ROW_CHARACTERS:,} characters")

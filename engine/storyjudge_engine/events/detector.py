@@ -1,6 +1,5 @@
 """Finds events: pick the stories whose leads report a crisis, read them further, and fuse what they say."""
 
-import logging
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,8 +15,6 @@ from storyjudge_engine.events.settings import PER_ARTICLE, EventSettings
 from storyjudge_engine.places.locate import locate_stories
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.stories.settings import STORIES
-
-_log = logging.getLogger(__name__)
 
 
 class _Chosen(NamedTuple):
@@ -35,6 +32,8 @@ def detect(
         library.require_a_pack()
     stories = stories_of(articles, settings, context)
     chosen = _typed(stories, articles, library, context) if settings.learn_from else _crises(stories, library, context)
+    if library.unread:
+        context.findings["notes"] = [f"Not read, for want of a language pack: {library.unread_text()}."]
     if not chosen:
         return []
     reports = library.reports([article for one in chosen for article in one.story], settings.sentences)
@@ -45,8 +44,6 @@ def detect(
         context.progress("Filling templates", done, len(chosen))
         read = settle_roles([reports[article.id] for article in story if article.id in reports])
         events.append(fill_template(tuple(article.id for article in story), read, score, location, own_type, scorers))
-    if library.unread:
-        _log.warning("Some articles were not read, for want of a language pack: %s.", library.unread_text())
     return sorted(events, key=_importance, reverse=True)
 
 

@@ -3,7 +3,6 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
-from pydantic_core import PydanticCustomError
 
 from storyjudge_engine.contract import Advanced, Detector, Names, Settings
 
@@ -34,15 +33,11 @@ class LexiconSettings(Settings):
     @model_validator(mode="after")
     def _every_change_has_an_effect(self) -> Self:
         if not (self.patterns or self.words):
-            raise _refusal("with patterns=0 and words=0 there is nothing to propose")
+            raise ValueError("with patterns=0 and words=0 there is nothing to propose")
         for name, needed in _NEEDS.items():
-            if not getattr(self, needed) and getattr(self, name) != type(self).model_fields[name].default:
-                raise _refusal(f"{name} has no effect with {needed}=0")
+            if not getattr(self, needed):
+                self.refuse_idle(name, f"with {needed}=0")
         return self
-
-
-def _refusal(reason: str) -> PydanticCustomError:
-    return PydanticCustomError("settings_conflict", "{reason}", {"reason": reason})
 
 
 LEXICON = Detector(

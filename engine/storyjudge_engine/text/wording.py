@@ -69,7 +69,7 @@ def stop_words(lang: str) -> frozenset[str]:
     # Importing spaCy takes seconds, so run only the file that holds the list.
     package = find_spec("spacy")
     path = Path(package.origin or "" if package else "").parent / "lang" / lang / "stop_words.py"
-    listed = [*run_path(str(path))["STOP_WORDS"]] if path.exists() else []
+    listed = [*run_path(str(path))["STOP_WORDS"]] if lang.isalpha() and path.exists() else []
     listed += tomllib.loads(_NEWS_WORDS.read_text("utf-8")).get(lang, "").split()
     return frozenset(word for entry in listed if " " not in entry and "_" not in entry for word in words(entry))
 

@@ -43,11 +43,13 @@ def join_numbers(units: list[Unit]) -> list[Unit]:
 
 def _combined(first: Unit, second: Unit, linked: bool) -> float | None:
     left, right = first.value, second.value
-    if not left or not right:
+    if not left or right is None:
         return None
     if "digits" in second.classes:
         spaced = "digits" in first.classes and second.end - second.start == 3 and second.start == first.end + 1
         return left * 1000 + right if spaced and left < 100 else None
+    if not right:
+        return None
     if not linked and (right >= 100 or right == _DOZEN) and left % 1000 < right and left % 1000:
         return left - left % 1000 + left % 1000 * right
     if "digits" in first.classes:
