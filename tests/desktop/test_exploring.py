@@ -90,7 +90,7 @@ def test_an_event_shows_where_sources_differ_and_leads_to_its_evidence(user, pro
     project.runs.add("e", EVENTS, [Candidate(("a", "b"), {"killed": 3}, 1, details)], {})
     explore(user, project, "e", "List")
     detail = user.screen.detail
-    assert user.column(detail.infobox, 1) == ["3   ≠ 2 (1 article), 3 (1 article)"]
+    assert user.column(detail.infobox, 1) == ["3   ⚠ sources: 2 (1 article), 3 (1 article)"]
     detail.infobox.go(0)
     highlights = detail.pane.reader.extraSelections()
     assert (detail.pane.reader.article.id, highlights[-1].cursor.selectedText()) == ("b", "Leeds")

@@ -63,7 +63,7 @@ class Detail(QWidget):
 
         def cells(at: int) -> list[Cell]:
             fact = facts[at]
-            value = f"{fact.value}   ≠ {fact.disagreement}" if fact.disagreement else fact.value
+            value = f"{fact.value}   ⚠ sources: {fact.disagreement}" if fact.disagreement else fact.value
             return [fact.label, value, None if fact.confidence is None else f"{fact.confidence:.0%} sure"]
 
         self.infobox.fill(
