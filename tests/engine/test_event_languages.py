@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from storyjudge_engine.events.grammar.pack import load_pack
+from storyjudge_engine.events.grammar.pack import PEOPLE, TYPES, load_pack
 from storyjudge_engine.events.reading import read
 from storyjudge_engine.events.settings import EVENTS, PER_ARTICLE, EventSettings
 from storyjudge_engine.records import Article
@@ -208,3 +208,8 @@ def test_the_demo_has_its_counts_and_no_event_in_its_quiet_news():
     found = events([Article(**row) for row in rows if row["lang"] in HEADLINES])
     assert {key: {slot: found[key][slot] for slot in counts} for key, counts in DEMO.items()} == DEMO
     assert found.keys().isdisjoint(("demo-009", "demo-044", "demo-050", "demo-057", "demo-076", "demo-087", "demo-106"))
+
+
+@pytest.mark.parametrize("lang", ["en", *HEADLINES])
+def test_a_category_has_one_meaning(lang):
+    assert load_pack(lang).word_classes.isdisjoint([*PEOPLE.parents, *TYPES.parents])

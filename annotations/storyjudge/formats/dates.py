@@ -90,9 +90,10 @@ def _respelt(text: str, order: Callable[[], DateOrder]) -> str:
         rest = f"T{hour}:{minute}:{second}{zone}" if hour else ""
     elif match := _YEAR_LAST.fullmatch(text):
         day, month, year, rest = match.groups()
-        if len(year) == 2 and order() == "year-first":
+        chosen = order() if len(year) == 2 or int(day) != int(month) else None
+        if chosen == "year-first":
             day, year = year, day.zfill(2)
-        elif int(day) != int(month) and order() == "month-first":
+        elif chosen == "month-first":
             day, month = month, day
     elif match := _MONTH_NAMED.fullmatch(text):
         name, day, year, rest = (match[2] or match[3]).lower(), match[1] or match[4], match[5], match[6]

@@ -48,9 +48,8 @@ class Grammar:
 
     def __init__(self, pack: Pack, lexicon: Sequence[Candidate]) -> None:
         self._pack, self._lexicon, self.lang = pack, lexicon, pack.lang
-        # Where two lists share a name, an entry of the lexicon goes to the class of words.
-        self.people = {"person", *PEOPLE.parents} - pack.word_classes
-        self.types = set(TYPES.parents) - pack.word_classes
+        self.people = {"person", *PEOPLE.parents}
+        self.types = set(TYPES.parents)
         self.categories = pack.word_classes | self.people | self.types
         self._content = (pack.word_classes & pack.triggers) | {"weapon", "target"}
         self.open_categories = self._content | self.people | self.types
