@@ -1,6 +1,9 @@
 """How long work reports on itself, and how it is stopped."""
 
-from typing import Protocol
+from collections.abc import Collection, Iterator
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
 
 
 class Progress(Protocol):
@@ -11,3 +14,11 @@ class Progress(Protocol):
 
 def silent(stage: str, done: int = 0, total: int = 0, /) -> None:
     """The progress of work that nobody watches."""
+
+
+def paced(items: Collection[T], stage: str, progress: Progress, every: int = 100) -> Iterator[T]:
+    """The items, with a report of progress before the first and after `every` more."""
+    for done, item in enumerate(items):
+        if done % every == 0:
+            progress(stage, done, len(items))
+        yield item

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fitting.story_corpora import Labelled, Random, Sample, read_corpus
+from fitting.story_corpora import Labelled, Random, Sample, read_corpus, undated
 from storyjudge_engine.posts.features import DAY
 
 CRISES, TOPICS, DENSE, THIN = "crisislex", "trec-tweets", "aggregator-dense", "aggregator-thin"
@@ -36,10 +36,6 @@ def thinned(labelled: Labelled, share: float, skew: float, random: Random) -> La
     events = random.permutation(sorted({event for _, event in labelled})).tolist()
     shares = {event: share * rank**-skew for rank, event in enumerate(events, 1)}
     return [(post, event) for post, event in labelled if random.random() < shares[event]]
-
-
-def undated(labelled: Labelled, share: float, random: Random) -> Labelled:
-    return [(post._replace(time=None) if random.random() < share else post, event) for post, event in labelled]
 
 
 def overlapping(labelled: Labelled, moments: int, days: float, random: Random) -> Labelled:

@@ -84,7 +84,7 @@ def headline_samples(labelled: Labelled, random: Random) -> Iterator[Sample]:
         if number % 7 == 6:
             sample = _bare(sample)
         if number % 9 == 5:
-            sample = _undated(sample, 1 if number < 20 else 0.5, random)
+            sample = undated(sample, 1 if number < 20 else 0.5, random)
         yield Sample(HEADLINES, sample, 1)
     for share, days in ((0.5, 1), (0.3, 2), (0.1, 3), (0, 3)):
         yield Sample(
@@ -108,7 +108,7 @@ def full_text_samples(name: str, labelled: Labelled, random: Random) -> Iterator
     for sample, weight in (
         *((labelled, 3), (some(0.8), 2), (some(0.8), 2), (some(0.5), 1)),
         *((_ciphered(some(0.8)), 1), (_bare(some(0.7)), 0.5)),
-        *((_undated(some(0.7), 1, random), 1), (_undated(some(0.6), 0.5, random), 0.5)),
+        *((undated(some(0.7), 1, random), 1), (undated(some(0.6), 0.5, random), 0.5)),
         *((cut([0]), 0.7), (cut([250]), 0.7), (cut([0, 200, 9999]), 0.7)),
         *((run(size), 0.7) for size in (150, 150, 40, 40)),
         *((run(size), 0.3) for size in (16, 12, 12, 8, 6, 6, 4, 4, 3, 3, 2, 2)),
@@ -141,7 +141,7 @@ def _bare(labelled: Labelled) -> Labelled:
     return [(a._replace(title=a.title.lower(), text=a.text.lower(), source=None, url=None), s) for a, s in labelled]
 
 
-def _undated(labelled: Labelled, share: float, random: Random) -> Labelled:
+def undated(labelled: Labelled, share: float, random: Random) -> Labelled:
     return [(article._replace(time=None) if random.random() < share else article, story) for article, story in labelled]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from storyjudge_engine.boundaries.steps import Gap, Step
 from storyjudge_engine.contract import Context
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.stories.titles import bare_titles
 from storyjudge_engine.text.arrays import Floats, Ints, Sparse, membership, unit_rows, unit_sparse_rows
@@ -51,9 +51,7 @@ class Wording:
         self._vectors = tfidf(count_terms(self._stems(words, progress)).matrix)
 
     def _stems(self, split: Callable[[str], list[str]], progress: Progress) -> Iterator[list[str]]:
-        for done, text in enumerate(self._texts):
-            if done % 200 == 0:
-                progress("Reading articles", done, len(self._texts))
+        for text in paced(self._texts, "Reading articles", progress, every=200):
             yield [word[:_STEM] for word in split(text)]
 
     def names(self, stories: Sequence[Sequence[str]], progress: Progress) -> Sparse:

@@ -14,8 +14,9 @@ from storyjudge_engine.bursts.timeline import Timeline
 from storyjudge_engine.bursts.vocabulary import Vocabulary, cleaned, read_vocabulary
 from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article, Candidate
-from storyjudge_engine.text.wording import reported, spans_of
+from storyjudge_engine.text.wording import spans_of
 from storyjudge_engine.text.words import lower
 
 _QUOTED_ARTICLES = 3
@@ -59,7 +60,7 @@ def detect(articles: Sequence[Article], settings: BurstSettings, context: Contex
     if not bursts:
         notes.append(f"No {settings.terms} burst out together. Try a longer interval or window, or more articles.")
     context.findings["notes"] = notes
-    return [_candidate(burst, vocabulary, timeline, settings) for burst in reported(bursts, "Listing bursts", progress)]
+    return [_candidate(burst, vocabulary, timeline, settings) for burst in paced(bursts, "Listing bursts", progress)]
 
 
 def _history_notes(lacking: set[int], windows: int, timeline: Timeline, settings: BurstSettings) -> list[str]:

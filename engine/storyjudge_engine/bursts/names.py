@@ -6,9 +6,9 @@ from itertools import groupby
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.language.analysis import analyse
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.wording import Opening, clauses, is_content, reported
+from storyjudge_engine.text.wording import Opening, clauses, is_content
 from storyjudge_engine.text.words import cased_words, lower
 
 _FIGURES = frozenset(("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"))
@@ -19,7 +19,7 @@ _MAIN_BEARER = 0.7
 def names_by_capitals(openings: Sequence[Opening], progress: Progress) -> list[list[str]]:
     """Runs of capitalised words that the corpus also capitalises where nothing obliges it to."""
     leaning: Counter[str] = Counter()
-    for opening in reported(openings, "Learning capitals", progress):
+    for opening in paced(openings, "Learning capitals", progress):
         for text in (opening.title, opening.text):
             capitals = [word[0].isupper() for word in cased_words(text)[1:] if len(word) > 3]
             if sum(capitals) < _TITLE_CASE * len(capitals):
@@ -33,7 +33,7 @@ def names_by_capitals(openings: Sequence[Opening], progress: Progress) -> list[l
         for clause in clauses(f"{opening.title}\n{opening.text}"):
             yield from (" ".join(run) for named, run in groupby(clause, is_name) if named)
 
-    return [list(names(opening)) for opening in reported(openings, "Finding names", progress)]
+    return [list(names(opening)) for opening in paced(openings, "Finding names", progress)]
 
 
 def names_by_model(articles: Sequence[Article], openings: Sequence[Opening], context: Context) -> list[list[str]]:

@@ -10,11 +10,11 @@ import numpy as np
 from storyjudge_engine.bursts.names import names_by_capitals, names_by_model, short_forms
 from storyjudge_engine.bursts.settings import BurstSettings
 from storyjudge_engine.contract import Context
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.arrays import Ints, Sparse, membership, scale_columns, tally, with_values
 from storyjudge_engine.text.terms import TermSequence, document_frequencies, number_terms, renamed
-from storyjudge_engine.text.wording import Opening, content_stem, read_openings, reported
+from storyjudge_engine.text.wording import Opening, content_stem, read_openings
 from storyjudge_engine.text.words import cased_words, lower, words
 
 _RAREST_SHARE = 10 / 88_092  # HERMEVENT's cut, and the size of its corpus.
@@ -48,7 +48,7 @@ def read_vocabulary(articles: Sequence[Article], settings: BurstSettings, contex
         written, numbers = _entities(names_by_capitals(openings, context.progress))
     rows = np.repeat(np.arange(len(articles)), np.diff(written.ends))
     uses = tally(rows, numbers, (len(articles), numbers.max(initial=0) + 1)).sign()
-    compared = reported(openings, "Looking for copies", context.progress)
+    compared = paced(openings, "Looking for copies", context.progress)
     wordings, _ = renamed(" ".join(words(f"{title} {text}")) for title, text, _ in compared)
     return Vocabulary(uses, written, numbers, wordings)
 
@@ -78,11 +78,11 @@ def _without_boilerplate(uses: Sparse, sources: Ints) -> Sparse:
 def _words(openings: Sequence[Opening], progress: Progress) -> tuple[TermSequence, Ints]:
     written = number_terms(
         (word for word in cased_words(f"{title} {text}") if content_stem(word, lang))
-        for title, text, lang in reported(openings, "Finding words", progress)
+        for title, text, lang in paced(openings, "Finding words", progress)
     )
     stems = number_terms(
         (content_stem(written.terms[number], opening.lang) for number in written.numbers[start:end].tolist())
-        for opening, (start, end) in zip(reported(openings, "Stemming", progress), pairwise(written.ends), strict=True)
+        for opening, (start, end) in zip(paced(openings, "Stemming", progress), pairwise(written.ends), strict=True)
     )
     return written, stems.numbers
 

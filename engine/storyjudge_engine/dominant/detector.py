@@ -13,10 +13,10 @@ from storyjudge_engine.dominant.rule import shipped_rule
 from storyjudge_engine.dominant.settings import DominantSettings
 from storyjudge_engine.dominant.trends import Trends, keyword_trends, place_trends
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.stories.windows import in_time_order
-from storyjudge_engine.text.wording import Opening, read_openings, reported, spans_of
+from storyjudge_engine.text.wording import Opening, read_openings, spans_of
 
 _LISTED = 15  # Places, and keywords.
 _QUOTED = 5
@@ -45,7 +45,7 @@ def detect(articles: Sequence[Article], settings: DominantSettings, context: Con
     context.findings.update(scored.findings, dominance=round(dominance, 4), notes=notes)
     return [
         Candidate((id_,), {"item": id_, "label": "1" if score > settings.threshold else "0"}, score, details)
-        for id_, score, details in reported(scored.articles, "Labelling articles", context.progress)
+        for id_, score, details in paced(scored.articles, "Labelling articles", context.progress)
     ]
 
 
@@ -102,7 +102,7 @@ def _listed(trends: Trends) -> list[list[Any]]:
 def _details(articles: Sequence[Article], kinds: Sequence[Trends], progress: Progress) -> list[dict[str, Any]]:
     """The evidence is each top keyword and place that an article names, in the longest form that it has."""
     details = []
-    for row, article in enumerate(reported(articles, "Marking evidence", progress)):
+    for row, article in enumerate(paced(articles, "Marking evidence", progress)):
         named = (trends.ranked[rank] for trends in kinds for rank in range(_QUOTED) if rank in trends.mentions[row])
         spans = [span for trend in named for span in spans_of(trend.forms, article, TEXT_CHARACTERS)[:1]]
         details.append({"evidence": [span for at, span in enumerate(spans) if span not in spans[:at]]})

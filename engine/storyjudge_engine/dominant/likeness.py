@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.stories.reading import Part, read_words
 from storyjudge_engine.text.arrays import Floats, Ints, Sparse, column_sums, unit_rows
 from storyjudge_engine.text.embeddings import token_sums
 from storyjudge_engine.text.terms import count_terms, tfidf
-from storyjudge_engine.text.wording import Opening, content_stem, reported
+from storyjudge_engine.text.wording import Opening, content_stem
 from storyjudge_engine.text.words import lower, words
 
 TEXT_CHARACTERS = 600
@@ -36,7 +36,7 @@ def make_vectors(articles: Sequence[Article], openings: Sequence[Opening], progr
     openings = _with_addresses(articles, openings, progress)
     counts = count_terms(
         filter(None, (content_stem(word, lang) for word in words(f"{title} {title} {text}")))
-        for title, text, lang in reported(openings, "Finding words", progress)
+        for title, text, lang in paced(openings, "Finding words", progress)
     )
     meanings = unit_rows(token_sums([lower(f"{title} {text}") for title, text, _ in openings], progress))
     weighted = tfidf(counts.matrix)

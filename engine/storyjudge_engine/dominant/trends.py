@@ -8,9 +8,9 @@ from storyjudge_engine.dominant.superstrings import Phrase, superstrings
 from storyjudge_engine.places.gazetteer import open_gazetteer
 from storyjudge_engine.places.resolving import batches, resolve_stories
 from storyjudge_engine.places.weights import shipped_weights
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.wording import Opening, clauses, is_content, reported
+from storyjudge_engine.text.wording import Opening, clauses, is_content
 from storyjudge_engine.text.words import cased_words, lower
 
 _LONGEST_KEYWORD = 4  # Words.
@@ -35,7 +35,7 @@ def keyword_trends(openings: Sequence[Opening], progress: Progress) -> Trends:
     """The keywords are the words that carry meaning. Their superstrings are the phrases that recur."""
     keywords: list[list[str]] = []
     phrases: Counter[str] = Counter()
-    for title, text, lang in reported(openings, "Finding keywords", progress):
+    for title, text, lang in paced(openings, "Finding keywords", progress):
         keywords.append([])
         for clause in clauses(f"{title}\n{text}"):
             content = [at for at, word in enumerate(clause) if is_content(lower(word), lang)]
@@ -71,7 +71,7 @@ def place_trends(
 
 def _trends(mentions: list[list[str]], written: Counter[str], least_share: float, progress: Progress) -> Trends:
     """`written` counts every mention, and any longer phrase that may stand for one."""
-    phrase_of = {text: _phrase(text) for text in reported(list(written), "Matching superstrings", progress)}
+    phrase_of = {text: _phrase(text) for text in paced(list(written), "Matching superstrings", progress)}
     uses: Counter[Phrase] = Counter()
     spelling: dict[Phrase, str] = {}
     for text, count in written.most_common():
@@ -79,7 +79,7 @@ def _trends(mentions: list[list[str]], written: Counter[str], least_share: float
         spelling.setdefault(phrase_of[text], text)
     progress("Matching superstrings")
     heads = superstrings(uses, least_share)
-    found = [[heads[phrase_of[text]] for text in texts] for texts in reported(mentions, "Counting trends", progress)]
+    found = [[heads[phrase_of[text]] for text in texts] for texts in paced(mentions, "Counting trends", progress)]
     articles = Counter(head for some in found for head in set(some))
     counted = Counter(head for some in found for head in some)
     forms: dict[Phrase, list[str]] = {head: [] for head in articles}

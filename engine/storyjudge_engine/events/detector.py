@@ -13,6 +13,7 @@ from storyjudge_engine.events.fusion.template import fill_template
 from storyjudge_engine.events.library import Library
 from storyjudge_engine.events.settings import PER_ARTICLE, EventSettings
 from storyjudge_engine.places.locate import locate_stories
+from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.stories.settings import STORIES
 
@@ -50,9 +51,7 @@ def detect(
 def _crises(stories: Sequence[list[Article]], library: Library, context: Context) -> list[_Chosen]:
     leads = library.leads([article for story in stories for article in story])
     chosen = []
-    for done, story in enumerate(stories):
-        if done % 100 == 0:
-            context.progress("Choosing crises", done, len(stories))
+    for story in paced(stories, "Choosing crises", context.progress):
         readable = [article for article in story if library.pack_of(article)]
         strength = crisis_strength([leads[article.id] for article in readable if article.id in leads], len(readable))
         if strength >= LEAST:

@@ -13,6 +13,7 @@ from storyjudge_engine.events.grammar.pack import Addition, Pack, load_pack, pac
 from storyjudge_engine.events.reading import Reading, has_trigger, lead_length, read
 from storyjudge_engine.events.settings import EVENTS
 from storyjudge_engine.language.identify import UNKNOWN, language_code, language_of
+from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article, Candidate
 
 _BATCH = 25
@@ -52,9 +53,7 @@ class Library:
     def leads(self, articles: Sequence[Article]) -> dict[str, Report]:
         """The titles and leads of those articles that have a trigger there."""
         triggered = []
-        for done, article in enumerate(articles):
-            if done % 200 == 0:
-                self._context.progress("Looking for crises", done, len(articles))
+        for article in paced(articles, "Looking for crises", self._context.progress, every=200):
             if (pack := self.pack_of(article)) and has_trigger(article, pack):
                 triggered.append(article)
         return self.reports(triggered, None, "Reading leads")
@@ -87,12 +86,7 @@ class Library:
 
 
 def _languages(articles: Sequence[Article], context: Context) -> dict[str, str]:
-    languages = {}
-    for done, article in enumerate(articles):
-        if done % 100 == 0:
-            context.progress("Identifying languages", done, len(articles))
-        languages[article.id] = language_of(article)
-    return languages
+    return {article.id: language_of(article) for article in paced(articles, "Identifying languages", context.progress)}
 
 
 def _additions(lexicon: Sequence[Candidate]) -> dict[str, tuple[Addition, ...]]:

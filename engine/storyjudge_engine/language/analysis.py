@@ -11,6 +11,7 @@ from storyjudge_engine.language.identify import language_of
 from storyjudge_engine.language.models import MissingModel, available
 from storyjudge_engine.language.parallel import cores, map_jobs
 from storyjudge_engine.language.pipelines import Depth, Request, annotate, blank_pipeline, restore
+from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article
 
 if TYPE_CHECKING:
@@ -46,9 +47,7 @@ def analyse(
     Where no pipeline is installed the Docs hold only tokens, unless `require_model` asks for `MissingModel` instead.
     """
     langs = []
-    for done, article in enumerate(articles):
-        if done % 50 == 0:
-            context.progress("Identifying languages", done, len(articles))
+    for article in paced(articles, "Identifying languages", context.progress, every=50):
         langs.append(language_of(article))
     folders = {} if depth == "tokens" else _pipeline_folders(set(langs), require_model)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from storyjudge_engine.lexicon.grammar import Grammar
 from storyjudge_engine.lexicon.proposals import EXAMPLES, Span
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.arrays import Sparse, column_sums, row_sums, tally, unit_sparse_rows, with_values
 from storyjudge_engine.text.terms import document_frequencies, number_terms
@@ -32,9 +32,7 @@ def usage_of(grammar: Grammar, articles: Sequence[Article], progress: Progress) 
 
     def sentences() -> Iterator[list[str]]:
         seen = set()  # Copies of a sentence say nothing new about its words.
-        for done, article in enumerate(articles):
-            if done % 20 == 0:
-                progress("Reading words", done, len(articles))
+        for article in paced(articles, "Reading words", progress, every=20):
             for sentence in grammar.terms(article):
                 texts = [term.text for term in sentence]
                 if (whole := " ".join(texts)) in seen:

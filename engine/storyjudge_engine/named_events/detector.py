@@ -18,7 +18,7 @@ from storyjudge_engine.named_events.settings import NamedEventSettings
 from storyjudge_engine.named_events.thesis import find_thesis_phrases
 from storyjudge_engine.named_events.timing import Calendar
 from storyjudge_engine.named_events.variants import editions, join_variants
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article, Candidate
 
 _ALIASES = 12
@@ -58,9 +58,7 @@ def survey(articles: Sequence[Article], literal: bool, fewest: int, progress: Pr
     calendar, names = Calendar(corpus.days), gather_names(corpus, literal, progress)
     if not literal:
         evidence = Evidence(names, corpus, calendar)
-        for done, name in enumerate(names):
-            if done % 200 == 0:
-                progress("Weighing evidence", done, len(names))
+        for done, name in enumerate(paced(names, "Weighing evidence", progress, every=200)):
             names[done] = replace(name, confidence=evidence.confidence(name))
     return Survey(corpus, calendar, names)
 

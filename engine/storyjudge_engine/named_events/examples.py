@@ -8,7 +8,7 @@ import numpy as np
 
 from storyjudge_engine.named_events.headlines import LONGEST_TITLE, tokenizer
 from storyjudge_engine.named_events.names import Name
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 
 _EXAMPLES = 30
@@ -20,9 +20,7 @@ def example_spans(
     """For each event, mentions spread over its coverage, earliest first."""
     wanted = defaultdict(list)
     spans: list[list[dict[str, Any]]] = []
-    for done, event in enumerate(events):
-        if done % 200 == 0:
-            progress("Choosing examples", done, len(events))
+    for event in paced(events, "Choosing examples", progress, every=200):
         mentions = event.mentions[np.argsort(event.mentions["day"], kind="stable")]
         chosen = mentions[np.linspace(0, len(mentions) - 1, min(_EXAMPLES, len(mentions))).round().astype(int)]
         spans.append([{} for _ in chosen])

@@ -9,7 +9,7 @@ import numpy as np
 from storyjudge_engine.named_events.mentions import Corpus, Table, has_sign
 from storyjudge_engine.named_events.phrases import Phrase
 from storyjudge_engine.named_events.timing import Nature
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 
 
 @dataclass
@@ -59,9 +59,7 @@ def gather_names(corpus: Corpus, literal: bool, progress: Progress) -> list[Name
             leaders.setdefault(form, leader)
         groups[leader].append(number)
     names = []
-    for done, (leader, numbers) in enumerate(groups.items()):
-        if done % 500 == 0:
-            progress("Gathering mentions", done, len(groups))
+    for leader, numbers in paced(groups.items(), "Gathering mentions", progress, every=500):
         mentions = distinct([corpus.mentions[order[ends[one] - sizes[one] : ends[one]]] for one in numbers])
         if literal or not _is_outlet(mentions):
             names.append(Name(corpus.phrases[leader], numbers, mentions))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from storyjudge_engine.named_events.headlines import read_headlines
 from storyjudge_engine.named_events.lexicon import Lexicon
 from storyjudge_engine.named_events.patterns import shaped_spans
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 
 Keys = tuple[str, ...]
@@ -74,9 +74,7 @@ def _whole_names(table: dict[Keys, Uses], vocabulary: Counter[str], fewest: int,
     claimed: Counter[Keys] = Counter()
     phrases = []
     repeated = sorted((keys for keys, uses in table.items() if uses.count >= fewest), key=len, reverse=True)
-    for done, keys in enumerate(repeated):
-        if done % 2000 == 0:
-            progress("Choosing names", done, len(repeated))
+    for keys in paced(repeated, "Choosing names", progress, every=2000):
         uses = table[keys]
         if uses.count - claimed[keys] >= fewest and _starts_well(keys, uses, table.get(keys[1:])):
             rarity = uses.count / max(uses.count, min(vocabulary[key] for key in keys))

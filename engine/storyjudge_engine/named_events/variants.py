@@ -8,7 +8,7 @@ import numpy as np
 
 from storyjudge_engine.named_events.names import Name, distinct, terms
 from storyjudge_engine.named_events.timing import Calendar
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 
 _ALIKE = 0.6  # The cosine of two names' coverage over time.
 _STEM = 6  # Letters, so that Nigeria meets Nigerian.
@@ -42,9 +42,7 @@ def join_variants(
     events: list[Name] = []
     wordings: list[_Wording] = []
     holders: dict[str, list[int]] = defaultdict(list)
-    for done, name in enumerate(sorted(accepted, key=lambda name: -len(name.mentions))):
-        if done % 50 == 0:
-            progress("Joining variants", done, len(accepted))
+    for name in paced(sorted(accepted, key=lambda name: -len(name.mentions)), "Joining variants", progress, every=50):
         own = _Wording(name)
         near = sorted({at for handle in own.handles for at in holders[handle] if own.nests(wordings[at])})
         if (event := next((events[at] for at in near if _coincide(name, events[at], calendar)), None)) is None:
@@ -79,9 +77,7 @@ def _return_mentions(events: Sequence[Name], rejected: Sequence[Name], progress:
     """Messi World Cup is no name, but its headlines do mention the World Cup."""
     by_keys = {event.phrase.keys: at for at, event in enumerate(events) if not event.phrase.needs_year}
     returned = defaultdict(list)
-    for done, name in enumerate(rejected):
-        if done % 2000 == 0:
-            progress("Joining variants", done, len(rejected))
+    for name in paced(rejected, "Joining variants", progress, every=2000):
         keys = name.phrase.keys
         parts = (keys[at : at + size] for size in range(len(keys) - 1, 0, -1) for at in range(len(keys) - size + 1))
         if (owner := next((by_keys[part] for part in parts if part in by_keys), None)) is not None:

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from storyjudge_engine.posts.hashtags import HASHTAG, HashtagSplitter
 from storyjudge_engine.posts.lexicon import english, slang
-from storyjudge_engine.posts.pacing import paced
 from storyjudge_engine.posts.spelling import corrections
-from storyjudge_engine.progress import Progress, silent
+from storyjudge_engine.progress import Progress, paced, silent
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.words import cased_words, lower, words
 

@@ -16,10 +16,9 @@ from storyjudge_engine.posts.kmeans import kmeans
 from storyjudge_engine.posts.layout import lay_out
 from storyjudge_engine.posts.margins import refine
 from storyjudge_engine.posts.merging import Rule, fitted_rule, merge
-from storyjudge_engine.posts.pacing import paced
 from storyjudge_engine.posts.settings import PostSettings
 from storyjudge_engine.posts.summaries import best_terms, confidences, typical_rows
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.text.arrays import Ints
 

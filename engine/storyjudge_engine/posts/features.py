@@ -10,9 +10,8 @@ from Stemmer import Stemmer
 
 from storyjudge_engine.posts.cleaning import Post
 from storyjudge_engine.posts.lexicon import function_words
-from storyjudge_engine.posts.pacing import paced
 from storyjudge_engine.posts.word2vec import corpus_vectors
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.text.arrays import Floats, Ints, Sparse, membership, tally, unit_rows, with_values
 from storyjudge_engine.text.embeddings import embed
 from storyjudge_engine.text.terms import count_terms, document_frequencies, inverse_frequencies, renamed, tfidf

@@ -7,8 +7,7 @@ from sklearn.cluster import KMeans, MiniBatchKMeans, kmeans_plusplus
 from sklearn.exceptions import ConvergenceWarning
 
 from storyjudge_engine.posts.groups import renumber
-from storyjudge_engine.posts.pacing import paced
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.text.arrays import Floats, Ints, Sparse
 
 _SEEDING_SAMPLE = 3000

@@ -7,8 +7,7 @@ import numpy as np
 
 from storyjudge_engine.posts.features import Features, principal_components
 from storyjudge_engine.posts.groups import members
-from storyjudge_engine.posts.pacing import paced
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.text.arrays import Bools, Floats, Ints, Sparse, membership, row_sums, scale_rows, unit_rows
 
 _LANDMARKS = 300  # The largest clusters, which are placed one by one. The others fill the space around them.

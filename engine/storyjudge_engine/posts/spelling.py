@@ -5,8 +5,7 @@ from collections.abc import Mapping, Set
 from symspellpy import SymSpell, Verbosity
 
 from storyjudge_engine.posts.lexicon import english
-from storyjudge_engine.posts.pacing import paced
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 
 _SHORTEST = 5  # Shorter words are one edit from too many others.
 _LONG = 10  # From this length a word may hold two slips.
@@ -28,7 +27,7 @@ def corrections(counts: Mapping[str, int], protected: Set[str], progress: Progre
         if word not in dictionary and word not in protected
     ]
     found = {}
-    for word in paced(suspects, "Correcting spelling", progress, every=100):
+    for word in paced(suspects, "Correcting spelling", progress):
         for match in speller.lookup(word, Verbosity.TOP, 2 if len(word) >= _LONG else 1):
             # People seldom get the first letter wrong.
             if match.term[0] == word[0] and match.count >= _COMMONER * counts[word]:

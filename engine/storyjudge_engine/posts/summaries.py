@@ -6,8 +6,7 @@ from scipy import sparse
 from storyjudge_engine.posts.features import Features
 from storyjudge_engine.posts.graph import Graph
 from storyjudge_engine.posts.groups import strongest
-from storyjudge_engine.posts.pacing import paced
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.text.arrays import (
     Floats,
     Ints,

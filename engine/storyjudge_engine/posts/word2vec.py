@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from storyjudge_engine.posts.pacing import paced
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.text.arrays import Floats, Ints, tally, unit_rows
 from storyjudge_engine.text.embeddings import centre
 from storyjudge_engine.text.terms import number_terms

@@ -9,7 +9,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.sources.urls import category_name, tag_url
 
@@ -31,9 +31,7 @@ class Sections:
 
 def read_sections(articles: Sequence[Article], literal: bool, progress: Progress) -> Sections:
     sections, seen = Sections(), set()
-    for row, article in enumerate(articles):
-        if row % 2000 == 0:
-            progress("Tagging URLs", row, len(articles))
+    for article in paced(articles, "Tagging URLs", progress, every=2000):
         sections.without_date += article.time is None
         if (url := tag_url(article.url)) is None:
             sections.without_url += 1
@@ -58,9 +56,7 @@ class Network:
         self.items: dict[str, dict[str, list[Item]]] = {}  # By category, then by source.
         self.links: dict[str, Counter[str]] = defaultdict(Counter)  # The sections whose URLs name both.
         joined = set()
-        for done, ((source, categories), items) in enumerate(sections.items.items()):
-            if done % 2000 == 0:
-                progress("Linking categories", done, len(sections.items))
+        for (source, categories), items in paced(sections.items.items(), "Linking categories", progress, every=2000):
             kept = tuple(category for category in categories if uses[source, category] >= min_articles)
             for category in kept:
                 self.items.setdefault(category, {}).setdefault(source, []).extend(items)

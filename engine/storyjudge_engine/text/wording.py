@@ -7,18 +7,16 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from runpy import run_path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import Stemmer
 
 from storyjudge_engine.language.identify import language_of
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.stories.titles import bare_titles
 from storyjudge_engine.text.words import cased_words, lower, words
 from storyjudge_resources import FOLDER
-
-T = TypeVar("T")
 
 _LINK = re.compile(r"https?://\S+|(?<!\w)@\w+|^RT\b|&\w+;")
 _BREAK = re.compile(r"[.!?:;,|()\[\]\"“”«»…\n]|\s[-–—'‘]|['’]\s")
@@ -37,7 +35,7 @@ def read_openings(articles: Sequence[Article], characters: int, progress: Progre
     """Each title without its outlet's name, and the start of the text, without links or that name."""
     progress("Reading articles")
     openings = []
-    for article, title in zip(reported(articles, "Reading articles", progress), bare_titles(articles), strict=True):
+    for article, title in zip(paced(articles, "Reading articles", progress), bare_titles(articles), strict=True):
         openings.append(Opening(title, _own_text(article, title, characters), language_of(article)))
     return openings
 
@@ -49,13 +47,6 @@ def _own_text(article: Article, title: str, characters: int) -> str:
     if article.source and article.source.strip() and article.source in text:
         text = _pattern(article.source).sub(";", text)
     return _LINK.sub(";", text)
-
-
-def reported(items: Sequence[T], stage: str, progress: Progress) -> Iterator[T]:
-    for done, item in enumerate(items):
-        if done % 100 == 0:
-            progress(stage, done, len(items))
-        yield item
 
 
 def clauses(text: str) -> Iterator[list[str]]:

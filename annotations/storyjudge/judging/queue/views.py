@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.arrays import Floats, Sparse
 from storyjudge_engine.text.embeddings import embed
@@ -30,9 +30,7 @@ def article_views(articles: Sequence[Article], progress: Progress) -> Views:
 
     def weighted(terms_of: Callable[[Article], Iterable[str]]) -> Sparse:
         def documents() -> Iterator[Iterable[str]]:
-            for done, article in enumerate(articles):
-                if done % 200 == 0:
-                    progress("Reading articles", done, len(articles))
+            for article in paced(articles, "Reading articles", progress, every=200):
                 yield terms_of(article)
 
         counts = count_terms(documents()).matrix

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from storyjudge_engine.contract import Context
 from storyjudge_engine.infoboxes.settings import INFOBOX, InfoboxSettings
 from storyjudge_engine.language.models import installed
+from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.stories.settings import STORIES
 
@@ -33,9 +34,7 @@ def detect(articles: Sequence[Article], settings: InfoboxSettings, context: Cont
 def _shelf_key(articles: Sequence[Article], settings: InfoboxSettings, context: Context) -> str:
     def digest_articles() -> str:
         digest = blake2b(digest_size=16)
-        for done, article in enumerate(articles):
-            if done % 1000 == 0:
-                context.progress("Looking for an earlier infobox", done, len(articles))
+        for article in paced(articles, "Looking for an earlier infobox", context.progress, every=1000):
             about = f"{article.id}\0{article.title}\0{article.time}\0{article.source}\0{article.lang}\0{article.text}\0"
             digest.update(about.encode(errors="replace"))
         return digest.hexdigest()

@@ -17,7 +17,7 @@ from storyjudge_engine.infoboxes.reading.frequencies import UNSEEN_RARITY, frequ
 from storyjudge_engine.infoboxes.reading.reader import Reading
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
 from storyjudge_engine.infoboxes.settings import Method
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.text.words import words
 
 _MOST_CONCEPTS = 500
@@ -84,9 +84,7 @@ def _concepts(
     """The key-phrases that are not names, nor titles such as "prime minister", which belong in a role."""
     taken = {mention.use.key: len(entry.mentions) for entry in names for mention in entry.mentions}
     concepts = []
-    for done, (key, score) in enumerate(scores.items()):
-        if done % 50 == 0:
-            progress("Listing concepts", done, len(scores))
+    for key, score in paced(scores.items(), "Listing concepts", progress, every=50):
         mentions = found[key]
         uses = [mention.use for mention in mentions[:: len(mentions) // 50 + 1]]
         is_name = 2 * taken.get(key, 0) > len(mentions) or 2 * sum(map(_ends_in_a_name, uses)) >= len(uses)

@@ -9,6 +9,7 @@ from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.infoboxes.settings import InfoboxSettings
 from storyjudge_engine.language.identify import language_of
+from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.stories.settings import STORIES
 from storyjudge_engine.text.words import lower, words
@@ -115,10 +116,7 @@ def _excerpt(article: Article, choices: list[list[str]]) -> Article:
 
 
 def _searched(articles: Sequence[Article], context: Context) -> Iterator[Article]:
-    for done, article in enumerate(articles):
-        if done % 200 == 0:
-            context.progress("Searching articles", done, len(articles))
-        yield article
+    return paced(articles, "Searching articles", context.progress, every=200)
 
 
 def _of_stories(articles: Sequence[Article], settings: InfoboxSettings, context: Context) -> Iterator[Subject]:

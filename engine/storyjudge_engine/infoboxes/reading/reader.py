@@ -14,6 +14,7 @@ from storyjudge_engine.language.analysis import analyse
 from storyjudge_engine.language.identify import UNKNOWN, language_of
 from storyjudge_engine.language.models import installed
 from storyjudge_engine.language.pipelines import blank_pipeline
+from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.stories.titles import bare_titles
 from storyjudge_engine.text.arrays import batches
@@ -39,9 +40,7 @@ def read(articles: Sequence[Article], tagging: Tagging, context: Context) -> Ite
         return
     articles = _without_outlets(articles)
     langs = []
-    for done, article in enumerate(articles):
-        if done % 50 == 0:
-            context.progress("Identifying languages", done, len(articles))
+    for article in paced(articles, "Identifying languages", context.progress, every=50):
         langs.append(language_of(article))
     trained = set(langs) - {UNKNOWN} if tagging == "spacy" else set(langs) & set(spacy_languages(tagging))
     wanted = [article for article, lang in zip(articles, langs, strict=True) if lang in trained]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import expit
 
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
@@ -16,7 +17,7 @@ from storyjudge_engine.stories.learned.examples import (
 )
 from storyjudge_engine.stories.learned.merging import NARROWEST, grow_tree
 from storyjudge_engine.stories.learned.profiles import Profiles
-from storyjudge_engine.stories.learned.rule import MergeRule, logistic
+from storyjudge_engine.stories.learned.rule import MergeRule
 from storyjudge_engine.text.arrays import Ints
 
 _STAGE = "Learning from the gold"
@@ -76,7 +77,7 @@ def _corrected(rule: MergeRule, examples: Examples, total_weight: float) -> Merg
     stiffness = np.append(np.full(table.shape[1], _WEIGHT_SPREAD), _BIAS_SPREAD) ** -2.0
     change = np.zeros(len(stiffness))
     for _ in range(_NEWTON_STEPS):
-        chances = logistic(offsets + design @ change)
+        chances = expit(offsets + design @ change)
         slope = design.T @ (weights * (chances - examples.answers)) + stiffness * change
         # Newton's method overshoots where the rule is confidently wrong, unless the curvature has a floor.
         curvature = (design.T * (weights * np.maximum(chances * (1 - chances), 0.1))) @ design + np.diag(stiffness)

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from scipy.special import expit
 
 from storyjudge_engine.stories.learned.evidence import Evidence
 from storyjudge_engine.text.arrays import Floats
@@ -39,17 +40,13 @@ class MergeRule:
         return odds + table.mean(axis=0)[:, 0] if self.weights else odds
 
     def chances(self, evidence: Evidence) -> Floats:
-        return logistic(self.log_odds(self.standardised(evidence)))
+        return np.asarray(expit(self.log_odds(self.standardised(evidence))))
 
     def save(self, path: Path) -> None:
         arrays = {name: np.asarray(getattr(self, name)) for name in ("names", "means", "scales", "line", "bias")}
         for layer in range(_LAYERS):
             arrays |= {f"weights{layer}": self.weights[layer], f"biases{layer}": self.biases[layer]}
         np.savez_compressed(path, allow_pickle=False, **arrays)
-
-
-def logistic(log_odds: Floats) -> Floats:
-    return np.asarray(1 / (1 + np.exp(-log_odds.clip(-30, 30))))
 
 
 @cache
