@@ -124,3 +124,10 @@ def test_a_round_of_judging_teaches_events(empty, judge, write):
     assert dead_in_graz("after") == [11]
     empty.detect("lexicon", "again", {"events": "after", "words": 0})
     assert list(empty.runs.candidates("again")) == []
+
+
+def test_a_soft_hyphen_is_no_word():
+    hyphenated = [article(f"soft{n}", "He fired \xad a rifle twice") for n in range(4)]
+    entries = [one.fields["entry"] for one in propose([*ARMED, *hyphenated], patterns=0)]
+    assert "gunne" in entries
+    assert all(entries)

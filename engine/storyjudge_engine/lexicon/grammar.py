@@ -66,7 +66,7 @@ class Grammar:
     def classes(self, term: str) -> set[str]:
         """The lists that hold a term and, for a noun of people, its number."""
         found: set[str] = set()
-        words = term.split()
+        words = term.split(" ")  # A stray soft hyphen is a token whose normal spelling is empty.
         for lexicon in (self._pack.words, self._pack.signals):
             _, end, classes = next(lexicon.scan(words))
             for kind, _, name in (one.rpartition("=") for one in classes if end == len(words) and one[0] != "="):
