@@ -70,9 +70,7 @@ class Grammar:
         for lexicon in (self._pack.words, self._pack.signals):
             _, end, classes = next(lexicon.scan(words))
             for kind, _, name in (one.rpartition("=") for one in classes if end == len(words) and one[0] != "="):
-                if kind in ("concept", "type", "hint"):
-                    found.add(name if name not in self._pack.word_classes else f"{kind} {name}")
-                elif not kind and name.replace("_", " ") not in self.people:
+                if kind in ("concept", "type", "hint") or (not kind and name.replace("_", " ") not in self.people):
                     found.add(name)
         return found
 
