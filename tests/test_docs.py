@@ -9,7 +9,7 @@ from storyjudge_cli.main import app, main
 from storyjudge_engine.registry import DETECTORS
 
 ROOT = Path(__file__).parent.parent
-PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
+PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").rglob("*.md"))}
 
 
 def commands(group, prefix="storyjudge"):

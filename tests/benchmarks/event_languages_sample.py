@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python tests/benchmarks/event_languages_sample.py DATA LANG [--round 2] [--part development]
 
-DATA is the folder of public corpora. docs/languages.md names them and gives the rules for labelling.
+DATA is the folder of public corpora. docs/detectors/languages.md names them and gives the rules for labelling.
 """
 
 import argparse

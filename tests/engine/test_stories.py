@@ -212,5 +212,5 @@ def test_windows_reach_near_days_and_the_undated():
 
 
 def test_the_manual_names_every_setting():
-    manual = (Path(__file__).parents[2] / "docs" / "stories.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/detectors/stories.md").read_text(encoding="utf-8")
     assert [name for name in STORIES.settings.model_fields if f"`{name}`" not in manual] == []
