@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 from xlsxwriter import Workbook
@@ -295,6 +295,8 @@ PIECES = [
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @given(st.lists(st.sampled_from(PIECES), max_size=8))
+@example(pieces=[b"\0"])
+@example(pieces=[b"<!-- nothing -->"])
 def test_any_bytes_give_articles_or_a_sentence(write, suffix, pieces):
     try:
         found = read(write(f"any{suffix}", b"".join(pieces)))

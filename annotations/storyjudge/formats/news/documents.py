@@ -87,9 +87,10 @@ def _page_rows(path: Path, data: bytes | str) -> Rows:
         from trafilatura.utils import decode_file
 
     markup = re.sub(r"^\s*<\?xml[^>]*>", "", decode_file(data))  # A page says its own encoding.
-    if not markup.strip():
-        raise bad_line(path, "", "it is empty")
-    page = lxml.html.document_fromstring(markup)
+    try:
+        page = lxml.html.document_fromstring(markup)
+    except etree.ParserError:
+        raise bad_line(path, "", "it is empty") from None
     if articles := factiva.articles_in(page):
         yield from factiva.page_rows(articles)
     elif nexis.CLASSIC_START.search(markup) and nexis.is_classic(blocks := paragraphs(page)):
