@@ -124,6 +124,21 @@ def groups():
     return lambda candidates: " ".join(sorted("".join(sorted(found.article_ids)) for found in candidates))
 
 
+@pytest.fixture(scope="session")
+def pipeline(tmp_path_factory):
+    """A stand-in for the English pipeline, which knows one entity."""
+    import spacy
+
+    from storyjudge_engine.language import models
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "GPE", "pattern": "Leeds"}])
+    nlp.meta.update(name="core_web_sm", version=f"{models.SERIES}.0")
+    folder = tmp_path_factory.mktemp("stick")
+    nlp.to_disk(folder / "pipeline")
+    return folder
+
+
 class FeedHandler(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server

@@ -18,7 +18,8 @@ from storyjudge.wording import choices
 from storyjudge.workspace import Workspace
 from storyjudge_engine.contract import Context, Names, Settings
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.parallel.workers import Workers
+from storyjudge_engine.progress import SAVING, Progress
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.registry import DETECTORS, find_detector
 
@@ -33,12 +34,19 @@ class Detection:
     """One detector on one selection of articles, to be run with any settings."""
 
     def __init__(
-        self, store: Store, detector: str, selection: Selection, workspace: Workspace, up_to_key: int | None = None
+        self,
+        store: Store,
+        detector: str,
+        selection: Selection,
+        workspace: Workspace,
+        workers: Workers,
+        up_to_key: int | None = None,
     ) -> None:
         self._store, self._selection, self._workspace = store, selection, workspace
         self._last_key = up_to_key or Articles(store).last_key()
         self.detector = find_detector(detector)
         self.kind = find_kind(self.detector.kind)
+        self.workers, self.shelf = workers, StoredShelf(store)
         self._findings: dict[str, Any] = {}
 
     @cached_property
@@ -58,28 +66,28 @@ class Detection:
         return articles
 
     def find(self, settings: Settings, progress: Progress) -> list[Candidate]:
-        named = {
+        named = self.named(settings)
+        progress("Loading articles")
+        articles = self.articles
+        context = Context(progress, named, self._workspace.memory, self.shelf, self._findings, self.workers)
+        return self.detector.detect(articles, self.pinned(settings), context)
+
+    def named(self, settings: Settings) -> dict[str, list[Candidate]]:
+        return {
             setting: Collections(self._store, source.role).candidates(source.reference)
             for setting, source in self.sources(settings).items()
         }
-        progress("Loading articles")
-        articles = self.articles
-        return self.detector.detect(
-            articles,
-            self._pinned(settings),
-            Context(progress, named, self._workspace.memory, StoredShelf(self._store), self._findings),
-        )
 
     def save(self, name: str, settings: Settings, progress: Progress) -> Collection:
         runs, began = Collections(self._store, "run"), time.perf_counter()
         runs.check_new_name(name)
         candidates = self.find(settings, progress)
-        progress("Saving the run")
+        progress(SAVING)
         provenance = {
             "detector": self.detector.name,
             "detector_version": self.detector.version,
             "storyjudge": version("storyjudge"),
-            "settings": self._pinned(settings).model_dump(),
+            "settings": self.pinned(settings).model_dump(),
             "selection": asdict(self._selection),
             "last_article_key": self._last_key,
             "articles": len(self.articles),
@@ -106,7 +114,7 @@ class Detection:
                 raise StoryjudgeError(f"{setting} needs {needed}, and none is called {name!r}. {known}")
         return found
 
-    def _pinned(self, settings: Settings) -> Settings:
+    def pinned(self, settings: Settings) -> Settings:
         """A gold's bare name would later mean a newer version."""
         return settings.model_copy(update={name: found.reference for name, found in self.sources(settings).items()})
 

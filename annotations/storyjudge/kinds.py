@@ -29,6 +29,9 @@ class Kind:
     fields: tuple[Field, ...] = ()
     titled_by: tuple[str, ...] = ()  # The fields that make its headline. Without any, its articles do.
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return find_kind, (self.name,)  # Kinds are compared by identity, also after crossing from another process.
+
     @property
     def is_ranking(self) -> bool:
         """Whether a run is one ranked list about the whole collection, not a set of claims about articles."""

@@ -101,10 +101,14 @@ class Project:
         *,
         preset: str | None = None,
         selection: Selection = EVERYTHING,
+        scheduler: str | None = None,
         progress: Progress = silent,
     ) -> Collection:
-        """Run a detector and keep what it finds. `settings` override those of the preset."""
-        detection = self._detection(detector, selection)
+        """Run a detector and keep what it finds. `settings` override those of the preset.
+
+        With the address of a Dask `scheduler`, its workers do the linguistic analysis.
+        """
+        detection = self._detection(detector, selection, scheduler)
         values = {**(self.presets.get(detector, preset) if preset else {}), **(settings or {})}
         return detection.save(name, detection.detector.configure(values), progress)
 
@@ -152,13 +156,19 @@ class Project:
         if "detector" not in made:
             raise StoryjudgeError(f"The run {run!r} was imported, so it has no detector to run again.")
         up_to_key = made["last_article_key"] if same_articles else None
-        detection = self._detection(made["detector"], Selection(**made["selection"]), up_to_key)
+        detection = self._detection(made["detector"], Selection(**made["selection"]), up_to_key=up_to_key)
         return detection, detection.detector.changed(made["settings"]) | dict(changes)
 
-    def _detection(self, detector: str, selection: Selection, up_to_key: int | None = None) -> "Detection":
+    def _detection(
+        self, detector: str, selection: Selection, scheduler: str | None = None, up_to_key: int | None = None
+    ) -> "Detection":
         from storyjudge.detecting import Detection
+        from storyjudge_engine.parallel.workers import Workers
 
-        return Detection(self._store, detector, selection, self._workspace, up_to_key)
+        workers = Workers(scheduler)
+        detection = Detection(self._store, detector, selection, self._workspace, workers, up_to_key)
+        workers.check()
+        return detection
 
     def agreement(
         self, task: str, *, question: int = 1, resamples: int = 1000, seed: int = 0, progress: Progress = silent
@@ -217,13 +227,14 @@ class Project:
         measure: str | None = None,
         selection: Selection = EVERYTHING,
         seed: int = 0,
+        scheduler: str | None = None,
         progress: Progress = silent,
     ) -> Result:
         """Try the values in `vary` on top of `settings`. The winner's settings are `result["best"]`."""
         from storyjudge.evaluation.scoring import Referee
         from storyjudge.evaluation.tuning import tune
 
-        detection, referee = self._detection(detector, selection), Referee(self._store, gold)
+        detection, referee = self._detection(detector, selection, scheduler), Referee(self._store, gold)
         return tune(detection, referee, vary, settings or {}, sweep, _resampler(1000, seed, progress), measure)
 
     def pool(self, task: str, rule: str = "auto", *, seed: int = 0, progress: Progress = silent) -> Result:

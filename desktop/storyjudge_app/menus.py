@@ -11,6 +11,7 @@ from storyjudge_app import importing, preferences
 from storyjudge_app.articles.feeds import FeedsDialog
 from storyjudge_app.articles.importing import import_articles, import_folder
 from storyjudge_app.backups import back_up, restore_backup
+from storyjudge_app.cluster import choose_cluster
 from storyjudge_app.models import manage_models
 from storyjudge_app.theme import apply_theme, text_scale
 
@@ -49,6 +50,7 @@ def build_menus(window: "Window") -> QActionGroup:
     with_project.addAction(file.addAction("&Back up now", lambda: back_up(shell)))
     with_project.addAction(file.addAction("&Restore a backup…", lambda: restore_backup(shell, window.open_project)))
     file.addAction("&Language models…", lambda: manage_models(shell))
+    file.addAction("Cl&uster…", lambda: choose_cluster(shell))
     file.addSeparator()
     file.addAction("&Close", _Standard.Close, window.close_project)
     file.addAction("&Quit", "Ctrl+Q", window.close)

@@ -57,6 +57,8 @@ class Shell(QObject):
         work: Work,
         done: Callable[[Any], object] | None = None,
         failed: Callable[[Exception], object] | None = None,
+        *,
+        aside: bool = False,
     ) -> None:
         """The one route for long work that changes the project or writes files. By default, say what it returns."""
 
@@ -64,7 +66,7 @@ class Shell(QObject):
             self.written.emit()
             (done or self.tell)(result)
 
-        self.jobs.start(Job(title, finished, failed or self.fail, None), "work", self.opened, work)
+        self.jobs.start(Job(title, finished, failed or self.fail, None, aside), "work", self.opened, work)
 
     def read(
         self,
@@ -75,9 +77,12 @@ class Shell(QObject):
         *,
         title: str = "",
         lane: Lane = "browse",
+        aside: bool = False,
     ) -> None:
         """Fetch something for a widget. Only the latest request of each owner arrives."""
-        self.jobs.start(Job(title, done, failed or self.fail, owner), lane, self.opened, work)
+        self.jobs.start(
+            Job(title, done, failed or self.fail, owner, aside), "work" if aside else lane, self.opened, work
+        )
 
     def _folder(self) -> Path:
         return self.opened.path.parent if self.opened and not self.opened.is_demo else Path.home()

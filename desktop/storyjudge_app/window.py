@@ -161,7 +161,7 @@ class Window(QMainWindow):
             if self.open_project(path):
                 self.shell.tell(NOTICE)
 
-        self.shell.write("Making the demo", lambda _, progress: make_demo(progress=progress), made)
+        self.shell.write("Making the demo", lambda _, progress: make_demo(progress=progress), made, aside=True)
 
     def merge(self, paths: Sequence[Path]) -> None:
         from storyjudge_app.judge.dialogs import merge_packets

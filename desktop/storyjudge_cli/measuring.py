@@ -82,6 +82,7 @@ def tune(
     seed: o.Seed = 0,
     as_json: o.AsJson = False,
     saves: o.Saves = None,
+    scheduler: o.Scheduler = None,
 ) -> None:
     """Sweep a detector's settings against a gold."""
     values = {
@@ -90,7 +91,15 @@ def tune(
     with opened(project) as p:
         fixed = o.pairs(settings, "--set")
         result = p.tune(
-            detector, gold, values, fixed, sweep=sweep, measure=measure, seed=seed, progress=TerminalProgress()
+            detector,
+            gold,
+            values,
+            fixed,
+            sweep=sweep,
+            measure=measure,
+            seed=seed,
+            scheduler=scheduler,
+            progress=TerminalProgress(),
         )
         if keep:
             p.presets.save(detector, keep, result["best"])

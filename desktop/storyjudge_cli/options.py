@@ -29,6 +29,9 @@ Rule = Annotated[str, Option(help="auto, majority, at-least-K, unanimous or dawi
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; see `storyjudge detectors`.")
 ]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="A Dask scheduler, like tcp://host:8786, whose workers do the work.")
+]
 Seed = Annotated[int, Option(help="Seeds the resampling.")]
 Resamples = Annotated[int, Option(help="Bootstrap resamples.")]
 Measure = Annotated[str | None, Option(help="The measure that decides, such as pairwise.f1.")]

@@ -21,6 +21,7 @@ def detect(
     until: o.Until = "",
     source: o.Source = "",
     lang: o.Lang = "",
+    scheduler: o.Scheduler = None,
 ) -> None:
     """Run a detector, and keep what it finds as a run."""
     with opened(project) as p:
@@ -32,6 +33,7 @@ def detect(
                 o.pairs(settings, "--set"),
                 preset=preset,
                 selection=selection,
+                scheduler=scheduler,
                 progress=TerminalProgress(),
             )
         )

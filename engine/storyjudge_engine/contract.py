@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeVar, cast
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.parallel.workers import Workers
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article, Candidate
 
@@ -71,6 +72,11 @@ class Context:
     memory: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # Only ever for the same articles.
     shelf: Shelf = field(default_factory=MemoryShelf)
     findings: dict[str, Any] = field(default_factory=dict)  # The detector may fill this, as JSON, about the whole run.
+    workers: Workers = field(default_factory=Workers)
+
+    def inner(self, named: Mapping[str, Sequence[Candidate]] | None = None) -> "Context":
+        """For another detector that this one runs."""
+        return Context(self.progress, named or {}, shelf=self.shelf, workers=self.workers)
 
     def cached(self, step: str, inputs: Hashable, compute: Callable[[], T]) -> T:
         """Reuse a step's last result while its inputs stay the same, as in a sweep. Never alter the result."""

@@ -1,4 +1,4 @@
-import threading
+import time
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLa
 
 from storyjudge import Article
 from storyjudge.kinds import CLUSTERING
+from storyjudge_app.aside import Aside
 from storyjudge_app.launch import report_unexpected
 from storyjudge_app.widgets.tables import LazyTable
 from storyjudge_app.window import SCREENS
-from storyjudge_engine.stories import detector
 
 EVERY_SCREEN = [f"Ctrl+{number}" for number in range(1, len(SCREENS) + 1)]
 
@@ -119,19 +119,17 @@ def test_the_table_sorts_and_filters(user, project, qtmodeltester):
 
 
 def test_a_detector_can_be_cancelled(user, project, monkeypatch):
-    begun = threading.Event()
-
-    def endless(articles, settings, context):
-        begun.set()
+    def endless(progress):
         for _ in range(3000):
-            context.progress("Thinking", 1, 2)
-            threading.Event().wait(0.01)
+            progress("Thinking", 1, 2)
+            time.sleep(0.01)
 
-    monkeypatch.setattr(detector, "detect", endless)
+    run = Aside.run
+    monkeypatch.setattr(Aside, "run", lambda self, _, progress: run(self, lambda _, inner: endless(inner), progress))
     user.open(project.path)
     user.press("Ctrl+2")
     QTest.keyClick(user.screen.name, Qt.Key.Key_Return)
-    user.qtbot.waitUntil(lambda: begun.is_set() and user.window.job_bar.isVisible())
+    user.qtbot.waitUntil(user.window.job_bar.isVisible)
     user.click("Cancel")
     assert (user.message, len(project.runs.all())) == ("Cancelled. Nothing was changed.", 1)
     assert user.screen.start.isEnabled()

@@ -1,33 +1,17 @@
-import multiprocessing
 import shutil
-import time
 
 import pytest
 
 from storyjudge_cli.main import main
 from storyjudge_engine.contract import Context
-from storyjudge_engine.errors import Cancelled, StoryjudgeError
+from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.language import analysis, models, packages
 from storyjudge_engine.language.analysis import analyse
 from storyjudge_engine.language.identify import language_of
-from storyjudge_engine.language.parallel import map_jobs
 from storyjudge_engine.records import Article
 
 ENGLISH = Article("en", "Flood in Leeds", "🌊 It rained in Leeds.\r\n\r\nSome 2000 people left.", lang="en")
 RUSSIAN = Article("ru", "Взрыв в Москве: погибли трое", lang="ru")
-
-
-@pytest.fixture(scope="module")
-def pipeline(tmp_path_factory):
-    """A stand-in for the English pipeline, which knows one entity."""
-    import spacy
-
-    nlp = spacy.blank("en")
-    nlp.add_pipe("entity_ruler").add_patterns([{"label": "GPE", "pattern": "Leeds"}])
-    nlp.meta.update(name="core_web_sm", version=f"{models.SERIES}.0")
-    folder = tmp_path_factory.mktemp("stick")
-    nlp.to_disk(folder / "pipeline")
-    return folder
 
 
 @pytest.mark.parametrize(
@@ -111,20 +95,3 @@ def test_parses_are_kept_on_the_shelf(pipeline, monkeypatch):
         assert [ENGLISH.text[one.start_char : one.end_char] for one in short.text.ents] == ["Leeds"]
         assert (joined.text.text, len(joined.text.ents), russian.depth) == (long.text, 1200, "tokens")
         monkeypatch.setattr(analysis, "annotate", None)
-
-
-def test_workers_give_results_in_order():
-    assert list(map_jobs(abs, range(0, -20, -1), lambda: None, workers=2)) == list(range(20))
-    assert not multiprocessing.active_children()
-
-
-def test_cancelling_ends_busy_workers():
-    ticks = iter(range(2))
-
-    def tick():
-        if next(ticks, None) is None:
-            raise Cancelled
-
-    with pytest.raises(Cancelled):
-        list(map_jobs(time.sleep, [600] * 4, tick, workers=2))
-    assert not multiprocessing.active_children()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import closing
 from hashlib import blake2b
 from itertools import product
 from typing import Any, Literal
@@ -12,6 +13,7 @@ from storyjudge.detecting import Detection
 from storyjudge.evaluation.comparison import choose_measure, gap, on_common_units
 from storyjudge.evaluation.scoring import Referee
 from storyjudge.evaluation.tally import Tally, lower_is_better
+from storyjudge.evaluation.trials import Trials
 from storyjudge.reports.tables import Bars, Case, Figure, Result, Row, Table
 from storyjudge.resampling import Floats, Resampler
 from storyjudge_engine.contract import Settings
@@ -23,13 +25,23 @@ _LEAST_UNITS = 8
 _CHARTED = 16
 
 
-class _Trials:
-    def __init__(
-        self, detection: Detection, referee: Referee, resampler: Resampler, measure: str | None, planned: int
-    ) -> None:
-        self._detection, self._referee, self._resampler = detection, referee, resampler
-        self._measure, self._planned = measure, planned
+class _Scores:
+    def __init__(self, trials: Trials, referee: Referee, resampler: Resampler, measure: str | None) -> None:
+        self._trials, self._referee, self._resampler, self._measure = trials, referee, resampler, measure
         self.tallies: dict[Settings, Tally] = {}
+
+    def best(self, rivals: Sequence[Settings]) -> Settings:
+        """The first wins a tie."""
+        new = [settings for settings in dict.fromkeys(rivals) if settings not in self.tallies]
+        with closing(self._trials.run(new)) as results:
+            for settings, found in zip(new, results, strict=True):
+                tally = self.tallies[settings] = self._referee.score(found)
+                if len(tally.units) < _LEAST_UNITS:
+                    raise StoryjudgeError(
+                        f"The gold is too small to split: tuning needs at least {_LEAST_UNITS} {tally.unit_name}."
+                    )
+                choose_measure(tally, self._measure)  # A misspelt one is reported after one trial, not after all.
+        return max(rivals, key=self.merit)
 
     def for_choosing(self, units: Sequence[Hashable]) -> Any:
         """A seeded half that depends only on each unit's name, so it is the same for every trial."""
@@ -38,17 +50,7 @@ class _Trials:
 
     def merit(self, settings: Settings) -> float:
         """The measure on the choosing half, turned so that more is better."""
-        if settings not in self.tallies:
-            stage = f"Trial {len(self.tallies) + 1} of {self._planned}"
-            found = self._detection.find(
-                settings, lambda *_: self._resampler.progress(stage, len(self.tallies), self._planned)
-            )
-            self.tallies[settings] = self._referee.score(found)
         tally = self.tallies[settings]
-        if len(tally.units) < _LEAST_UNITS:
-            raise StoryjudgeError(
-                f"The gold is too small to split: tuning needs at least {_LEAST_UNITS} {tally.unit_name}."
-            )
         key = choose_measure(tally, self._measure)[0]
         value = float(tally.value(tally.sums[self.for_choosing(tally.units)].sum(axis=0, keepdims=True), key)[0])
         return -math.inf if math.isnan(value) else -value if lower_is_better(key) else value
@@ -82,23 +84,22 @@ def tune(
             )
         return settings
 
-    trials = _Trials(detection, referee, resampler, measure, planned)
+    scores = _Scores(Trials(detection, planned, resampler.progress), referee, resampler, measure)
     start = best = configured(fixed)
-    # The start comes first, and so wins ties.
     if sweep == "grid":
         grid = [configured({**fixed, **dict(zip(vary, values, strict=True))}) for values in product(*vary.values())]
-        best = max([start, *grid], key=trials.merit)
+        best = scores.best([start, *grid])
     else:
         for name, values in vary.items():
             kept = best.model_dump(exclude_unset=True)
-            best = max([best, *(configured({**kept, name: value}) for value in values)], key=trials.merit)
+            best = scores.best([best, *(configured({**kept, name: value}) for value in values)])
     return _result(
-        trials, start, best, list(vary), resampler, measure, f"Tuning {detector.name} against {referee.gold.reference}"
+        scores, start, best, list(vary), resampler, measure, f"Tuning {detector.name} against {referee.gold.reference}"
     )
 
 
 def _result(
-    trials: _Trials,
+    scores: _Scores,
     start: Settings,
     best: Settings,
     varied: list[str],
@@ -106,10 +107,10 @@ def _result(
     measure: str | None,
     title: str,
 ) -> Result:
-    model = trials.tallies[start]
+    model = scores.tallies[start]
     key, label = choose_measure(model, measure)
-    units, padded = on_common_units(list(trials.tallies.values()))
-    sums, choosing = dict(zip(trials.tallies, padded, strict=True)), trials.for_choosing(units)
+    units, padded = on_common_units(list(scores.tallies.values()))
+    sums, choosing = dict(zip(scores.tallies, padded, strict=True)), scores.for_choosing(units)
 
     def figure(half: Floats) -> Figure:
         return resampler.estimate(half, lambda totals: {key: model.value(totals, key)}).figure(
@@ -120,14 +121,16 @@ def _result(
         return ", ".join(f"{name}={getattr(settings, name)}" for name in varied)
 
     def row(settings: Settings) -> Row:
+        mistakes = scores.tallies[settings].mistakes
+
         def errors() -> list[Case]:
-            return [mistake.case for found in trials.tallies[settings].mistakes().values() for mistake in found]
+            return [mistake.case for found in mistakes().values() for mistake in found]
 
         marks = ", ".join(["winner"] * (settings == best) + ["start"] * (settings == start))
         return Row([*(str(getattr(settings, name)) for name in varied), *halves[settings], marks], errors)
 
     halves = {settings: (figure(sums[settings][choosing]), figure(sums[settings][~choosing])) for settings in sums}
-    ranked = sorted(sums, key=lambda settings: (-trials.merit(settings), settings != best))
+    ranked = sorted(sums, key=lambda settings: (-scores.merit(settings), settings != best))
     gain = gap(model, key, sums[best][~choosing], sums[start][~choosing], resampler)
     outcome = "The starting settings win." if best == start else f"{shown(best)} wins."
     versus = "" if best == start else f", which differs from the start by {gain}"

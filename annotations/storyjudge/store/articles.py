@@ -54,8 +54,8 @@ class Articles:
             spoilt |= not (refusal.harmless or skip_bad)
 
         found = (article for path in paths for article in read_articles(Path(path), reading, refuse))
-        with Intake(self._store, counts) as intake:
-            intake.take(found, progress)
+        with Intake(self._store, counts, progress) as intake:
+            intake.take(found)
             if spoilt:
                 raise RowsRefused(counts)
         # The articles are in. If this is cut short, the next search finishes it.

@@ -18,6 +18,7 @@ from storyjudge_engine.progress import Progress, silent
 
 SUFFIX = ".storyjudge"
 LOCK_WAIT_SECONDS = 5.0
+_STEPS_BETWEEN_REPORTS = 200_000  # Of SQLite's virtual machine: a hundredth of a second or so.
 
 _TROUBLES = {
     "SQLITE_BUSY": "is busy: another job or program is writing to it. Try again in a moment",
@@ -158,6 +159,28 @@ class Store:
                 # Take the write lock first: SQLite waits for it only if nothing has been read yet.
                 self.connection.execute("delete from meta where 0")
                 yield
+
+    @contextmanager
+    def watched(self, stage: str, progress: Progress) -> Iterator[None]:
+        """Report progress from inside the block's long statements, so that they can be cancelled."""
+        stops: list[BaseException] = []
+
+        def stop() -> bool:
+            try:
+                progress(stage)
+            except BaseException as error:  # SQLite would swallow it, and Ctrl+C with it.
+                stops.append(error)
+            return bool(stops)
+
+        self.connection.set_progress_handler(stop, _STEPS_BETWEEN_REPORTS)
+        try:
+            yield
+        except (StoryjudgeError, sqlite3.OperationalError):
+            if stops:
+                raise stops[0] from None
+            raise
+        finally:
+            self.connection.set_progress_handler(None, 0)
 
     def meta(self, name: str) -> str | None:
         value: str | None = self.value("select value from meta where name = ?", name)

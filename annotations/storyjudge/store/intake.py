@@ -12,7 +12,7 @@ from storyjudge.formats.problems import Refusal
 from storyjudge.store.database import Store, explained, to_json
 from storyjudge.wording import counted
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.progress import Progress, silent
+from storyjudge_engine.progress import SAVING, Progress, silent
 from storyjudge_engine.records import Article
 
 _BATCH, _BATCH_CHARACTERS = 2000, 5_000_000
@@ -62,8 +62,8 @@ def digest(article: Article) -> str:
 class Intake:
     """Articles wait in a temporary table until the block ends, so reading a long file does not lock the project."""
 
-    def __init__(self, store: Store, counts: ImportedArticles) -> None:
-        self._store, self._counts = store, counts
+    def __init__(self, store: Store, counts: ImportedArticles, progress: Progress = silent) -> None:
+        self._store, self._counts, self._progress = store, counts, progress
 
     def __enter__(self) -> Self:
         self._store.rows(f"create temp table if not exists intake ({_COLUMNS}, extra, unique (id))")
@@ -72,18 +72,19 @@ class Intake:
     def __exit__(self, failure: object, *details: object) -> None:
         try:
             if not failure:
-                with self._store.writing():
+                self._progress(SAVING)
+                with self._store.writing(), self._store.watched(SAVING, self._progress):
                     self._store.rows(f"insert into articles ({_COLUMNS}, extra) select * from intake order by rowid")
         finally:
             self._store.rows("drop table if exists intake")
 
-    def take(self, articles: Iterable[tuple[Article, Row]], progress: Progress = silent) -> None:
+    def take(self, articles: Iterable[tuple[Article, Row]]) -> None:
         batch, characters, counts = [], 0, self._counts
         for article, extra in articles:
             batch.append((article if article.id else article._replace(id=digest(article)), extra))
             characters += len(article.text)
             if len(batch) % 50 == 1:
-                progress(f"{counted(counts.added + counts.already_present + len(batch), 'article')} read")
+                self._progress(f"{counted(counts.added + counts.already_present + len(batch), 'article')} read")
             if len(batch) == _BATCH or characters > _BATCH_CHARACTERS:
                 self._take_batch(batch)
                 batch, characters = [], 0

@@ -7,11 +7,16 @@ from storyjudge.store.database import Store, to_json
 
 class StoredShelf:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._store, self._asked = store, set[str]()
 
     def get(self, keys: Sequence[str]) -> dict[str, bytes]:
+        self._asked.update(keys)
         sql = "select shelf.key, shelf.value from json_each(?) wanted cross join shelf on shelf.key = wanted.value"
         return dict(self._store.rows(sql, to_json(keys)))
+
+    def used(self) -> dict[str, bytes]:
+        """What is now stored under the keys that were asked for."""
+        return self.get(list(self._asked))
 
     def put(self, values: Mapping[str, bytes]) -> None:
         with self._store.writing():

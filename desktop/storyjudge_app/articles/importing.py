@@ -120,6 +120,7 @@ def _start(shell: Shell, paths: Sequence[Path], options: dict[str, Any]) -> None
         lambda project, progress: project.articles.import_files(*paths, progress=progress, **options),
         done,
         failed,
+        aside=True,
     )
 
 

@@ -7,6 +7,7 @@ from storyjudge.reports.listings import runs_table
 from storyjudge.store.collections import Collection
 from storyjudge.wording import counted
 from storyjudge_app.articles.importing import import_articles
+from storyjudge_app.cluster import scheduler
 from storyjudge_app.detect.histogram import Histogram
 from storyjudge_app.importing import import_run
 from storyjudge_app.shell import Shell
@@ -131,7 +132,7 @@ class DetectScreen(Screen):
         if not self.start.isEnabled():
             return
         try:
-            detector, values, selection = self.detector.value, self.form.values(), self.filters.selection()
+            detector, values, selection = self.detector.value.name, self.form.values(), self.filters.selection()
             name = self.shell.project.runs.check_new_name(self.name.text())
         except StoryjudgeError as error:
             self.shell.fail(error)
@@ -147,15 +148,17 @@ class DetectScreen(Screen):
             self.start.setEnabled(True)
             self.shell.fail(error)
 
+        address = scheduler()
         self.start.setEnabled(False)
         self.name.setModified(False)
         self.shell.write(
-            f"Running {detector.name}",
+            f"Running {detector}",
             lambda project, progress: project.detect(
-                detector.name, name, values, selection=selection, progress=progress
+                detector, name, values, selection=selection, scheduler=address, progress=progress
             ),
             done,
             failed,
+            aside=True,
         )
 
     def _explore(self, at: int) -> None:

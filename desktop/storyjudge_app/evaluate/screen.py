@@ -141,4 +141,5 @@ class EvaluateScreen(Screen):
                 "Writing the report",
                 lambda project, progress: project.report(path, progress=progress),
                 lambda _: self.shell.tell(f"Wrote {path}."),
+                aside=True,
             )

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from storyjudge import Result, StoryjudgeError
 from storyjudge.store.collections import Collection
+from storyjudge_app.cluster import scheduler
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, row, unused_name
 from storyjudge_app.widgets.result_view import ResultView
@@ -85,13 +86,13 @@ class TuningPage(QWidget):
             if s.value
         }
         arguments: tuple[Any, ...] = self.detector.value.name, self._gold.reference, vary, self.preset.value
-        sweep = self.sweep.value
+        sweep, address = self.sweep.value, scheduler()
         self.keep.setEnabled(False)
         self.view.load(
             "Tuning",
-            lambda project, progress: project.tune(*arguments, sweep=sweep, progress=progress),
+            lambda project, progress: project.tune(*arguments, sweep=sweep, scheduler=address, progress=progress),
             self._tuned,
-            "work",
+            aside=True,
         )
 
     def _tuned(self, _: Result) -> None:

@@ -11,6 +11,7 @@ from storyjudge.exploring import Explorer
 from storyjudge.kinds import CLUSTERING, NAMED_EVENTS
 from storyjudge.store.collections import Collection
 from storyjudge.wording import counted
+from storyjudge_app.cluster import scheduler
 from storyjudge_app.explore.detail import Detail
 from storyjudge_app.explore.geo_map import GeoMap
 from storyjudge_app.explore.graph import Graph
@@ -113,6 +114,7 @@ class ExploreScreen(Screen):
                 "Updating",
                 lambda project, progress: project.update(run, name, progress),
                 lambda made: shell.go("Explore", run=made.name),
+                aside=True,
             )
 
         ask_text(
@@ -196,10 +198,12 @@ class ExploreScreen(Screen):
             f"Infobox: {self._overview(self.table.row).title[:40].strip()}",
             (run.name for run in shell.project.runs.all()),
         )
+        address = scheduler()
         shell.write(
             "Making the infobox",
-            lambda project, progress: project.detect("infobox", name, settings, progress=progress),
+            lambda project, progress: project.detect("infobox", name, settings, scheduler=address, progress=progress),
             lambda run: shell.go("Explore", run=run.name),
+            aside=True,
         )
 
     def _export(self) -> None:

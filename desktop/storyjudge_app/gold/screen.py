@@ -85,7 +85,9 @@ class GoldScreen(Screen):
 
     def _simulate(self) -> None:
         name = self._gold.reference
-        self.workload.load("Simulating", lambda project, progress: project.simulate(name, progress=progress))
+        self.workload.load(
+            "Simulating", lambda project, progress: project.simulate(name, progress=progress), aside=True
+        )
 
     def _export(self) -> None:
         gold = self._gold

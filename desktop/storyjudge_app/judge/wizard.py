@@ -196,7 +196,7 @@ class TaskWizard(FormDialog):
             created,
             self.complain,
             title="Creating the task",
-            lane="work",
+            aside=True,
         )
 
     def reject(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from storyjudge import Result, StoryjudgeError, Table
 from storyjudge.reports.tables import Case, Chart, Correction, cell_text
-from storyjudge_app.jobs import Lane, Work
+from storyjudge_app.jobs import Work
 from storyjudge_app.shell import Shell
 from storyjudge_app.theme import is_dark
 from storyjudge_app.widgets.basics import button, column, label, panel, row
@@ -37,7 +37,7 @@ class ResultView(QWidget):
         self.say("")
 
     def load(
-        self, title: str, work: Work, done: Callable[[Result], object] | None = None, lane: Lane = "figures"
+        self, title: str, work: Work, done: Callable[[Result], object] | None = None, *, aside: bool = False
     ) -> None:
         def loaded(result: Result) -> None:
             self.show_result(result)
@@ -45,7 +45,7 @@ class ResultView(QWidget):
                 done(result)
 
         self.say(f"{title}…")
-        self._shell.read(self, work, loaded, self._failed, title=title, lane=lane)
+        self._shell.read(self, work, loaded, self._failed, title=title, lane="figures", aside=aside)
 
     def _failed(self, error: Exception) -> None:
         self.say(str(error))

@@ -82,8 +82,7 @@ def stories_of(articles: Sequence[Article], settings: EventSettings, context: Co
     if settings.stories:
         found = context.named["stories"]
     else:
-        own = Context(context.progress, shelf=context.shelf)
-        found = context.cached("stories", None, lambda: STORIES.detect(articles, context=own))
+        found = context.cached("stories", None, lambda: STORIES.detect(articles, context=context.inner()))
     by_id = {article.id: article for article in articles}
     stories = ([by_id[key] for key in story.article_ids if key in by_id] for story in found)
     return [sorted(story, key=lambda article: (article.time or 0, article.id)) for story in stories if story]

@@ -1,23 +1,28 @@
 """Reads articles with the pack for their language, and keeps the readings between runs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing
+from functools import partial
 from hashlib import blake2b
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
 import orjson
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.events.grammar.pack import Addition, Pack, load_pack, pack_languages
-from storyjudge_engine.events.reading import Reading, has_trigger, lead_length, read
+from storyjudge_engine.events.reading import LEAD, Reading, has_trigger, lead_length, read
 from storyjudge_engine.events.settings import EVENTS
 from storyjudge_engine.language.identify import UNKNOWN, language_code, language_of
 from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article, Candidate
 
-_BATCH = 25
+T = TypeVar("T")
+
 _SHELF_BATCH = 1000
+_SECONDS_A_TRIGGER, _SECONDS_A_SENTENCE, _SECONDS_A_JOB = 0.0003, 0.0003, 0.15
 
 
 class Report(NamedTuple):
@@ -52,37 +57,68 @@ class Library:
 
     def leads(self, articles: Sequence[Article]) -> dict[str, Report]:
         """The titles and leads of those articles that have a trigger there."""
-        triggered = []
-        for article in paced(articles, "Looking for crises", self._context.progress, every=200):
-            if (pack := self.pack_of(article)) and has_trigger(article, pack):
-                triggered.append(article)
+        readable = list(filter(self.pack_of, articles))
+        found = self._each(has_trigger, readable, "Looking for crises", _SECONDS_A_TRIGGER)
+        with closing(found):
+            triggered = [article for article, triggers in zip(readable, found, strict=True) if triggers]
         return self.reports(triggered, None, "Reading leads")
 
     def reports(
         self, articles: Sequence[Article], depth: int | None, stage: str = "Reading reports"
     ) -> dict[str, Report]:
         """Each article down to `depth` sentences or, without a depth, its lead."""
-        readable = [(article, pack) for article in articles if (pack := self.pack_of(article))]
-        found = {}
-        for start in range(0, len(readable), _SHELF_BATCH):
-            batch = readable[start : start + _SHELF_BATCH]
-            keys = [_key(article, pack, depth) for article, pack in batch]
-            kept, new = self._context.shelf.get(keys), {}
-            for done, (key, (article, pack)) in enumerate(zip(keys, batch, strict=True), start):
-                if done % _BATCH == 0:
-                    self._context.progress(stage, done, len(readable))
-                if key in kept:
-                    reading = Reading.from_lists(orjson.loads(kept[key]))
-                else:
-                    reading = read(article, pack, depth or lead_length(article))
-                    new[key] = orjson.dumps(reading.as_lists())
-                found[article.id] = Report(article, reading)
-            if new:
-                self._context.shelf.put(new)
-        return found
+        progress, shelf = self._context.progress, self._context.shelf
+        keys = {a.id: _key(a, pack, depth) for a in paced(articles, stage, progress) if (pack := self.pack_of(a))}
+        readable, wanted, stored = [one for one in articles if one.id in keys], list(keys.values()), dict[str, bytes]()
+        for start in paced(range(0, len(wanted), _SHELF_BATCH), stage, progress, every=1):
+            stored |= shelf.get(wanted[start : start + _SHELF_BATCH])
+        missing = {key: article for article in readable if (key := keys[article.id]) not in stored}
+        seconds = _SECONDS_A_SENTENCE * (depth or LEAD)
+        with closing(self._each(partial(_packed_reading, depth), list(missing.values()), stage, seconds)) as readings:
+            pairs = zip(missing, readings, strict=True)
+            while new := dict(islice(pairs, _SHELF_BATCH)):
+                shelf.put(new)
+                stored |= new
+        return {
+            article.id: Report(article, Reading.from_lists(orjson.loads(stored[keys[article.id]])))
+            for article in paced(readable, stage, progress)
+        }
+
+    def _each(
+        self, step: Callable[[Article, Pack], T], articles: Sequence[Article], stage: str, seconds: float
+    ) -> Generator[T, None, None]:
+        """`step` of each article, on the workers. It takes about `seconds` for a full one, and less for a headline."""
+        if not articles:
+            return
+        total = seconds * sum(min(1, 0.1 + len(article.text) / 1000) for article in articles)
+        size, done = max(1, round(len(articles) * _SECONDS_A_JOB / total)), 0
+        jobs = (
+            [(article, self._languages[article.id]) for article in articles[start : start + size]]
+            for start in range(0, len(articles), size)
+        )
+
+        def tick() -> None:
+            self._context.progress(stage, done, len(articles))
+
+        with closing(self._context.workers.map(partial(_on_each, step, self._additions), jobs, tick, total)) as batches:
+            for batch in batches:
+                done += len(batch)
+                yield from batch
 
     def _pack(self, lang: str) -> Pack:
         return load_pack(lang, self._additions.get(lang, ()))
+
+
+def _on_each(
+    step: Callable[[Article, Pack], T],
+    additions: Mapping[str, tuple[Addition, ...]],
+    articles: Sequence[tuple[Article, str]],
+) -> list[T]:
+    return [step(article, load_pack(lang, additions.get(lang, ()))) for article, lang in articles]
+
+
+def _packed_reading(depth: int | None, article: Article, pack: Pack) -> bytes:
+    return orjson.dumps(read(article, pack, depth or lead_length(article)).as_lists())
 
 
 def _languages(articles: Sequence[Article], context: Context) -> dict[str, str]:

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.language.identify import language_of
-from storyjudge_engine.language.models import MissingModel, available
-from storyjudge_engine.language.parallel import cores, map_jobs
+from storyjudge_engine.language.models import SERIES, MissingModel, Model, available
 from storyjudge_engine.language.pipelines import Depth, Request, annotate, blank_pipeline, restore
 from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article
@@ -19,8 +18,7 @@ if TYPE_CHECKING:
 
 _BATCH = 200  # Articles read from, or written to, the shelf at once.
 _JOB_CHARACTERS = 6_000  # A quarter of a second's parsing.
-_WORKER_CHARACTERS = 150_000  # Less is parsed in about the time that a process takes to start.
-_MOST_WORKERS = 4  # Each holds its own pipeline in memory.
+_CHARACTERS_A_SECOND = 100_000  # Far more than the truth, to allow for the seconds that a worker needs to load spaCy.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -49,19 +47,19 @@ def analyse(
     langs = []
     for article in paced(articles, "Identifying languages", context.progress, every=50):
         langs.append(language_of(article))
-    folders = {} if depth == "tokens" else _pipeline_folders(set(langs), require_model)
+    pipelines = {} if depth == "tokens" else _pipelines(set(langs), require_model)
 
     def request(position: int) -> Request:
         article = articles[position]
         # spaCy cannot store half a surrogate pair. One character in its place keeps the offsets.
         title, text = (_SURROGATE.sub("\ufffd", part) for part in (article.title, _opening(article.text, limit)))
-        return Request(folders.get(langs[position], ""), depth, title, text)
+        return Request(pipelines.get(langs[position]), depth, title, text)
 
-    trained = sorted((at for at, lang in enumerate(langs) if lang in folders), key=langs.__getitem__)
+    trained = sorted((at for at, lang in enumerate(langs) if lang in pipelines), key=langs.__getitem__)
     _fill_shelf([request(position) for position in trained], context)
     for start in range(0, len(articles), _BATCH):
         requests = {at: request(at) for at in range(start, min(start + _BATCH, len(articles)))}
-        keys = {at: _key(wanted) for at, wanted in requests.items() if wanted.folder}
+        keys = {at: _key(wanted) for at, wanted in requests.items() if wanted.model}
         stored = context.shelf.get(list(keys.values())) if keys else {}
         for at, wanted in requests.items():
             context.progress("Reading articles", at, len(articles))
@@ -72,12 +70,12 @@ def analyse(
                 yield Analysis(articles[at], langs[at], "tokens", tokenize(wanted.title), tokenize(wanted.text))
 
 
-def _pipeline_folders(langs: set[str], required: bool) -> dict[str, str]:
+def _pipelines(langs: set[str], required: bool) -> dict[str, Model]:
     wanted = [model for model in available() if model.lang in langs]
     for model in wanted:
         if required and not model.is_installed and model.lang != "xx":
             raise MissingModel(model.lang)
-    return {model.lang: str(model.folder) for model in wanted if model.is_installed}
+    return {model.lang: model for model in wanted if model.is_installed}
 
 
 def _opening(text: str, limit: int | None) -> str:
@@ -89,9 +87,9 @@ def _opening(text: str, limit: int | None) -> str:
 
 
 def _key(request: Request) -> str:
-    pipeline = re.split(r"[/\\]", request.folder)[-1]  # Its name and version, the same on every machine.
+    assert request.model
     content = blake2b(f"{len(request.title)}:{request.title}{request.text}".encode(), digest_size=16)
-    return f"docs/{pipeline}/{request.depth}/{content.hexdigest()}"
+    return f"docs/{request.model.name}-{SERIES}/{request.depth}/{content.hexdigest()}"
 
 
 def _fill_shelf(requests: Sequence[Request], context: Context) -> None:
@@ -101,13 +99,15 @@ def _fill_shelf(requests: Sequence[Request], context: Context) -> None:
         batch = {_key(request): request for request in requests[start : start + _BATCH]}
         stored = context.shelf.get(list(batch))
         missing |= {key: request for key, request in batch.items() if key not in stored}
-    workers = min(cores(), _MOST_WORKERS, sum(map(_size, missing.values())) // _WORKER_CHARACTERS)
+    if not missing:
+        return
+    seconds = sum(map(_size, missing.values())) / _CHARACTERS_A_SECOND
     keys, done, unsaved = iter(missing), 0, dict[str, bytes]()
 
     def tick() -> None:
         context.progress("Parsing articles", done, len(missing))
 
-    with closing(map_jobs(annotate, _jobs(list(missing.values())), tick, workers)) as results:
+    with closing(context.workers.map(annotate, _jobs(list(missing.values())), tick, seconds)) as results:
         for parses in results:
             unsaved |= {next(keys): parse for parse in parses}
             done += len(parses)
@@ -123,7 +123,7 @@ def _size(request: Request) -> int:
 def _jobs(requests: Sequence[Request]) -> Iterator[list[Request]]:
     job: list[Request] = []
     for request in requests:
-        if job and (job[0].folder != request.folder or sum(map(_size, job)) + _size(request) > _JOB_CHARACTERS):
+        if job and (job[0].model != request.model or sum(map(_size, job)) + _size(request) > _JOB_CHARACTERS):
             yield job
             job = []
         job.append(request)

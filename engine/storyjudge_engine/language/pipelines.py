@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.language.identify import UNKNOWN
+from storyjudge_engine.language.models import Model
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -18,7 +19,7 @@ _BEYOND_ENTITIES = ("tok2vec", "tagger", "morphologizer", "parser", "attribute_r
 
 
 class Request(NamedTuple):
-    folder: str  # Of the trained pipeline.
+    model: Model | None
     depth: Depth
     title: str
     text: str
@@ -39,7 +40,13 @@ def annotate(requests: Sequence[Request]) -> list[bytes]:
     """The Docs of each title and text, serialised. The requests share a pipeline and a depth."""
     from spacy.tokens import Doc, DocBin
 
-    nlp = _trained_pipeline(requests[0].folder, requests[0].depth)
+    model = requests[0].model
+    assert model
+    if not model.is_installed:
+        raise StoryjudgeError(
+            f"A worker lacks the {model.language} language model. On each, run: storyjudge models install {model.lang}"
+        )
+    nlp = _trained_pipeline(str(model.folder), requests[0].depth)
     split = [[_pieces(request.title), _pieces(request.text)] for request in requests]
     docs = iter(nlp.pipe((piece for fields in split for pieces in fields for piece in pieces), batch_size=16))
 

@@ -1,0 +1,1 @@
+"""Running jobs on several cores, or on a Dask cluster."""
