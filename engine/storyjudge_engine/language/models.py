@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
+from storyjudge_resources import BUNDLED
 
 SERIES = "3.8"  # A pipeline works only with the spaCy of its own minor version.
 
@@ -23,8 +24,14 @@ class Model:
     megabytes: int  # To download.
 
     @property
-    def folder(self) -> Path:
+    def user_folder(self) -> Path:
         return user_data_path("storyjudge", appauthor=False) / "models" / f"{self.name}-{SERIES}"
+
+    @property
+    def folder(self) -> Path:
+        """The bundled app's own copy, unless the user has installed one."""
+        bundled = BUNDLED / "models" / self.user_folder.name
+        return bundled if bundled.is_dir() and not (self.user_folder / "config.cfg").is_file() else self.user_folder
 
     @property
     def is_installed(self) -> bool:
@@ -77,9 +84,10 @@ def install(lang: str, progress: Progress = silent, source: Path | None = None) 
     model = find_model(lang)
     if model.is_installed and source is None:
         return model
-    model.folder.parent.mkdir(parents=True, exist_ok=True)
+    target = model.user_folder
+    target.parent.mkdir(parents=True, exist_ok=True)
     # Beside its final place, so that one rename installs it whole or not at all.
-    with TemporaryDirectory(prefix=".installing-", dir=model.folder.parent, ignore_cleanup_errors=True) as name:
+    with TemporaryDirectory(prefix=".installing-", dir=target.parent, ignore_cleanup_errors=True) as name:
         scratch = Path(name)
         stage = f"Installing the {model.language} language model"
         progress(stage)
@@ -94,9 +102,9 @@ def install(lang: str, progress: Progress = silent, source: Path | None = None) 
         else:
             pipeline = shutil.copytree(_pipeline_in(source, model, str(source)), scratch / "copy")
         progress(stage)
-        if model.folder.exists():
-            model.folder.rename(scratch / "replaced")
-        pipeline.rename(model.folder)
+        if target.exists():
+            target.rename(scratch / "replaced")
+        pipeline.rename(target)
     return model
 
 

@@ -13,6 +13,7 @@ from storyjudge_engine.places.schema import KEY_BYTES, NONE, Form, Level, Table
 from storyjudge_engine.places.sources import fingerprint
 from storyjudge_engine.places.spelling import name_key
 from storyjudge_engine.progress import Progress, silent
+from storyjudge_resources import BUNDLED
 
 PARENTS = ("district", "region", "country")
 
@@ -110,12 +111,13 @@ class Gazetteer:
 
 
 def open_gazetteer(progress: Progress = silent) -> Gazetteer:
-    """The first call on a machine compiles the index, which takes some seconds. A process opens it once."""
+    """A process opens it once. Outside the bundled app, the first call on a machine takes seconds to compile it."""
     while not _opening.acquire(timeout=0.2):
         progress("Waiting for the gazetteer")
     try:
         if not _opened:
-            _opened.append(load_index(user_cache_path("storyjudge", appauthor=False) / "gazetteer", progress))
+            bundled, cache = BUNDLED / "gazetteer", user_cache_path("storyjudge", appauthor=False) / "gazetteer"
+            _opened.append(Gazetteer(bundled) if bundled.is_dir() else load_index(cache, progress))
         return _opened[0]
     finally:
         _opening.release()
