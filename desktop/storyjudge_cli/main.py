@@ -24,13 +24,22 @@ def _open_window(project: Path | None) -> None:
 
 @app.callback(invoke_without_command=True)
 def storyjudge(
-    context: Context, version: Annotated[bool, Option("--version", help="Print the version.")] = False
+    context: Context,
+    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+    register: Annotated[
+        bool | None, Option("--register/--unregister", help="Add the bundled app to your applications, or remove it.")
+    ] = None,
 ) -> None:
     """Find events in news, judge them, and measure agreement and accuracy. With no command, open the window."""
     if version:
         from importlib import metadata
 
         show(metadata.version("storyjudge"))
+        raise Exit
+    if register is not None:
+        from storyjudge_app.registration.current import set_registered
+
+        say(set_registered(register))
         raise Exit
     if context.invoked_subcommand is None:
         _open_window(None)
@@ -80,7 +89,12 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(100_000)  # Commands make many objects and few cycles, so collecting often is wasted time.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    given = sys.argv[1:] if arguments is None else arguments
     try:
+        if len(given) == 1 and given[0].lower().endswith(".storyjudge"):
+            from storyjudge_app.launch import run_app
+
+            sys.exit(run_app(Path(given[0])))  # A double click, so a bad file gets its message in the window.
         app(arguments, prog_name="storyjudge")
     except (StoryjudgeError, OSError) as error:
         say(error)
