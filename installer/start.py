@@ -3,6 +3,7 @@
 python installer/start.py               open the demo
 python installer/start.py ARGUMENT...   run `storyjudge ARGUMENT...`
 python installer/start.py test [...]    run the tests, headless; further arguments go to pytest
+python installer/start.py bundle        build the app for editors into dist/
 """
 
 import compileall
@@ -18,30 +19,37 @@ from system_libraries import MAP, WIDGETS, X11, advice, missing_libraries
 INSTALLER = Path(__file__).resolve().parent
 ROOT = INSTALLER.parent
 ENVIRONMENT = ROOT / ".venv"
-PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+BUILD_ENVIRONMENT = ROOT / "build" / "environment"  # Apart, so that nothing else that is installed can be bundled.
 
 
-def install(*, for_tests: bool) -> None:
+def python_of(environment: Path) -> Path:
+    return environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+PYTHON = python_of(ENVIRONMENT)
+
+
+def install(environment: Path, wanted: str) -> None:
     """Skipped while the pins, the project and its folder are as they were at the last install."""
     pins = INSTALLER / "pins.txt"
     state = hashlib.sha256(pins.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    stamps = {extra: ENVIRONMENT / f"installed{extra}" for extra in ("", "[dev]")}
-    wanted = "[dev]" if for_tests else ""
-    if PYTHON.exists() and stamps[wanted].exists() and stamps[wanted].read_text() == state:
+    stamps = {extra: environment / f"installed{extra}" for extra in ("", wanted)}
+    python = python_of(environment)
+    if python.exists() and stamps[wanted].exists() and stamps[wanted].read_text() == state:
         return
     print("Installing Storyjudge. The first time takes a minute or two.", file=sys.stderr)
     try:
-        if not any(ENVIRONMENT.glob("**/site-packages/pip")) or not PYTHON.exists():
-            venv.create(ENVIRONMENT, with_pip=True, clear=True, symlinks=os.name != "nt")
+        if not any(environment.glob("**/site-packages/pip")) or not python.exists():
+            venv.create(environment, with_pip=True, clear=True, symlinks=os.name != "nt")
     except (subprocess.CalledProcessError, SystemExit):
         sys.exit("Python cannot make a virtual environment. On Debian or Ubuntu: sudo apt-get install python3-venv")
-    command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--constraint", str(pins), "--editable", f".{wanted}"]
+    command = [str(python), "-m", "pip", "install", "--quiet", "--constraint", str(pins), "--editable", f".{wanted}"]
     if subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=False).returncode:
         sys.exit("Installing failed, for the reason above. Run this again when it is put right.")
     for package in ("annotations", "desktop", "engine"):
         compileall.compile_dir(ROOT / package, quiet=2)
-    for extra in {"", wanted}:
-        stamps[extra].write_text(state)
+    for stamp in stamps.values():
+        stamp.write_text(state)
 
 
 def install_english() -> None:
@@ -77,9 +85,19 @@ def check_qt(*, on_screen: bool, install_them: bool = False) -> None:
             sys.exit(1)
 
 
+def bundle() -> int:
+    install(BUILD_ENVIRONMENT, "[bundle]")
+    # PyInstaller would leave out, with only a warning, each part of Qt that cannot load.
+    if missing := missing_libraries(BUILD_ENVIRONMENT, WIDGETS + X11 + MAP):
+        sys.exit(f"Building needs these system libraries: {', '.join(missing)}.\n{advice(missing) or ''}")
+    return subprocess.call([str(python_of(BUILD_ENVIRONMENT)), "-m", "bundle.build"], cwd=INSTALLER)
+
+
 def main(arguments: list[str]) -> int:
+    if arguments == ["bundle"]:
+        return bundle()
     testing = arguments[:1] == ["test"]
-    install(for_tests=testing)
+    install(ENVIRONMENT, "[dev]" if testing else "")
     if testing:
         # Root is a container or a CI machine, where nobody is there to run a command.
         check_qt(on_screen=False, install_them=hasattr(os, "geteuid") and os.geteuid() == 0)

@@ -1,8 +1,11 @@
+import os
 import re
 import runpy
 import tomllib
+from itertools import chain
 from pathlib import Path
 
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -12,8 +15,8 @@ ROOT = Path(__file__).parent.parent
 def test_every_dependency_is_pinned_within_its_range():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     pins = dict(re.findall(r"^([\w.-]+)==(\S+)", (ROOT / "installer/pins.txt").read_text(), re.MULTILINE))
-    for wanted in map(Requirement, project["dependencies"] + project["optional-dependencies"]["dev"]):
-        assert wanted.specifier.contains(pins[canonicalize_name(wanted.name)])
+    for wanted in map(Requirement, chain(project["dependencies"], *project["optional-dependencies"].values())):
+        assert wanted.name == project["name"] or wanted.specifier.contains(pins[canonicalize_name(wanted.name)])
 
 
 def test_a_missing_library_is_named_by_its_debian_package():
@@ -26,3 +29,38 @@ def test_a_missing_library_is_named_by_its_debian_package():
         "libdbus-1-3",
         "libglib2.0-0",
     ]
+
+
+@pytest.fixture
+def recipes(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "installer")
+
+
+def test_the_bundle_finds_the_files_and_modules_that_are_loaded_by_name(recipes):
+    from bundle.contents import data_files, hidden_imports, is_wanted
+    from storyjudge_engine.registry import DETECTORS
+
+    assert {detector.module for detector in DETECTORS.values()} <= set(hidden_imports())
+    names = {f"{Path(folder).as_posix()}/{Path(file).name}" for file, folder in data_files()}
+    assert {"spacy/lang/en/stop_words.py", "storyjudge_resources/map/map.js"} <= names
+    assert all(is_wanted(name, "", "DATA") for name in names)
+
+
+def test_the_icon_is_drawn_for_each_system(recipes, tmp_path):
+    from PIL import Image
+
+    from bundle.icons import write_icons
+
+    write_icons(tmp_path)
+    for suffix in ("png", "ico", "icns"):
+        with Image.open(tmp_path / f"storyjudge.{suffix}") as picture:
+            assert picture.convert("RGBA").getchannel("A").getextrema() == (0, 255)
+
+
+@pytest.mark.parametrize("original", [None, "/opt/drivers"])
+def test_programs_that_the_bundle_starts_get_the_original_library_path(recipes, monkeypatch, original):
+    from bundle.entry import restore_library_path
+
+    monkeypatch.setattr(os, "environ", {"LD_LIBRARY_PATH": "/app/_internal", "LD_LIBRARY_PATH_ORIG": original})
+    restore_library_path()
+    assert os.environ.get("LD_LIBRARY_PATH") == original

@@ -1,0 +1,1 @@
+"""Builds the app for editors. `python installer/start.py bundle` runs it."""

@@ -1,0 +1,69 @@
+# The recipe for Linux, Windows and macOS. Only the Linux one has ever been built.
+import sys
+from importlib.metadata import version
+
+from PyInstaller.utils.hooks import copy_metadata
+
+from bundle import contents
+from bundle.folders import ICONS, LICENCES, RECIPES
+from bundle.licences import write_licences
+from bundle.pruning import without_broken_links, without_orphans
+from storyjudge_app.registration.windows import WINDOWED_PROGRAM
+
+found = Analysis(
+    [str(RECIPES / "entry.py")],
+    # Reports state the libraries' versions, and spaCy finds some of its parts by entry points.
+    datas=contents.data_files() + copy_metadata("storyjudge", recursive=True),
+    hiddenimports=contents.hidden_imports(),
+    excludes=contents.EXCLUDED_MODULES,
+    hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},
+)
+binaries = without_orphans([entry for entry in found.binaries if contents.is_wanted(*entry)])
+datas = [entry for entry in found.datas if contents.is_wanted(*entry)]
+datas = without_broken_links(datas, {entry[0] for entry in {*found.binaries, *found.datas} - {*binaries, *datas}})
+scripts = [entry for entry in found.scripts if entry[0] not in contents.EXCLUDED_HOOKS]
+modules = PYZ(found.pure)
+
+write_licences(LICENCES, [path for _, path, kind in binaries if kind == "BINARY" and contents.is_system_library(path)])
+
+
+def program(name, **options):
+    return EXE(modules, scripts, name=name, exclude_binaries=True, upx=False, **options)
+
+
+if sys.platform == "win32":
+    # A program there has a console or has none, and names that differ only in case are one name.
+    icon = str(ICONS / "storyjudge.ico")
+    programs = [program(WINDOWED_PROGRAM, console=False, icon=icon), program("storyjudge-cli", icon=icon)]
+else:
+    programs = [program("storyjudge", console=sys.platform != "darwin")]
+folder = COLLECT(*programs, binaries, datas, name="Storyjudge", upx=False)
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="Storyjudge.app",
+        icon=str(ICONS / "storyjudge.icns"),
+        bundle_identifier="org.storyjudge.app",
+        version=version("storyjudge"),
+        info_plist={
+            "NSHighResolutionCapable": True,
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": "Storyjudge project or packet",
+                    "CFBundleTypeRole": "Editor",
+                    "CFBundleTypeIconFile": "storyjudge.icns",
+                    "LSHandlerRank": "Owner",
+                    "LSItemContentTypes": ["org.storyjudge.project"],
+                }
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": "org.storyjudge.project",
+                    "UTTypeDescription": "Storyjudge project or packet",
+                    "UTTypeConformsTo": ["public.data"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["storyjudge"]},
+                }
+            ],
+        },
+    )
