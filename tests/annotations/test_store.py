@@ -2,7 +2,7 @@ import sqlite3
 
 import pytest
 
-from storyjudge import Cancelled, Project, Selection, StoryjudgeError
+from storyjudge import Article, Cancelled, Project, Selection, StoryjudgeError
 from storyjudge.store import database
 from storyjudge.store.schema import migrations
 
@@ -116,3 +116,36 @@ def test_deleting_a_run_keeps_its_judgments(project, judge):
     judge(project, "t", "Ana")
     project.runs.delete("run")
     assert project.golds.build("t", "gold").size == 4
+
+
+DATES = [None, "2024", "2024-03", "2024-03-01", "2024-03-01T23:30-12:00", "2024-03-02T00:30+14:00", "2024-03-09T12:00Z"]
+
+
+@pytest.mark.parametrize("order", ["time", "title", "source", "lang"])
+def test_the_first_rows_are_the_start_of_the_whole_list(empty, monkeypatch, order):
+    monkeypatch.setattr("storyjudge.store.articles._QUICKLY_SORTED", 0)
+    empty.articles.add(
+        Article(str(n), f"{'Flood' if n % 2 else 'fire'} {n % 5}", "", DATES[n % 7], f"s{n % 3}", lang="en")
+        for n in range(70)
+    )
+    for wanted in ({}, {"search": "flood"}, {"since": "2024-03-02"}, {"until": "2024-03-01"}, {"source": "s1"}):
+        for descending in (False, True):
+            whole = empty.articles.keys(Selection(**wanted), order, descending=descending)
+            assert len(whole) == empty.articles.count(Selection(**wanted))
+            assert empty.articles.keys(Selection(**wanted), order, descending=descending, limit=35) == whole[:35]
+    assert empty.articles.days() == {"2024-03-01": 20, "2024-03-02": 10, "2024-03-09": 10}
+
+
+def test_cancelling_inside_a_long_statement_changes_nothing(empty, demo_files, monkeypatch):
+    monkeypatch.setattr("storyjudge.store.database._STEPS_BETWEEN_REPORTS", 100)
+    stages = []
+
+    def cancel(stage, *_):
+        stages.append(stage)
+        if stages.count("Saving") == 5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        empty.articles.import_files(demo_files / "articles.jsonl", progress=cancel)
+    assert empty.articles.ids() == []
+    assert empty.articles.import_files(demo_files / "articles.jsonl").added == 150

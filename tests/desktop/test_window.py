@@ -199,3 +199,16 @@ def test_an_unexpected_error_is_logged_and_shown(user, tmp_path):
     report_unexpected(user.window, ValueError("<b>odd"))
     assert "<b>odd" in user.dialog.text()
     assert "ValueError" in next(tmp_path.rglob("storyjudge.log")).read_text()
+
+
+def test_the_end_of_a_long_list_is_sorted_when_it_is_reached(user, empty):
+    empty.articles.add(Article(str(n), f"Report {n:04}", published=f"{3000 - n}") for n in range(700))
+    user.open(empty.path)
+    assert user.screen.count.text() == "700 articles"
+    user.screen.table.setFocus()
+    user.press("End")
+    assert user.screen.reader.article.title == user.column(user.screen.table)[-1] == "Report 0699"
+    empty.articles.add([Article("new", "Newest", published="3001")])
+    user.screen.enter()
+    user.settle()
+    assert (user.screen.table.row, user.screen.reader.article.title) == (700, "Report 0699")

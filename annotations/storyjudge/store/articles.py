@@ -1,6 +1,5 @@
 """The project's articles: adding, finding and reading them."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
@@ -16,7 +15,7 @@ from storyjudge.formats.problems import Refusal
 from storyjudge.formats.writing import write_rows
 from storyjudge.store.database import Store, to_json
 from storyjudge.store.intake import ImportedArticles, Intake, RowsRefused
-from storyjudge.store.search import EVERYTHING, Selection, index_new_articles
+from storyjudge.store.search import EVERYTHING, MATCHING, Selection, index_new_articles
 from storyjudge_engine.errors import Cancelled
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
@@ -25,6 +24,7 @@ AnyPath = str | PathLike[str]
 Order = Literal["key", "time", "title", "source", "lang"]
 
 _FIELDS = ", ".join(Article._fields)
+_QUICKLY_SORTED = 50_000
 
 
 def oldest_first(articles: Iterable[Article]) -> list[Article]:
@@ -86,7 +86,13 @@ class Articles:
 
     def count(self, selection: Selection = EVERYTHING) -> int:
         where, values = self._where(selection)
-        return int(self._store.value(f"select count(*) from articles where {where}", *values))
+        if where == MATCHING:
+            return int(self._store.value("select count(*) from articles_search(?)", *values))
+        return (
+            int(self._store.value(f"select count(*) from articles where {where}", *values))
+            if values
+            else self.last_key()
+        )
 
     def last_key(self) -> int:
         """Articles are only ever added, so this and a selection name an exact set."""
@@ -102,12 +108,26 @@ class Articles:
         where, values = self._where(selection)
         return [id_ for (id_,) in self._store.rows(f"select id from articles where {where} order by key", *values)]
 
-    def keys(self, selection: Selection = EVERYTHING, order: Order = "key", *, descending: bool = False) -> list[int]:
+    def keys(
+        self,
+        selection: Selection = EVERYTHING,
+        order: Order = "key",
+        *,
+        descending: bool = False,
+        limit: int = -1,
+        progress: Progress = silent,
+    ) -> list[int]:
         """Row numbers for a table that reads its articles as they scroll into view."""
-        where, values = self._where(selection)
+        (where, values), source = self._where(selection), "articles"
+        if limit >= 0 and order not in ("key", "title") and self.count(selection) > _QUICKLY_SORTED:
+            # SQLite would sort all that match. With so many, it is quicker to go through the articles in order.
+            source, where = f"articles indexed by articles_{order}", where + selection.times() * (order == "time")
         column = {"title": "iif(title = '', text, title) collate nocase"}.get(order, order)
-        sql = f"select key from articles where {where} order by {column} {'desc' if descending else 'asc'}"
-        keys: list[int] = orjson.loads(self._store.value(f"select json_group_array(key) from ({sql})", *values))
+        direction = "desc" if descending else "asc"
+        sql = f"select key from {source} where {where} order by {column} {direction}, key {direction} limit ?"
+        with self._store.watched("Sorting", progress):
+            found = self._store.value(f"select json_group_array(key) from ({sql})", *values, limit)
+        keys: list[int] = orjson.loads(found)
         return keys
 
     def get(self, ids: Sequence[str]) -> list[Article]:
@@ -143,11 +163,20 @@ class Articles:
 
     def days(self) -> dict[str, int]:
         """How many articles each day has."""
-        sql = "select substr(published, 1, 10), count(*) from articles where length(published) >= 10 group by published"
-        counts: Counter[str] = Counter()
-        for day, count in self._store.rows(sql):
-            counts[day] += count
-        return dict(counts)
+        # From day to day through the index, which is far quicker than grouping its every entry.
+        sql = """
+            with recursive dates (day) as (
+                select substr(min(published), 1, 10) from articles
+                union all
+                select (
+                    select substr(min(published), 1, 10) from articles
+                    where published > day || iif(length(day) = 10, '~', '')
+                ) from dates where day is not null
+            )
+            select day, (select count(*) from articles where published between day and day || '~')
+            from dates where length(day) = 10
+        """
+        return dict(self._store.rows(sql))
 
     def sample(self, size: int) -> list[Article]:
         """Articles from all through the project, the same each time."""

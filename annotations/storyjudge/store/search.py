@@ -9,6 +9,8 @@ from storyjudge.store.database import Store
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 
+MATCHING = "key in (select rowid from articles_search where articles_search match ?)"
+
 _STEP_SECONDS, _PAUSE_SECONDS = 0.3, 0.02
 _ARTICLES_AT_ONCE = 500
 # Chinese, Japanese and Thai have no spaces, so the index holds whole phrases and cannot find a word in one.
@@ -43,7 +45,7 @@ class Selection:
         # Quoted terms are text to FTS5, whatever they hold. A final * asks for a prefix.
         indexed = [f'"{term}"{"*" * term.endswith("*")}' for term in self.terms() if not _UNSPACED.search(term)]
         tests = [
-            ("key in (select rowid from articles_search where articles_search match ?)", " ".join(indexed)),
+            (MATCHING, " ".join(indexed)),
             *(("instr(title || ' ' || text, ?)", term) for term in self.terms() if _UNSPACED.search(term)),
             ("published >= ?", self.since),
             ("published <= ?", self.until and f"{self.until}~"),
@@ -51,6 +53,15 @@ class Selection:
             ("lang = ?", self.lang),
         ]
         return " and ".join(test for test, value in tests if value) or "1", [value for _, value in tests if value]
+
+    def times(self) -> str:
+        """Further tests that all the selected articles pass in any time zone, for a search by the index of times."""
+        limits = (">", self.since, -2), ("<", self.until, 2)
+        return "".join(
+            f" and time {test} {(date.fromisoformat(day) - date(1970, 1, 1)).days * 86400 + days * 86400}"
+            for test, day, days in limits
+            if day
+        )
 
 
 EVERYTHING = Selection()

@@ -1,11 +1,12 @@
 """Browsing and searching the articles."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from storyjudge import Article, Selection, StoryjudgeError
+from storyjudge import Article, Project, Selection, StoryjudgeError
 from storyjudge.reports.tables import Cell
 from storyjudge.store.articles import Order
 from storyjudge.wording import counted
@@ -17,9 +18,22 @@ from storyjudge_app.widgets.filters import Filters
 from storyjudge_app.widgets.reader import Reader
 from storyjudge_app.widgets.screen import Screen
 from storyjudge_app.widgets.tables import LazyTable
+from storyjudge_engine.progress import Progress
 
 _COLUMNS = {"Headline": 0, "Published": 11, "Source": 16, "Lang": 6}
 _ORDERS: tuple[Order, ...] = ("title", "time", "source", "lang")
+_FIRST_ROWS = 500
+
+
+class _Query(NamedTuple):
+    selection: Selection
+    order: Order
+    descending: bool
+
+    def keys(self, project: Project, progress: Progress, limit: int = -1) -> list[int]:
+        return project.articles.keys(
+            self.selection, self.order, descending=self.descending, limit=limit, progress=progress
+        )
 
 
 class ArticlesScreen(Screen):
@@ -32,7 +46,7 @@ class ArticlesScreen(Screen):
             label(role="muted"),
         )
         self._keys: list[int] = []
-        self._selection = Selection()
+        self._query, self._wants_all = _Query(Selection(), "time", True), False
         self._article = lru_cache(200)(self._fetch)
         header = self.table.horizontalHeader()
         header.setSortIndicatorShown(True)
@@ -40,9 +54,7 @@ class ArticlesScreen(Screen):
         header.setSortIndicator(1, Qt.SortOrder.DescendingOrder)
         header.sortIndicatorChanged.connect(lambda *_: self._search())
         self.filters.changed.connect(self._search)
-        self.table.moved.connect(
-            lambda at: self.reader.show_article(self._article(self._keys[at]), self._selection.terms())
-        )
+        self.table.moved.connect(self._read)
         QShortcut(QKeySequence.StandardKey.Find, self, self.filters.search.setFocus)
         heading = row(
             *(label("Articles", "title"), self.count, None),
@@ -78,33 +90,60 @@ class ArticlesScreen(Screen):
             self.count.setText(str(error))
             return
         header = self.table.horizontalHeader()
-        order, descending = (
-            _ORDERS[header.sortIndicatorSection()],
-            header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
-        )
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        query = _Query(selection, _ORDERS[header.sortIndicatorSection()], descending)
+        # New articles must not take the reader away from the one in hand.
+        reading = self._key(self.table.row) if self.table.row > 0 and query == self._query else None
 
-        def found(keys: list[int]) -> None:
-            # New articles must not take the reader away from the one in hand.
-            reading = self._keys[self.table.row] if self.table.row > 0 and selection == self._selection else None
-            self._keys, self._selection = keys, selection
-            total = self.shell.project.articles.last_key()
-            self.count.setText(f"{len(keys):,} of {total:,}" if len(keys) < total else counted(total, "article"))
+        def find(project: Project, progress: Progress) -> tuple[list[int], int, int]:
+            keys = query.keys(project, progress, -1 if reading else _FIRST_ROWS)
+            whole = reading or len(keys) < _FIRST_ROWS
+            return (
+                keys,
+                len(keys) if whole else project.articles.count(selection),
+                keys.index(reading) if reading else 0,
+            )
+
+        def found(result: tuple[list[int], int, int]) -> None:
+            self._keys, count, current = result
+            self._query, self._wants_all, total = query, False, self.shell.project.articles.last_key()
+            self.count.setText(f"{count:,} of {total:,}" if count < total else counted(total, "article"))
             self.reader.show_article(None)
-            self.table.fill(_COLUMNS, len(keys), self._cells, keys.index(reading) if reading in keys else 0)
+            self.table.fill(_COLUMNS, count, self._cells, current)
 
-        self.shell.read(
-            self.table, lambda project, _: project.articles.keys(selection, order, descending=descending), found
-        )
+        self._wants_all = True  # The rest of the list that is being replaced is not worth fetching.
+        self.shell.jobs.drop(self.reader)
+        self.shell.read(self.table, find, found)
+
+    def _key(self, at: int) -> int | None:
+        """The first rows come at once, and the rest are sorted only if someone scrolls to them."""
+        if at < len(self._keys):
+            return self._keys[at]
+        if not self._wants_all:
+            self._wants_all = True
+            self.shell.read(self.reader, self._query.keys, self._take_all, title="Sorting")
+        return None
+
+    def _take_all(self, keys: list[int]) -> None:
+        self._keys = keys
+        self.table.redraw()
+        self._read(self.table.row)
 
     def _fetch(self, key: int) -> Article:
         return self.shell.project.articles.at([key])[0]
 
+    def _read(self, at: int) -> None:
+        key = self._key(at)
+        self.reader.show_article(self._article(key) if key else None, self._query.selection.terms())
+
     def _cells(self, at: int) -> list[Cell]:
-        article = self._article(self._keys[at])
+        if not (key := self._key(at)):
+            return ["…", None, None, None]
+        article = self._article(key)
         return [article.headline, (article.published or "")[:10], article.source, article.lang]
 
     def _export(self) -> None:
-        selection = self._selection
+        selection = self._query.selection
         self.shell.export(
             "Export these articles",
             "articles",

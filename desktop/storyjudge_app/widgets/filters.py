@@ -22,7 +22,7 @@ class Filters(QWidget):
             line_edit("To day", hint="To YYYY-MM-DD"),
         )
         self.source, self.lang = Choice("Source", {"All sources": ""}), Choice("Language", {"All languages": ""})
-        pause = QTimer(self, singleShot=True, interval=120)
+        pause = QTimer(self, singleShot=True, interval=50)
         pause.timeout.connect(self.changed)
         for edit in (self.search, self.since, self.until):
             edit.textChanged.connect(lambda _: pause.start())

@@ -23,17 +23,24 @@ _DISPLAY, _TOOLTIP, _ALIGNMENT = (
 )
 
 
+def _no_cells(row: int) -> Sequence[Cell]:
+    return ()
+
+
 class LazyModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._columns: Sequence[str] = ()
         self._count = 0
-        self._cells: Callable[[int], Sequence[Cell]] = lambda row: ()
+        self._cells = lru_cache(0)(_no_cells)
 
     def fill(self, columns: Sequence[str], count: int, cells: Callable[[int], Sequence[Cell]]) -> None:
         self.beginResetModel()
         self._columns, self._count, self._cells = columns, count, lru_cache(2000)(cells)
         self.endResetModel()
+
+    def forget(self) -> None:
+        self._cells.cache_clear()
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else self._count
@@ -126,6 +133,11 @@ class LazyTable(QTableView):
     def _fill(self, columns: Sequence[str], count: int, cells: Callable[[int], Sequence[Cell]]) -> None:
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         self.rows.fill(columns, count, cells)
+
+    def redraw(self) -> None:
+        """The rows have other cells now. Unlike `fill`, this keeps the place."""
+        self.rows.forget()
+        self.viewport().update()
 
     def go(self, row: int) -> None:
         if self.rows.rowCount():
