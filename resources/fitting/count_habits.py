@@ -1,16 +1,18 @@
 """Counts how words are usually written, into places/habits.json.xz.
 
-    python resources/fitting/count_habits.py DATA
+    python -m fitting.count_habits DATA
 
-DATA has a folder with articles.jsonl.gz for each of CORPORA. None of them is used to measure accuracy.
+DATA needs each of CORPORA. None of them is used to measure the accuracy of places.
 """
 
 import json
 import lzma
-import sys
 from pathlib import Path
 
-from fitting.place_corpora import read_folder
+from fitting.corpora import (
+    data_folder,
+    raw_articles,
+)
 from storyjudge_engine.places.cues import cues_for
 from storyjudge_engine.places.habits import HABITS_FILE, Tally
 from storyjudge_engine.places.passages import Passage
@@ -29,7 +31,7 @@ FEWEST_USES = {"en": 5}
 def count(data: Path, lang: str) -> dict[str, list[int]]:
     tally = Tally(cues_for(lang))
     for corpus in CORPORA[lang]:
-        for article in read_folder(data / corpus):
+        for article in raw_articles(data / corpus):
             tally.add(Passage(article.text or article.title))
     counts = {word: list(map(round, tally.counts(word))) for word in tally.words() if word.isalpha()}
     return {word: uses for word, uses in counts.items() if uses[0] + uses[1] >= FEWEST_USES.get(lang, 2)}
@@ -42,4 +44,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_folder(__doc__))

@@ -1,20 +1,23 @@
 """Counts how rare each word is in English news, and whether it is a common word or a name.
 
-python resources/fitting/count_news_words.py DATA
+    python -m fitting.count_news_words DATA
+
+DATA needs each of CORPORA.
 """
 
-import gzip
 import json
 import lzma
-import sys
 from collections import Counter
-from itertools import islice
 from math import log
 from pathlib import Path
 
-from storyjudge_engine.infoboxes.keyphrases.phrases import singular
+from fitting.corpora import (
+    data_folder,
+    raw_articles,
+)
 from storyjudge_engine.infoboxes.reading.frequencies import FREQUENCIES_FILE, UNSEEN_RARITY
 from storyjudge_engine.infoboxes.reading.passages import split
+from storyjudge_engine.infoboxes.reading.phrases import singular
 
 # Articles taken from each set.
 CORPORA = {"allsides-stream": 4000, "gun-violence": 300, "lgl": 274, "tr-news": 55, "satp": 200, "event-types": 526}
@@ -26,15 +29,14 @@ def main(data: Path) -> None:
     capital: Counter[str] = Counter()
     total = 0
     for name, most in CORPORA.items():
-        with gzip.open(data / name / "articles.jsonl.gz", "rt", encoding="utf-8") as lines:
-            for line in islice(lines, most):
-                passage = split("text", json.loads(line)["text"] or "", "en")
-                openings = set(passage.openings)
-                inside = {word for at, word in enumerate(passage.words) if at not in openings}
-                anywhere.update({singular(word) for word in passage.words if word[0].isalnum()})
-                small.update({singular(word) for word in inside if word[0].islower()})
-                capital.update({singular(word) for word in inside if word[0].isupper()})
-                total += 1
+        for article in raw_articles(data / name)[:most]:
+            passage = split("text", article.text, "en")
+            openings = set(passage.openings)
+            inside = {word for at, word in enumerate(passage.words) if at not in openings}
+            anywhere.update({singular(word) for word in passage.words if word[0].isalnum()})
+            small.update({singular(word) for word in inside if word[0].islower()})
+            capital.update({singular(word) for word in inside if word[0].isupper()})
+            total += 1
     rarities = {stem: round(log(total / count), 1) for stem, count in sorted(anywhere.items())}
     saved = {
         "rarities": {stem: rarity for stem, rarity in rarities.items() if rarity < UNSEEN_RARITY - 1},
@@ -44,4 +46,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_folder(__doc__))

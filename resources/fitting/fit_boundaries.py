@@ -1,9 +1,10 @@
 """Fits the weights of `boundaries`, on one half of the joined stories.
 
-OMP_NUM_THREADS=1 python -m fitting.fit_boundaries DATA
+    OMP_NUM_THREADS=1 python -m fitting.fit_boundaries DATA
+
+DATA needs each corpus of joined_stories.py, with gold-clusters.csv.
 """
 
-import argparse
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,11 +12,15 @@ from typing import get_args
 
 from sklearn.linear_model import LogisticRegression
 
+from fitting.corpora import (
+    data_folder,
+)
 from fitting.joined_stories import CORPORA, joined_stories
-from storyjudge_engine.boundaries.marking import BIAS, WEIGHTS_FILE
+from storyjudge_engine.boundaries.marking import WEIGHTS_FILE
 from storyjudge_engine.boundaries.measuring import measure
 from storyjudge_engine.boundaries.settings import Method
 from storyjudge_engine.contract import Context
+from storyjudge_engine.text.lines import BIAS
 
 Example = tuple[dict[str, float], bool]
 
@@ -45,6 +50,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    main(parser.parse_args().data)
+    main(data_folder(__doc__))

@@ -1,30 +1,31 @@
 """Fits the rule by which `dominant` scores articles.
 
-    OMP_NUM_THREADS=1 python resources/fitting/fit_dominant.py DATA
+    OMP_NUM_THREADS=1 python -m fitting.fit_dominant DATA
 
-DATA has a folder for each corpus of FITTED_ON, with articles.jsonl.gz and gold-clusters.csv.
+DATA needs each corpus of FITTED_ON, with gold-clusters.csv.
 """
 
-import argparse
 import json
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
+from fitting.corpora import (
+    data_folder,
+)
 from fitting.dominant_timeframes import Timeframe, halves, timeframes
+from fitting.networks import fit_network, for_raw_inputs
 from fitting.story_corpora import HEADLINES
 from storyjudge_engine.dominant.evidence import Comparison, compare, evidence
 from storyjudge_engine.dominant.learned import grown, seeds
 from storyjudge_engine.dominant.likeness import TEXT_CHARACTERS, make_vectors
-from storyjudge_engine.dominant.rule import RULE_FILE, Rule
+from storyjudge_engine.dominant.rule import RULE_FILE
 from storyjudge_engine.progress import silent
 from storyjudge_engine.text.arrays import Bools, Floats
+from storyjudge_engine.text.networks import Network
 from storyjudge_engine.text.wording import read_openings
 
 FITTED_ON = {HEADLINES: 162, "crisislex": 36, "gun-violence": 72, "vietnamese": 54}  # Timeframes.
@@ -52,7 +53,7 @@ def lessons(frame: Timeframe) -> list[Lesson]:
     return [Lesson(compared, largest[story], frame.stories == story) for story in chosen]
 
 
-def fit(taught: Sequence[Lesson]) -> Rule:
+def fit(taught: Sequence[Lesson]) -> Network:
     """Each pass adds the states that the last rule led to, so that the rule learns to recover from its own errors."""
     random = np.random.default_rng(0)
     rule, rows, labels = None, [], []
@@ -70,19 +71,13 @@ def fit(taught: Sequence[Lesson]) -> Rule:
     return rule
 
 
-def _network(rows: Floats, labels: Bools) -> Rule:
+def _network(rows: Floats, labels: Bools) -> Network:
     scaler = StandardScaler().fit(rows)
-    network = MLPClassifier((_HIDDEN,), "tanh", alpha=0.05, batch_size=512, max_iter=40, random_state=0)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        network.fit(scaler.transform(rows), labels)
-    hidden = network.coefs_[0] / scaler.scale_[:, None]
-    return Rule(hidden, network.intercepts_[0] - scaler.mean_ @ hidden, network.coefs_[1][:, 0], network.intercepts_[1])
+    options = {"activation": "tanh", "alpha": 0.05, "batch_size": 512, "max_iter": 40, "random_state": 0}
+    return for_raw_inputs(fit_network(scaler.transform(rows), labels, _HIDDEN, **options), scaler.mean_, scaler.scale_)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
+def main(data: Path) -> None:
     frames = (frame for name, count in FITTED_ON.items() for frame in timeframes(halves(data, name)[0], name, count))
     rule = fit([lesson for frame in frames for lesson in lessons(frame)])
     numbers = {name: values.astype(float).round(5).tolist() for name, values in rule._asdict().items()}
@@ -90,4 +85,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(data_folder(__doc__))

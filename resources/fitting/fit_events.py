@@ -1,19 +1,21 @@
 """Fits the weights with which the event detector settles counts and dates.
 
-    OMP_NUM_THREADS=1 python -m fitting.fit_events DATA     (from resources/)
+    OMP_NUM_THREADS=1 python -m fitting.fit_events DATA
 
-DATA holds a folder for each of CORPORA, with articles.jsonl.gz and gold-events.jsonl.
+DATA needs each of CORPORA, with gold-events.jsonl.
 """
 
-import argparse
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from fitting.corpora import (
+    data_folder,
+    imported_articles,
+)
 from fitting.listwise import Question, fit_scorer
-from storyjudge.formats.articles import Reading, read_articles
 from storyjudge.formats.candidates import read_candidates
 from storyjudge_engine.contract import Context
 from storyjudge_engine.events.detector import stories_of
@@ -40,7 +42,7 @@ class Lesson(NamedTuple):
 
 def read_corpus(folder: Path, gold: str = "gold-events.jsonl") -> tuple[list[Article], list[Candidate]]:
     """Without the rows that cannot be read, and their events."""
-    articles = [article for article, _ in read_articles(folder / "articles.jsonl.gz", Reading(), print)]
+    articles = imported_articles(folder)
     ids = {article.id for article in articles}
     return articles, [event for event in read_candidates(folder / gold)[1] if ids.issuperset(event.article_ids)]
 
@@ -88,14 +90,11 @@ def fit(lessons: Sequence[Lesson]) -> Scorers:
     return {name: fit_scorer(questions) for name, questions in asked.items() if questions}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Fits the event detector's fusion.")
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
+def main(data: Path) -> None:
     corpora = (prepare(*read_corpus(data / name), Context(), weight) for name, weight in CORPORA.items())
     save_scorers(fit([lesson for lessons in corpora for lesson in lessons]))
     print(f"Wrote {WEIGHTS}", file=sys.stderr)
 
 
 if __name__ == "__main__":
-    main()
+    main(data_folder(__doc__))

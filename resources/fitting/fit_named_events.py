@@ -1,27 +1,29 @@
 """Fits the weights by which `named-events` tells events from other names.
 
-    python resources/fitting/fit_named_events.py DATA
+    python -m fitting.fit_named_events DATA
 
-DATA has a folder for each corpus in named_event_labels.csv, with an articles.jsonl.gz. The labels are
-model-labelled. Those whose use is "measuring" are never fitted on.
+DATA needs each corpus of named_event_labels.csv. The labels are model-labelled. Those whose use is "measuring" are
+never fitted on.
 """
 
 import csv
 import json
-import sys
 from collections import defaultdict
 from pathlib import Path
 
-import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from storyjudge.formats.articles import Reading, read_articles
+from fitting.corpora import (
+    data_folder,
+    imported_articles,
+)
 from storyjudge_engine.named_events.detector import survey
 from storyjudge_engine.named_events.evidence import WEIGHTS_FILE, Evidence
 from storyjudge_engine.named_events.names import spellings
 from storyjudge_engine.progress import silent
+from storyjudge_engine.text.lines import BIAS, log_odds
 
 LABELS = Path(__file__).with_name("named_event_labels.csv")
 
@@ -29,8 +31,7 @@ Example = tuple[dict[str, float], bool]
 
 
 def examples(folder: Path, labels: dict[str, bool]) -> list[Example]:
-    articles = [article for article, _ in read_articles(folder / "articles.jsonl.gz", Reading())]
-    corpus, calendar, names = survey(articles, literal=False, fewest=2, progress=silent)
+    corpus, calendar, names = survey(imported_articles(folder), as_thesis=False, fewest=2, progress=silent)
     evidence = Evidence(names, corpus, calendar)
     spelt = ((name, spellings(name, corpus)[0]) for name in names)
     return [(evidence.features(name), labels[text]) for name, text in spelt if text in labels]
@@ -38,7 +39,7 @@ def examples(folder: Path, labels: dict[str, bool]) -> list[Example]:
 
 def fit(labelled: list[Example]) -> dict[str, float]:
     columns = DictVectorizer(sparse=False)
-    table = columns.fit_transform([features for features, _ in labelled])
+    table = columns.fit_transform([{BIAS: 1, **features} for features, _ in labelled])
     model = LogisticRegression(C=1.5, fit_intercept=False, max_iter=2000).fit(table, [label for _, label in labelled])
     return dict(zip(columns.feature_names_, model.coef_[0].round(3).tolist(), strict=True))
 
@@ -51,7 +52,7 @@ def main(data: Path) -> None:
     corpora = {name: examples(data / name, own) for name, own in labels.items()}
     for name, held_out in corpora.items():
         weights = fit([example for other, own in corpora.items() if other != name for example in own])
-        scores = np.array([sum(weights.get(sign, 0) * value for sign, value in one.items()) for one, _ in held_out])
+        scores = [log_odds(weights, features) for features, _ in held_out]
         truth = [label for _, label in held_out]
         print(f"{name}, left out: {len(truth)} names, ROC AUC {roc_auc_score(truth, scores):.3f}")
     weights = fit([example for own in corpora.values() for example in own])
@@ -59,4 +60,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_folder(__doc__))

@@ -1,14 +1,13 @@
 """Fits places/weights.json.
 
-    PYTHONPATH=resources python resources/fitting/fit_places.py DATA
+    python -m fitting.fit_places DATA
 
-DATA has the folders lgl and tr-news (articles.jsonl.gz, gold-places.jsonl), and gun-violence, satp and muc4
-(articles.jsonl.gz, gold-events.jsonl). tests/benchmarks/places_accuracy.py cross-validates this fit.
+DATA needs lgl and tr-news with gold-places.jsonl, and gun-violence, satp and muc4 with gold-events.jsonl.
+Run count_habits first. tests/benchmarks/places_accuracy.py cross-validates this fit.
 """
 
 import json
 import re
-import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +16,11 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
 
-from fitting.place_corpora import Corpus, Row, in_capitals, read_events, read_toponyms, without_outlets
+from fitting.corpora import (
+    Row,
+    data_folder,
+)
+from fitting.place_corpora import Corpus, in_capitals, read_events, read_toponyms, without_outlets
 from storyjudge.evaluation.similarity import kilometres
 from storyjudge_engine.places.bearers import Bearers, Usage, list_bearers
 from storyjudge_engine.places.gazetteer import Place, open_gazetteer
@@ -28,9 +31,10 @@ from storyjudge_engine.places.scenes import scenes_by_story
 from storyjudge_engine.places.schema import Table
 from storyjudge_engine.places.spelling import bare_key, name_key
 from storyjudge_engine.places.voting import Election
-from storyjudge_engine.places.weights import WEIGHTS_FILE, Line, Weights, shares
+from storyjudge_engine.places.weights import WEIGHTS_FILE, Weights, shares
 from storyjudge_engine.progress import silent
 from storyjudge_engine.records import Article
+from storyjudge_engine.text.lines import BIAS, Line
 
 SCENE_KM = 50
 WEIGHT = {
@@ -87,7 +91,7 @@ def prepare(data: Path) -> list[Lesson]:
 def logistic_line(examples: Sequence[Example]) -> Line:
     """A yes-or-no question is a contest against a rival without evidence."""
     return ranking_line(
-        [Contest([{"bias": 1, **one}, {}], [right, not right], weight) for one, right, weight in examples]
+        [Contest([{BIAS: 1, **one}, {}], [right, not right], weight) for one, right, weight in examples]
     )
 
 
@@ -245,4 +249,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_folder(__doc__))

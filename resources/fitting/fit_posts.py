@@ -2,20 +2,20 @@
 
     OMP_NUM_THREADS=1 python -m fitting.fit_posts DATA
 
-DATA has the folders that post_corpora.py names, each with articles.jsonl.gz and gold-clusters.csv.
+DATA needs each corpus of post_corpora.py, with gold-clusters.csv.
 """
 
-import argparse
 import json
-import warnings
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
 
+from fitting.corpora import (
+    data_folder,
+)
+from fitting.networks import averaged, fit_network, for_raw_inputs
 from fitting.post_corpora import read_corpora, training_samples
 from fitting.story_corpora import Labelled, Random, Sample, unzip
 from storyjudge_engine.contract import Context
@@ -79,38 +79,27 @@ def _examples(sample: Sample, rule: Rule, random: Random) -> list[Examples]:
 
 
 def _train(examples: list[Examples], random: Random) -> Weights:
-    """Several small networks side by side, averaged, since one alone hangs on its random start."""
     names = list(examples[0].evidence)
     evidence = np.column_stack([np.concatenate([found.evidence[name] for found in examples]) for name in names])
     truth = np.concatenate([found.truth for found in examples])
     weights = np.concatenate([found.weights for found in examples])
     mean, spread = evidence.mean(axis=0), evidence.std(axis=0)
-    models = []
+    options = {"activation": "tanh", "solver": "lbfgs", "alpha": _PENALTY, "max_iter": 300}
+    networks = []
     for seed in range(_NETWORKS):
         drawn = random.choice(len(truth), _DRAWN, p=weights / weights.sum())
-        model = MLPClassifier((_UNITS,), "tanh", solver="lbfgs", alpha=_PENALTY, max_iter=300, random_state=seed)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            models.append(model.fit((evidence[drawn] - mean) / spread, random.random(_DRAWN) < truth[drawn]))
-    hidden = np.hstack([model.coefs_[0] for model in models]) / spread[:, None]
-    return {
-        "evidence": np.array(names),
-        "lowest": evidence.min(axis=0),
-        "highest": evidence.max(axis=0),
-        "hidden": hidden,
-        "hidden_bias": np.concatenate([model.intercepts_[0] for model in models]) - mean @ hidden,
-        "output": np.concatenate([model.coefs_[1].ravel() for model in models]) / _NETWORKS,
-        "output_bias": np.mean([model.intercepts_[1] for model in models], axis=0),
-    }
+        answers = random.random(_DRAWN) < truth[drawn]
+        networks.append(fit_network((evidence[drawn] - mean) / spread, answers, _UNITS, random_state=seed, **options))
+    limits = {"evidence": np.array(names), "lowest": evidence.min(axis=0), "highest": evidence.max(axis=0)}
+    return limits | for_raw_inputs(averaged(networks), mean, spread)._asdict()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Fit the rule that merges clusters of posts.")
-    parser.add_argument("data", type=Path)
-    weights = fit(read_corpora(parser.parse_args().data))
+def main(data: Path) -> None:
+    weights = fit(read_corpora(data))
     rounded = {name: (own if name == "evidence" else own.round(4)).tolist() for name, own in weights.items()}
     lines = ",\n".join(f"  {json.dumps(name)}: {json.dumps(values)}" for name, values in rounded.items())
     RULE_FILE.write_text(f"{{\n{lines}\n}}\n", "utf-8")
 
 
 if __name__ == "__main__":
-    main()
+    main(data_folder(__doc__))

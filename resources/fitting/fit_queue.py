@@ -1,29 +1,30 @@
 """Fits what the grouping queue believes before the first answer.
 
-    python resources/fitting/fit_queue.py DATA
+    python -m fitting.fit_queue DATA
 
-DATA has a folder for each of SETS, holding articles.jsonl.gz and gold-clusters.csv.
+DATA needs each of SETS, with gold-clusters.csv.
 """
 
-import argparse
 import random
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
 
-from storyjudge.formats.articles import Reading, read_articles
+from fitting.corpora import (
+    data_folder,
+    imported_articles,
+)
+from fitting.networks import fit_network, for_raw_inputs
 from storyjudge.formats.candidates import read_candidates
 from storyjudge.judging.queue.learner import Learner
 from storyjudge.judging.queue.links import Links
 from storyjudge.judging.queue.pool import Pool, pool_pairs
 from storyjudge.judging.queue.prior import PRIOR_FILE, PairNetwork, Prior
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.arrays import Ints
+from storyjudge_engine.stories.updating import story_numbers
+from storyjudge_engine.text.arrays import Ints, dense_labels
 
 # How many articles to draw from each set. The two with huge stories would otherwise outweigh the rest.
 SETS = {
@@ -47,12 +48,11 @@ class Corpus(NamedTuple):
 
 def read_set(folder: Path, sample: int | None = None) -> tuple[list[Article], Ints]:
     """Articles and the number of each one's story."""
-    articles = [article for article, _ in read_articles(folder / "articles.jsonl.gz", Reading())]
+    articles = imported_articles(folder)
     if sample:
         articles = random.Random(0).sample(articles, sample)
     gold = read_candidates(folder / "gold-clusters.csv")[1]
-    story_of = {article: number for number, story in enumerate(gold) for article in story.article_ids}
-    return articles, np.unique([story_of[article.id] for article in articles], return_inverse=True)[1]
+    return articles, dense_labels(story_numbers(articles, gold))
 
 
 def read_corpora(data: Path) -> dict[str, Corpus]:
@@ -62,7 +62,7 @@ def read_corpora(data: Path) -> dict[str, Corpus]:
 
 def fit_prior(corpora: Sequence[Corpus]) -> Prior:
     """Fit the network on pairs of articles, then the weights on the questions that spend each whole pool."""
-    network = fit_network(corpora)
+    network = fit_pair_network(corpora)
     questions = []
     for pool, stories in corpora:
         links = Links(pool, network)
@@ -83,7 +83,7 @@ def fit_prior(corpora: Sequence[Corpus]) -> Prior:
     )
 
 
-def fit_network(corpora: Sequence[Corpus]) -> PairNetwork:
+def fit_pair_network(corpora: Sequence[Corpus]) -> PairNetwork:
     """Every pair is shown with and without its dates, so that the network can do without them."""
     generator = np.random.default_rng(0)
     rows, answers = [], []
@@ -95,21 +95,16 @@ def fit_network(corpora: Sequence[Corpus]) -> PairNetwork:
         answers += [stories[pool.left[drawn]] == stories[pool.right[drawn]]] * 2
     inputs = np.vstack(rows)
     means, deviations = inputs.mean(axis=0), inputs.std(axis=0)
-    model = MLPClassifier(
-        (HIDDEN_UNITS,), alpha=0.03, max_iter=12, batch_size=512, learning_rate_init=0.004, random_state=0
-    )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # It stops early on purpose.
-        model.fit((inputs - means) / deviations, np.concatenate(answers))
-    weights = model.coefs_[0] / deviations[:, None]
+    options = {"alpha": 0.03, "max_iter": 12, "batch_size": 512, "learning_rate_init": 0.004, "random_state": 0}
+    fitted = fit_network((inputs - means) / deviations, np.concatenate(answers), HIDDEN_UNITS, **options)
+    hidden, hidden_bias, output, output_bias = for_raw_inputs(fitted, means, deviations)
     return PairNetwork(
-        dict(zip([*pool.evidence.content, *pool.evidence.timing], weights.tolist(), strict=True)),
-        (model.intercepts_[0] - means @ weights).tolist(),
-        model.coefs_[1][:, 0].tolist(),
-        float(model.intercepts_[1][0]),
+        dict(zip([*pool.evidence.content, *pool.evidence.timing], hidden.tolist(), strict=True)),
+        hidden_bias.tolist(),
+        output.tolist(),
+        float(output_bias[0]),
     )
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    fit_prior(list(read_corpora(parser.parse_args().data).values())).write(PRIOR_FILE)
+    fit_prior(list(read_corpora(data_folder(__doc__)).values())).write(PRIOR_FILE)

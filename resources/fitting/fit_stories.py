@@ -1,12 +1,10 @@
 """Fits the story detector's merge rule.
 
-    python resources/fitting/fit_stories.py DATA
+    python -m fitting.fit_stories DATA
 
-Run it in an editable install. DATA has a folder for each corpus that story_corpora.py names,
-holding articles.jsonl.gz and gold-clusters.csv.
+DATA needs each corpus of story_corpora.py, with gold-clusters.csv.
 """
 
-import argparse
 import sys
 import warnings
 from collections.abc import Sequence
@@ -19,6 +17,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
+from fitting.corpora import (
+    data_folder,
+)
 from fitting.story_corpora import (
     FULL_TEXTS,
     HEADLINES,
@@ -151,13 +152,11 @@ def rough_rule(lessons: Sequence[Lesson]) -> MergeRule:
     return fit_rule(joined(study(lessons[::3], FIRST_RULE)), networks=1)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Fits the story detector's merge rule.")
-    parser.add_argument("data", type=Path)
-    lessons = prepare(parser.parse_args().data)
+def main(data: Path) -> None:
+    lessons = prepare(data)
     fit_rule(joined(study(lessons, rough_rule(lessons)))).save(RULE_FILE)
     print(f"Wrote {RULE_FILE}", file=sys.stderr)
 
 
 if __name__ == "__main__":
-    main()
+    main(data_folder(__doc__))

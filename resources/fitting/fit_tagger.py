@@ -1,14 +1,11 @@
 """Fits the built-in English tagger to the labels that spaCy's en_core_web_sm gives to public news.
 
-python resources/fitting/fit_tagger.py DATA SCRATCH
+    python -m fitting.fit_tagger DATA SCRATCH
 
-The labels are kept in SCRATCH, because making them takes longer than fitting.
+DATA needs each of CORPORA. The labels are kept in SCRATCH, because making them takes longer than fitting.
 """
 
-import gzip
-import json
 import re
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,7 +17,12 @@ import spacy
 from spacy.tokens import DocBin
 from thinc.api import Adam
 
+from fitting.corpora import (
+    data_parser,
+    raw_articles,
+)
 from storyjudge_engine.infoboxes.reading.passages import KINDS, TAGS, Passage, split
+from storyjudge_engine.infoboxes.reading.spacy_tags import copy_tags
 from storyjudge_engine.infoboxes.reading.tagger import (
     REACH,
     TAGGER_FILE,
@@ -31,9 +33,9 @@ from storyjudge_engine.infoboxes.reading.tagger import (
     traits,
     windows,
 )
-from storyjudge_engine.infoboxes.reading.trained import copy_tags
 from storyjudge_engine.language.models import find_model
 from storyjudge_engine.text.arrays import Floats, Ints, Sparse, membership
+from storyjudge_engine.text.networks import Network, relu
 
 # Articles taken from each set.
 CORPORA = {
@@ -58,10 +60,9 @@ def texts(data: Path) -> list[str]:
     """Openings and headlines, except those in Title Case, which spaCy reads badly."""
     random, found = Random(0), []
     for name, count in CORPORA.items():
-        with gzip.open(data / name / "articles.jsonl.gz", "rt", encoding="utf-8") as lines:
-            rows = [json.loads(line) for line in lines]
-        for row in random.sample(rows, min(count, len(rows))):
-            text = (row["text"] or "")[: 3000 if count < 300 else 1000].rpartition(" ")[0] or row["title"] or ""
+        articles = raw_articles(data / name)
+        for article in random.sample(articles, min(count, len(articles))):
+            text = article.text[: 3000 if count < 300 else 1000].rpartition(" ")[0] or article.title
             if sum(word[0].isupper() for word in text.split()) < 0.6 * len(text.split()):
                 found.append(text)
     random.shuffle(found)
@@ -115,16 +116,17 @@ def recased(passages: list[Passage]) -> Iterator[Passage]:
 def gradients(tagger: Tagger, marks: Sparse, senses: Floats, uses: Ints, answers: Ints, kept: Floats) -> list[Floats]:
     """Of the cross-entropy of both labels, for each of the tagger's arrays. `kept` is the dropout mask."""
     seen = windows((marks @ tagger.of_traits + senses @ tagger.of_meanings)[uses] * kept)
-    hidden = np.maximum(seen @ tagger.hidden + tagger.hidden_bias, 0)
-    error = hidden @ tagger.output + tagger.output_bias
+    network = tagger.network
+    hidden = relu(seen @ network.hidden + network.hidden_bias)
+    error = hidden @ network.output + network.output_bias
     for scores, answer in zip(np.split(error, [len(TAGS)], axis=1), answers[:, REACH:-REACH], strict=True):
         np.exp(scores - scores.max(axis=1, keepdims=True), out=scores)
         scores /= scores.sum(axis=1, keepdims=True)
         scores[np.arange(len(answer)), answer] -= 1
     error /= len(error)
-    at_hidden = error @ tagger.output.T * (hidden > 0)
+    at_hidden = error @ network.output.T * (hidden > 0)
     at_uses = np.zeros_like(kept)
-    for shift, part in enumerate(np.split(at_hidden @ tagger.hidden.T, 2 * REACH + 1, axis=1)):
+    for shift, part in enumerate(np.split(at_hidden @ network.hidden.T, 2 * REACH + 1, axis=1)):
         at_uses[shift : shift + len(part)] += part
     at_words = membership(uses) @ (at_uses * kept)
     at_layers = [seen.T @ at_hidden, at_hidden.sum(axis=0), hidden.T @ error, error.sum(axis=0)]
@@ -146,7 +148,7 @@ def fit(passages: list[Passage]) -> Tagger:
     labels = len(TAGS + KINDS)
     shapes = [(len(known), WIDTH), (senses.shape[1], WIDTH), ((2 * REACH + 1) * WIDTH, HIDDEN), (HIDDEN,)]
     arrays = [random.normal(0, 0.05, shape).astype(np.float32) for shape in (*shapes, (HIDDEN, labels), (labels,))]
-    tagger, optimiser = Tagger(known, *arrays), Adam(use_averages=False)
+    tagger, optimiser = Tagger(known, arrays[0], arrays[1], Network(*arrays[2:])), Adam(use_averages=False)
     starts = np.concatenate([random.permutation(np.arange(0, len(numbers) - BATCH, BATCH)) for _ in range(EPOCHS)])
     for step, start in enumerate(starts):
         optimiser.learn_rate = 0.006 * (1 - step / len(starts))
@@ -181,10 +183,13 @@ def main(data: Path, scratch: Path) -> None:
     tagger = fit([*training, *recased(training)])
     report(tagger, passages[:HELD_OUT])
     # Rounding halves the file, and changes hardly any tag.
-    arrays = {name: (np.round(getattr(tagger, name) * 128) / 128).astype(np.float16) for name in Tagger._fields[1:]}
+    exact = {"of_traits": tagger.of_traits, "of_meanings": tagger.of_meanings, **tagger.network._asdict()}
+    arrays = {name: (np.round(values * 128) / 128).astype(np.float16) for name, values in exact.items()}
     known = np.frombuffer("\n".join(tagger.known).encode(), np.uint8)
     np.savez_compressed(TAGGER_FILE, allow_pickle=False, known=known, **arrays)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    parser = data_parser(__doc__)
+    parser.add_argument("scratch", type=Path, metavar="SCRATCH")
+    main(**vars(parser.parse_args()))

@@ -1,4 +1,6 @@
-"""Derive the map's outlines and icons: python resources/fitting/make_map_data.py COUNTRIES STATES.
+"""Derives the map's outlines and icons.
+
+    python -m fitting.make_map_data COUNTRIES STATES
 
 COUNTRIES is countries-50m.json of the npm package world-atlas (Natural Earth), and STATES is states-10m.json of
 us-atlas (US Census Bureau). The icons are Material Design Icons, from the font that QtAwesome ships.
@@ -16,18 +18,15 @@ from fontTools.pens.svgPathPen import SVGPathPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.ttLib import TTFont
 
+from fitting.topojson import outlines
 from storyjudge_resources import FOLDER
 
 
 def rings(path: Path, layer: str) -> list[Any]:
     """Each polygon's outer ring, as [latitude, longitude] pairs."""
-    topology = json.loads(path.read_text(encoding="utf-8"))
-    scale, shift = (np.array(topology["transform"][part]) for part in ("scale", "translate"))
-    arcs = [np.cumsum(arc, axis=0) * scale + shift for arc in topology["arcs"]]
     found = []
-    for shape in topology["objects"][layer]["geometries"]:
-        for outer, *_ in shape["arcs"] if shape["type"] == "MultiPolygon" else [shape["arcs"]]:
-            ring = np.concatenate([arcs[at] if at >= 0 else arcs[~at][::-1] for at in outer])
+    for _, shape in outlines(path, layer):
+        for ring in shape:
             # A ring that crosses the date line would otherwise be drawn across the whole map.
             ring[:, 0] = np.unwrap(ring[:, 0], period=360)
             ring[:, 0] += 360 * (ring[:, 0].min() < -181)

@@ -1,27 +1,16 @@
 """Reads the corpora on which places are fitted and measured."""
 
-import gzip
-import json
 from collections import defaultdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
+from fitting.corpora import (
+    Row,
+    raw_articles,
+    read_lines,
+)
 from storyjudge_engine.records import Article
-
-Row = dict[str, Any]
-
-
-def read_lines(path: Path) -> list[Row]:
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
-        return [json.loads(line) for line in lines]
-
-
-def read_folder(folder: Path) -> list[Article]:
-    return [
-        Article(row["id"], row["title"] or "", row["text"] or "", None, row["source"], row["url"], row["lang"])
-        for row in read_lines(folder / "articles.jsonl.gz")
-    ]
 
 
 class Corpus(NamedTuple):
@@ -32,7 +21,7 @@ class Corpus(NamedTuple):
 
 
 def read_toponyms(folder: Path) -> Corpus:
-    articles = read_folder(folder)
+    articles = raw_articles(folder)
     toponyms: dict[str, list[Row]] = {article.id: [] for article in articles}
     for row in read_lines(folder / "gold-places.jsonl"):
         toponyms[row["article_id"]].append(row)
@@ -40,7 +29,7 @@ def read_toponyms(folder: Path) -> Corpus:
 
 
 def read_events(folder: Path, most: int | None = None) -> Corpus:
-    articles = {article.id: article for article in read_folder(folder)}
+    articles = {article.id: article for article in raw_articles(folder)}
     events = defaultdict(list)
     for row in read_lines(folder / "gold-events.jsonl"):
         events[tuple(row["article_ids"])].append(row)

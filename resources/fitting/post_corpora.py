@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from fitting.story_corpora import Labelled, Random, Sample, read_corpus, undated
-from storyjudge_engine.posts.features import DAY
+from storyjudge_engine.text.dates import DAY
 
 CRISES, TOPICS, DENSE, THIN = "crisislex", "trec-tweets", "aggregator-dense", "aggregator-thin"
 # Their titles stand in for a stream that is all on one subject, yet holds many small events.

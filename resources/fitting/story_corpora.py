@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge.formats.articles import Reading, read_articles
+from fitting.corpora import (
+    imported_articles,
+)
 from storyjudge.formats.candidates import read_candidates
 from storyjudge_engine.records import Article
 from storyjudge_engine.stories.updating import story_numbers
@@ -46,7 +48,7 @@ class Sample(NamedTuple):
 
 def read_corpus(folder: Path) -> Labelled:
     """A folder with articles.jsonl.gz and gold-clusters.csv, in order of time."""
-    articles = in_time_order([article for article, _ in read_articles(folder / "articles.jsonl.gz", Reading())])
+    articles = in_time_order(imported_articles(folder))
     stories = story_numbers(articles, read_candidates(folder / "gold-clusters.csv")[1])
     return list(zip(articles, stories.tolist(), strict=True))
 

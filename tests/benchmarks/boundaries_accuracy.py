@@ -1,4 +1,4 @@
-"""Measures `boundaries` on long stories joined from gold stories, and times it on a very long one.
+"""Measures `boundaries` on long stories joined from gold stories.
 
     OMP_NUM_THREADS=1 python tests/benchmarks/boundaries_accuracy.py DATA
 
@@ -6,13 +6,12 @@ DATA has the folders gun-violence, allsides-stories, aggregator-thin and aggrega
 the other half of the first three's joined stories, which --fitted measures at several thresholds.
 """
 
-import argparse
-import time
 from math import ceil
-from pathlib import Path
 
+from fitting.corpora import (
+    data_parser,
+)
 from fitting.joined_stories import CORPORA, joined_stories
-from fitting.story_corpora import read_corpus
 from storyjudge import Candidate
 from storyjudge_engine.boundaries.settings import BOUNDARIES
 from storyjudge_engine.contract import Context
@@ -51,19 +50,9 @@ def accuracy(folder, is_fitted):
             print(f"{folder.name:18}{method:8}{threshold:<5}", measure(marked, joined), flush=True)
 
 
-def speed(folder):
-    articles = [article for article, _ in read_corpus(folder)]
-    context, began = Context(named={"stories": [Candidate(tuple(one.id for one in articles))]}), time.process_time()
-    BOUNDARIES.detect(articles, BOUNDARIES.configure({"stories": "all"}), context)
-    print(f"{len(articles):,} full texts as one story: {time.process_time() - began:.1f} s of CPU")
-
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser = data_parser(__doc__)
     parser.add_argument("--fitted", action="store_true")
     given = parser.parse_args()
     for corpus in (*CORPORA, "aggregator-dense"):
         accuracy(given.data / corpus, given.fitted)
-    if not given.fitted:
-        speed(given.data / CORPORA[0])

@@ -1,19 +1,17 @@
-"""Measures how well bursts match an aggregator's story groups, and how long the detector takes.
+"""Measures how well bursts match an aggregator's story groups.
 
     OMP_NUM_THREADS=1 python tests/benchmarks/bursts_accuracy.py DATA
 
-DATA has the folders aggregator-full, with articles.jsonl.gz and gold-clusters.csv, and italian-stream.
+DATA has the folder aggregator-full, with articles.jsonl.gz and gold-clusters.csv.
 """
 
-import argparse
 from collections import Counter, defaultdict
 from datetime import date, timedelta
-from pathlib import Path
 from statistics import mean
-from tempfile import TemporaryDirectory
 
-from harness import command
-
+from fitting.corpora import (
+    data_parser,
+)
 from fitting.story_corpora import HEADLINES, read_corpus
 from storyjudge_engine.bursts.settings import BURSTS
 from storyjudge_engine.contract import Context
@@ -53,20 +51,8 @@ def accuracy(data, tested):
             print(f"{terms:9}{method:9}", measure(BURSTS.detect(articles, settings, context), story_of, stories_by_day))
 
 
-def speed(data):
-    with TemporaryDirectory() as folder:
-        project = Path(folder) / "stream.storyjudge"
-        command("import", project, data / "italian-stream" / "articles.jsonl.gz")
-        for number, setting in enumerate(("terms=words", "interval=3h", "method=buzz", "terms=entities")):
-            command(
-                "detect", project, "bursts", "--name", f"run{number}", "--set", setting, name=setting, target="15 s"
-            )
-
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser = data_parser(__doc__)
     parser.add_argument("--early", action="store_true", help="Use the days before those that are kept for testing.")
     arguments = parser.parse_args()
     accuracy(arguments.data, not arguments.early)
-    speed(arguments.data)

@@ -5,11 +5,11 @@
 DATA is the folder that resources/fitting/fit_dominant.py takes, with trec-tweets too.
 """
 
-import argparse
-from pathlib import Path
-
 import numpy as np
 
+from fitting.corpora import (
+    data_folder,
+)
 from fitting.dominant_timeframes import CORPORA, SHARES, halves, timeframes
 from fitting.story_corpora import HEADLINES
 from storyjudge_engine.dominant.settings import DOMINANT
@@ -41,9 +41,7 @@ def show(name, learned, published):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
+    data = data_folder(__doc__)
     for corpus in CORPORA:
         frames = list(timeframes(halves(data, corpus)[1], corpus, EACH_SHARE.get(corpus, 2) * len(SHARES), SEED))
         learned, published = (np.array([scores(frame, way) for frame in frames]) for way in ("learned", "published"))

@@ -1,13 +1,11 @@
-"""Measures the event detector's accuracy and speed.
+"""Measures the event detector's accuracy, and its speed on 100,000 articles.
 
     OMP_NUM_THREADS=1 python tests/benchmarks/events_accuracy.py DATA [--only PART]...
 
 DATA has the folders gun-violence, satp, muc4, event-types and allsides-stream.
 """
 
-import argparse
 import json
-import re
 import tempfile
 from collections import defaultdict
 from itertools import cycle, islice
@@ -17,8 +15,12 @@ from random import Random
 from harness import command
 from sklearn.metrics import f1_score
 
+from fitting.corpora import (
+    data_and_parts,
+    imported_articles,
+)
 from fitting.fit_events import CORPORA, fit, prepare, read_corpus, sole_events
-from storyjudge.formats.articles import Reading, read_articles
+from fitting.fit_keyphrases import matched
 from storyjudge_engine.contract import Context, MemoryShelf
 from storyjudge_engine.events.detector import detect
 from storyjudge_engine.events.settings import EventSettings
@@ -78,11 +80,7 @@ def roles(data):
     """F1 of each article's entities. One is right if it shares a spelling with a gold one."""
 
     def entities(fields, slot):
-        def plain(spelling):
-            words = re.findall(r"\w+", spelling.lower())
-            return tuple(word.removesuffix("s") for word in words if word not in ("the", "a", "an"))
-
-        return {frozenset(map(plain, entity)) for entity in fields.get(slot) or []}
+        return {frozenset(map(matched, entity)) for entity in fields.get(slot) or []}
 
     articles, gold = read_corpus(data / "muc4")
     found, figures = run(articles), {}
@@ -115,22 +113,9 @@ def types(data):
     show("event-types", {"given split": weighted_f1([(training, test)]), "cross-validated": weighted_f1(folds)})
 
 
-def speed(data):
-    with tempfile.TemporaryDirectory() as folder:
-        project, corpus = Path(folder) / "p.storyjudge", data / "gun-violence"
-        command("import", project, corpus / "articles.jsonl.gz")
-        command("gold", "import", project, corpus / "gold-clusters.csv", "--name", "gold")
-        for name, target in (("cold", "45 s"), ("cached", "10 s")):
-            words = ("detect", project, "events", "--name", name, "--set", "stories=gold")
-            command(*words, name=f"events on gun-violence, {name}", target=target)
-
-
 def scale(data):
     """Politics, with every tenth article a shooting. Each copy differs by a word, so that no cache knows it."""
-    crises, others = (
-        cycle([article for article, _ in read_articles(data / name / "articles.jsonl.gz", Reading())])
-        for name in ("gun-violence", "allsides-stream")
-    )
+    crises, others = (cycle(imported_articles(data / name)) for name in ("gun-violence", "allsides-stream"))
     with tempfile.TemporaryDirectory() as folder:
         project, file = Path(folder) / "p.storyjudge", Path(folder) / "articles.jsonl"
         with file.open("w", encoding="utf-8") as lines:
@@ -143,12 +128,9 @@ def scale(data):
         command(*words, name="events on 100,000 articles", target="minutes, 3 GB")
 
 
-PARTS = {part.__name__: part for part in (counts, roles, types, speed, scale)}
+PARTS = {part.__name__: part for part in (counts, roles, types, scale)}
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--only", action="append", choices=PARTS)
-    options = parser.parse_args()
-    for chosen in options.only or PARTS:
-        PARTS[chosen](options.data)
+    folder, chosen = data_and_parts(__doc__, PARTS)
+    for name in chosen:
+        PARTS[name](folder)

@@ -1,16 +1,12 @@
-"""Times an infobox over 500 articles, cold and cached, and prints a sample of entries to label.
+"""Prints samples of infobox entries to label.
 
 python tests/benchmarks/infobox_accuracy.py DATA [SETTING=VALUE]...
 """
 
 import sys
-import time
-from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-
-from harness import report
 
 from storyjudge import Project
 from storyjudge_engine.contract import Context
@@ -26,13 +22,6 @@ def load(path):
         return project.articles.select()
 
 
-@contextmanager
-def timed(name, target):
-    began, cpu = time.perf_counter(), time.process_time()
-    yield
-    report(f"{name} (CPU {time.process_time() - cpu:.2f} s)", time.perf_counter() - began, target)
-
-
 def show(name, entries, count):
     print(f"\n{name}: {count} of {len(entries)} entries")
     for at in sorted(Random(0).sample(range(len(entries)), min(count, len(entries)))):
@@ -43,11 +32,6 @@ def show(name, entries, count):
 
 def main(data, values):
     articles, context = load(data / "allsides-stream" / "articles.jsonl.gz"), Context()
-    speed = INFOBOX.configure({"query": "Trump"})
-    with timed("An infobox over 500 whole articles, cold", "15 s"):
-        INFOBOX.detect(articles, speed, context)
-    with timed("The same from the project's cache", "1 s"):
-        INFOBOX.detect(articles, speed, Context(shelf=context.shelf))
 
     def entries(**more):
         return INFOBOX.detect(articles, INFOBOX.configure(values | more), context)

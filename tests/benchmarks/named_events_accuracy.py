@@ -1,22 +1,24 @@
-"""Precision, categories and speed of `named-events`.
+"""Precision and categories of `named-events` or, with --scale, its speed on so many headlines.
 
 python tests/benchmarks/named_events_accuracy.py DATA [--scale HEADLINES]
 """
 
-import argparse
 import csv
 import resource
 import time
 from collections.abc import Sequence
-from pathlib import Path
 from random import Random
 from string import ascii_uppercase
 
-from storyjudge.formats.articles import Reading, read_articles
+from fitting.corpora import (
+    data_parser,
+    imported_articles,
+    imported_rows,
+)
+from fitting.fit_named_events import LABELS
 from storyjudge_engine.named_events.settings import NAMED_EVENTS
 from storyjudge_engine.records import Article
 
-LABELS = Path(__file__).parents[2] / "resources" / "fitting" / "named_event_labels.csv"
 # The ten classes have none for health.
 CLASSES = {
     "sports": {"Sports"},
@@ -72,7 +74,7 @@ class Repeated(Sequence):
 
 
 def scale(data, count):
-    originals = [one for one, _ in read_articles(data / "headlines-rss" / "articles.jsonl.gz", Reading())]
+    originals = imported_articles(data / "headlines-rss")
     began, before = time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     NAMED_EVENTS.detect(Repeated(originals, count))
     seconds = time.process_time() - began
@@ -81,13 +83,11 @@ def scale(data, count):
 
 
 def measure(data, corpus):
-    rows = list(read_articles(data / corpus / "articles.jsonl.gz", Reading()))
+    rows = imported_rows(data / corpus)
     articles, categories = [one for one, _ in rows], {one.id: more.get("category") for one, more in rows}
     for method in ("evidence", "thesis"):
-        began = time.process_time()
         found = NAMED_EVENTS.detect(articles, NAMED_EVENTS.configure({"method": method}))
-        print(f"{corpus}, {method}: {len(articles) / (time.process_time() - began):,.0f} headlines a second of CPU")
-        print(f"  {precision(corpus, found)}")
+        print(f"{corpus}, {method}: {precision(corpus, found)}")
         if CLASSES.keys() & categories.values():
             print(f"  top 100: {category_accuracy(found[:100], categories)}")
             print(f"  all: {category_accuracy(found, categories)}")
@@ -95,8 +95,7 @@ def measure(data, corpus):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser()
-    parser.add_argument("data", type=Path)
+    parser = data_parser(__doc__)
     parser.add_argument("--scale", type=int)
     arguments = parser.parse_args()
     if arguments.scale:

@@ -1,11 +1,10 @@
 """Measures how well places are found and stories located, and how quickly.
 
-    OMP_NUM_THREADS=1 PYTHONPATH=resources python tests/benchmarks/places_accuracy.py DATA [--only PART]...
+    OMP_NUM_THREADS=1 python tests/benchmarks/places_accuracy.py DATA [--only PART]...
 
 DATA is the folder that resources/fitting/fit_places.py takes.
 """
 
-import argparse
 import time
 from collections import defaultdict
 from functools import cache
@@ -14,6 +13,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from fitting.corpora import (
+    data_and_parts,
+)
 from fitting.fit_places import SCENE_KM, agrees, fit, is_within, prepare, toponym_at
 from fitting.place_corpora import fold_of, read_events
 from storyjudge_engine.contract import Context
@@ -147,14 +149,7 @@ def speed(data):
 PARTS = {part.__name__: part for part in (speed, shipped, unseen, entities)}
 
 
-def main():
-    parser = argparse.ArgumentParser(description="Measures the accuracy and speed of places.")
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=PARTS, action="append")
-    arguments = parser.parse_args()
-    for name in arguments.only or PARTS:
-        PARTS[name](arguments.data)
-
-
 if __name__ == "__main__":
-    main()
+    folder, chosen = data_and_parts(__doc__, PARTS)
+    for name in chosen:
+        PARTS[name](folder)

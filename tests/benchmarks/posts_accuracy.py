@@ -5,14 +5,15 @@
 DATA is the folder that resources/fitting/fit_posts.py takes.
 """
 
-import argparse
 from collections import defaultdict
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from fitting import post_corpora as corpus
+from fitting.corpora import (
+    data_and_parts,
+)
 from fitting.fit_posts import fit
 from fitting.post_corpora import CRISES, DENSE, POLITICS, SHOOTINGS, THIN, TOPICS
 from fitting.story_corpora import unzip
@@ -103,11 +104,8 @@ def headlines(corpora, data):
 PARTS = {"methods": methods, "cleaning": cleaning, "held-out": held_out, "headlines": headlines}
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Measure the post detector's accuracy.")
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--only", action="append", choices=PARTS)
-    arguments = parser.parse_args()
-    labelled_sets = corpus.read_corpora(arguments.data)
-    for part in arguments.only or PARTS:
+    folder, chosen = data_and_parts(__doc__, PARTS)
+    labelled_sets = corpus.read_corpora(folder)
+    for part in chosen:
         print(f"\n{part}")
-        PARTS[part](labelled_sets, arguments.data)
+        PARTS[part](labelled_sets, folder)

@@ -1,15 +1,14 @@
-"""How many URLs `sources` finds a category in, how often that is right, and its speed.
+"""How many URLs `sources` finds a category in, and how often that is right.
 
 python tests/benchmarks/sources_accuracy.py DATA
 """
 
-import sys
-from pathlib import Path
-
-from harness import timed
 from named_events_accuracy import CLASSES as EXPECTED
 
-from storyjudge.formats.articles import Reading, read_articles
+from fitting.corpora import (
+    data_folder,
+    imported_rows,
+)
 from storyjudge_engine.sources.settings import SOURCES
 from storyjudge_engine.sources.urls import CLASSES, tag_url
 
@@ -17,12 +16,11 @@ SUBJECTS = set().union(*EXPECTED.values())
 
 
 def measure(data, corpus):
-    rows = list(read_articles(data / corpus / "articles.jsonl.gz", Reading()))
+    rows = imported_rows(data / corpus)
     articles = [article for article, _ in rows]
     for method in ("cleaned", "thesis"):
-        with timed(f"{corpus}, {method}: {len(articles):,} articles", "10 s"):
-            found = SOURCES.detect(articles, SOURCES.configure({"method": method}))
-        print("  largest:", ", ".join(dict.fromkeys(one.fields["query"] for one in found)))
+        found = SOURCES.detect(articles, SOURCES.configure({"method": method}))
+        print(f"{corpus}, {method}, largest:", ", ".join(dict.fromkeys(one.fields["query"] for one in found)))
     tagged = [(url.categories(), more.get("category")) for one, more in rows if (url := tag_url(one.url))]
     print(f"  {sum(bool(categories) for categories, _ in tagged) / len(tagged):.1%} of URLs name a category")
     classed = [({CLASSES.get(name) for name in categories} & SUBJECTS, truth) for categories, truth in tagged]
@@ -31,5 +29,6 @@ def measure(data, corpus):
 
 
 if __name__ == "__main__":
+    folder = data_folder(__doc__)
     for name in ("headlines-rss", "headlines-india"):
-        measure(Path(sys.argv[1]), name)
+        measure(folder, name)

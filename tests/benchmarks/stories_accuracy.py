@@ -5,13 +5,14 @@
 DATA is the folder that resources/fitting/fit_stories.py takes, with a folder for each of SETS too.
 """
 
-import argparse
 from collections import Counter
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
+from fitting.corpora import (
+    data_and_parts,
+)
 from fitting.fit_stories import fit_rule, prepare, rough_rule, study
 from fitting.story_corpora import FULL_TEXTS, HEADLINES, read_corpus, unzip
 from storyjudge_engine.contract import Context
@@ -186,16 +187,9 @@ def _best(corpus, context, settings):
 PARTS = {part.__name__: part for part in (shipped, updates, unseen_stories, unseen_corpus, learning, methods)}
 
 
-def main():
-    parser = argparse.ArgumentParser(description="Measures the story detector's accuracy.")
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=PARTS, action="append")
-    arguments = parser.parse_args()
-    corpora = [Corpus(arguments.data, name) for name in SETS]
-    show("", SETS)
-    for name in arguments.only or PARTS:
-        PARTS[name](arguments.data, corpora)
-
-
 if __name__ == "__main__":
-    main()
+    folder, chosen = data_and_parts(__doc__, PARTS)
+    sets = [Corpus(folder, name) for name in SETS]
+    show("", SETS)
+    for name in chosen:
+        PARTS[name](folder, sets)

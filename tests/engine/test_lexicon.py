@@ -131,3 +131,17 @@ def test_a_soft_hyphen_is_no_word():
     entries = [one.fields["entry"] for one in propose([*ARMED, *hyphenated], patterns=0)]
     assert "gunne" in entries
     assert all(entries)
+
+
+def test_a_proposal_says_its_entry_in_words():
+    [pattern] = propose(ARTICLES, {"events": JUDGED}, events="judged", words=0)
+    assert pattern.details["meaning"] == "{killed} is/was smothered"
+    articles = [
+        article(f"{noun}{n}", sentence.format(noun))
+        for noun in ("soldiers", "policemen", "troops", "zouaves")
+        for n, sentence in enumerate(("Several {} guard the gate", "Those weary {} marched home"))
+    ]
+    meanings = {
+        one.fields["entry"]: one.details["meaning"] for one in propose(articles, patterns=0, likeness="contexts")
+    }
+    assert meanings["/zouaves"] == "zouaves (plural)"

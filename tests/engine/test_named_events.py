@@ -192,3 +192,21 @@ def test_the_demo_has_yearly_events():
 def test_a_setting_without_effect_is_refused():
     with pytest.raises(StoryjudgeError, match="confidence has no effect"):
         NAMED_EVENTS.configure({"method": "thesis", "confidence": 0.9})
+
+
+def test_an_edition_that_only_rare_variants_mention_is_not_parted():
+    days = ["2020-05-10"] * 10
+    usual = [one for _ in range(14) for one in coverage("Harbour Cup 2020", *days)]
+    rare = coverage("Zenith Harbour Cup 2020", *days[:2]) + coverage("Zenith Harbour Cup 2021", *days[:2])[:5]
+    numbered = [one._replace(title=f"{one.title} again {one.id}") for one in usual + rare]
+    event = only(background() + numbered)
+    assert (event.fields["name"], event.details["support"]) == ("Harbour Cup 2020", len(numbered))
+
+
+def test_a_quotation_that_ends_a_headline_does_not_label_its_first_words():
+    def confidence(opening, closing):
+        titles = [f"Harbour Cup win was {opening}{word}{closing}" for word in ("sweet", "lucky", "hard", "late")]
+        articles = background() + [headline(title, source="a.example") for title in titles]
+        return events(articles, confidence=0)["Harbour Cup"].details["confidence"]
+
+    assert confidence('"', '"') == confidence("“", "”")

@@ -9,11 +9,11 @@ from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import Cancelled, StoryjudgeError
 from storyjudge_engine.posts import detector, graph, layout
 from storyjudge_engine.posts.cleaning import Steps, clean
-from storyjudge_engine.posts.features import DAY
 from storyjudge_engine.posts.margins import refine
 from storyjudge_engine.posts.settings import POSTS, PostSettings
 from storyjudge_engine.progress import silent
 from storyjudge_engine.records import Article
+from storyjudge_engine.text.dates import DAY
 
 EVENTS = {
     "fire": ("#HarbourFire Marlow", "warehouse blaze smoke firefighters docks flames evacuated crews burning sirens"),
@@ -71,6 +71,16 @@ def cleaned(text, *others, **steps):
 )
 def test_cleaning(raw, expected):
     assert cleaned(raw) == expected
+
+
+@pytest.mark.parametrize(("lang", "first"), [("en-GB", "people"), ("und", "people"), ("es", "ppl")])
+def test_a_language_tag_that_names_no_language_is_ignored(lang, first):
+    assert clean([Article("a", text="ppl stay home", lang=lang)], Steps())[0].words[0] == first
+
+
+@pytest.mark.parametrize("tag", ["زِلْزَال", "भूकंप", "น้ำท่วม"])
+def test_a_hashtag_keeps_its_vowel_marks(tag):
+    assert clean(posts_of(f"#{tag} now"), Steps())[0].hashtags == [tag]
 
 
 def test_a_hashtag_without_capitals_is_split_as_other_posts_suggest():

@@ -116,8 +116,8 @@ def test_a_low_traffic_rank_is_good(table, method):
     ("text", "encoding"),
     [
         ("SOURCE;Page Rank;Followers\r\na.example;7,5;1.200.000\r\n\r\n", "utf-8-sig"),
-        ("source\tpagerank\tTwitter followers\na.example\t7.5\t1.2M", "utf-16"),
-        ('Source, PageRank, followers, Città\na.example, 7.5, "1,200,000", x', "cp1252"),
+        ("source\tpagerank\tTwitter followers\na.example\t7.5\t1.2M", "utf-8"),
+        ('Source, PageRank, followers, Città\na.example, 7.5, "1,200,000", x', "utf-8"),
     ],
 )
 def test_figures_are_read_however_a_spreadsheet_saved_them(table, text, encoding):
@@ -143,6 +143,12 @@ def test_bad_figures_name_the_file_and_line(table, text, message):
     path = table(text)
     with pytest.raises(StoryjudgeError, match=re.escape(path + message)):
         ranked(figures=path)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_figures_in_another_encoding_are_refused(table, encoding):
+    with pytest.raises(StoryjudgeError, match=r"figures\.csv is not UTF-8 text"):
+        read_figures(table("source,likes\nCittà,1", encoding))
 
 
 def test_a_missing_file_is_named(tmp_path):

@@ -1,13 +1,18 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.special import logit
 
-from storyjudge_engine.text.arrays import distinct_pairs, rank_within
+from storyjudge_engine.text.arrays import distinct_pairs, rank_within, rows_of_cells, values_at
 from storyjudge_engine.text.embeddings import embed
+from storyjudge_engine.text.lines import log_odds
 from storyjudge_engine.text.neighbours import nearest, nearest_within, pair_similarities
+from storyjudge_engine.text.networks import relu
+from storyjudge_engine.text.sampling import evenly_spaced
 from storyjudge_engine.text.terms import count_terms, tfidf
 from storyjudge_engine.text.words import cased_words, words
 
@@ -79,3 +84,33 @@ def test_ranking_handles_negative_values():
 def test_pairs_count_once_in_either_order():
     first, second, positions = distinct_pairs(np.array([2, 1, 0]), np.array([1, 2, 3]))
     assert (first.tolist(), second.tolist(), positions.tolist()) == ([0, 1], [3, 2], [2, 0])
+
+
+def test_cells_are_found_in_a_matrix_with_unsorted_columns():
+    matrix = sparse.csr_matrix(([5, 7, 9], [2, 0, 1], [0, 2, 2, 3]), (3, 3))
+    assert rows_of_cells(matrix.indptr).tolist() == [0, 0, 2]
+    assert values_at(matrix, np.array([0, 1, 2]), np.array([2, 1, 1])).tolist() == [5, 0, 9]
+    assert matrix.indices.tolist() == [2, 0, 1]
+
+
+@pytest.mark.parametrize(("most", "expected"), [(0, ""), (2, "ad"), (3, "ace"), (9, "abcdef")])
+def test_an_even_sample(most, expected):
+    assert evenly_spaced("abcdef", most) == list(expected)
+
+
+def test_a_line_ignores_evidence_that_it_lacks():
+    assert log_odds({"bias": -1, "early": 2, "late": 5}, {"early": 1.5, "new": 7}) == 2
+
+
+def test_fitted_networks_agree_with_scikit_learn(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "resources")  # The wheel leaves out `fitting`.
+    from sklearn.neural_network import MLPClassifier
+
+    from fitting.networks import averaged, fit_network, for_raw_inputs
+
+    raw = np.random.default_rng(0).normal(5, 3, (80, 3))
+    means, scales, answers = raw.mean(axis=0), raw.std(axis=0), raw[:, 0] > raw[:, 1]
+    inputs, options = (raw - means) / scales, [{"solver": "lbfgs", "alpha": 5, "random_state": n} for n in (0, 1)]
+    expected = [logit(MLPClassifier((4,), **own).fit(inputs, answers).predict_proba(inputs)[:, 1]) for own in options]
+    network = for_raw_inputs(averaged([fit_network(inputs, answers, 4, **own) for own in options]), means, scales)
+    assert network.scores(raw, relu) == pytest.approx(np.mean(expected, axis=0), abs=1e-6)

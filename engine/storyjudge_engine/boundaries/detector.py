@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from storyjudge_engine.boundaries.cuts import wording_of
 from storyjudge_engine.boundaries.marking import marks_of, shipped_weights
 from storyjudge_engine.boundaries.measuring import measure
 from storyjudge_engine.boundaries.sequels import long_stories
 from storyjudge_engine.boundaries.settings import BoundarySettings
+from storyjudge_engine.boundaries.wording import wording_of
 from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.stories.windows import in_time_order
 
@@ -44,10 +45,8 @@ def detect(articles: Sequence[Article], settings: BoundarySettings, context: Con
         notes.append(
             f"Long stories left whole, for want of two comparable articles on each side of any date: {whole:,}."
         )
-    if notes:
-        context.findings["notes"] = notes
+    context.findings["notes"] = notes
     marks = []
-    for done, course in enumerate(courses):
-        context.progress("Marking turns", done, len(courses))
+    for course in paced(courses, "Marking turns", context.progress, every=10):
         marks += marks_of(course, shipped_weights()[settings.method], settings.threshold)
     return sorted(marks, key=lambda mark: -(mark.score or 0))

@@ -1,28 +1,27 @@
 """Scores a story's gaps, and marks the best."""
 
-from collections.abc import Mapping
+import json
 from functools import cache
-from math import exp
 
-import orjson
+from scipy.special import expit
 
 from storyjudge_engine.boundaries.measuring import Course
 from storyjudge_engine.boundaries.steps import separation
 from storyjudge_engine.records import Candidate
+from storyjudge_engine.text.lines import Line, log_odds
 from storyjudge_resources import FOLDER
 
 WEIGHTS_FILE = FOLDER / "boundaries" / "weights.json"
-BIAS = "bias"
 _SHOWN = 3  # Articles on each side of a mark.
 
 
 @cache
-def shipped_weights() -> dict[str, dict[str, float]]:
+def shipped_weights() -> dict[str, Line]:
     """A logistic regression for each method."""
-    return dict(orjson.loads(WEIGHTS_FILE.read_bytes()))
+    return dict(json.loads(WEIGHTS_FILE.read_bytes()))
 
 
-def marks_of(course: Course, weights: Mapping[str, float], threshold: float) -> list[Candidate]:
+def marks_of(course: Course, weights: Line, threshold: float) -> list[Candidate]:
     turns = _turns(course, weights, threshold)
     ids = [article.id for article in course.story]
     details = {
@@ -38,13 +37,13 @@ def marks_of(course: Course, weights: Mapping[str, float], threshold: float) -> 
     return marks
 
 
-def _turns(course: Course, weights: Mapping[str, float], threshold: float) -> dict[int, float]:
+def _turns(course: Course, weights: Line, threshold: float) -> dict[int, float]:
     """The best gaps first, each with enough articles between it and every better one."""
-    odds = [weights[BIAS] + sum(weights[name] * value for name, value in one.items()) for one in course.features]
+    odds = [log_odds(weights, features) for features in course.features]
     turns: dict[int, float] = {}
     least = separation(course.steps)
-    for gap, log_odds in sorted(zip(course.gaps, odds, strict=True), key=lambda pair: -pair[1]):
-        score = 1 / (1 + exp(-log_odds))
+    for gap, gap_odds in sorted(zip(course.gaps, odds, strict=True), key=lambda pair: -pair[1]):
+        score = float(expit(gap_odds))
         between = (course.steps[min(gap.step, other) : max(gap.step, other)] for other in turns)
         if score >= threshold and all(sum(map(len, steps)) >= least for steps in between):
             turns[gap.step] = score

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from storyjudge_engine.boundaries.cuts import curve_of, cuts_features, wording_of
+from storyjudge_engine.boundaries.cuts import curve_of, cuts_features
 from storyjudge_engine.boundaries.overlap import agreements, events_of, overlap_features
 from storyjudge_engine.boundaries.settings import Method
 from storyjudge_engine.boundaries.steps import Gap, Step, gaps_of, steps_of
+from storyjudge_engine.boundaries.wording import wording_of
 from storyjudge_engine.contract import Context
 from storyjudge_engine.events.grammar.pack import pack_languages
 from storyjudge_engine.language.identify import UNKNOWN, language_of
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.arrays import Floats
 from storyjudge_engine.text.words import words
@@ -70,10 +71,8 @@ def measure(
 def _comparable(story: Sequence[Article], progress: Progress) -> tuple[str, list[Article]]:
     """The main language, and its articles or posts, whichever are more. A change of either would look like a turn."""
     written = []
-    for done, article in enumerate(story):
-        if done % 100 == 0:
-            progress("Identifying languages")
-        if words(article.headline if article.title or article.text.strip() else ""):
+    for article in paced(story, "Identifying languages", progress):
+        if (article.title or article.text.strip()) and words(article.headline):
             written.append((article, (language_of(article), bool(article.title))))
     counts = Counter(sort for _, sort in written)
     main = max(counts, key=counts.__getitem__, default=(UNKNOWN, False))

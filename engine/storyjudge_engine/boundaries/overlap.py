@@ -24,7 +24,7 @@ def events_of(steps: Sequence[Step], context: Context) -> dict[str, Candidate]:
     events = EVENTS.detect(
         list({article.id: article for step in read for article in step}.values()),
         EVENTS.configure({"stories": "steps", "sentences": _SENTENCES}),
-        Context(context.progress, named, shelf=context.shelf),
+        context.inner(named),
     )
     return {key: event for event in events for key in event.article_ids}
 

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from storyjudge_engine.boundaries.cuts import Wording
+from storyjudge_engine.boundaries.wording import Wording
 from storyjudge_engine.contract import Context
 from storyjudge_engine.records import Article
 from storyjudge_engine.stories.settings import STORIES
+from storyjudge_engine.text.dates import DAY
 
 _LEAST_COSINE = 0.2  # Between the names of two stories.
-_LONGEST_PAUSE = 3 * 86400
+_LONGEST_PAUSE = 3 * DAY
 _REACH = 3000  # The earlier stories that each is compared with.
 _BATCH = 200
 
@@ -19,7 +20,7 @@ _BATCH = 200
 def long_stories(articles: Sequence[Article], wording: Wording, context: Context) -> list[tuple[str, ...]]:
     """Every article has a time."""
     times = {article.id: article.time or 0 for article in articles}
-    found = STORIES.detect(articles, context=Context(context.progress, shelf=context.shelf))
+    found = STORIES.detect(articles, context=context.inner())
     stories = sorted((story.article_ids for story in found), key=lambda ids: times[ids[0]])
     starts, ends = (np.array([times[ids[place]] for ids in stories]) for place in (0, -1))
     names, origins = wording.names(stories, context.progress), list(range(len(stories)))

@@ -37,10 +37,7 @@ def names_by_capitals(openings: Sequence[Opening], progress: Progress) -> list[l
 
 
 def names_by_model(articles: Sequence[Article], openings: Sequence[Opening], context: Context) -> list[list[str]]:
-    cut = [
-        article._replace(title=opening.title, text=opening.text, lang=opening.lang)
-        for article, opening in zip(articles, openings, strict=True)
-    ]
+    cut = [article._replace(**opening._asdict()) for article, opening in zip(articles, openings, strict=True)]
     found = []
     for parsed in analyse(cut, context, "entities", require_model=True):
         entities = (entity.text for entity in (*parsed.title.ents, *parsed.text.ents) if entity.label_ not in _FIGURES)

@@ -8,7 +8,7 @@ import numpy as np
 from storyjudge_engine.bursts.graphs import Graph, Subgraph, co_occurrences, most_cohesive
 from storyjudge_engine.bursts.settings import BurstSettings
 from storyjudge_engine.bursts.timeline import Timeline
-from storyjudge_engine.text.arrays import Sparse, with_values
+from storyjudge_engine.text.arrays import Sparse, values_at, with_values
 
 _REFERENCES = 3
 
@@ -55,8 +55,5 @@ class Published:
         if not now.nnz or not references:
             return with_values(now, 0 * now.data)
         edges = Graph.of(now)
-        past = [
-            np.asarray(self._percentiles(then).sorted_indices()[edges.first, edges.second]).ravel()
-            for then in references
-        ]
+        past = [values_at(self._percentiles(then), edges.first, edges.second) for then in references]
         return with_values(now, np.maximum(now.data - np.median(past, axis=0), 0))

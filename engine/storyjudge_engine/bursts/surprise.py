@@ -9,7 +9,7 @@ from scipy import sparse
 from storyjudge_engine.bursts.graphs import Graph, Subgraph, co_occurrences, most_cohesive, supporting
 from storyjudge_engine.bursts.settings import BurstSettings
 from storyjudge_engine.bursts.timeline import Timeline
-from storyjudge_engine.text.arrays import Floats, Ints, Sparse, batches, column_sums, tally
+from storyjudge_engine.text.arrays import Floats, Ints, Sparse, batches, column_sums, dense_labels, tally, values_at
 from storyjudge_engine.text.terms import document_frequencies
 
 _LEAST_HISTORY = 5  # Times the window's articles.
@@ -40,7 +40,7 @@ class Surprise:
         tick()
         expected = self._expected(edges, start, rows)
         holds = _holdings(uses, edges, tick)
-        voices = np.unique(self._voices[rows], return_inverse=True)[1]
+        voices = dense_labels(self._voices[rows])
 
         def best_among(chosen: Ints) -> Subgraph | None:
             tick()
@@ -70,7 +70,7 @@ class Surprise:
         history = self._uses[np.r_[first : rows.start, rows.stop : min(rows.stop + shortfall, self._uses.shape[0])]]
         terms, ends = np.unique(np.stack(edges[:2]), return_inverse=True)
         history = history[:, terms]
-        past = np.asarray((history.T @ history).sorted_indices()[ends[0], ends[1]]).ravel()
+        past = values_at(history.T @ history, ends[0], ends[1])
         unseen = _UNSEEN * size / max(history.shape[0], size)
         return np.asarray(past * size / history.shape[0] + unseen)
 

@@ -10,9 +10,9 @@ from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
 from storyjudge_engine.stories.reading import source_numbers
 from storyjudge_engine.stories.windows import in_time_order
+from storyjudge_engine.text.dates import has_time_of_day, written_day
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_DAY = len("2026-01-03")
 
 
 class Timeline:
@@ -21,9 +21,9 @@ class Timeline:
     def __init__(self, articles: Sequence[Article], hours: int) -> None:
         self.hours, self.per_day = hours, 24 // hours
         self.notes: list[str] = []
-        dated = [article for article in articles if article.time is not None and len(article.published or "") >= _DAY]
+        dated = [article for article in articles if article.time is not None and written_day(article)]
         self._require(dated, articles, "a publication date", "Import articles with a published column.")
-        timed = [article for article in dated if hours == 24 or len(article.published or "") > _DAY]
+        timed = [article for article in dated if hours == 24 or has_time_of_day(article)]
         self._require(timed, dated, "a time of day", "Set interval=24h.")
         self.articles = in_time_order(timed)
         self.intervals = np.array([self._interval(article.time or 0) for article in self.articles])

@@ -12,7 +12,16 @@ from storyjudge_engine.bursts.settings import BurstSettings
 from storyjudge_engine.contract import Context
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.arrays import Ints, Sparse, membership, scale_columns, tally, with_values
+from storyjudge_engine.text.arrays import (
+    Ints,
+    Sparse,
+    membership,
+    rows_of_cells,
+    scale_columns,
+    tally,
+    values_at,
+    with_values,
+)
 from storyjudge_engine.text.terms import TermSequence, document_frequencies, number_terms, renamed
 from storyjudge_engine.text.wording import Opening, content_stem, read_openings
 from storyjudge_engine.text.words import cased_words, lower, words
@@ -46,8 +55,7 @@ def read_vocabulary(articles: Sequence[Article], settings: BurstSettings, contex
         written, numbers = _entities(names_by_model(articles, openings, context))
     else:
         written, numbers = _entities(names_by_capitals(openings, context.progress))
-    rows = np.repeat(np.arange(len(articles)), np.diff(written.ends))
-    uses = tally(rows, numbers, (len(articles), numbers.max(initial=0) + 1)).sign()
+    uses = tally(rows_of_cells(written.ends), numbers, (len(articles), numbers.max(initial=0) + 1)).sign()
     compared = paced(openings, "Looking for copies", context.progress)
     wordings, _ = renamed(" ".join(words(f"{title} {text}")) for title, text, _ in compared)
     return Vocabulary(uses, written, numbers, wordings)
@@ -65,10 +73,10 @@ def cleaned(uses: Sparse, sources: Ints, settings: BurstSettings) -> Sparse:
 
 def _without_boilerplate(uses: Sparse, sources: Ints) -> Sparse:
     """Take from each outlet the terms that it uses all the time and others seldom do, such as a feed's "Read more"."""
-    rows, terms = np.repeat(np.arange(len(sources)), np.diff(uses.indptr)), uses.indices
+    rows, terms = rows_of_cells(uses.indptr), uses.indices
     if not len(terms):
         return uses
-    here = np.asarray((membership(sources) @ uses).sorted_indices()[sources[rows], terms]).ravel()
+    here = values_at(membership(sources) @ uses, sources[rows], terms)
     output = np.bincount(sources)[sources[rows]]
     elsewhere = (document_frequencies(uses)[terms] - here + 1) / (len(sources) - output + 1)
     habitual = (here >= _HABIT_ARTICLES) & (here / output >= np.maximum(_HABIT_SHARE, _HABIT_RATIO * elsewhere))

@@ -16,11 +16,11 @@ from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.stories.windows import in_time_order
+from storyjudge_engine.text.dates import written_day
 from storyjudge_engine.text.wording import Opening, read_openings, spans_of
 
 _LISTED = 15  # Places, and keywords.
 _QUOTED = 5
-_DAY = len("2026-01-03")
 _DOMINANT = 0.1  # Below this share, the largest story is one among many.
 
 
@@ -70,7 +70,7 @@ def _score(given: Sequence[Article], settings: DominantSettings, context: Contex
         relscores = published_relscores(keywords, places, settings.trending)
     details = _details(articles, (keywords, places), progress)
     rows = zip((article.id for article in articles), relscores.astype(float).round(4).tolist(), details, strict=True)
-    days = [day for article in articles if (day := _day(article))]
+    days = [day for article in articles if (day := written_day(article))]
     findings = {
         "places": _listed(places),
         "keywords": _listed(keywords),
@@ -80,19 +80,13 @@ def _score(given: Sequence[Article], settings: DominantSettings, context: Contex
 
 
 def _at_peak(articles: list[Article]) -> tuple[list[Article], list[str]]:
-    days = [_day(article) for article in articles]
+    days = [written_day(article) for article in articles]
     lack = f"{days.count(''):,} of {len(days):,} articles lack a publication date"
     if not any(days):
         raise StoryjudgeError(f"{lack}, which timeframe=peak needs. Set timeframe=all.")
     [(first, last)] = coverage_peaks(Counter(filter(None, days)), 1)
     inside = [article for article, day in zip(articles, days, strict=True) if first <= day <= last]
     return inside, [] if all(days) else [f"{lack}, and were left out."]
-
-
-def _day(article: Article) -> str:
-    """The day that the source wrote, as in a selection of articles. Empty if there is none."""
-    day = (article.published or "")[:_DAY]
-    return day if len(day) == _DAY else ""
 
 
 def _listed(trends: Trends) -> list[list[Any]]:

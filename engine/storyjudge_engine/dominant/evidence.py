@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storyjudge_engine.dominant.likeness import Vectors
-from storyjudge_engine.text.arrays import Floats, Ints, Sparse, column_sums
+from storyjudge_engine.text.arrays import Floats, Ints, Sparse, column_sums, rows_of_cells
 
 _NEIGHBOURS = 20
 _TINY = 1e-6
@@ -65,7 +65,7 @@ def _neighbours(compared: Comparison, chances: Floats) -> list[Floats]:
 def _terms(compared: Comparison, chances: Floats, own: Floats) -> list[Floats]:
     """Its most telling word for the story and against it, and the lean of its words as a whole."""
     words, held = compared.vectors.words, compared.sample.words.sign()
-    rows = np.repeat(np.arange(len(own)), np.diff(words.indptr))
+    rows = rows_of_cells(words.indptr)
     inside = np.maximum((chances @ held)[words.indices] - own[rows], 0)
     everywhere = column_sums(held)[words.indices] - (compared.own >= 0)[rows]
     outside = np.maximum(everywhere - inside, 0)

@@ -6,9 +6,10 @@ from scipy.spatial.distance import squareform
 
 from storyjudge_engine.dominant.evidence import Comparison, compare, evidence
 from storyjudge_engine.dominant.likeness import Vectors
-from storyjudge_engine.dominant.rule import Rule
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.dominant.rule import belonging
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.text.arrays import Floats, column_sums
+from storyjudge_engine.text.networks import Network
 
 _SAMPLE = 2000  # A story that dominates shows in a sample, so the cost grows only in line with the articles.
 _BLOCK = 1000
@@ -17,16 +18,13 @@ _SEED_SIMILARITIES = (0.1, 0.25)
 _ROUNDS = 2  # Scoring adds one. With many more, a loosely worded story withers to its core.
 
 
-def learned_relscores(vectors: Vectors, rule: Rule, progress: Progress) -> Floats:
+def learned_relscores(vectors: Vectors, rule: Network, progress: Progress) -> Floats:
     size = len(vectors.meanings)
     progress("Seeking the story")
     drawn = np.sort(np.random.default_rng(0).permutation(size)[:_SAMPLE])
     sample = vectors.take(drawn)
     compared = compare(sample, sample, np.arange(len(drawn)))
-    stories = []
-    for seed in seeds(sample):
-        progress("Seeking the story")
-        stories.append(grown(compared, seed, rule)[-1])
+    stories = [grown(compared, seed, rule)[-1] for seed in paced(seeds(sample), "Seeking the story", progress, every=1)]
     if not stories:
         return np.zeros(size)
     story = max(stories, key=lambda chances: _prominence(sample, chances))
@@ -36,7 +34,7 @@ def learned_relscores(vectors: Vectors, rule: Rule, progress: Progress) -> Float
     for start in range(0, size, _BLOCK):
         progress("Scoring articles", start, size)
         rows = np.arange(start, min(start + _BLOCK, size))
-        scores.append(rule.chances(evidence(compare(vectors.take(rows), sample, own[rows]), story)))
+        scores.append(belonging(rule, evidence(compare(vectors.take(rows), sample, own[rows]), story)))
     return np.concatenate(scores)
 
 
@@ -54,11 +52,11 @@ def seeds(sample: Vectors) -> list[Floats]:
     return found
 
 
-def grown(compared: Comparison, seed: Floats, rule: Rule, count: int = _ROUNDS) -> list[Floats]:
+def grown(compared: Comparison, seed: Floats, rule: Network, count: int = _ROUNDS) -> list[Floats]:
     """The sample's chances of belonging, at first and after each round."""
     rounds = [seed]
     for _ in range(count):
-        rounds.append(rule.chances(evidence(compared, rounds[-1])))
+        rounds.append(belonging(rule, evidence(compared, rounds[-1])))
     return rounds
 
 

@@ -38,13 +38,15 @@ def make_vectors(articles: Sequence[Article], openings: Sequence[Opening], progr
         filter(None, (content_stem(word, lang) for word in words(f"{title} {title} {text}")))
         for title, text, lang in paced(openings, "Finding words", progress)
     )
-    meanings = unit_rows(token_sums([lower(f"{title} {text}") for title, text, _ in openings], progress))
     weighted = tfidf(counts.matrix)
+    meanings = unit_rows(token_sums([lower(f"{title} {text}") for title, text, _ in openings], progress))
+    progress("Weighing meanings")
     return Vectors(weighted, _off_background(meanings, weighted))
 
 
 def _with_addresses(articles: Sequence[Article], openings: Sequence[Opening], progress: Progress) -> list[Opening]:
     """For a bare headline, the words that its URL adds stand in for the text."""
+    progress("Reading addresses")
     bare = [row for row, article in enumerate(articles) if article.url and not article.text]
     reading = read_words([articles[row] for row in bare], progress)
     added = reading.parts == Part.ADDRESS

@@ -2,28 +2,21 @@
 
 import json
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from storyjudge_engine.text.arrays import Floats
+from storyjudge_engine.text.networks import Network
 from storyjudge_resources import FOLDER
 
 RULE_FILE = FOLDER / "dominant" / "rule.json"
 
 
-class Rule(NamedTuple):
-    hidden_weights: Floats
-    hidden_biases: Floats
-    weights: Floats
-    bias: Floats
-
-    def chances(self, evidence: Floats) -> Floats:
-        hidden = np.tanh(evidence @ self.hidden_weights + self.hidden_biases)
-        return np.asarray(expit(hidden @ self.weights + self.bias), np.float32)
+def belonging(rule: Network, evidence: Floats) -> Floats:
+    return rule.chances(evidence, np.tanh).astype(np.float32)
 
 
 @cache
-def shipped_rule() -> Rule:
-    return Rule(**{name: np.array(values, np.float32) for name, values in json.loads(RULE_FILE.read_bytes()).items()})
+def shipped_rule() -> Network:
+    saved = json.loads(RULE_FILE.read_bytes())
+    return Network.of({name: np.array(values, np.float32) for name, values in saved.items()})

@@ -6,8 +6,6 @@ from pydantic import Field, model_validator
 
 from storyjudge_engine.contract import Advanced, Detector, Settings
 
-_TRENDING = 5
-
 
 class DominantSettings(Settings):
     threshold: float = Field(
@@ -24,7 +22,7 @@ class DominantSettings(Settings):
         description="The relscore: a learned chance of belonging, or the published share of trending terms.",
     )
     trending: Annotated[int, Advanced()] = Field(
-        _TRENDING,
+        5,
         ge=1,
         le=100,
         title="Trending terms",

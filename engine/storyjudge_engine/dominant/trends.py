@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from storyjudge_engine.dominant.superstrings import Phrase, superstrings
+from storyjudge_engine.dominant.superstrings import MATCHING, Phrase, superstrings
 from storyjudge_engine.places.gazetteer import open_gazetteer
-from storyjudge_engine.places.resolving import batches, resolve_stories
-from storyjudge_engine.places.weights import shipped_weights
+from storyjudge_engine.places.resolving import resolve_in_batches
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.wording import Opening, clauses, is_content
@@ -17,6 +16,7 @@ _LONGEST_KEYWORD = 4  # Words.
 _KEYWORD_SHARE = 0.6  # Every use of a phrase is also one of its words, so this means most of them.
 _PLACE_SHARE = 0.2
 _PLACE_CONFIDENCE = 0.5
+_COUNTING = "Counting trends"
 
 
 class Trend(NamedTuple):
@@ -55,41 +55,39 @@ def place_trends(
 ) -> Trends:
     gazetteer = open_gazetteer(progress)
     alone = [
-        [article._replace(id=str(row), title=opening.title, text=opening.text, lang=opening.lang)]
-        for row, (article, opening) in enumerate(zip(articles, openings, strict=True))
+        [article._replace(id=str(row), **opening._asdict())]
+        for row, (article, opening) in enumerate(
+            zip(paced(articles, "Finding places", progress), openings, strict=True)
+        )
     ]
     places: list[list[str]] = [[] for _ in articles]
-    for batch in batches(alone, progress):
-        for found in resolve_stories([alone[position] for position in batch], gazetteer, shipped_weights(), progress):
-            article, mention = found.reading.article, found.mention
-            wanted = countries or gazetteer.place(found.place).level != "country"
-            if wanted and found.confidence >= _PLACE_CONFIDENCE and not mention.name.is_demonym:
-                name = (article.title if mention.in_title else article.text)[mention.start : mention.end]
-                places[int(article.id)].append(name)
+    for found in resolve_in_batches(alone, gazetteer, progress):
+        wanted = countries or gazetteer.place(found.place).level != "country"
+        if wanted and found.confidence >= _PLACE_CONFIDENCE and not found.mention.name.is_demonym:
+            places[int(found.reading.article.id)].append(found.surface)
     return _trends(places, Counter(name for names in places for name in names), _PLACE_SHARE, progress)
 
 
 def _trends(mentions: list[list[str]], written: Counter[str], least_share: float, progress: Progress) -> Trends:
     """`written` counts every mention, and any longer phrase that may stand for one."""
-    phrase_of = {text: _phrase(text) for text in paced(list(written), "Matching superstrings", progress)}
+    phrase_of = {text: _phrase(text) for text in paced(written, MATCHING, progress)}
     uses: Counter[Phrase] = Counter()
     spelling: dict[Phrase, str] = {}
-    for text, count in written.most_common():
+    for text, count in paced(written.most_common(), MATCHING, progress):
         uses[phrase_of[text]] += count
         spelling.setdefault(phrase_of[text], text)
-    progress("Matching superstrings")
-    heads = superstrings(uses, least_share)
-    found = [[heads[phrase_of[text]] for text in texts] for texts in paced(mentions, "Counting trends", progress)]
-    articles = Counter(head for some in found for head in set(some))
-    counted = Counter(head for some in found for head in some)
+    heads = superstrings(uses, least_share, progress)
+    found = [[heads[phrase_of[text]] for text in texts] for texts in paced(mentions, _COUNTING, progress)]
+    articles = Counter(head for some in paced(found, _COUNTING, progress) for head in set(some))
+    counted = Counter(head for some in paced(found, _COUNTING, progress) for head in some)
     forms: dict[Phrase, list[str]] = {head: [] for head in articles}
-    for phrase, head in heads.items():
+    for phrase, head in paced(heads.items(), _COUNTING, progress):
         forms.get(head, []).append(spelling[phrase])
     order = sorted(articles, key=lambda head: (-articles[head], head))
     ranks = {head: rank for rank, head in enumerate(order)}
     return Trends(
         [Trend(spelling[head], articles[head], counted[head], tuple(forms[head])) for head in order],
-        [[ranks[head] for head in some] for some in found],
+        [[ranks[head] for head in some] for some in paced(found, _COUNTING, progress)],
     )
 
 

@@ -7,6 +7,7 @@ from storyjudge_engine.records import Candidate
 from storyjudge_engine.text.words import words
 
 _COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced")
+# For each role that goes by names: the event's slot, and the group of the phrases that can fill it.
 _NAMES = {
     "perpetrator": ("perpetrators", "people"),
     "target": ("targets", "targets"),
@@ -21,7 +22,7 @@ class Roles(NamedTuple):
     counts: dict[str, int]
     names: dict[str, set[tuple[str, ...]]]
 
-    def test(self, phrase: Piece) -> dict[str, bool]:
+    def verdicts(self, phrase: Piece) -> dict[str, bool]:
         """For each role that can be told, whether the phrase has it. Within a story, one figure has one meaning."""
         verdicts = {}
         if phrase.number:

@@ -10,7 +10,15 @@ from storyjudge_engine.lexicon.grammar import Grammar
 from storyjudge_engine.lexicon.proposals import EXAMPLES, Span
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.arrays import Sparse, column_sums, row_sums, tally, unit_sparse_rows, with_values
+from storyjudge_engine.text.arrays import (
+    Sparse,
+    column_sums,
+    row_sums,
+    rows_of_cells,
+    tally,
+    unit_sparse_rows,
+    with_values,
+)
 from storyjudge_engine.text.terms import document_frequencies, number_terms
 
 _EDGE = "."
@@ -62,7 +70,7 @@ def usage_of(grammar: Grammar, articles: Sequence[Article], progress: Progress) 
 
 def _positive_pmi(counts: Sparse) -> Sparse:
     contexts = column_sums(counts) ** _SMOOTHING
-    expected = np.repeat(row_sums(counts), np.diff(counts.indptr)) * contexts[counts.indices] / max(contexts.sum(), 1)
+    expected = row_sums(counts)[rows_of_cells(counts.indptr)] * contexts[counts.indices] / max(contexts.sum(), 1)
     is_shared = document_frequencies(counts)[counts.indices] > 1
     weights = np.log(counts.data / expected).clip(0) * np.log1p(counts.data) * is_shared
     return unit_sparse_rows(with_values(counts, weights))

@@ -8,10 +8,10 @@ from storyjudge_engine.events.settings import EVENTS
 from storyjudge_engine.lexicon.contexts import usage_of
 from storyjudge_engine.lexicon.grammar import Grammar, by_language
 from storyjudge_engine.lexicon.patterns import propose_patterns
-from storyjudge_engine.lexicon.proposals import spread
 from storyjudge_engine.lexicon.settings import LexiconSettings
 from storyjudge_engine.lexicon.words import propose_words
 from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.text.sampling import evenly_spaced
 
 _MOST_TEXT = 8_000_000  # Code points read for the words of one language.
 _READ = 1200  # About so much of an article is read.
@@ -55,7 +55,7 @@ def detect(articles: Sequence[Article], settings: LexiconSettings, context: Cont
 
 
 def _detected(articles: Sequence[Article], key: str, context: Context) -> list[Candidate]:
-    own = Context(context.progress, {"lexicon": context.named.get("lexicon", ())}, shelf=context.shelf)
+    own = context.inner({"lexicon": context.named.get("lexicon", ())})
     return context.cached("events", key, lambda: EVENTS.detect(articles, context=own))
 
 
@@ -65,7 +65,7 @@ def _words(
     found = []
     for grammar, articles in languages:
         length = sum(len(article.title) + min(len(article.text), _READ) for article in articles)
-        usage = usage_of(grammar, spread(articles, len(articles) * _MOST_TEXT // (length + 1)), context.progress)
+        usage = usage_of(grammar, evenly_spaced(articles, len(articles) * _MOST_TEXT // (length + 1)), context.progress)
         found += propose_words(grammar, usage, typed, settings.likeness == "both", context.progress)
     return found
 

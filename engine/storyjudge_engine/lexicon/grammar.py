@@ -1,6 +1,6 @@
 """Shows text as the grammar of `events` sees it. Nothing else here knows how that grammar works."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -87,10 +87,15 @@ class Grammar:
                 for first, last, _ in self._pack.words.scan(words)
             ]
 
-    def pieces(self, article: Article) -> Iterator[list[Piece]]:
-        """Sentence by sentence."""
+    def pieces(self, article: Article, wanted: Collection[Span] | None = None) -> Iterator[list[Piece]]:
+        """Each sentence that has a noun phrase or, if some are `wanted`, one of those."""
         for field, text, sentence in self._sentences(article):
+            whole = Span(article.id, field, sentence.spans[0][0], sentence.spans[-1][1])
+            if wanted is not None and not any(map(whole.holds, wanted)):
+                continue
             units = build_groups(classify(sentence, text, self._pack), self._pack)
+            if all(unit.classes.isdisjoint(_GROUPS) for unit in units):
+                continue
             filled = list(fill_roles(units, self._pack))
             yield [
                 self._piece(

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from storyjudge_engine.lexicon.confirming import confirmed_roles
 from storyjudge_engine.lexicon.grammar import Grammar, Piece
-from storyjudge_engine.lexicon.proposals import EXAMPLES, Span, proposal, spread
-from storyjudge_engine.lexicon.trials import Trials, Use
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.lexicon.proposals import EXAMPLES, Span, proposal
+from storyjudge_engine.lexicon.trials import Outcome, Trials, Use
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.text.sampling import evenly_spaced
 
 _SLOT = "{}"
 _LONGEST = 4  # Elements besides the slot.
@@ -25,7 +26,7 @@ def propose_patterns(
     scored = [one for one in trials.outcomes() if one.score >= _LEAST_SCORE]
     proposals: list[Candidate] = []
     covered, by_id = set[Span](), {article.id: article for article in articles}
-    for score, role, pattern, phrases, right, wrong in sorted(scored, key=lambda one: (-one.score, one[1:3])):
+    for score, role, pattern, phrases, right, wrong in sorted(scored, key=_best_first):
         progress("Trying patterns", len(proposals), most)
         # Longer and shorter forms of a better pattern find the same phrases again.
         if len(phrases - covered) * 2 > len(phrases):
@@ -41,23 +42,26 @@ def propose_patterns(
     return proposals
 
 
+def _best_first(outcome: Outcome) -> tuple[float, str, str]:
+    return -outcome.score, outcome.role, outcome.pattern
+
+
 def _works(extended: Grammar, role: str, phrases: set[Span], examples: Sequence[Article]) -> bool:
     """A pattern can look good and do nothing, as when the pack takes its words for a figure of speech."""
-    pieces = (piece for article in examples for sentence in extended.pieces(article) for piece in sentence)
+    pieces = (piece for article in examples for sentence in extended.pieces(article, phrases) for piece in sentence)
     return any(role in piece.roles and piece.span in phrases for piece in pieces)
 
 
 def _gather(grammar: Grammar, articles: Sequence[Article], events: Sequence[Candidate], progress: Progress) -> Trials:
     story_of, trials = _stories(articles, events), Trials()
-    read = spread([article for article in articles if article.id in story_of], _MOST_ARTICLES)
-    for done, article in enumerate(read):
-        progress("Looking for patterns", done, len(read))
+    read = evenly_spaced([article for article in articles if article.id in story_of], _MOST_ARTICLES)
+    for article in paced(read, "Looking for patterns", progress, every=1):
         story = story_of[article.id]
         roles = confirmed_roles(events[story])
         for pieces in grammar.pieces(article):
             for place, phrase in enumerate(pieces):
                 if phrase.group:
-                    trials.add(story, phrase, roles.test(phrase), list(_contexts(pieces, place)))
+                    trials.add(story, phrase, roles.verdicts(phrase), list(_contexts(pieces, place)))
     return trials
 
 

@@ -42,7 +42,7 @@ class LexiconSettings(Settings):
 
 LEXICON = Detector(
     name="lexicon",
-    version=1,
+    version=2,
     kind="lexicon",
     summary="Proposes patterns and words that would help to read events.",
     settings=LexiconSettings,

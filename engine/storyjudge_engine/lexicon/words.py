@@ -8,7 +8,7 @@ import numpy as np
 from storyjudge_engine.lexicon.contexts import Usage
 from storyjudge_engine.lexicon.grammar import PLURAL, SINGULAR, Grammar
 from storyjudge_engine.lexicon.proposals import proposal
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Candidate
 from storyjudge_engine.text.arrays import Floats
 from storyjudge_engine.text.embeddings import embed
@@ -60,9 +60,7 @@ def _seeds_and_unknown(
 ) -> tuple[dict[str, list[int]], list[int]]:
     """The rows of each class's seeds, and of the words that may be proposed."""
     seeds, unknown = defaultdict(list), []
-    for row, term in enumerate(usage.terms):
-        if row % _BATCH == 0:
-            progress("Finding seeds", row, len(usage.terms))
+    for row, term in enumerate(paced(usage.terms, "Finding seeds", progress, every=_BATCH)):
         listed, given = grammar.classes(term), {name for name, words in own.items() if term in words}
         # A listed phrase would draw in its own parts, as "body of" does "body".
         for name in given if " " in term else listed | given:

@@ -12,7 +12,7 @@ _WORDS = 5
 _VAGUE = {"News": 0.4, "Regional": 0.5, "Society": 0.8}
 
 
-def categorise(mentions: Table, sections: Sequence[Section], literal: bool) -> tuple[str | None, list[str]]:
+def categorise(mentions: Table, sections: Sequence[Section], as_thesis: bool) -> tuple[str | None, list[str]]:
     """The high-level class, if any word points to one, and the commonest words."""
     words: Counter[str] = Counter()
     votes: dict[str, float] = {}
@@ -20,10 +20,10 @@ def categorise(mentions: Table, sections: Sequence[Section], literal: bool) -> t
         root, categories = sections[section]
         words.update(dict.fromkeys(categories, count))
         classes = [found for word in categories if (found := _class_of(word))]
-        if not literal:  # A URL has one vote, which goes to its narrowest telling word.
+        if not as_thesis:  # A URL has one vote, which goes to its narrowest telling word.
             classes = [found for found in classes if found not in _VAGUE][-1:] or _speciality(root) or classes[-1:]
         for found in classes:
-            votes[found] = votes.get(found, 0) + count * (1 if literal else _VAGUE.get(found, 1))
+            votes[found] = votes.get(found, 0) + count * (1 if as_thesis else _VAGUE.get(found, 1))
     return max(sorted(votes), key=votes.__getitem__, default=None), [word for word, _ in words.most_common(_WORDS)]
 
 

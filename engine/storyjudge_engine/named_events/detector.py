@@ -5,8 +5,6 @@ from dataclasses import replace
 from math import log1p
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from storyjudge_engine.contract import Context
 from storyjudge_engine.named_events.categories import categorise
 from storyjudge_engine.named_events.evidence import Evidence
@@ -31,32 +29,30 @@ class Survey(NamedTuple):
 
 
 def detect(articles: Sequence[Article], settings: NamedEventSettings, context: Context) -> list[Candidate]:
-    literal, fewest, progress = settings.method == "thesis", min(settings.min_support, 2), context.progress
-    found = context.cached("survey", (literal, fewest), lambda: survey(articles, literal, fewest, progress))
+    as_thesis, fewest, progress = settings.method == "thesis", min(settings.min_support, 2), context.progress
+    found = context.cached("survey", (as_thesis, fewest), lambda: survey(articles, as_thesis, fewest, progress))
     events = found.names
-    if not literal:
+    if not as_thesis:
         accepted = [name for name in events if name.confidence >= settings.confidence]
         rejected = [name for name in events if name.confidence < settings.confidence]
         events = []
-        for event in join_variants(accepted, rejected, found.calendar, progress):
-            progress("Parting editions")
+        joined = join_variants(accepted, rejected, found.calendar, progress)
+        for event in paced(joined, "Parting editions", progress, every=1):
             events += editions(event, found.calendar)
     events = [event for event in events if len(event.mentions) >= settings.min_support]
     events = sorted(events, key=_score, reverse=True)[: settings.top]
-    candidates: list[Candidate] = []
-    for event, spans in zip(events, example_spans(articles, events, progress), strict=True):
-        progress("Describing events", len(candidates), len(events))
-        candidates.append(_describe(event, spans, found, literal))
+    examples = example_spans(articles, events, progress)
+    described = zip(paced(events, "Describing events", progress, every=1), examples, strict=True)
     context.findings["notes"] = _notes(found.corpus, len(articles))
-    return candidates
+    return [_describe(event, spans, found, as_thesis) for event, spans in described]
 
 
-def survey(articles: Sequence[Article], literal: bool, fewest: int, progress: Progress) -> Survey:
+def survey(articles: Sequence[Article], as_thesis: bool, fewest: int, progress: Progress) -> Survey:
     """Every possible name, with its mentions and the confidence that it names an event."""
-    phrases = find_thesis_phrases(articles, progress) if literal else find_phrases(articles, fewest, progress)
+    phrases = find_thesis_phrases(articles, progress) if as_thesis else find_phrases(articles, fewest, progress)
     corpus = find_mentions(articles, phrases, progress)
-    calendar, names = Calendar(corpus.days), gather_names(corpus, literal, progress)
-    if not literal:
+    calendar, names = Calendar(corpus.days), gather_names(corpus, as_thesis, progress)
+    if not as_thesis:
         evidence = Evidence(names, corpus, calendar)
         for done, name in enumerate(paced(names, "Weighing evidence", progress, every=200)):
             names[done] = replace(name, confidence=evidence.confidence(name))
@@ -68,17 +64,17 @@ def _score(event: Name) -> float:
     return event.confidence**3 * log1p(len(event.mentions))
 
 
-def _describe(event: Name, spans: list[dict[str, Any]], found: Survey, literal: bool) -> Candidate:
+def _describe(event: Name, spans: list[dict[str, Any]], found: Survey, as_thesis: bool) -> Candidate:
     name, *aliases = spellings(event, found.corpus)
-    category, words = categorise(event.mentions, found.corpus.sections, literal)
-    timing = found.calendar.timing(event.mentions["day"].astype(np.int64), literal, event.nature())
+    category, words = categorise(event.mentions, found.corpus.sections, as_thesis)
+    timing = found.calendar.timing(event.mentions["day"], as_thesis, event.nature())
     return Candidate(
         tuple(span["article_id"] for span in spans),
         {"name": name, "aliases": aliases[:_ALIASES], "category": category, "type": timing.type},
         round(_score(event), 4),
         {
             "support": len(event.mentions),
-            **({} if literal else {"confidence": round(event.confidence, 3)}),
+            **({} if as_thesis else {"confidence": round(event.confidence, 3)}),
             "durations": timing.durations,
             "months": timing.months,
             "category_words": words,

@@ -1,7 +1,7 @@
 """Weighs the evidence that a name is an event's. resources/fitting/fit_named_events.py fits the weights."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from math import exp, log
 
@@ -11,6 +11,7 @@ from storyjudge_engine.named_events.lexicon import DATA_FOLDER
 from storyjudge_engine.named_events.mentions import SIGNS, Corpus
 from storyjudge_engine.named_events.names import Name
 from storyjudge_engine.named_events.timing import Calendar
+from storyjudge_engine.text.lines import Line, log_odds
 
 WEIGHTS_FILE = DATA_FOLDER / "weights.json"
 
@@ -23,15 +24,15 @@ class Evidence:
         self._support = {corpus.phrases[number].keys: len(name.mentions) for name in names for number in name.numbers}
 
     def confidence(self, name: Name) -> float:
-        weights = _weights()
-        return 1 / (1 + exp(-sum(weights.get(sign, 0) * value for sign, value in self.features(name).items())))
+        # Nothing else here needs SciPy, whose `expit` would add a fifth of a second to the start.
+        return 1 / (1 + exp(-log_odds(_weights(), self.features(name))))
 
     def features(self, name: Name) -> dict[str, float]:
         general = {**self._wording(name), **self._context(name), **self._spread(name)}
         # A sign may count differently for Windows 10 and for Delhi riots.
         family = _FAMILIES.get(name.phrase.pattern, "occasion")
         special = {f"{sign} if {family}": value for sign, value in general.items()}
-        return {"bias": 1, f"pattern {name.phrase.pattern}": 1, **general, **special}
+        return {f"pattern {name.phrase.pattern}": 1, **general, **special}
 
     def _wording(self, name: Name) -> dict[str, float]:
         keys, pattern, lexicon, needs_year, rarity = name.phrase
@@ -66,13 +67,12 @@ class Evidence:
         leading = np.unique(mentions["source"], return_counts=True)[1].max() / len(mentions)
         return {
             "support": min(log(len(mentions)), 5) / 3,
-            "burstiness": self._calendar.burstiness(mentions["day"].astype(np.int64)),
+            "burstiness": self._calendar.burstiness(mentions["day"]),
             # Among few sources, one may well have most of the headlines.
             "one source": float(leading) if self._corpus.sources >= 5 else 0.4,
         }
 
 
 @cache
-def _weights() -> Mapping[str, float]:
-    weights: Mapping[str, float] = json.loads(WEIGHTS_FILE.read_text("utf-8"))
-    return weights
+def _weights() -> Line:
+    return dict(json.loads(WEIGHTS_FILE.read_bytes()))

@@ -26,9 +26,7 @@ def example_spans(
         spans.append([{} for _ in chosen])
         for span, (row, start, end) in zip(spans[-1], chosen[["row", "start", "end"]].tolist(), strict=True):
             wanted[row].append((span, start, end))
-    for row, article in enumerate(articles if wanted else ()):
-        if row % 5000 == 0:
-            progress("Fetching examples", row, len(articles))
+    for row, article in enumerate(paced(articles if wanted else (), "Fetching examples", progress, every=5000)):
         for span, start, end in wanted.get(row, ()):
             tokens = list(tokenizer(article.title).finditer(article.title, 0, LONGEST_TITLE))
             span.update(article_id=article.id, field="title", start=tokens[start].start(), end=tokens[end - 1].end())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from storyjudge_engine.language.identify import language_code, language_of
 from storyjudge_engine.named_events.lexicon import Lexicon, lexicon_for
 from storyjudge_engine.places.spelling import word_key
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 
 # A word with what is attached to it, or one mark. Initials and numbers with separators are words.
@@ -18,7 +18,7 @@ _TOKEN = (
     r"\w++(?= )|\w+(?:['’.&/\u0300-\u036f-]\w+|(?<=\d)[,:]\d+)*(?:(?<=\.[A-Z])\.|(?<=\bSt)\.|(?<=s)['’](?= %s))?|\S"
 )
 _PLAIN, _QUOTING = re.compile(_TOKEN % ""), re.compile(_TOKEN % r"[Dd]ay\b")
-OPENING_MARKS = frozenset(":|-–—.?!;'\"‘“«([")  # The next word may have a capital only for being first.
+_OPENING_MARKS = frozenset(":|-–—.?!;'\"‘“«([")  # The next word may have a capital only for being first.
 
 _ATTACHED = re.compile(r"['’.&-]")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-/](?:20)?\d\d)?")
@@ -27,6 +27,8 @@ _SAMPLED = 9
 
 
 class _Keys(dict[str, str]):
+    """Each word's key, remembered. This is quicker than `lru_cache`, and is asked for every word."""
+
     def __missing__(self, word: str) -> str:
         if len(self) > 300_000:
             self.clear()
@@ -51,7 +53,7 @@ class Headline(NamedTuple):
         return False
 
     def opens_clause(self, at: int) -> bool:
-        return at == 0 or self.words[at - 1] in OPENING_MARKS
+        return at == 0 or self.words[at - 1] in _OPENING_MARKS
 
     def is_break(self, at: int) -> bool:
         """Whether no name runs through this position."""
@@ -72,10 +74,8 @@ def tokenizer(title: str) -> re.Pattern[str]:
 
 
 def read_headlines(articles: Sequence[Article], stage: str, progress: Progress) -> Iterator[tuple[Article, Headline]]:
-    key_of, languages, total = _Keys().__getitem__, _Languages(), len(articles)
-    for row, article in enumerate(articles):
-        if row % 1000 == 0:
-            progress(stage, row, total)
+    key_of, languages = _Keys().__getitem__, _Languages()
+    for article in paced(articles, stage, progress, every=1000):
         words = tokenizer(article.title).findall(article.title, 0, LONGEST_TITLE)
         lexicon = _declared(article.lang) or languages.guess(article)
         yield article, Headline(words, list(map(key_of, words)), lexicon)

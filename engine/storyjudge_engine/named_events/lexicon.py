@@ -1,10 +1,9 @@
 """The word classes of each language."""
 
 import tomllib
-from functools import cache, lru_cache
+from functools import cache
 
-from storyjudge_engine.places.cues import cues_for
-from storyjudge_engine.places.habits import Habits, Tally
+from storyjudge_engine.places.habits import shipped_habit
 from storyjudge_resources import FOLDER
 
 DATA_FOLDER = FOLDER / "named_events"
@@ -41,14 +40,9 @@ class Lexicon:
 
     def commonness(self, key: str) -> float:
         """The share of a word's uses in news that are in lower case. An unknown word is taken for a name."""
-        return _commonness(self._lang, key)
+        return shipped_habit(self._lang, key).common
 
 
 @cache
 def lexicon_for(lang: str) -> Lexicon:
     return Lexicon(lang)
-
-
-@lru_cache(maxsize=50_000)
-def _commonness(lang: str, key: str) -> float:
-    return Habits(lang, Tally(cues_for(lang)))[key].common

@@ -15,6 +15,7 @@ from storyjudge_engine.named_events.phrases import Phrase
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
 from storyjudge_engine.sources.urls import tag_url
+from storyjudge_engine.text.dates import DAY
 
 Table = NDArray[np.void]
 Section = tuple[str, tuple[str, ...]]  # A URL's root and its categories.
@@ -54,7 +55,7 @@ def find_mentions(articles: Sequence[Article], phrases: Sequence[Phrase], progre
     sources: dict[str | None, int] = {}
     sections: dict[Section, int] = {}
     for row, (article, headline) in enumerate(read_headlines(articles, "Counting mentions", progress)):
-        day = UNDATED if article.time is None else int(article.time // 86400)
+        day = UNDATED if article.time is None else int(article.time // DAY)
         corpus.days[day] += 1
         corpus.without_url += not article.url
         if not headline.words:
@@ -98,10 +99,10 @@ class _Matcher:
                 if length > end or (number := self._numbers.get(tuple(keys[end - length : end]))) is None:
                     continue
                 phrase, start = self._phrases[number], end - length
-                literal = phrase.pattern == "thesis"
-                if literal and all(map(str.islower, headline.words[start:end])):
+                as_thesis = phrase.pattern == "thesis"
+                if as_thesis and all(map(str.islower, headline.words[start:end])):
                     continue
-                after, before = (0, 0) if literal else (headline.year(end), headline.year(start - 1))
+                after, before = (0, 0) if as_thesis else (headline.year(end), headline.year(start - 1))
                 if after or before or not phrase.needs_year:
                     yield number, start - bool(before and not after), end + bool(after), after or before
                     free = start
@@ -128,7 +129,7 @@ def _signs(headline: Headline, start: int, end: int, sentence_case: bool, ending
     shown = (
         sentence_case,
         sentence_case and not last.islower(),
-        headline.opens_clause(start) and (following in (":", "|") or words[start - 1] in _QUOTES),
+        headline.opens_clause(start) and (following in (":", "|") or (start > 0 and words[start - 1] in _QUOTES)),
         governor in lexicon.timing or (before > 0 and governor in lexicon.links and keys[before - 1] in lexicon.timing),
         governor in lexicon.prepositions or before < start - 1,
         headline.is_break(end),

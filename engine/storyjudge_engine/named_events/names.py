@@ -20,6 +20,11 @@ class Name:
     confidence: float = 1.0
     variants: list[int] = field(default_factory=list)  # Phrases with more or fewer words that name the same event.
 
+    @property
+    def own_numbers(self) -> list[int]:
+        """The phrases by which it may be listed. Its mentions can also be of rare variants and of rejected names."""
+        return [*self.numbers, *self.variants]
+
     def nature(self) -> Nature:
         """An earthquake or the 2014 World Cup does not come round, though the news marks its anniversaries."""
         years = self.mentions["year"]
@@ -42,18 +47,17 @@ def distinct(parts: Sequence[Table]) -> Table:
     return mentions[np.sort(np.unique(mentions["headline"], return_index=True)[1])]
 
 
-def gather_names(corpus: Corpus, literal: bool, progress: Progress) -> list[Name]:
+def gather_names(corpus: Corpus, as_thesis: bool, progress: Progress) -> list[Name]:
     """Most used first. Word order and spacing do not matter, except in the thesis's method."""
     order = np.argsort(corpus.mentions["phrase"], kind="stable")
     sizes = np.bincount(corpus.mentions["phrase"], minlength=len(corpus.phrases))
     ends = np.cumsum(sizes)
     groups: dict[int, list[int]] = defaultdict(list)
     leaders: dict[Hashable, int] = {}
-    for done, number in enumerate(np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist()):
-        if done % 5000 == 0:
-            progress("Merging spellings", done, len(sizes))
+    used = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist()
+    for number in paced(used, "Merging spellings", progress, every=5000):
         words = terms(corpus.phrases[number])
-        forms = [] if literal else [tuple(sorted(words)), "".join(words)]
+        forms = [] if as_thesis else [tuple(sorted(words)), "".join(words)]
         leader = next((leaders[form] for form in forms if form in leaders), number)
         for form in forms:
             leaders.setdefault(form, leader)
@@ -61,7 +65,7 @@ def gather_names(corpus: Corpus, literal: bool, progress: Progress) -> list[Name
     names = []
     for leader, numbers in paced(groups.items(), "Gathering mentions", progress, every=500):
         mentions = distinct([corpus.mentions[order[ends[one] - sizes[one] : ends[one]]] for one in numbers])
-        if literal or not _is_outlet(mentions):
+        if as_thesis or not _is_outlet(mentions):
             names.append(Name(corpus.phrases[leader], numbers, mentions))
     return names
 
@@ -75,10 +79,10 @@ def _is_outlet(mentions: Table) -> bool:
 def spellings(name: Name, corpus: Corpus) -> list[str]:
     """How it is written, most usual first. Forms that differ only in case count as one."""
     years = set(name.mentions["year"].tolist())
+    written = [spelt for number in name.own_numbers for spelt in corpus.spellings[number].items()]
     forms: dict[str, Counter[str]] = defaultdict(Counter)
-    for number in (*name.numbers, *name.variants):
-        for (text, year), count in corpus.spellings[number].items():
-            if year in years:
-                forms[text.casefold()][text] += count
+    # Where two variants share a headline only one counts as its mention, so no spelling may have the right year.
+    for (text, _), count in [((text, year), count) for (text, year), count in written if year in years] or written:
+        forms[text.casefold()][text] += count
     ranked = sorted(forms.values(), key=lambda cases: -cases.total())
     return [max(cases, key=lambda text: (text[0].isupper(), cases[text])) for cases in ranked]

@@ -66,7 +66,7 @@ def find_phrases(articles: Sequence[Article], fewest: int, progress: Progress) -
             uses.opened += headline.is_break(start - 1) or not words[start - 1][0].isupper()
             uses.capital += sentence_case and not headline.opens_clause(start) and not words[start].islower()
         make_room(table)
-    return _whole_names(table, vocabulary, min(fewest, 2), progress)
+    return _whole_names(table, vocabulary, fewest, progress)
 
 
 def _whole_names(table: dict[Keys, Uses], vocabulary: Counter[str], fewest: int, progress: Progress) -> list[Phrase]:

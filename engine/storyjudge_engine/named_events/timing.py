@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from storyjudge_engine.named_events.mentions import UNDATED
 
-Counts = NDArray[np.int64]
+Counts = NDArray[np.integer[Any]]
 Nature = Literal["one-off", "occasion", "unknown"]
 
 _DURATIVE_MONTHS = 4
@@ -50,20 +50,22 @@ class Calendar:
         excess = counts - self._periodic * len(periods) / max(1, self._periodic.sum())
         return np.asarray(excess / (np.linalg.norm(excess) or 1))
 
-    def timing(self, days: Counts, literal: bool = False, nature: Nature = "unknown") -> Timing:
+    def timing(self, days: Counts, as_thesis: bool = False, nature: Nature = "unknown") -> Timing:
         if not len(days := days[days != UNDATED]):
             return Timing({}, [], "normal")
         counts = np.bincount(self._months.searchsorted(_month(days)), minlength=len(self._months))
         # A month in which the collection is large would otherwise be popular for every event.
         rates = counts / np.maximum(self._monthly, 0.2 * np.median(self._monthly))
         popular = (
-            counts > counts.mean() if literal else (rates >= len(days) / self._monthly.sum()) & _telling(rates, counts)
+            counts > counts.mean()
+            if as_thesis
+            else (rates >= len(days) / self._monthly.sum()) & _telling(rates, counts)
         )
-        if not literal or not popular.any():
+        if not as_thesis or not popular.any():
             popular |= counts == counts.max()
         months = self._months[popular]
         runs = np.split(months, np.flatnonzero(np.diff(months) > 1) + 1)
-        if literal:
+        if as_thesis:
             recurs = _comes_round(runs, years=2)
         else:  # A cup played in rounds has no one season, but the same months come back.
             recurs = nature == "occasion" and _comes_round(runs, years=3)

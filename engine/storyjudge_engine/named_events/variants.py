@@ -64,7 +64,7 @@ def _coincide(one: Name, other: Name, calendar: Calendar) -> bool:
     years = [_usual_year(name) for name in (one, other)]
     if all(years) and years[0] != years[1]:
         return False
-    first, second = (calendar.profile(name.mentions["day"].astype(np.int64)) for name in (one, other))
+    first, second = (calendar.profile(name.mentions["day"]) for name in (one, other))
     return bool(first @ second >= _ALIKE)
 
 
@@ -82,8 +82,7 @@ def _return_mentions(events: Sequence[Name], rejected: Sequence[Name], progress:
         parts = (keys[at : at + size] for size in range(len(keys) - 1, 0, -1) for at in range(len(keys) - size + 1))
         if (owner := next((by_keys[part] for part in parts if part in by_keys), None)) is not None:
             returned[owner].append(name.mentions)
-    for owner, mentions in returned.items():
-        progress("Joining variants")
+    for owner, mentions in paced(returned.items(), "Joining variants", progress, every=1):
         events[owner].mentions = distinct([events[owner].mentions, *mentions])
 
 
@@ -91,7 +90,9 @@ def editions(event: Name, calendar: Calendar) -> list[Name]:
     """The event itself or, if several of its years are much discussed, each of those and the series."""
     mentions = event.mentions
     years, counts = np.unique(mentions["year"], return_counts=True)
-    large = years[(years > 0) & (counts >= _EDITION)]
+    # Without a mention by one of the event's own names, an edition could not be named.
+    named = mentions["year"][np.isin(mentions["phrase"], event.own_numbers)]
+    large = years[(years > 0) & (counts >= _EDITION) & np.isin(years, named)]
     if len(large) < 2 or event.phrase.pattern in ("day", "feast"):
         return [event]
     parts = [replace(event, mentions=mentions[mentions["year"] == year]) for year in large]
@@ -100,6 +101,6 @@ def editions(event: Name, calendar: Calendar) -> list[Name]:
     if _coincide(bare, current, calendar):  # While one is played, it is just "the World Cup".
         current.mentions = distinct([current.mentions, bare.mentions])
         return parts
-    if calendar.timing(mentions["day"].astype(np.int64)).type == "recurrent":
+    if calendar.timing(mentions["day"]).type == "recurrent":
         return [event]  # The collection has seen it come round, which only the series can show.
-    return [*parts, bare] if len(bare.mentions) >= _EDITION else parts
+    return [*parts, bare] if len(bare.mentions) >= _EDITION and 0 in named else parts

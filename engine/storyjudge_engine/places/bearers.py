@@ -1,6 +1,7 @@
 """Lists the places that each name in each article could mean, with the evidence that needs no other name."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from storyjudge_engine.places.mentions import Mention
 from storyjudge_engine.places.reading import Reading
 from storyjudge_engine.places.schema import NONE, Form, Level, Table
 from storyjudge_engine.places.weights import Evidence
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 
 STAGE = "Choosing among places of one name"
 
@@ -41,13 +42,13 @@ def list_bearers(readings: Sequence[Reading], gazetteer: Gazetteer, progress: Pr
     place = np.concatenate([usage.name.places for usage in usages])
     forms = np.concatenate([usage.name.forms for usage in usages])
     inside, around = np.zeros((2, len(place)), bool)
-    for number, (usage, end) in enumerate(zip(usages, np.cumsum(counts).tolist(), strict=True)):
-        progress(STAGE, number, len(usages))
-        span, own = slice(end - counts[number], end), usage.name.places
+    for usage, end in zip(paced(usages, STAGE, progress), accumulate(counts), strict=True):
+        own = usage.name.places
+        span = slice(end - len(own), end)
         if container := next((one.container for one in usage.mentions if one.container), None):
             inside[span] = gazetteer.contains(container.places, own)
         if contained := next((one.contained for one in usage.mentions if one.contained), None):
-            around[span] = np.isin(own, gazetteer.parents(contained.places))
+            around[span] = (own[:, None] == gazetteer.parents(contained.places).ravel()).any(axis=1)
 
     def marked(holds: Callable[[Mention], bool]) -> Table:
         progress(STAGE)

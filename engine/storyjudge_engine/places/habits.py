@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from math import log1p
+from operator import add
 from typing import NamedTuple
 
 from storyjudge_engine.places.cues import Cues
@@ -56,6 +57,7 @@ class Tally:
                 counts[2] += weight
 
     def counts(self, key: str) -> list[float]:
+        """Its uses in lower case, its other uses, and those of the others that are locative, lead and trail."""
         return [self._lower[key], *self._named.get(key, _UNSEEN[1:])]
 
     def words(self) -> list[str]:
@@ -69,15 +71,21 @@ class Habits(dict[str, Habit]):
         self._shipped, self._tally = _shipped().get(lang, {}), tally
 
     def __missing__(self, key: str) -> Habit:
-        both = zip(self._shipped.get(key, _UNSEEN), self._tally.counts(key), strict=True)
-        lower, named, locative, leads, trails = map(sum, both)
-        uses = named + 2  # A word seen once or twice has hardly shown a habit.
-        common = lower / (lower + named + 1)
-        if not _has_case(key):  # All that can be said is that places often follow "in".
-            common = named / uses * max(0, 1 - locative / uses / _PLACES_LOCATIVE)
-        habit = Habit(common, locative / uses, leads / uses, trails / uses, log1p(named) / 5)
-        self[key] = habit
+        both = map(add, self._shipped.get(key, _UNSEEN), self._tally.counts(key))
+        habit = self[key] = _habit(key, *both)
         return habit
+
+
+def shipped_habit(lang: str, key: str) -> Habit:
+    return _habit(key, *_shipped().get(lang, {}).get(key, _UNSEEN))
+
+
+def _habit(key: str, lower: float, named: float, locative: float, leads: float, trails: float) -> Habit:
+    uses = named + 2  # A word seen once or twice has hardly shown a habit.
+    common = lower / (lower + named + 1)
+    if not _has_case(key):  # All that can be said is that places often follow "in".
+        common = named / uses * max(0, 1 - locative / uses / _PLACES_LOCATIVE)
+    return Habit(common, locative / uses, leads / uses, trails / uses, log1p(named) / 5)
 
 
 def _has_case(key: str) -> bool:

@@ -1,7 +1,7 @@
 """The gazetteer's names as one language uses them."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache
 
 import numpy as np
@@ -12,7 +12,7 @@ from storyjudge_engine.places.schema import Form, Level, Table
 _CITY = 100_000  # People. Such a town has its own names in other languages.
 
 
-class Writing(Enum):
+class Writing(IntEnum):
     """How a name is written, which decides whether it can be an abbreviation."""
 
     PLAIN = auto()
@@ -63,8 +63,12 @@ class Lexicon:
         self.gazetteer, self._lang = gazetteer, lang
         self._home = set(gazetteer.countries_speaking(lang))
         self.continues = cache(gazetteer.continues)
+        self.begins_a_name = cache(self._begins_a_name)
         self.name = cache(self._name)
         self._names: dict[tuple[str, bytes], Name] = {}
+
+    def _begins_a_name(self, key: str) -> bool:
+        return self.continues(key) or len(self.gazetteer.bearers(key)) > 0
 
     def _name(self, key: str, writing: Writing) -> Name | None:
         bearers = self.gazetteer.bearers(key)

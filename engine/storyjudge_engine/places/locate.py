@@ -10,13 +10,14 @@ import numpy as np
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.places.gazetteer import Gazetteer, open_gazetteer
-from storyjudge_engine.places.resolving import batches, resolve_stories
+from storyjudge_engine.places.resolving import outlet_batches, resolve_stories
 from storyjudge_engine.places.scenes import Scene, scenes_by_story
 from storyjudge_engine.places.settings import PLACES
 from storyjudge_engine.places.sources import fingerprint
-from storyjudge_engine.places.weights import WEIGHTS_FILE, Line, shares, shipped_weights, weigh_one
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.places.weights import WEIGHTS_FILE, shares, shipped_weights
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
+from storyjudge_engine.text.lines import Line, log_odds
 
 _LEAST_SURENESS = 0.25
 _MOST_SPANS = 10
@@ -34,7 +35,7 @@ class Location:
 def locate_stories(stories: Sequence[Sequence[Article]], context: Context) -> list[Location | None]:
     """Where each story happened, or None if nothing says. Pass all stories at once: their outlets vote."""
     locations: list[Location | None] = [None] * len(stories)
-    for batch in batches(stories, context.progress):
+    for batch in outlet_batches(stories, context.progress):
         some = [stories[position] for position in batch]
         key = _shelf_key(some, context.progress)
         if (stored := context.shelf.get([key]).get(key)) is None:
@@ -57,7 +58,7 @@ def best_location(scenes: Sequence[Scene], gazetteer: Gazetteer, line: Line) -> 
     scenes = [scene for scene in scenes if scene.sureness >= _LEAST_SURENESS]
     if not scenes:
         return None
-    chances = shares(np.array([weigh_one(line, scene.evidence) for scene in scenes]), np.zeros(len(scenes), int))
+    chances = shares(np.array([log_odds(line, scene.evidence) for scene in scenes]), np.zeros(len(scenes), int))
     best = scenes[chances.argmax()]
     spans = (
         {
@@ -79,7 +80,6 @@ def _restored(row: Mapping[str, Any]) -> Location:
 def _shelf_key(stories: Sequence[Sequence[Article]], progress: Progress) -> str:
     """One key for the whole batch, because each one's location depends on the others'."""
     digest = blake2b(WEIGHTS_FILE.read_bytes(), digest_size=16)
-    for done, story in enumerate(stories):
-        progress("Looking for earlier locations", done, len(stories))
+    for story in paced(stories, "Looking for earlier locations", progress):
         digest.update(json.dumps([(one.id, one.title, one.text, one.source, one.lang) for one in story]).encode())
     return f"locations/{PLACES.version}/{fingerprint()}/{digest.hexdigest()}"

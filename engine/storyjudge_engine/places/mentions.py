@@ -52,6 +52,8 @@ def find_mentions(passage: Passage, lexicon: Lexicon, cues: Cues, in_title: bool
 
 
 def _longest(passage: Passage, first: int, key: str, lexicon: Lexicon, cues: Cues) -> Mention | None:
+    if not lexicon.begins_a_name(key):
+        return None
     keys = [key]
     while len(keys) < _MOST_WORDS and passage.follows_closely(first + len(keys)) and lexicon.continues(keys[-1]):
         keys.append(f"{keys[-1]} {passage.keys[first + len(keys)]}")
@@ -134,9 +136,8 @@ def _mark_dateline(mentions: list[Mention], passage: Passage) -> None:
         if mention.start > _DATELINE_WITHIN:
             return
         shouted = not passage.caseless and passage.text[mention.start : mention.end].isupper()
-        if (
-            mention.in_title
-        ):  # "Lyon : ..." or "Faenza, ...". A speaker's name stands there too, so villages don't count.
+        if mention.in_title:
+            # "Lyon : ..." or "Faenza, ...". A speaker's name stands there too, so villages don't count.
             known = mention.name.is_large or mention.name.traits["home size"] > 0
             shaped = known and mention.first == 0 and bool(_KICKER_END.match(passage.text, mention.end))
         else:

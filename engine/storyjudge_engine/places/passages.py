@@ -5,6 +5,8 @@ from itertools import accumulate
 from storyjudge_engine.places.spelling import WORD, word_key
 
 _CASE_SAMPLE = 200  # Words.
+_JOINING = frozenset((" ", "  ", "\xa0", "-", "‑", ".", "'", "’", "&"))
+_CLIPPED = frozenset(("mrs", "sgt", "capt", "gen", "col", "cpl", "det", "rep", "sen", "gov", "rev", "prof", "ste"))
 
 
 class Passage:
@@ -45,7 +47,3 @@ class Passage:
 
     def opens_sentence(self, at: int) -> bool:
         return not self.follows_closely(at) and (at == 0 or self.gaps[at] != ", ")
-
-
-_JOINING = frozenset((" ", "  ", "\xa0", "-", "‑", ".", "'", "’", "&"))
-_CLIPPED = frozenset(("mrs", "sgt", "capt", "gen", "col", "cpl", "det", "rep", "sen", "gov", "rev", "prof", "ste"))

@@ -11,7 +11,7 @@ from storyjudge_engine.places.lexicon import Lexicon
 from storyjudge_engine.places.mentions import Mention, find_mentions
 from storyjudge_engine.places.passages import Passage
 from storyjudge_engine.places.recognition import describe, share_evidence
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 
 _TALLIED_CHARACTERS = 3_000_000
@@ -28,15 +28,14 @@ def read_stories(stories: Sequence[Sequence[Article]], gazetteer: Gazetteer, pro
     articles = [(number, article) for number, story in enumerate(stories) for article in story]
     step = 1 + sum(len(article.title) + len(article.text) for _, article in articles) // _TALLIED_CHARACTERS
     langs, tallies = [], dict[str, Tally]()
-    for done, (_, article) in enumerate(articles):
-        progress("Learning the articles' words", done, len(articles))
+    for done, (_, article) in enumerate(paced(articles, "Learning the articles' words", progress, every=10)):
         langs.append(lang := language_of(article))
         if lang not in tallies:
             tallies[lang] = Tally(cues_for(lang))
         if done % step == 0:
             tallies[lang].add(Passage(article.text or article.title))
     tools = {lang: (Lexicon(gazetteer, lang), Habits(lang, tally), cues_for(lang)) for lang, tally in tallies.items()}
-    for (story, article), lang in zip(articles, langs, strict=True):
+    for (story, article), lang in zip(paced(articles, "Finding place names", progress, every=10), langs, strict=True):
         lexicon, habits, cues = tools[lang]
         mentions = []
         for in_title, passage in ((True, Passage(article.title)), (False, Passage(article.text))):

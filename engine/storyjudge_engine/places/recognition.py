@@ -13,7 +13,8 @@ from storyjudge_engine.places.passages import Passage
 _AGE = re.compile(r", \d\d?[,.]")
 _COMMON, _SOMETIMES_COMMON = 0.5, 0.15
 # What a name's other mentions in the article pass on to it.
-_SHARED = ("before locative", "before title", "after speech", "first name before", "has container", "dateline", "age")
+_TELLING = ("before locative", "before title", "after speech", "first name before", "has container", "dateline", "age")
+_SHARED = {name: f"somewhere {name}" for name in _TELLING}
 
 
 def describe(mention: Mention, passage: Passage, habits: Habits, cues: Cues) -> None:
@@ -78,9 +79,11 @@ def share_evidence(mentions: Sequence[Mention]) -> None:
     for mention in mentions:
         by_name[mention.name].append(mention)
     for same in by_name.values():
-        shared = {
-            f"somewhere {name}": most for name in _SHARED if (most := max(one.evidence.get(name, 0) for one in same))
-        }
+        shared: dict[str, float] = {}
+        for one in same:
+            for name, somewhere in _SHARED.items():
+                if name in one.evidence and one.evidence[name] > shared.get(somewhere, 0):
+                    shared[somewhere] = one.evidence[name]
         shared["never alone"] = all("name before" in one.evidence or "name after" in one.evidence for one in same)
         for mention in same:
             mention.evidence |= shared

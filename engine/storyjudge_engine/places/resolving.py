@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from storyjudge_engine.places.bearers import STAGE, Bearers, list_bearers
 from storyjudge_engine.places.gazetteer import Gazetteer
@@ -11,9 +12,10 @@ from storyjudge_engine.places.mentions import Mention
 from storyjudge_engine.places.reading import Reading, read_stories
 from storyjudge_engine.places.schema import Table
 from storyjudge_engine.places.voting import Election
-from storyjudge_engine.places.weights import Evidence, Line, Weights, logistic, shares, weigh, weigh_one, winners
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.places.weights import Evidence, Weights, shares, shipped_weights, weigh, winners
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
+from storyjudge_engine.text.lines import Line, log_odds
 
 _ROUNDS = 3
 _RULED_OUT = 40  # Log odds that no votes can make up.
@@ -30,13 +32,18 @@ class Resolved(NamedTuple):
     confidence: float
     usual: float  # How much of its outlet's news is from that part of the world, from 0 to 1.
 
+    @property
+    def surface(self) -> str:
+        article, mention = self.reading.article, self.mention
+        return (article.title if mention.in_title else article.text)[mention.start : mention.end]
+
 
 class Choice(NamedTuple):
     evidence: Evidence  # For each row of the bearers, as in the last round.
     chances: Table
 
 
-def batches(stories: Sequence[Sequence[Article]], progress: Progress) -> Iterator[list[int]]:
+def outlet_batches(stories: Sequence[Sequence[Article]], progress: Progress) -> Iterator[list[int]]:
     """The stories' positions, in batches that keep an outlet's stories together as far as they can."""
     progress("Sorting by outlet")
     outlets = {at: story[0].source or "" for at, story in enumerate(stories) if story}
@@ -51,14 +58,18 @@ def batches(stories: Sequence[Sequence[Article]], progress: Progress) -> Iterato
         yield batch
 
 
+def resolve_in_batches(
+    stories: Sequence[Sequence[Article]], gazetteer: Gazetteer, progress: Progress
+) -> Iterator[Resolved]:
+    for batch in outlet_batches(stories, progress):
+        some = [stories[position] for position in batch]
+        yield from paced(resolve_stories(some, gazetteer, shipped_weights(), progress), "Listing places", progress)
+
+
 def resolve_stories(
     stories: Sequence[Sequence[Article]], gazetteer: Gazetteer, weights: Weights, progress: Progress
 ) -> list[Resolved]:
-    readings: list[Reading] = []
-    total = sum(map(len, stories))
-    for reading in read_stories(stories, gazetteer, progress):
-        progress("Finding place names", len(readings), total)
-        readings.append(plausible(reading, weights.mention))
+    readings = [plausible(reading, weights.mention) for reading in read_stories(stories, gazetteer, progress)]
     if not any(reading.mentions for reading in readings):
         return []
     bearers = list_bearers(readings, gazetteer, progress)
@@ -69,13 +80,13 @@ def resolve_stories(
 def plausible(reading: Reading, line: Line) -> Reading:
     """Gives each mention its odds, and leaves out those that are surely no places."""
     for mention in reading.mentions:
-        mention.odds = weigh_one(line, mention.evidence)
+        mention.odds = log_odds(line, mention.evidence)
     return reading._replace(mentions=[mention for mention in reading.mentions if mention.odds > _HOPELESS])
 
 
 def choose(bearers: Bearers, election: Election, line: Line) -> Choice:
     """Each round, every name votes for its bearers by the chances that the last round gave them."""
-    voice = logistic(np.array([max(one.odds for one in usage.mentions) for usage in bearers.usages]))[bearers.usage]
+    voice = expit(np.array([max(one.odds for one in usage.mentions) for usage in bearers.usages]))[bearers.usage]
     prior = weigh(line, bearers.evidence) - _RULED_OUT * bearers.ruled_out
     chances = shares(prior / 2, bearers.usage)  # Flattened, so that small bearers get a hearing.
     for _ in range(_ROUNDS):
@@ -101,12 +112,12 @@ def verdicts(
     places, evidence = winners_evidence(bearers, choice, gazetteer)
     usual = (evidence["bearer: outlet: country"] + evidence["bearer: outlet: in reach"]) / 2
     found, odds = [], []
-    for number, (usage, support) in enumerate(zip(bearers.usages, weigh(line, evidence).tolist(), strict=True)):
-        progress(STAGE, number, len(places))
+    supports = weigh(line, evidence).tolist()
+    for number, usage in enumerate(paced(bearers.usages, STAGE, progress)):
         for mention in usage.mentions:
             found.append((readings[usage.reading], mention, number))
-            odds.append(support + weigh_one(line, mention.evidence))
-    chances = logistic(np.array(odds)).tolist()
+            odds.append(supports[number] + log_odds(line, mention.evidence))
+    chances = expit(np.array(odds)).tolist()
     return [
         Resolved(reading, mention, int(places[number]), chance, float(usual[number]))
         for (reading, mention, number), chance in zip(found, chances, strict=True)

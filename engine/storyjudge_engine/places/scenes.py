@@ -7,6 +7,7 @@ from math import exp, log, log1p
 from typing import NamedTuple
 
 from storyjudge_engine.places.gazetteer import PARENTS, Gazetteer
+from storyjudge_engine.places.lexicon import size
 from storyjudge_engine.places.resolving import Resolved
 from storyjudge_engine.places.schema import NONE, Level
 
@@ -55,7 +56,7 @@ def _possible_scenes(story: Sequence[Resolved], gazetteer: Gazetteer) -> list[Sc
         scene.evidence.update(
             {
                 f"is {Level(level).name.lower()}": 1,
-                "size of town": (level == Level.TOWN) * (log(population + 300, 10) - 4),
+                "size of town": (level == Level.TOWN) * float(size(population)),
                 "within named places": log1p(around),
                 "around named places": log1p(inside),
                 "near named places": log1p(near),

@@ -10,15 +10,12 @@ from storyjudge_engine.places.reading import Reading
 from storyjudge_engine.places.schema import NONE, Level, Table
 from storyjudge_engine.places.weights import Evidence
 from storyjudge_engine.progress import Progress
+from storyjudge_engine.text.arrays import dense_labels
+from storyjudge_engine.text.terms import renamed
 
 # Nearness is sharing a cell of a grid. Several shifted grids soften the cells' edges.
 _GRIDS = {"near": (1.2, 3), "in reach": (6.0, 2)}  # Degrees, and shifts.
 _CAUTION = 3  # Votes for nowhere, so that a share of very few votes stays small.
-
-
-def numbered(values: Iterable[Hashable]) -> Table:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in values])
 
 
 class _Ballot:
@@ -27,7 +24,7 @@ class _Ballot:
     def __init__(self, group: Table, named_group: Table, zone: Table) -> None:
         self._counts = zone != NONE
         width = int(zone.max()) + 2
-        self._all, self._own = (np.unique(one * width + zone, return_inverse=True)[1] for one in (group, named_group))
+        self._all, self._own = (dense_labels(one * width + zone) for one in (group, named_group))
 
     def count(self, votes: Table) -> Table:
         others = np.bincount(self._all, votes)[self._all] - np.bincount(self._own, votes)[self._own]
@@ -46,18 +43,18 @@ class Election:
         zones["anywhere"] = [np.zeros(len(lat), int)]
         groups = {
             "article": (np.arange(len(readings)), (*PARENTS, "near", "in reach")),
-            "story": (numbered(one.story for one in readings), ("region", "near")),
+            "story": (_numbered(one.story for one in readings), ("region", "near")),
             "outlet": (
-                numbered(one.article.source or number for number, one in enumerate(readings)),
+                _numbered(one.article.source or number for number, one in enumerate(readings)),
                 ("anywhere", "region", "country", "near", "in reach"),
             ),
-            "collection": (numbered(one.lang for one in readings), ("anywhere", "country")),
+            "collection": (_numbered(one.lang for one in readings), ("anywhere", "country")),
         }
         self._ballots: dict[tuple[str, str], list[_Ballot]] = {}
         reading = np.array([usage.reading for usage in bearers.usages])
         for voters, (numbers, kinds) in groups.items():
             group = numbers[reading]
-            named = numbered(zip(group.tolist(), (usage.name for usage in bearers.usages), strict=True))
+            named = _numbered(zip(group.tolist(), (usage.name for usage in bearers.usages), strict=True))
             for kind in kinds:
                 progress(STAGE)
                 self._ballots[voters, kind] = [
@@ -86,6 +83,10 @@ class Election:
         self._progress(STAGE)
         ballots = self._ballots[voters, kind]
         return np.asarray(sum(ballot.count(votes) for ballot in ballots) / len(ballots))
+
+
+def _numbered(values: Iterable[Hashable]) -> Table:
+    return renamed(values)[0].astype(np.int64)  # Wide enough to be multiplied by a count of zones.
 
 
 def _cells(lat: Table, lon: Table, degrees: float, shift: float) -> Table:

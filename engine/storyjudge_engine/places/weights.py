@@ -1,7 +1,6 @@
 """The fitted weights, and how they turn evidence into chances."""
 
 import json
-from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -9,11 +8,11 @@ import numpy as np
 
 from storyjudge_engine.places.schema import Table
 from storyjudge_engine.places.sources import PLACES_FOLDER
+from storyjudge_engine.text.lines import Line
 
 WEIGHTS_FILE = PLACES_FOLDER / "weights.json"
 
-Line = Mapping[str, float]  # A weight for each named piece of evidence.
-Evidence = dict[str, Table]  # A column for each.
+Evidence = dict[str, Table]  # A column for each named piece.
 
 
 class Weights(NamedTuple):
@@ -30,14 +29,6 @@ def shipped_weights() -> Weights:
 
 def weigh(line: Line, evidence: Evidence) -> Table:
     return np.asarray(sum(np.float32(line.get(name, 0)) * column for name, column in evidence.items()))
-
-
-def weigh_one(line: Line, evidence: Mapping[str, float]) -> float:
-    return line.get("bias", 0) + sum([line.get(name, 0) * value for name, value in evidence.items()])
-
-
-def logistic(log_odds: Table) -> Table:
-    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 
 
 def shares(scores: Table, groups: Table) -> Table:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from storyjudge_engine.language.identify import language_code
 from storyjudge_engine.posts.hashtags import HASHTAG, HashtagSplitter
 from storyjudge_engine.posts.lexicon import english, slang
 from storyjudge_engine.posts.spelling import corrections
@@ -52,18 +53,16 @@ def clean(articles: Sequence[Article], steps: Steps, progress: Progress = silent
     posts = [cased_words(text) for text in paced(texts, _STAGE, progress)]
     if steps.squeeze_repeats:
         posts = _squeeze_repeats(posts, progress)
-    in_english = [_is_english(articles[row], posts[row]) for row in paced(range(len(posts)), _STAGE, progress)]
+    in_english = list(map(_is_english, paced(articles, _STAGE, progress), posts))
     if steps.expand_slang:
-        posts = [
-            _expand_slang(posts[row]) if in_english[row] else posts[row]
-            for row in paced(range(len(posts)), _STAGE, progress)
-        ]
+        both = zip(paced(posts, _STAGE, progress), in_english, strict=True)
+        posts = [_expand_slang(post) if is_english else post for post, is_english in both]
     if steps.correct_spelling:
         # A word that a length limit cut short is no slip, and its nearest word is seldom the one meant.
         spared = {lower(word) for text in paced(texts, _STAGE, progress) for word in _CUT_OFF.findall(text)}
         spared.update(lower(tag) for found in tags for tag in found)
         posts = _correct_spelling(posts, in_english, spared, progress)
-    return [Post(posts[row], list(map(lower, tags[row]))) for row in paced(range(len(posts)), _STAGE, progress)]
+    return [Post(post, list(map(lower, own))) for post, own in zip(paced(posts, _STAGE, progress), tags, strict=True)]
 
 
 def _text(article: Article, strip_markup: bool) -> str:
@@ -82,7 +81,7 @@ def _split_hashtags(texts: list[str], tags: list[list[str]], progress: Progress)
 def _squeeze_repeats(posts: list[list[str]], progress: Progress) -> list[list[str]]:
     counts = Counter(word for post in paced(posts, _STAGE, progress) for word in post)
     squeezed = {}
-    for word in paced(list(counts), _STAGE, progress):
+    for word in paced(counts, _STAGE, progress):
         # Short capitals are names, like AAA and VIII.
         if (twice := _REPEATS.sub(r"\1\1", word)) != word and not (word.isupper() and len(word) <= 4):
             # "goooood" keeps two letters and "heeeelp" one.
@@ -92,8 +91,8 @@ def _squeeze_repeats(posts: list[list[str]], progress: Progress) -> list[list[st
 
 
 def _is_english(article: Article, post: list[str]) -> bool:
-    if article.lang:
-        return article.lang.lower().startswith("en")
+    if code := language_code(article.lang):
+        return code == "en"
     dictionary, shorthand = english(), slang()
     # Names say nothing of the language, and any language has very short words that English also has.
     telling = [word for word in post if word.islower() and len(word) > 2] or list(map(lower, post))
@@ -111,8 +110,8 @@ def _correct_spelling(
 ) -> list[list[str]]:
     counts: Counter[str] = Counter()
     protected = set(spared)
-    for row in paced(range(len(posts)), _STAGE, progress):
-        counts.update(map(lower, posts[row]))
-        protected.update(lower(word) for word in posts[row] if not (in_english[row] and word.islower()))
+    for post, is_english in zip(paced(posts, _STAGE, progress), in_english, strict=True):
+        counts.update(map(lower, post))
+        protected.update(lower(word) for word in post if not (is_english and word.islower()))
     corrected = corrections(counts, protected, progress)
     return [[corrected.get(word, word) for word in post] for post in paced(posts, _STAGE, progress)]

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from storyjudge_engine.posts.features import DAY, Features, periods
-from storyjudge_engine.posts.groups import strongest
+from storyjudge_engine.posts.features import Features, periods
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.text.arrays import (
     Floats,
@@ -18,9 +17,12 @@ from storyjudge_engine.text.arrays import (
     row_sums,
     scale_columns,
     scale_rows,
+    strongest,
     unit_rows,
     unit_sparse_rows,
+    values_at,
 )
+from storyjudge_engine.text.dates import DAY
 from storyjudge_engine.text.neighbours import pair_similarities
 
 _PARTNERS = 4
@@ -56,7 +58,7 @@ def weigh_pairs(labels: Ints, features: Features, links: Sparse, progress: Progr
     def compare(vectors: Sparse | Floats) -> Floats:
         return pair_similarities(vectors, smaller, larger, progress)
 
-    shared = np.asarray(between[smaller, larger]).ravel()
+    shared = values_at(between, smaller, larger)
     progress(_STAGE)
     sums = (member @ features.terms).sorted_indices()
     progress(_STAGE)
@@ -115,8 +117,6 @@ def _echo(leaders: Sparse, sums: Sparse, sizes: Ints, side: Ints, other: Ints) -
     cells = leaders[side].tocoo()
     if not cells.nnz:
         return np.zeros(len(side))
-    here, there = (
-        np.asarray(sums[rows[cells.row], cells.col]).ravel() / sizes[rows[cells.row]] for rows in (side, other)
-    )
+    here, there = (values_at(sums, rows, cells.col) / sizes[rows] for rows in (side[cells.row], other[cells.row]))
     logs = np.log(np.minimum(there / here, 1) + _FAINTEST_ECHO)
     return np.asarray(np.bincount(cells.row, logs * cells.data, len(side)) / (row_sums(leaders)[side] + _TINY))

@@ -1,6 +1,5 @@
 """Describes cleaned posts by their terms, meaning and time."""
 
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,12 +12,11 @@ from storyjudge_engine.posts.lexicon import function_words
 from storyjudge_engine.posts.word2vec import corpus_vectors
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.text.arrays import Floats, Ints, Sparse, membership, tally, unit_rows, with_values
+from storyjudge_engine.text.dates import DAY
 from storyjudge_engine.text.embeddings import embed
 from storyjudge_engine.text.terms import count_terms, document_frequencies, inverse_frequencies, renamed, tfidf
-from storyjudge_engine.text.words import lower
+from storyjudge_engine.text.words import lower, without_accents
 
-DAY = 86_400
-_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _COMPONENTS = 64
 _TIME_WEIGHT = 0.6
 _STAGE = "Weighing words"
@@ -91,13 +89,10 @@ def periods(times: Floats, length: float) -> Sparse:
 
 
 def _number_distinct(posts: Sequence[Post], times: Sequence[float | None], progress: Progress) -> Ints:
-    known: dict[object, int] = {}
-    rows = np.zeros(len(posts), int)
-    for number in paced(range(len(posts)), _STAGE, progress):
-        text, time = lower(" ".join(posts[number].words)), times[number]
-        # The same words on another day may be about another event, and posts without words are not copies.
-        rows[number] = known.setdefault((text, time and time // DAY) if text else number, len(known))
-    return rows
+    """The same words on another day may be about another event, and posts without words are not copies."""
+    texts = (lower(" ".join(post.words)) for post in paced(posts, _STAGE, progress))
+    dated = enumerate(zip(texts, times, strict=True))
+    return renamed((text, time and time // DAY) if text else number for number, (text, time) in dated)[0]
 
 
 def _content_words(post: Post) -> list[str]:
@@ -109,7 +104,7 @@ def _weigh_terms(documents: list[list[str]], progress: Progress) -> tuple[Sparse
     counts, forms = count_terms(paced(documents, _STAGE, progress))
     stemmer = Stemmer("english", 0)
     # People drop accents at will. In other languages the English stemmer does little but remove plurals.
-    plain = (unicodedata.normalize("NFD", lower(form)).translate(_ACCENTS) for form in paced(forms, _STAGE, progress))
+    plain = (without_accents(lower(form)) for form in paced(forms, _STAGE, progress))
     numbers, distinct = renamed(form if form.startswith("#") else stemmer.stemWord(form) for form in plain)
     stems = membership(numbers).T.tocsr()
     uses = document_frequencies(counts)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from storyjudge_engine.text.arrays import Ints, Sparse, dense_labels, rank_within, tally
+from storyjudge_engine.text.arrays import Ints, dense_labels
 
 SMALLEST_EVENT = 5  # Fewer distinct posts cannot train a classifier.
 
@@ -14,11 +14,3 @@ def renumber(labels: Ints) -> Ints:
 
 def members(labels: Ints) -> list[Ints]:
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
-
-
-def strongest(matrix: Sparse, count: int) -> Sparse:
-    """The matrix with only the largest `count` values of each row."""
-    cells = matrix.tocoo()
-    order, ranks = rank_within(cells.row, cells.data)
-    kept = order[ranks < count]
-    return tally(cells.row[kept], cells.col[kept], matrix.shape, cells.data[kept])

@@ -6,10 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
-from storyjudge_engine.text.words import lower
+from storyjudge_engine.text.words import MARKS, lower
 
-# The ranges are the vowel signs of Indic scripts and Thai, which `\w` leaves out.
-HASHTAG = re.compile(r"[#＃](\w[\w\u0300-\u036f\u0900-\u0963\u0966-\u0e4e]*)")
+HASHTAG = re.compile(rf"[#＃](\w[\w{MARKS}]*)")
 _LONGEST_WORD = 20
 
 

@@ -6,9 +6,19 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
-from storyjudge_engine.posts.groups import SMALLEST_EVENT, renumber, strongest
+from storyjudge_engine.posts.groups import SMALLEST_EVENT, renumber
 from storyjudge_engine.progress import Progress
-from storyjudge_engine.text.arrays import Bools, Floats, Ints, Sparse, membership, rank_within, row_sums, scale_columns
+from storyjudge_engine.text.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Sparse,
+    membership,
+    rank_within,
+    row_sums,
+    scale_columns,
+    strongest,
+)
 
 _CHOICES = 3
 _FIRST_SHARE = 0.6

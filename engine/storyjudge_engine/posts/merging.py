@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-from scipy.special import expit
 
 from storyjudge_engine.posts.evidence import Pairs, weigh_pairs
 from storyjudge_engine.posts.features import Features
 from storyjudge_engine.posts.groups import renumber
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.text.arrays import Floats, Ints, Sparse
+from storyjudge_engine.text.networks import Network
 from storyjudge_resources import FOLDER
 
 Weights = dict[str, Floats]
@@ -19,6 +19,7 @@ Rule = Callable[[Ints, Pairs], Floats]  # From the labels and their pairs to the
 
 RULE_FILE = FOLDER / "posts" / "merge-rule.json"
 
+# The least chance of a merge in each round, so that sure merges add their evidence before doubtful ones are judged.
 _BARS = (0.95, 0.9, 0.9, 0.85, 0.8, 0.8, 0.7, 0.7, 0.6, 0.6)
 _MOST_ROUNDS = 25
 
@@ -29,17 +30,16 @@ def fitted_rule(labels: Ints, pairs: Pairs) -> Floats:
 
 
 def network(weights: Weights, labels: Ints, pairs: Pairs) -> Floats:
+    """A `Rule`, once it is given its weights. Only the rules that watch a fit need the labels."""
     evidence = np.column_stack([pairs.evidence[name] for name in weights["evidence"]])
     # Beyond what it was fitted on, a network's answers are arbitrary.
     evidence = np.clip(evidence, weights["lowest"], weights["highest"])
-    hidden = np.tanh(evidence @ weights["hidden"] + weights["hidden_bias"])
-    return np.asarray(expit(hidden @ weights["output"] + weights["output_bias"]))
+    return Network.of(weights).chances(evidence, np.tanh)
 
 
 def merge(labels: Ints, features: Features, links: Sparse, threshold: float, rule: Rule, progress: Progress) -> Ints:
     bars = iter(_BARS)
-    for done in range(_MOST_ROUNDS):
-        progress("Merging clusters", done, _MOST_ROUNDS)
+    for _ in paced(range(_MOST_ROUNDS), "Merging clusters", progress, every=1):
         pairs = weigh_pairs(labels, features, links, progress)
         if not len(pairs.smaller):
             break

@@ -102,7 +102,7 @@ class PostSettings(Settings):
 
 POSTS = Detector(
     name="posts",
-    version=1,
+    version=2,
     kind="clustering",
     summary="Groups short social posts by the event that they talk about.",
     settings=PostSettings,

@@ -5,7 +5,6 @@ from scipy import sparse
 
 from storyjudge_engine.posts.features import Features
 from storyjudge_engine.posts.graph import Graph
-from storyjudge_engine.posts.groups import strongest
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.text.arrays import (
     Floats,
@@ -14,7 +13,9 @@ from storyjudge_engine.text.arrays import (
     membership,
     rank_within,
     scale_columns,
+    strongest,
     unit_sparse_rows,
+    values_at,
     with_values,
 )
 from storyjudge_engine.text.neighbours import pair_similarities
@@ -35,7 +36,7 @@ def best_terms(labels: Ints, features: Features, progress: Progress) -> list[lis
     clusters, terms = top.row[order], top.col[order]
     ranked: list[dict[str, float]] = [{} for _ in range(uses.shape[0])]
     if len(order):
-        counts = np.asarray(uses[clusters, terms]).ravel()
+        counts = values_at(uses, clusters, terms)
         for place in paced(range(len(order)), "Naming clusters", progress, every=20_000):
             ranked[clusters[place]][features.spellings[terms[place]]] = counts[place]
     return [_without_echoes(counts)[:_SHOWN] for counts in paced(ranked, "Naming clusters", progress)]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from storyjudge_engine.progress import Progress, paced
-from storyjudge_engine.text.arrays import Floats, Ints, tally, unit_rows
+from storyjudge_engine.text.arrays import Floats, Ints, rows_of_cells, tally, unit_rows
 from storyjudge_engine.text.embeddings import centre
 from storyjudge_engine.text.terms import number_terms
 
@@ -24,7 +24,7 @@ def corpus_vectors(documents: Sequence[Sequence[str]], progress: Progress) -> Fl
     """For each post, the sum of its skip-gram word vectors next to its own paragraph (PV-DBOW) vector."""
     uses, ends, terms = number_terms(paced(documents, _STAGE, progress))
     lengths = np.diff(ends)
-    owners = np.repeat(np.arange(len(documents)), lengths)
+    owners = rows_of_cells(ends)
     random = np.random.default_rng(0)
     # Words and posts share one table of inputs, since both are trained to predict a post's words.
     inputs = (random.random((len(terms) + len(documents), _DIMENSIONS), np.float32) - 0.5) / _DIMENSIONS

@@ -6,10 +6,12 @@ from math import inf
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.sources.figures import read_figures, source_key
-from storyjudge_engine.sources.network import Network, Sections, read_sections
+from storyjudge_engine.sources.network import Network
 from storyjudge_engine.sources.scales import out_of_ten, standings, weekly_articles
+from storyjudge_engine.sources.sections import Sections, read_sections
 from storyjudge_engine.sources.settings import SourceSettings
 
 _EXAMPLES = 5
@@ -18,11 +20,11 @@ Standings = Mapping[str, Mapping[str, float]]
 
 
 def detect(articles: Sequence[Article], settings: SourceSettings, context: Context) -> list[Candidate]:
-    literal = settings.method == "thesis"
-    table = standings(read_figures(settings.figures), literal) if settings.figures else {}
+    as_thesis = settings.method == "thesis"
+    table = standings(read_figures(settings.figures), as_thesis) if settings.figures else {}
     if not articles:
         return []
-    sections = context.cached("sections", literal, lambda: read_sections(articles, literal, context.progress))
+    sections = context.cached("sections", as_thesis, lambda: read_sections(articles, as_thesis, context.progress))
     notes = _check(sections, len(articles), bool(table))
     network = Network(sections, settings.min_articles, context.progress)
     if not network.largest:
@@ -38,8 +40,7 @@ def detect(articles: Sequence[Article], settings: SourceSettings, context: Conte
         )
     chosen = [network.find(settings.query)] if settings.query.strip() else network.largest[: settings.categories]
     found = []
-    for done, category in enumerate(chosen):
-        context.progress("Ranking sources", done, len(chosen))
+    for category in paced(chosen, "Ranking sources", context.progress, every=1):
         found += _rank(category, network, known, settings)
     context.findings.update(network=network.edges(chosen), notes=notes)
     return found

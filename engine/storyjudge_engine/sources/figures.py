@@ -1,6 +1,5 @@
 """Reads the user's table of traffic and social figures."""
 
-import codecs
 import csv
 import io
 import re
@@ -64,16 +63,14 @@ def read_figures(path: str) -> Figures:
 
 def _read_text(path: str) -> str:
     try:
-        data = Path(path).expanduser().read_bytes()
+        text = Path(path).expanduser().read_text(encoding="utf-8-sig")
+    except UnicodeError:
+        raise StoryjudgeError(f"{path} is not UTF-8 text. Save the table as CSV, in UTF-8.") from None
     except (OSError, ValueError, RuntimeError) as error:
         reason = getattr(error, "strerror", None) or "that is not a valid path"
         raise StoryjudgeError(f"The figures in {path} cannot be read: {reason}.") from None
-    try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")  # What Excel saves by default.
     if "\0" in text:
-        raise StoryjudgeError(f"{path} is not a CSV file. Save the table as CSV.")
+        raise StoryjudgeError(f"{path} is not a CSV file. Save the table as CSV, in UTF-8.")
     return text
 
 

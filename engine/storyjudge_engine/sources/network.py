@@ -2,49 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import combinations
 from math import sqrt
-from typing import NamedTuple
+from operator import contains, eq
 
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, paced
-from storyjudge_engine.records import Article
-from storyjudge_engine.sources.urls import category_name, tag_url
-
-
-class Item(NamedTuple):
-    time: float | None
-    id: str
-
-
-@dataclass
-class Sections:
-    """The articles by their source and their URL's categories."""
-
-    items: dict[tuple[str, tuple[str, ...]], list[Item]] = field(default_factory=lambda: defaultdict(list))
-    sites: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # Of each source.
-    without_url: int = 0
-    without_date: int = 0
-
-
-def read_sections(articles: Sequence[Article], literal: bool, progress: Progress) -> Sections:
-    sections, seen = Sections(), set()
-    for article in paced(articles, "Tagging URLs", progress, every=2000):
-        sections.without_date += article.time is None
-        if (url := tag_url(article.url)) is None:
-            sections.without_url += 1
-            continue
-        # A feed lists a live page again at each update. Where the name is a script, the query tells pages apart.
-        page = hash((url, article.url if "." in url.article or len(url.article) < 12 else ""))
-        if page not in seen and (categories := url.paths() if literal else url.categories()):
-            seen.add(page)
-            site = url.site
-            source = (article.source or "").strip() or site
-            sections.items[source, categories].append(Item(article.time, article.id))
-            sections.sites[source][site] += 1
-    return sections
+from storyjudge_engine.sources.sections import Item, Sections
+from storyjudge_engine.sources.urls import category_name
 
 
 class Network:
@@ -72,9 +38,9 @@ class Network:
         """The category of this name or, failing that, the largest whose name contains it."""
         typed = "-".join(query.lower().split())
         names = [name for name in (typed, category_name(typed)) if name]
-        for fits in (str.__eq__, lambda name, category: f"-{name}-" in f"-{category}-", lambda n, c: n in c):
+        for holds in (eq, _holds_words, contains):
             for category in self.largest:
-                if any(fits(name, category) for name in names):
+                if any(holds(category, name) for name in names):
                     return category
         hints = get_close_matches(typed, self.largest[:2000], 5, 0.7) or self.largest[:10]
         raise StoryjudgeError(f"No category in the articles' URLs matches {query!r}. Try: {', '.join(hints)}.")
@@ -91,3 +57,7 @@ class Network:
         pairs = [(one, other) for one, links in self.links.items() for other in links if one < other]
         pairs.sort(key=lambda pair: (pair not in near, -self.links[pair[0]][pair[1]], pair))
         return [[one, other, self.links[one][other]] for one, other in pairs[:limit]]
+
+
+def _holds_words(category: str, name: str) -> bool:
+    return f"-{name}-" in f"-{category}-"

@@ -5,9 +5,10 @@ from math import log, log1p
 from statistics import fmean
 
 from storyjudge_engine.sources.figures import Figures
-from storyjudge_engine.sources.network import Item
+from storyjudge_engine.sources.sections import Item
+from storyjudge_engine.text.dates import DAY
 
-_WEEK = 7 * 86400
+_WEEK = 7 * DAY
 _PARTS = {"Traffic": ("visits", "rank", "pagerank"), "Social media": ("followers", "likes")}
 _LAST_RANK = 1e7  # Public rankings of sites end about here.
 

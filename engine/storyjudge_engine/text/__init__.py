@@ -1,1 +1,1 @@
-"""Words and vectors that several detectors share."""
+"""Words, vectors and small models that several detectors share."""

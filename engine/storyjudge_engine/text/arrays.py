@@ -29,6 +29,21 @@ def row_sums(matrix: Sparse) -> Floats:
     return np.asarray(matrix @ np.ones(matrix.shape[1], np.float32))
 
 
+def column_sums(matrix: Sparse) -> Floats:
+    return np.asarray(np.ones(matrix.shape[0], np.float32) @ matrix)
+
+
+def rows_of_cells(ends: Ints) -> Ints:
+    """The row of each stored value, from a matrix's `indptr` or any other running total that starts at 0."""
+    return np.repeat(np.arange(len(ends) - 1), np.diff(ends))
+
+
+def values_at(matrix: Sparse, rows: Ints, columns: Ints) -> Floats:
+    """The value of each of these cells. There must be at least one."""
+    searchable = matrix if matrix.has_sorted_indices else matrix.sorted_indices()
+    return np.asarray(searchable[rows, columns]).ravel()
+
+
 def scale_rows(matrix: Sparse, factors: Floats) -> Sparse:
     return with_values(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
 
@@ -53,6 +68,14 @@ def rank_within(groups: Ints, values: Floats) -> tuple[Ints, Ints]:
     return order, np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
 
 
+def strongest(matrix: Sparse, count: int) -> Sparse:
+    """The matrix with only the largest `count` values of each row."""
+    cells = matrix.tocoo()
+    order, ranks = rank_within(cells.row, cells.data)
+    kept = order[ranks < count]
+    return tally(cells.row[kept], cells.col[kept], matrix.shape, cells.data[kept])
+
+
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None) -> Sparse:
     """How often each cell is named, or the sum of its weights."""
     values = np.ones(len(rows), np.float32) if weights is None else weights
@@ -64,10 +87,6 @@ def distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
     keys = np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second)
     keys, positions = np.unique(keys, return_index=True)
     return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32), positions
-
-
-def column_sums(matrix: Sparse) -> Floats:
-    return np.asarray(np.ones(matrix.shape[0], np.float32) @ matrix)
 
 
 def membership(labels: Ints) -> Sparse:

@@ -2,14 +2,16 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy import sparse
 
 from storyjudge_engine.text.arrays import Floats, Ints, Sparse, unit_sparse_rows, with_values
+
+Value = TypeVar("Value", bound=Hashable)
 
 
 class TermCounts(NamedTuple):
@@ -60,7 +62,7 @@ def tfidf(counts: Sparse, idf: Floats | None = None) -> Sparse:
     return unit_sparse_rows(with_values(counts, (1 + np.log(counts.data)) * idf[counts.indices]))
 
 
-def renamed(terms: Iterable[str]) -> tuple[Ints, list[str]]:
-    """Number a vocabulary's new forms, such as its stems: each old term's new number, and the distinct new terms."""
-    numbers, _, distinct = number_terms([terms])
-    return numbers, distinct
+def renamed(values: Iterable[Value]) -> tuple[Ints, list[Value]]:
+    """A number for each value, such as each word's stem, and the distinct values in order of first use."""
+    known: defaultdict[Value, int] = defaultdict(count().__next__)
+    return np.fromiter(map(known.__getitem__, values), np.int32), list(known)

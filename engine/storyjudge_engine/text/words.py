@@ -4,6 +4,10 @@ import re
 import unicodedata
 from functools import cache
 
+# For a character class: the accents, Arabic vowels, and vowel signs of Indian scripts and Thai, which `\w` leaves out.
+MARKS = "\u0300-\u036f\u064b-\u0652\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"
+
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 # Thai, Lao, Myanmar, Khmer, kana and Han, which put no spaces between words.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
@@ -20,6 +24,10 @@ def words(text: str) -> list[str]:
 def lower(text: str) -> str:
     """Lower case, without the loose dot that Python leaves of a Turkish İ."""
     return text.replace("İ", "i").lower()
+
+
+def without_accents(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).translate(_ACCENTS)
 
 
 def cased_words(text: str) -> list[str]:

@@ -9,9 +9,9 @@ from storyjudge_engine.infoboxes.entries.gathering import Gathered
 from storyjudge_engine.infoboxes.entries.name_types import checked_type
 from storyjudge_engine.infoboxes.entries.novelty import Background
 from storyjudge_engine.infoboxes.entries.roles import Role, co_occurring_role, described_role
-from storyjudge_engine.infoboxes.keyphrases.phrases import singular
+from storyjudge_engine.infoboxes.reading.phrases import singular
 from storyjudge_engine.infoboxes.settings import InfoboxSettings
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Candidate
 
 _CONNECTIONS = 3
@@ -30,8 +30,7 @@ def assemble(
     supported = [entry for entry in gathered.entries if _is_supported(entry, read)]
     shortlist = _balanced(_distinct((supported or gathered.entries)[:_CONSIDERED]), 2 * settings.entries + 10)
     shares, scores = {}, {}
-    for done, entry in enumerate(shortlist):
-        progress("Comparing with other times", done, len(shortlist))
+    for entry in paced(shortlist, "Comparing with other times", progress, every=1):
         shares[entry.phrase] = background.share(entry)
         everyday = min(1, shares[entry.phrase] * read / len(entry.article_ids))
         scores[entry] = entry.score * (1 - _EVERYDAY_PENALTY * everyday)
@@ -42,8 +41,7 @@ def assemble(
         if scores[entry] >= _LEAST_SCORE * scores[best[0]]
     ]
     names = [entry for entry in chosen if entry.type != "concept"]
-    for done, entry in enumerate(chosen):
-        progress("Finding roles", done, len(chosen))
+    for entry in paced(chosen, "Finding roles", progress, every=1):
         role = _role(entry, gathered, settings)
         fields = {
             "subject": subject,

@@ -3,7 +3,7 @@
 import re
 
 from storyjudge_engine.infoboxes.entries.surroundings import Surroundings
-from storyjudge_engine.infoboxes.keyphrases.phrases import Use, plain
+from storyjudge_engine.infoboxes.reading.phrases import Use, plain
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
 
 _ASIDE = r"(?:(?:,D,)?CP{1,3})?(?:(?:,D)?,w|,[TNPJDSfI]{1,9},|,(?=G))?"  # An age, a partner, "who" or an apposition.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from storyjudge_engine.infoboxes.entries.surroundings import Surroundings
-from storyjudge_engine.infoboxes.keyphrases.phrases import Use, plain, singular
+from storyjudge_engine.infoboxes.reading.phrases import Use, plain, singular
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
 
 _OWNER = r"(?:[NPJ]{1,3}S)?"

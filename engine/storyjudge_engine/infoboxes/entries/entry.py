@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from storyjudge_engine.infoboxes.keyphrases.phrases import Use
+from storyjudge_engine.infoboxes.reading.phrases import Use
 from storyjudge_engine.records import Article
 
 EntryType = Literal["person", "place", "organisation", "concept"]

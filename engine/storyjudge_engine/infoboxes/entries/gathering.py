@@ -6,14 +6,13 @@ from heapq import nlargest
 from math import exp
 from typing import NamedTuple
 
+from storyjudge_engine.infoboxes.entries.concepts import find_concepts
 from storyjudge_engine.infoboxes.entries.entry import Entry, Mention
 from storyjudge_engine.infoboxes.entries.names import find_names
 from storyjudge_engine.infoboxes.entries.subjects import Subject
 from storyjudge_engine.infoboxes.entries.variants import merge_names
 from storyjudge_engine.infoboxes.keyphrases.choosing import score_phrases
-from storyjudge_engine.infoboxes.keyphrases.extractors import hashtags
-from storyjudge_engine.infoboxes.keyphrases.phrases import Key, Use, is_news_talk, plain, singular, usual_spelling
-from storyjudge_engine.infoboxes.reading.frequencies import UNSEEN_RARITY, frequencies
+from storyjudge_engine.infoboxes.reading.phrases import Key, is_news_talk, plain, singular
 from storyjudge_engine.infoboxes.reading.reader import Reading
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
 from storyjudge_engine.infoboxes.settings import Method
@@ -23,8 +22,6 @@ from storyjudge_engine.text.words import words
 _MOST_CONCEPTS = 500
 _RANKED_WORDS = 350  # Of each text. The news is at the top, and ranking is the slowest step.
 _CONCEPT_WEIGHT = 1.8  # Puts a key-phrase's chance on the scale of a name's prominence.
-_WEAK_CONCEPT = 0.7  # For a lone word, or a phrase that opens with a name.
-_TELLING_RARITY = 4  # Commoner words, such as "deal", say less.
 _FULL_LENGTH = 80  # Words. In a shorter article, such as a post, any phrase has a high chance.
 
 
@@ -50,62 +47,13 @@ def gather(readings: Iterable[Reading], subject: Subject, method: Method, progre
             scores = (_CONCEPT_WEIGHT * scores).clip(max=1) * length * weights[article.id]
         for key, score in zip(found, scores.tolist(), strict=True):
             totals[key] += score
-    entries = merge_names(_without_outlets(names, subject), progress)
-    for entry in entries:
+    entries = merge_names(list(_without_outlets(names, subject, progress)), progress)
+    for entry in paced(entries, "Ranking names", progress):
         entry.score = _prominence(entry, weights) if method == "learned" else len(entry.mentions)
     best = {key: totals[key] for key in nlargest(_MOST_CONCEPTS, totals, key=totals.__getitem__)}
-    entries += _concepts(best, _mentions(best, kept, progress), entries, progress)
+    entries += find_concepts(best, kept, entries, progress)
     entries = [entry for entry in entries if singular(entry.phrase.split()[-1]) not in vocabulary().page_parts]
     return Gathered(sorted(entries, key=lambda entry: -entry.score), _importance(best), weights)
-
-
-def _mentions(keys: Iterable[Key], readings: list[Reading], progress: Progress) -> dict[Key, list[Mention]]:
-    found: dict[Key, list[Mention]] = {key: [] for key in keys}
-    lengths: dict[str, set[int]] = defaultdict(set)
-    for key in filter(None, found):
-        lengths[key[-1]].add(len(key))
-    for done, reading in enumerate(readings):
-        progress("Finding concepts", done, len(readings))
-        for passage in reading.passages:
-            stems = tuple(map(singular, passage.words))
-            for stop, stem in enumerate(stems, 1):
-                for length in lengths.get(stem, ()):
-                    is_noun = length > 1 or passage.tags[stop - 1] in "NP"
-                    if is_noun and length <= stop and (key := stems[stop - length : stop]) in found:
-                        found[key].append(Mention(reading.article, Use(passage, stop - length, stop)))
-            for use in hashtags(passage):
-                found.get(use.key, []).append(Mention(reading.article, use))
-    return found
-
-
-def _concepts(
-    scores: Mapping[Key, float], found: Mapping[Key, list[Mention]], names: list[Entry], progress: Progress
-) -> list[Entry]:
-    """The key-phrases that are not names, nor titles such as "prime minister", which belong in a role."""
-    taken = {mention.use.key: len(entry.mentions) for entry in names for mention in entry.mentions}
-    concepts = []
-    for key, score in paced(scores.items(), "Listing concepts", progress, every=50):
-        mentions = found[key]
-        uses = [mention.use for mention in mentions[:: len(mentions) // 50 + 1]]
-        is_name = 2 * taken.get(key, 0) > len(mentions) or 2 * sum(map(_ends_in_a_name, uses)) >= len(uses)
-        if not is_name and key[-1] not in vocabulary().titles and not _is_a_figure(uses[0]):
-            is_weak = len(key) == 1 or uses[0].passage.kinds[uses[0].first] in "plot"
-            weighed = score * (_WEAK_CONCEPT if is_weak else 1)
-            weighed *= min(1, sum(frequencies().rarities.get(stem, UNSEEN_RARITY) for stem in key) / _TELLING_RARITY)
-            concepts.append(Entry(usual_spelling(uses), [], "concept", mentions, is_name=False, score=weighed))
-    return concepts
-
-
-def _is_a_figure(use: Use) -> bool:
-    return use.passage.tags[use.first] == "D" or (not use.is_hashtag and use.words[-1][0].isdigit())
-
-
-def _ends_in_a_name(use: Use) -> bool:
-    """Or stands before one, or begins inside one."""
-    passage, last = use.passage, use.stop - 1
-    is_proper = passage.field == "text" and "P" in passage.tags[last : last + 2]
-    is_cut = use.first > 0 and passage.tags[use.first - 1 : use.first + 1] == "PP"
-    return not use.is_hashtag and (passage.kinds[last] in "plont" or is_proper or is_cut)
 
 
 def _importance(scores: Mapping[Key, float]) -> dict[str, float]:
@@ -117,11 +65,11 @@ def _importance(scores: Mapping[Key, float]) -> dict[str, float]:
     return {stem: total / most for stem, total in totals.items()}
 
 
-def _without_outlets(names: list[Mention], subject: Subject) -> Iterator[Mention]:
+def _without_outlets(names: list[Mention], subject: Subject, progress: Progress) -> Iterator[Mention]:
     """An outlet only carries the news, unless the subject names it."""
     sources = {name for source in {article.source or "" for article in subject.articles} for name in _own_names(source)}
     wanted = set(words(subject.name))
-    for mention in names:
+    for mention in paced(names, "Merging names", progress, every=1000):
         spelt = [plain(word) for word in mention.use.words]
         if wanted.issuperset(spelt) or not (is_news_talk(spelt) or "".join(spelt).removeprefix("the") in sources):
             yield mention

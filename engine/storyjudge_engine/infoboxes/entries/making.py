@@ -11,6 +11,7 @@ from storyjudge_engine.infoboxes.entries.subjects import Subject, find_subjects
 from storyjudge_engine.infoboxes.reading.reader import read, spacy_languages
 from storyjudge_engine.infoboxes.settings import InfoboxSettings
 from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.stories.windows import in_time_order
 
 
 def make_infoboxes(
@@ -18,7 +19,7 @@ def make_infoboxes(
 ) -> tuple[list[Candidate], dict[str, Any]]:
     """The entries, and the run's findings."""
     subjects = find_subjects(articles, settings, context)
-    by_time = sorted((one for one in articles if one.time is not None), key=lambda one: (one.time, one.id))
+    by_time = in_time_order([article for article in articles if article.time is not None])
     entries: list[Candidate] = []
     timeless = 0
     for subject in subjects:

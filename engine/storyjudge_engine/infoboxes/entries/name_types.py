@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from storyjudge_engine.infoboxes.entries.entry import Entry, EntryType, Mention
-from storyjudge_engine.infoboxes.keyphrases.phrases import Use, plain, singular
 from storyjudge_engine.infoboxes.reading.frequencies import frequencies
+from storyjudge_engine.infoboxes.reading.phrases import Use, plain, singular
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
 from storyjudge_engine.places.gazetteer import open_gazetteer
 from storyjudge_engine.places.schema import Form

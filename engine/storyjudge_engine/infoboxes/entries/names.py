@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from storyjudge_engine.infoboxes.keyphrases.phrases import Use, plain, singular
 from storyjudge_engine.infoboxes.reading.frequencies import frequencies
-from storyjudge_engine.infoboxes.reading.passages import Passage
+from storyjudge_engine.infoboxes.reading.passages import NAME_KINDS, Passage
+from storyjudge_engine.infoboxes.reading.phrases import Use, plain, singular
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
 
 _NAME = re.compile(r"W(?:l{0,2}W)*")  # Words of a name, and the links between them.
-_NAMED = "plon"
 _LONGEST = 8
 
 
@@ -52,16 +51,16 @@ def _marks(passage: Passage) -> str:
     marks: list[str] = []
     for at, (word, tag, kind) in enumerate(zip(words, passage.tags, passage.kinds, strict=True)):
         if word[0].isupper() or (word[0].isalpha() and tag == "P" and not word.islower()):
-            named = kind in _NAMED or (tag == "P" and not title_case and kind != "t")
+            named = kind in NAME_KINDS or (tag == "P" and not title_case and kind != "t")
             is_word = (
                 named
                 and not (tag in "TIC" and len(word) < 5)
-                and not (kind not in _NAMED and plain(word) in lists.times)
+                and not (kind not in NAME_KINDS and plain(word) in lists.times)
             )
             is_word |= word == "Day" and marks[-1:] == ["W"]
             marks.append("W" if is_word or (len(word) == 2 and word[1] == "." and at) else " ")
         elif word in lists.name_links:
-            marks.append("l" if kind in _NAMED or word in lists.particles else " ")
+            marks.append("l" if kind in NAME_KINDS or word in lists.particles else " ")
         else:
             marks.append("l" if word in lists.particles or (tag == "S" and kind in "on") else " ")
     return "".join(marks)
@@ -88,10 +87,10 @@ def _parts(passage: Passage, first: int, stop: int) -> Iterator[tuple[int, int]]
     elif person == first + 1 and kinds[first] in "on" and passage.words[first].istitle():
         is_known = plains[first] in lists.heads | lists.fragments or singular(plains[first]) in frequencies().rarities
         person = person if is_known else first  # A first name that the tagger missed.
-    if first < person < stop or (person == stop and titles and kinds[titles[-1]] not in _NAMED):
+    if first < person < stop or (person == stop and titles and kinds[titles[-1]] not in NAME_KINDS):
         office = min((at for at in titles if at < person), default=person)
         if body := re.match("[lo]+", kinds[first:office]):
             yield first, first + body.end()
         yield person, stop
-    elif set(kinds[first:stop]) & set(_NAMED) or stop - first > 1 or plains[first] in lists.whole_names:
+    elif set(kinds[first:stop]) & set(NAME_KINDS) or stop - first > 1 or plains[first] in lists.whole_names:
         yield first, stop

@@ -7,9 +7,10 @@ from typing import Literal
 
 from storyjudge_engine.infoboxes.entries.entry import Entry
 from storyjudge_engine.records import Article
+from storyjudge_engine.text.dates import DAY
 
-_LONGEST_LULL = 3 * 86400  # Seconds without a report, after which the event is over.
-_LONG_RUNNING = 30 * 86400
+_LONGEST_LULL = 3 * DAY  # Without a report, after which the event is over.
+_LONG_RUNNING = 30 * DAY
 _MOST_ARTICLES = 1000  # On each side of the event.
 _OPENING = 4000  # Characters searched of each.
 _RARE = 0.002  # The share of other articles that may have a novel phrase.
@@ -21,9 +22,9 @@ class Background:
     def __init__(self, event: Sequence[Article], by_time: Sequence[Article], around: bool) -> None:
         self._texts: list[str] = []
         if times := sorted(article.time for article in event if article.time is not None):
-            start, end = busiest_period(times, _LONGEST_LULL)
+            start, end = _busiest_period(times, _LONGEST_LULL)
             if end - start > _LONG_RUNNING and (start, end) == (by_time[0].time, by_time[-1].time):
-                start, end = busiest_period(times, 0)  # It never leaves the news, so only its peak is the event.
+                start, end = _busiest_period(times, 0)  # It never leaves the news, so only its peak is the event.
             first, stop = bisect_left(by_time, start, key=_time), bisect_right(by_time, end, key=_time)
             before, after = by_time[max(0, first - _MOST_ARTICLES) : first], by_time[stop : stop + _MOST_ARTICLES]
             others = [*before, *after] if around or not before else before
@@ -46,7 +47,7 @@ class Background:
         return None if not self else "novel" if share <= _RARE else "active"
 
 
-def busiest_period(times: Sequence[float], lull: float) -> tuple[float, float]:
+def _busiest_period(times: Sequence[float], lull: float) -> tuple[float, float]:
     """The shortest stretch with half of the sorted times, widened until reports pause."""
     half = len(times) // 2
     first = min(range(len(times) - half), key=lambda at: times[at + half] - times[at])

@@ -9,7 +9,7 @@ from storyjudge_engine.infoboxes.entries.descriptions import Description, descri
 from storyjudge_engine.infoboxes.entries.entry import Entry, Mention
 from storyjudge_engine.infoboxes.entries.gathering import Gathered
 from storyjudge_engine.infoboxes.entries.surroundings import surroundings
-from storyjudge_engine.infoboxes.keyphrases.phrases import Key, Use, singular, usual_spelling
+from storyjudge_engine.infoboxes.reading.phrases import Key, Use, singular, usual_spelling
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
 
 _ENOUGH = 400  # Mentions.

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from storyjudge_engine.infoboxes.keyphrases.phrases import Use, plain
+from storyjudge_engine.infoboxes.reading.phrases import Use, plain
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
 
 _REACH = 20

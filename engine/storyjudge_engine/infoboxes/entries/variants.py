@@ -1,16 +1,17 @@
 """Merges the variants of a name: surnames, middle names, initials and short forms."""
 
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from storyjudge_engine.infoboxes.entries.entry import Entry, EntryType, Mention
 from storyjudge_engine.infoboxes.entries.name_types import type_of
-from storyjudge_engine.infoboxes.keyphrases.phrases import Key, plain, usual_spelling
+from storyjudge_engine.infoboxes.reading.phrases import Key, plain, usual_spelling
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
+from storyjudge_engine.text.words import without_accents
 
+_STAGE = "Merging names"
 _MOST_ALIASES = 5
 _LEAST_SHARE = 0.003  # Of the mentions. A rarer form is likely to be a misprint or a misreading.
 _OVERWHELMING = 6  # Times as often as another bearer of the surname.
@@ -18,33 +19,39 @@ _OVERWHELMING = 6  # Times as often as another bearer of the surname.
 Names = dict[Key, list[Mention]]
 
 
-def merge_names(mentions: Iterable[Mention], progress: Progress) -> list[Entry]:
+def merge_names(mentions: Sequence[Mention], progress: Progress) -> list[Entry]:
     names: Names = defaultdict(list)
-    for mention in mentions:
+    for mention in paced(mentions, _STAGE, progress, every=1000):
         names[_name_key(mention.use.words)].append(mention)
-    progress("Merging names", 1, 3)
-    types = {key: type_of(found) for key, found in names.items()}
-    for key in names:
-        # Keith Lamont Scott is a person if Scott is.
-        if len(key) > 1 and types.get(key[-1:]) == "person" and not _is_plainly_impersonal(key):
-            types[key] = type_of(names[key] + names[key[-1:]][: 2 * len(names[key])])
+    types = _types(names, progress)
     # The commonest form of a long name stands for the others.
     usual: dict[Key, Key] = {}
     long_names: Names = defaultdict(list)
-    for key in sorted((key for key in names if len(key) > 1), key=lambda key: -len(names[key])):
+    for key in _commonest_first({key: found for key, found in names.items() if len(key) > 1}, progress):
         long_names[usual.setdefault(_essence(key, types[key]), key)] += names[key]
     expansions: dict[Key, list[Key]] = defaultdict(list)
-    for key in sorted(long_names, key=lambda key: -len(long_names[key])):
+    for key in _commonest_first(long_names, progress):
         for short in dict.fromkeys(_short_forms(key, types[key], names, types)):
             expansions[short].append(key)
-    progress("Merging names", 2, 3)
     articles = {key: {mention.article.id for mention in found} for key, found in long_names.items()}
     merged: Names = defaultdict(list, {key: list(found) for key, found in long_names.items()})
-    for key, found in names.items():
-        for mention in found if len(key) == 1 else ():
+    for key in (key for key in names if len(key) == 1):
+        for mention in paced(names[key], _STAGE, progress):
             merged[_meant(mention, types[key], expansions[key], articles, types) or key].append(mention)
-    progress("Merging names", 3, 3)
-    return [_entry(key, found) for key, found in merged.items()]
+    return [_entry(key, found) for key, found in paced(merged.items(), _STAGE, progress)]
+
+
+def _commonest_first(names: Names, progress: Progress) -> Iterator[Key]:
+    return paced(sorted(names, key=lambda key: -len(names[key])), _STAGE, progress)
+
+
+def _types(names: Names, progress: Progress) -> dict[Key, EntryType]:
+    types = {key: type_of(found) for key, found in paced(names.items(), _STAGE, progress)}
+    for key in paced(names, _STAGE, progress):
+        # Keith Lamont Scott is a person if Scott is.
+        if len(key) > 1 and types.get(key[-1:]) == "person" and not _is_plainly_impersonal(key):
+            types[key] = type_of(names[key] + names[key[-1:]][: 2 * len(names[key])])
+    return types
 
 
 def _is_plainly_impersonal(key: Key) -> bool:
@@ -63,8 +70,7 @@ def _name_key(words: list[str]) -> Key:
 
 @lru_cache(maxsize=50_000)
 def _folded(word: str) -> str:
-    bare = plain(word).removeprefix("al-").removeprefix("el-")
-    return "".join(c for c in unicodedata.normalize("NFKD", bare) if not "\u0300" <= c <= "\u036f")
+    return without_accents(plain(word).removeprefix("al-").removeprefix("el-"))
 
 
 def _essence(key: Key, type_: EntryType) -> Key:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from storyjudge_engine.infoboxes.keyphrases.extractors import hashtags, marked
-from storyjudge_engine.infoboxes.keyphrases.phrases import Key, Use, is_news_talk, plain, singular
 from storyjudge_engine.infoboxes.reading.passages import Passage
+from storyjudge_engine.infoboxes.reading.phrases import Key, Use, is_news_talk, plain, singular
 from storyjudge_engine.infoboxes.reading.reader import Reading
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
 from storyjudge_engine.text.arrays import Bools, Ints

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from storyjudge_engine.infoboxes.keyphrases.extractors import thesis_phrases
-from storyjudge_engine.infoboxes.keyphrases.phrases import Key, Use, by_key
 from storyjudge_engine.infoboxes.keyphrases.ranker import shipped_ranker
+from storyjudge_engine.infoboxes.reading.phrases import Key, Use, by_key
 from storyjudge_engine.infoboxes.reading.reader import Reading
 from storyjudge_engine.infoboxes.settings import Method
 from storyjudge_engine.text.arrays import Floats

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from storyjudge_engine.infoboxes.keyphrases.phrases import Use, is_news_talk
 from storyjudge_engine.infoboxes.reading.passages import Passage
+from storyjudge_engine.infoboxes.reading.phrases import Use, is_news_talk
 from storyjudge_engine.infoboxes.reading.reader import Reading
 from storyjudge_engine.infoboxes.settings import Method
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from storyjudge_engine.infoboxes.keyphrases.candidates import LONGEST, Candidates
-from storyjudge_engine.infoboxes.keyphrases.phrases import plain, singular
 from storyjudge_engine.infoboxes.reading.frequencies import UNSEEN_RARITY, frequencies
+from storyjudge_engine.infoboxes.reading.passages import NAME_KINDS
+from storyjudge_engine.infoboxes.reading.phrases import plain, singular
 from storyjudge_engine.infoboxes.reading.reader import Reading
 from storyjudge_engine.text.arrays import Bools, Floats, Ints, unit_rows
 from storyjudge_engine.text.embeddings import token_sums
@@ -37,7 +38,7 @@ def _of_uses(reading: Reading, found: Candidates) -> Features:
     kinds = np.array([*reading.title.kinds, *reading.text.kinds, "-"])
     first, last = found.first, found.stop - 1
     earliest = least(first)
-    named = np.isin(kinds, list("plon"))
+    named = np.isin(kinds, list(NAME_KINDS))
     shares = {
         "whole": whole,
         "opens": found.opens,
@@ -98,10 +99,10 @@ def _of_words(reading: Reading, found: Candidates) -> Features:
     sums = token_sums([plain(spellings.get(stem, stem)) for stem in stems])
     vectors = unit_rows(sums)
     lead = np.bincount(used[positions < _LEAD], minlength=len(stems))
-    gist, lead_gist = unit_rows(np.array([counts * rarity, lead * rarity], np.float32) @ vectors)
-    # Counting its near synonyms too, so that "blaze" gains from "fire".
-    echoes = np.maximum(vectors @ vectors.T - 0.25, 0) @ (counts * rarity)
     weight = counts * rarity
+    gist, lead_gist = unit_rows(np.array([weight, lead * rarity], np.float32) @ vectors)
+    # Counting its near synonyms too, so that "blaze" gains from "fire".
+    echoes = np.maximum(vectors @ vectors.T - 0.25, 0) @ weight
     of_word = {
         "count": np.log1p(counts),
         "early count": np.log(early + 0.05),

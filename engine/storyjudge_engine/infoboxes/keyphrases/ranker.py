@@ -4,14 +4,14 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from storyjudge_engine.infoboxes.keyphrases.candidates import find_candidates
 from storyjudge_engine.infoboxes.keyphrases.features import Features, describe
-from storyjudge_engine.infoboxes.keyphrases.phrases import Key, Use
+from storyjudge_engine.infoboxes.reading.phrases import Key, Use
 from storyjudge_engine.infoboxes.reading.reader import Reading
 from storyjudge_engine.infoboxes.reading.vocabulary import INFOBOX_FOLDER
 from storyjudge_engine.text.arrays import Floats
+from storyjudge_engine.text.networks import Network, relu
 
 RANKER_FILE = INFOBOX_FOLDER / "ranker.npz"
 
@@ -19,18 +19,12 @@ _MOST_DEVIATIONS = 4
 
 
 class Ranker(NamedTuple):
-    """Several small networks, whose hidden layers stand side by side."""
-
     means: Floats
     scales: Floats
-    hidden: Floats
-    hidden_bias: Floats
-    output: Floats
-    output_bias: Floats
+    network: Network
 
     def chances(self, table: Floats) -> Floats:
-        hidden = np.maximum(standardised(table, self.means, self.scales) @ self.hidden + self.hidden_bias, 0)
-        return np.asarray(expit(hidden @ self.output + self.output_bias))
+        return self.network.chances(standardised(table, self.means, self.scales), relu)
 
     def score(self, reading: Reading) -> tuple[dict[Key, list[Use]], Floats]:
         found = find_candidates(reading)
@@ -50,4 +44,4 @@ def standardised(table: Floats, means: Floats, scales: Floats) -> Floats:
 @cache
 def shipped_ranker() -> Ranker:
     with np.load(RANKER_FILE) as saved:
-        return Ranker(*(saved[name] for name in Ranker._fields))
+        return Ranker(saved["means"], saved["scales"], Network.of(saved))

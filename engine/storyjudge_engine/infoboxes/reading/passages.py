@@ -3,16 +3,19 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, replace
+from functools import cache
 
 from storyjudge_engine.infoboxes.reading.vocabulary import vocabulary
+from storyjudge_engine.text.words import MARKS
 
 # One letter a word, so that a regular expression can find phrases. Noun, proper noun, adjective, participle, number,
 # conjunction, possessive, determiner, preposition, verb, other and punctuation.
 TAGS = "NPJGDCSTIVO."
 # Person, location, organisation, another name, nationality or party, time or quantity, and none.
 KINDS = "plongt-"
+NAME_KINDS = "plon"
 
-_LETTER = "[\\w\u0300-\u036f\u064b-\u0652\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]"  # `\w` lacks combining marks.
+_LETTER = rf"[\w{MARKS}]"
 _TOKEN = (
     r"https?://\S+|(?:[^\W\d_]\.){{2,}}|(?:{abbreviations}|[A-Z])\.(?!\w)|\b(?i:[cdjlmnst]|qu|un|\w{{1,3}}ll)['’](?=[a-zà-ÿ]{{3}})"
     r"|(?<=\w)['’][sS]\b|[#@]?{letter}+(?:(?:[-&]|['’](?![sS]\b)|(?<=\d)[.,](?=\d)){letter}+)*|\n\s*|``|''|\S"
@@ -56,8 +59,8 @@ class Passage:
 
 def split(field: str, text: str, lang: str) -> Passage:
     """The words and sentences, as yet without tags. A line break is a word, so that no phrase crosses it."""
-    pattern = re.compile(_TOKEN.format(abbreviations=vocabulary().abbreviations, letter=_LETTER))
-    found = [match for match in pattern.finditer(text, len(text) - len(text.lstrip())) if not _only_wraps(match, text)]
+    tokens = _tokenizer().finditer(text, len(text) - len(text.lstrip()))
+    found = [match for match in tokens if not _only_wraps(match, text)]
     words = [match[0] if match[0][0] != "\n" else "\n" for match in found]
     starts = [match.start() for match in found]
     openings, ended = [], True
@@ -69,6 +72,11 @@ def split(field: str, text: str, lang: str) -> Passage:
                 openings.append(at)
             ended = False
     return Passage(field, text, lang, words, starts, [0, *openings[1:]])
+
+
+@cache
+def _tokenizer() -> re.Pattern[str]:
+    return re.compile(_TOKEN.format(abbreviations=vocabulary().abbreviations, letter=_LETTER))
 
 
 def _only_wraps(match: re.Match[str], text: str) -> bool:

@@ -7,8 +7,8 @@ import numpy as np
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.infoboxes.reading.passages import Passage, split
+from storyjudge_engine.infoboxes.reading.spacy_tags import copy_tags
 from storyjudge_engine.infoboxes.reading.tagger import shipped_tagger
-from storyjudge_engine.infoboxes.reading.trained import copy_tags
 from storyjudge_engine.infoboxes.settings import Tagging
 from storyjudge_engine.language.analysis import analyse
 from storyjudge_engine.language.identify import UNKNOWN, language_of
@@ -19,8 +19,7 @@ from storyjudge_engine.records import Article
 from storyjudge_engine.stories.titles import bare_titles
 from storyjudge_engine.text.arrays import batches
 
-LONGEST_TEXT = 30_000  # Characters read of each article.
-
+_LONGEST_TEXT = 30_000  # Characters read of each article.
 _BATCH_CHARACTERS = 150_000
 
 
@@ -39,15 +38,13 @@ def read(articles: Sequence[Article], tagging: Tagging, context: Context) -> Ite
     if not articles:
         return
     articles = _without_outlets(articles)
-    langs = []
-    for article in paced(articles, "Identifying languages", context.progress, every=50):
-        langs.append(language_of(article))
+    langs = [language_of(article) for article in paced(articles, "Identifying languages", context.progress, every=50)]
     trained = set(langs) - {UNKNOWN} if tagging == "spacy" else set(langs) & set(spacy_languages(tagging))
     wanted = [article for article, lang in zip(articles, langs, strict=True) if lang in trained]
-    parses = analyse(wanted, context, "parse", limit=LONGEST_TEXT, require_model=tagging == "spacy")
-    sizes = np.array([len(article.title) + min(len(article.text), LONGEST_TEXT) + 50 for article in articles])
+    parses = analyse(wanted, context, "parse", limit=_LONGEST_TEXT, require_model=tagging == "spacy")
+    sizes = np.array([len(article.title) + min(len(article.text), _LONGEST_TEXT) + 50 for article in articles])
+    context.progress("Reading phrases", 0, len(articles))
     for batch in batches(sizes, _BATCH_CHARACTERS):
-        context.progress("Tagging words", int(batch[0]), len(articles))
         readings = [_split(articles[at], langs[at]) for at in batch.tolist()]
         for reading in readings:
             if reading.text.lang in trained and (parse := next(parses)).depth == "parse":
@@ -58,7 +55,9 @@ def read(articles: Sequence[Article], tagging: Tagging, context: Context) -> Ite
         for passage in untagged:
             if passage.lang not in ("en", UNKNOWN):
                 _tag_by_stop_words(passage)
-        yield from readings
+        for at, reading in zip(batch.tolist(), readings, strict=True):
+            context.progress("Reading phrases", at, len(articles))  # The caller's work on each is the slow part.
+            yield reading
 
 
 def spacy_languages(tagging: Tagging) -> list[str]:
@@ -74,7 +73,7 @@ def _without_outlets(articles: Sequence[Article]) -> list[Article]:
 
 
 def _split(article: Article, lang: str) -> Reading:
-    return Reading(article, split("title", article.title, lang), split("text", article.text[:LONGEST_TEXT], lang))
+    return Reading(article, split("title", article.title, lang), split("text", article.text[:_LONGEST_TEXT], lang))
 
 
 def _tag_by_stop_words(passage: Passage) -> None:

@@ -15,6 +15,7 @@ from storyjudge_engine.infoboxes.reading.passages import KINDS, TAGS, Passage
 from storyjudge_engine.infoboxes.reading.vocabulary import INFOBOX_FOLDER
 from storyjudge_engine.text.arrays import Floats, Ints, Sparse, unit_rows
 from storyjudge_engine.text.embeddings import token_sums
+from storyjudge_engine.text.networks import Network, relu
 from storyjudge_engine.text.terms import number_terms
 
 TAGGER_FILE = INFOBOX_FOLDER / "tagger.npz"
@@ -64,10 +65,7 @@ class Tagger(NamedTuple):
     known: Mapping[str, int]
     of_traits: Floats
     of_meanings: Floats
-    hidden: Floats
-    hidden_bias: Floats
-    output: Floats
-    output_bias: Floats
+    network: Network
 
     def tag(self, passages: Sequence[Passage]) -> None:
         if not any(passage.words for passage in passages):
@@ -77,7 +75,7 @@ class Tagger(NamedTuple):
         tags = kinds = ""
         for start in range(0, len(numbers) - 2 * REACH, _BLOCK):
             seen = windows(vectors[numbers[start : start + _BLOCK + 2 * REACH]])
-            scores = np.maximum(seen @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+            scores = self.network.scores(seen, relu)
             tags += _best(TAGS, scores[:, : len(TAGS)])
             kinds += _best(KINDS, scores[:, len(TAGS) :])
         start = 0
@@ -95,4 +93,5 @@ def _best(letters: str, scores: Floats) -> str:
 def shipped_tagger() -> Tagger:
     with np.load(TAGGER_FILE) as saved:
         known = {trait: number for number, trait in enumerate(saved["known"].tobytes().decode().split("\n"))}
-        return Tagger(known, *(saved[name].astype(np.float32) for name in Tagger._fields[1:]))
+        arrays = {name: saved[name].astype(np.float32) for name in saved if name != "known"}
+    return Tagger(known, arrays["of_traits"], arrays["of_meanings"], Network.of(arrays))
