@@ -128,12 +128,13 @@ class Flow:
         self.writes("runs export $P events {}", *maps)
         assert "Leaflet" in (self.work / "events.html").read_text(encoding="utf-8")
         self.writes("runs export $P bursts {}", "bursts.graphml")
-        self.writes("runs export $P sources {}", "sources.graphml", "sources.run")
+        self.writes("runs export $P sources {}", "sources.graphml")
         self.writes("runs export $P places {}", "places.spacy", "places.json", "places.zip")
         self.writes("runs export $P places {} --format brat", "brat")
         self.writes("runs export $P places {} --format prodigy", "prodigy.jsonl")
         self.writes("gold export $P judged {}", "gold.jsonl", "gold.csv")
-        self.writes("judgments export $P Review {}", *(f"judged.{suffix}" for suffix in ROW_FORMATS), "judged.json")
+        self.writes("judgments export $P Review {}", *(f"judged.{suffix}" for suffix in ROW_FORMATS))
+        self.writes("judgments export $P Review {}", "judged.json", "judged.qrels")
         with (self.work / "judged.csv").open(encoding="utf-8-sig") as rows:
             assert {row["judge"] for row in csv.DictReader(rows)} == {"Ana", "Ben"}
         self.run("judgments import Other.storyjudge judged.jsonl --task Again")

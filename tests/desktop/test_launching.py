@@ -32,7 +32,8 @@ def test_a_project_alone_opens_the_window(monkeypatch):
     assert opened == [Path("my packets/Ana.storyjudge")]
 
 
-def test_the_file_that_macos_sends_is_opened(project):
+def test_the_file_that_macos_sends_is_opened(project, monkeypatch):
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
     # In a process of its own, as there can be only one application.
     code = """
 import sys
