@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,8 +19,7 @@ class Laptop:
         for made in (apps, tools, self.home, self.work, self.temporary):
             made.mkdir()
         folder.chmod(0o755)
-        with tarfile.open(archive) as packed:
-            packed.extractall(apps, filter="tar")
+        subprocess.run(["tar", "--extract", "--file", archive, "--directory", apps], check=True)
         subprocess.run(["chmod", "-R", "a-w", apps], check=True)
         self.program = apps / "Storyjudge" / "storyjudge"
         for tool in DESKTOP_TOOLS:
