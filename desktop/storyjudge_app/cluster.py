@@ -5,10 +5,11 @@ from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import label, line_edit
 from storyjudge_app.widgets.dialogs import FormDialog
 from storyjudge_engine.parallel.workers import Workers
+from storyjudge_resources import BUNDLED
 
 
 def scheduler() -> str | None:
-    return preferences.get("scheduler") or None
+    return None if BUNDLED.exists() else preferences.get("scheduler") or None
 
 
 def choose_cluster(shell: Shell) -> None:

@@ -70,7 +70,7 @@ def _ask_file(shell: Shell, title: str) -> Path | None:
     return path.parent if path and (path.suffix == ".ann" or path.name == "annotation.conf") else path
 
 
-def import_run(shell: Shell) -> None:
+def import_run(shell: Shell, screen: str = "Explore") -> None:
     if not (path := _ask_file(shell, "Import another system's output")):
         return
 
@@ -80,7 +80,7 @@ def import_run(shell: Shell) -> None:
             shell,
             "Importing the run",
             lambda project, **options: project.runs.import_file(path, name, **options),
-            lambda run: shell.go("Explore", run=run.name),
+            lambda run: shell.go(screen, run=run.name),
         )
 
     suggestion = unused_name(stem_of(path), (run.name for run in shell.project.runs.all()))
@@ -90,7 +90,10 @@ def import_run(shell: Shell) -> None:
 def import_gold(shell: Shell) -> None:
     if not (path := _ask_file(shell, "Import gold")):
         return
-    name, complete = line_edit("Name", stem_of(path)), QCheckBox("Articles that the file does not name hold nothing")
+    name, complete = (
+        line_edit("Name", stem_of(path)),
+        QCheckBox("It is complete: there is nothing to find in the articles that it leaves out"),
+    )
 
     def start() -> None:
         chosen, covers_all = shell.project.golds.check_new_name(name.text()), complete.isChecked()

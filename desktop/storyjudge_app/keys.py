@@ -31,8 +31,10 @@ KEYS = {
     "undo": Key("Undo", "U"),
     "note": Key("Write a note", "C"),
     "untick": Key("Untick or tick the article", "Space"),
-    "down": Key("Next article", "J", True),
-    "up": Key("Previous article", "K", True),
+    "down": Key("Next article or dispute", "J", True),
+    "up": Key("Previous article or dispute", "K", True),
+    "next-line": Key("Next line of the dispute", "Shift+J", True),
+    "previous-line": Key("Previous line of the dispute", "Shift+K", True),
     "page-down": Key("Scroll the article down", "PgDown", True),
     "page-up": Key("Scroll the article up", "PgUp", True),
     "back": Key("Look at the previous item", ",", True),
@@ -52,6 +54,7 @@ KEYS = {
     "rename": Key("Rename the group", "R"),
     "search": Key("Search the groups", "/"),
     "finish": Key("Finish grouping", "Ctrl+Return"),
+    "folder": Key("Open the packet's folder, at the end", "O"),
     "guidelines": Key("Show or hide the guidelines", "G"),
     "help": Key("List and change the keys", "?"),
     "leave": Key("Leave", "Esc"),
@@ -139,7 +142,7 @@ class Keys(QObject):
         scroll.setMinimumSize(480, 420)
         dialog.form.addRow(scroll)
         dialog.form.addRow(
-            row(label("Click a key, and press another to change it.", "muted"), None, button("Reset", reset))
+            row(label("Go to a key, and press another to change it.", "muted"), None, button("Reset", reset))
         )
         dialog.open()
         scroll.setFocus()

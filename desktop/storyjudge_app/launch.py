@@ -74,7 +74,6 @@ def run_app(project: Path | None) -> int:
     app.styleHints().colorSchemeChanged.connect(lambda _: apply_theme())
     sys.setswitchinterval(0.001)  # Painting asks for the interpreter many times, and a worker must not keep it long.
     window = Window()
-    window.setWindowIcon(app.windowIcon())
     if can_register():
         add_setup_menu(window)
     app.file_opened.connect(window.open_project)

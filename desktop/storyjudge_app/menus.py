@@ -14,6 +14,7 @@ from storyjudge_app.backups import back_up, restore_backup
 from storyjudge_app.cluster import choose_cluster
 from storyjudge_app.models import manage_models
 from storyjudge_app.theme import apply_theme, text_scale
+from storyjudge_resources import BUNDLED
 
 if TYPE_CHECKING:
     from storyjudge_app.window import Window
@@ -50,7 +51,8 @@ def build_menus(window: "Window") -> QActionGroup:
     with_project.addAction(file.addAction("&Back up now", lambda: back_up(shell)))
     with_project.addAction(file.addAction("&Restore a backup…", lambda: restore_backup(shell, window.open_project)))
     file.addAction("&Language models…", lambda: manage_models(shell))
-    file.addAction("Cl&uster…", lambda: choose_cluster(shell))
+    if not BUNDLED.exists():  # The bundled app has no Dask.
+        file.addAction("Cl&uster…", lambda: choose_cluster(shell))
     file.addSeparator()
     file.addAction("&Close", _Standard.Close, window.close_project)
     file.addAction("&Quit", "Ctrl+Q", window.close)
@@ -66,7 +68,10 @@ def build_menus(window: "Window") -> QActionGroup:
     view.addAction("S&maller text", "Ctrl+-", partial(_zoom, -0.1))
     view.addAction("&Normal text", "Ctrl+0", partial(_zoom, 0))
 
-    about = "Storyjudge {}\n\nFree software under the MIT licence. The README credits the data and models that it uses."
+    credits = "Its licences folder" if BUNDLED.exists() else "The README"
+    about = (
+        f"Storyjudge {{}}\n\nFree software under the MIT licence. {credits} credits the data and models that it uses."
+    )
     bar.addMenu("&Help").addAction(
         "&About", lambda: QMessageBox.about(window, "About", about.format(version("storyjudge")))
     )

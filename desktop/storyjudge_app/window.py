@@ -57,7 +57,6 @@ class Window(QMainWindow):
         shell.written.connect(self._refresh)
         shell.wanted.connect(self.show_screen)
         self.setAcceptDrops(True)
-        self.setWindowIcon(icon("gavel", "#3f7fe0"))
         self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
         self.close_project()
 

@@ -199,7 +199,7 @@ def test_comparing_finds_a_real_difference_and_no_false_one(demo):
         ("perfect", "lone"): True,
         ("one slip", "lone"): True,
     }
-    assert [case.detail[:13] for case in result.table("tests").rows[0].behind()] == ["Only one slip"]
+    assert [case.detail[:17] for case in result.table("tests").rows[0].behind()] == ["Only in “one slip"]
 
 
 def test_the_randomisation_test_and_holms_correction():

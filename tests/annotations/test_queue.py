@@ -201,3 +201,11 @@ def test_retraced_questions_see_the_groups_as_they_were():
     assert past.questions.tolist() == [0, 1, 2, 3]
     assert past.sizes.T.tolist() == [[1, 1], [2, 1], [1, 1], [2, 2]]
     assert dict(zip(past.pairs.tolist(), past.owners.tolist(), strict=True)) == {0: 0, 1: 1, 2: 2, 3: 3, 4: 3, 5: 1}
+
+
+def test_a_runs_groups_are_not_taken_for_answers():
+    articles, gold = made_up_news(1, stories=30)
+    credulous, wary = PairQueue(articles), PairQueue(articles, given=gold)
+    for queue in (credulous, wary):
+        queue.restore(gold, [], [])
+    assert wary.remaining_links() < credulous.remaining_links() / 2

@@ -20,7 +20,7 @@ def test_the_slider_shows_other_breadths_and_keeps_one(user, demo):
     assert not screen.new_task.isEnabled()
     user.click("Keep as a run")
     user.press("Return")
-    assert (screen.source.value.name, screen.source.value.size) == ("stories 2", narrowest)
+    assert (screen.source.value.name, screen.source.value.size) == ("stories, breadth -1", narrowest)
     assert screen.new_task.isEnabled()
 
 

@@ -97,7 +97,7 @@ def test_a_form_is_corrected_by_keyboard(user, at_desk, project):
     user.type("someday")
     user.press("Return", "Y")
     assert "date must be a date" in desk.problem.text()
-    user.press("E", "Ctrl+A", "Backspace", "Tab", "Return", "T", "Ctrl+End", "Left", "Ctrl+Shift+Left", "F", "A")
+    user.press("E", "Ctrl+A", "Backspace", *["Tab"] * 8, "Return", "T", "Ctrl+End", "Left", "Ctrl+Shift+Left", "F", "A")
     user.type("rescue")
     user.press("Return", "Y")
     answer = only_answer(project)

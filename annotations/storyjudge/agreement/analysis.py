@@ -40,6 +40,8 @@ class _Analysis:
         else:
             result.figures = dict.fromkeys(NAMES, Figure(None, reason=f"a task of {task.way} has no labels to compare"))
             (self._add_groupings if task.way == "grouping" else self._add_spans)(result)
+        if not task.questions and task.private.get("runs"):
+            result.summary += " But the judges all started from a run's answer, which flatters their agreement."
         unit = "sets of linked articles" if task.way == "grouping" else "items"
         result.notes.append(f"{self._resampler.method} over {unit}. Skips, check items and rulings do not count.")
         return result

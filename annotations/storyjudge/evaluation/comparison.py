@@ -66,7 +66,7 @@ def compare(referee: Referee, runs: Sequence[str], resampler: Resampler, measure
         for run in runs:
             theirs = {_identity(mistake) for other in runs if other != run for mistake in errors(other)}
             own = (mistake.case for mistake in errors(run) if _identity(mistake) not in theirs)
-            cases += [replace(case, detail=f"Only {run} errs so. {case.detail}") for case in own]
+            cases += [replace(case, detail=f"Only in “{run}”. {case.detail}") for case in own]
         return cases
 
     family = key.rpartition(".")[0]

@@ -15,6 +15,7 @@ from storyjudge.store.backups import Backups
 from storyjudge.store.database import Store
 from storyjudge.store.judgments import JudgmentStore, latest
 from storyjudge.store.tasks import TaskStore
+from storyjudge.wording import counted
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
 
@@ -40,9 +41,10 @@ class Merge:
     backup: Path | None = None
 
     def __str__(self) -> str:
-        return (
-            f"Merged. The project as it was is in {self.backup}." if self.backup else "There is nothing new to merge."
-        )
+        if not self.backup:
+            return "There is nothing new to merge."
+        merged = counted(sum(found["added"] + found["changed"] for found in self.counts.values()), "answer")
+        return f"Merged {merged}. The project as it was is in {self.backup}."
 
     def table(self) -> Table:
         rows = [Row([*who, *(found[outcome] for outcome in _OUTCOMES)]) for who, found in sorted(self.counts.items())]

@@ -43,12 +43,17 @@ class Workbench:
         self._queue_is_current = False
         self._undone_pair: Pair | None = None
 
+    @property
+    def is_begun(self) -> bool:
+        return bool(self._log.current)
+
     def prepare(self, progress: Progress = silent) -> "PairQueue":
         """Compare the articles, which the first question would otherwise do. Safe on another thread."""
         from storyjudge.judging.queue import PairQueue
 
         if self._queue is None:
-            self._queue = PairQueue(list(self.articles.values()), progress)
+            start = Partition(self._items).group_of
+            self._queue = PairQueue(list(self.articles.values()), progress, [start[article] for article in self._ids])
         if not self._queue_is_current:
             partition, index = self.partition, self._index
             apart, unsure = ([(index[a], index[b]) for a, b in pairs] for pairs in (partition.apart, partition.unsure))

@@ -147,9 +147,9 @@ def natural_size(chart: Chart) -> tuple[float, float]:
     return 7, max(3.8, min(12, 0.3 * rows + 1))
 
 
-def save_chart(chart: Chart, path: AnyPath, colours: Colours = LIGHT) -> None:
+def save_chart(chart: Chart, path: AnyPath) -> None:
     path = Path(path)
     if path.suffix.lower() not in CHART_SUFFIXES:
         raise StoryjudgeError(f"A chart's name must end in .png, .svg or .pdf, and {path.name} does not.")
     with replacing(path) as draft:
-        draft.write_bytes(render(chart, path.suffix[1:].lower(), natural_size(chart), 200, colours))
+        draft.write_bytes(render(chart, path.suffix[1:].lower(), natural_size(chart), 200))

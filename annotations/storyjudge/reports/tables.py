@@ -1,7 +1,7 @@
 """Results as plain values, which the window, the terminal and the report each show in their own way."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -145,7 +145,10 @@ class Result:
         else:
             from storyjudge.reports.text import save_table
 
-            save_table(self.table(key), path)
+            table = self.table(key)
+            # In a paper, the caption must say what was measured and what the brackets are.
+            caption = " ".join(filter(None, [f"{self.title}: {table.title.lower()}.", table.note, *self.notes[-1:]]))
+            save_table(replace(table, title=caption), path)
 
     def to_json(self) -> dict[str, Any]:
         tables = {table.key: table.records() for table in self.tables}

@@ -48,10 +48,10 @@ def to_markdown(table: Table) -> str:
 
 
 def to_latex(table: Table) -> str:
-    """A table that needs the booktabs package."""
     header, *rows = (" & ".join(cells) + r" \\" for cells in _lines(table, latex_text))
     alignment = "".join("r" if is_numeric(table, column) else "l" for column in range(len(table.columns)))
     lines = [
+        r"% Needs \usepackage{booktabs}",
         *(
             r"\begin{table}",
             r"\centering",

@@ -18,7 +18,7 @@ from storyjudge_app.widgets.basics import column, label, panel, row, spin_box, s
 from storyjudge_app.widgets.dialogs import FormDialog
 from storyjudge_app.widgets.tables import LazyTable
 
-_SIDES = 9
+_SIDES, _AGREED_FIRST = 9, 3
 
 
 class AdjudicationView(Desk):
@@ -41,10 +41,15 @@ class AdjudicationView(Desk):
             keys.button(f"answer-{n + 1}", f"Answer {n + 1}", partial(self._take, n), "answer") for n in range(_SIDES)
         ]
         tools = row(label("Who is right?", "lead"), *self._takes, None, margin=10)
+        tools.addWidget(keys.button("next-line", "Next line"))
         tools.addWidget(keys.button("edit", "Give my own", self._edit))
         tools.addWidget(keys.button("undo", "Undo", self._undo))
         keys.bind("down", lambda: self.disputes.go(self.disputes.row + 1))
         keys.bind("up", lambda: self.disputes.go(self.disputes.row - 1))
+        for action, rows in (("next-line", 1), ("previous-line", -1)):
+            keys.bind(action, partial(self._step, rows))
+        for action, pages in (("page-down", 1), ("page-up", -1)):
+            keys.bind(action, partial(self.pane.reader.turn_page, pages))
         middle = panel(column(self._title, (self.sides, 1), self._notes))
         self.set_body(
             panel(column((splitter((self.disputes, 4), (middle, 8), (self.pane, 6)), 1), panel(tools, "card")))
@@ -64,7 +69,9 @@ class AdjudicationView(Desk):
 
         self.bar.setRange(0, len(disputes))
         self.bar.setValue(len(disputes) - left)
-        self.count.setText(f"{len(disputes) - left:,} of {len(disputes):,} settled")
+        self.count.setText(
+            f"{len(disputes) - left:,} of {len(disputes):,} settled" + ": now build the gold" * (not left)
+        )
         self.disputes.fill({"Worst first": 0}, len(disputes), cells, current)
 
     @property
@@ -81,6 +88,10 @@ class AdjudicationView(Desk):
         self._lines = lines = aspects(
             self.work.task, item, list(columns.values()), {a.id: a.headline for a in self._articles}
         )
+        if self.work.task.way == "grouping":
+            # What is disputed must be in sight, below a few articles that say what the story is.
+            agreed = [line for line in lines if not line.disputed]
+            lines[:] = [*agreed[:_AGREED_FIRST], *(line for line in lines if line.disputed), *agreed[_AGREED_FIRST:]]
         self._title.setText(item.title)
         self._notes.setText("\n".join(f"{judge}: {note}" for judge, note in dispute.notes.items()))
         marks = [span for answer in dispute.answers.values() for span in answer.get(SPANS, [])]
@@ -97,6 +108,9 @@ class AdjudicationView(Desk):
             if number < len(self._choices):
                 self.keys.relabel(take, self._choices[number][0])
         self.shown_anew()
+
+    def _step(self, rows: int) -> None:
+        self.sides.go(self.sides.row + rows)
 
     def _read(self, at: int) -> None:
         self.pane.list.go_to(self._lines[at].article or "")

@@ -20,7 +20,6 @@ class AgreementScreen(Screen):
         self.adjudicator = line_edit("Adjudicator", preferences.get("adjudicator", "Adjudicator"), "Your name")
         self.adjudicator.setMaximumWidth(130)
         self.disputes = button("Disputes", self._adjudicate, "scale-balance", "primary")
-        self.disputes.setAutoDefault(True)
         self._found: list[Dispute] = []
         self.task.on_change(self._show_task)
         self.question.on_change(self._measure)
@@ -68,6 +67,7 @@ class AgreementScreen(Screen):
         self._found = disputes
         left = len(self.shell.project.tasks.adjudication(self.task.value, "anyone", disputes).open_disputes())
         self.disputes.setText(f"Disputes: {left:,} of {len(disputes):,} open" if disputes else "No disputes")
+        self.disputes.setEnabled(bool(disputes))
 
     def _adjudicate(self) -> None:
         if not self._found:

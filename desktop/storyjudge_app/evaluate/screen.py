@@ -28,6 +28,7 @@ class EvaluateScreen(Screen):
         )
         self.beta.setValue(1)
         self.beta.setAccessibleName("Beta")
+        self.beta.setToolTip("Above 1, an added F-beta column favours recall. Below 1, it favours precision.")
         self._ranked = panel(row(label("Top"), self.cutoff))
         self.rivals.setFlow(QListView.Flow.LeftToRight)
         self.rivals.setWrapping(True)
@@ -68,19 +69,19 @@ class EvaluateScreen(Screen):
             signal.connect(lambda _: self._measure())
         heading = row(
             *(label("Evaluate", "title"), label("against"), (self.gold, 1), None),
-            button("Import a run", partial(import_run, shell), "import"),
+            button("Import a run", partial(import_run, shell, "Evaluate"), "import"),
             button("Write a report", self._report, "file-document-outline"),
         )
         self.set_content(column(heading, (self.tabs, 1), spacing=4))
         self.setFocusProxy(self.gold)
 
-    def refresh(self, gold: str | None = None) -> None:
+    def refresh(self, gold: str | None = None, run: str | None = None) -> None:
         project = self.shell.project
         if not project.runs.all() and not project.golds.all():
             self.advise(
                 *("chart-bar", "Nothing to evaluate yet", "Run a detector, or import another system's output."),
                 ("Go to Detect", partial(self.shell.go, "Detect")),
-                ("Import a run", partial(import_run, self.shell)),
+                ("Import a run", partial(import_run, self.shell, "Evaluate")),
             )
             return
         golds = {found.reference: found for found in reversed(project.golds.all())}
@@ -89,14 +90,14 @@ class EvaluateScreen(Screen):
         )
         pooled = (task for task in reversed(project.tasks.all()) if task.questions and task.questions[0].accepting)
         self.task.offer({task.name: task.name for task in pooled})
-        self._offer_runs()
+        self._offer_runs(run)
 
-    def _offer_runs(self) -> None:
+    def _offer_runs(self, new: str | None = None) -> None:
         gold: Collection | None = self.gold.value or None
         kind = gold.kind.name if gold else "clustering"
         names = [run.name for run in reversed(self.shell.project.runs.all()) if run.kind.name == kind]
-        self.run.offer({name: name for name in names})
-        ticked = [name for name in self.rivals.ticked() if name in names]
+        self.run.offer({name: name for name in names}, new if new in names else None)
+        ticked = [name for name in names if name in (new, *self.rivals.ticked())]
         self.rivals.offer(names, ticked if len(ticked) > 1 else names[:2])
         self._ranked.setVisible(bool(gold) and kind in ("keyphrases", "named-events", "bursts"))
         self.tuning.show_gold(gold)

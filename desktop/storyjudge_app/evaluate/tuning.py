@@ -70,12 +70,12 @@ class TuningPage(QWidget):
         fields = detector.settings.model_fields
         names = {fields[name].title or name: name for name in fields if name not in detector.references()}
         for at, (setting, values) in enumerate(self.variables):
-            setting.offer({"Nothing": ""} | names, next(iter(names.values()), "") if at == 0 else "")
+            setting.offer({"Nothing more": ""} | names, next(iter(names.values()), "") if at == 0 else "")
             self._suggest(setting, values)
 
     def _suggest(self, setting: Choice, values: QLineEdit) -> None:
         values.setText(_suggested(self.detector.value, setting.value) if setting.value else "")
-        values.setEnabled(bool(setting.value))
+        values.setVisible(bool(setting.value))
         values.setCursorPosition(0)
 
     def _tune(self) -> None:

@@ -54,7 +54,6 @@ class ExploreScreen(Screen):
         pause.timeout.connect(self._filter)
         self.search.textChanged.connect(lambda _: pause.start())
         self.new_task = button("New task", lambda: TaskWizard(shell, self.source.value.name).open(), "gavel", "primary")
-        self.new_task.setAutoDefault(True)
         more = button("More", lambda: None)
         menu = QMenu(more)
         menu.addAction("Export…", self._export)

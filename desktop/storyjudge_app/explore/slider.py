@@ -88,5 +88,8 @@ class SettingSlider(QWidget):
             "Name",
             "Keep",
             save,
-            unused_name(run, (found.name for found in shell.project.runs.all())),
+            unused_name(
+                f"{run}, {self._dial.title.lower()} {changes[self._dial.setting]:g}",
+                (found.name for found in shell.project.runs.all()),
+            ),
         )

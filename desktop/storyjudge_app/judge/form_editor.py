@@ -19,6 +19,8 @@ from storyjudge_app.widgets.basics import label, line_edit, row, tooltip
 from storyjudge_app.widgets.place_search import PlaceSearch
 from storyjudge_app.widgets.reader import Reader
 
+_ABREAST = 3  # Short fields in a row of a long form. Lists get a row each.
+
 
 class FormEditor(Editor):
     def __init__(self, shell: Shell, task: Task, keys: Keys, reader: Reader) -> None:
@@ -29,15 +31,19 @@ class FormEditor(Editor):
         self.tabs, grid = QTabBar(drawBase=False, expanding=False), QGridLayout()
         self.tabs.currentChanged.connect(self._show_record)
         self.edits: dict[str, QLineEdit] = {}
-        columns = 2 if len(self._fields) > 6 else 1
-        grid.setVerticalSpacing(4)
+        grid.setVerticalSpacing(3)
+        short = [field for field in self._fields if not field.is_list] if len(self._fields) > 6 else []
+        self._fields = [
+            *sorted(short, key=lambda field: field.type == "degrees"),
+            *(f for f in self._fields if f not in short),
+        ]
         for at, field in enumerate(self._fields):
             edit = self.edits[field.name] = line_edit(field.label)
-            edit.setToolTip(tooltip(HINTS[field.type].capitalize()))
             edit.returnPressed.connect(self.setFocus)
             edit.installEventFilter(self)
-            grid.addWidget(label(field.label, "muted"), at // columns, at % columns * 2)
-            grid.addWidget(edit, at // columns, at % columns * 2 + 1)
+            line, place = divmod(at, _ABREAST) if field in short else (at, 0)
+            grid.addWidget(label(field.label, "muted"), line, 2 * place)
+            grid.addWidget(edit, line, 2 * place + 1, 1, 1 if field in short else 2 * _ABREAST - 1)
         self.body.insertWidget(2, self.tabs)
         self.body.insertLayout(3, grid)
         tools = [
@@ -55,6 +61,8 @@ class FormEditor(Editor):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusIn:
             self._aim(next(field for field in self._fields if self.edits[field.name] is watched))
+        elif event.type() == QEvent.Type.FocusOut and isinstance(watched, QLineEdit) and self.isActiveWindow():
+            watched.setCursorPosition(0)
         return False
 
     def _aim(self, target: Field) -> None:
@@ -64,8 +72,10 @@ class FormEditor(Editor):
             self.articles.show_evidence(self.reader, self.item.shown.get("evidence", ()), target.name)
 
     def describe(self, articles: Sequence[Article]) -> str:
-        filling = f"Selected text fills {self._target.label}, which takes {HINTS[self._target.type]}."
-        return "\n".join([*self.disagreements(), filling])
+        field, edit = self._target, self.edits[self._target.name]
+        advice = f"{field.label} takes {HINTS[field.type]}. Type it, or select it in the article and choose Fill."
+        cut_off = edit.hasFocus() and edit.fontMetrics().horizontalAdvance(edit.text()) > edit.width()
+        return "\n".join([*self.disagreements(), edit.text()[:400] if cut_off else advice])
 
     def load(self, item: Item, articles: Sequence[Article], answer: Answer) -> None:
         super().load(item, articles, answer)
@@ -88,6 +98,7 @@ class FormEditor(Editor):
             value = self._records[at].get(field.name)
             self.edits[field.name].setText(value if isinstance(value, str) else field.show(value))
             self.edits[field.name].setCursorPosition(0)
+            self.edits[field.name].setToolTip(tooltip(self.edits[field.name].text()))
 
     def _keep_edits(self) -> None:
         """An untouched field keeps its value, so that a name with a ; in it is not cut in two."""

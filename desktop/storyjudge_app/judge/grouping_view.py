@@ -22,6 +22,7 @@ _FEW_LINKS = 0.01
 class GroupingView(Desk):
     def __init__(self, shell: Shell, bench: Workbench, packet_name: str | None = None) -> None:
         super().__init__(bench.task, bench.judge, can_leave=not packet_name)
+        self.guidelines.setVisible(bool(packet_name) and not bench.is_begun)
         self._shell, self.bench, self._packet_name, keys = shell, bench, packet_name, self.keys
         self.pair: Pair | None = None
         self._prepared = False
@@ -39,7 +40,14 @@ class GroupingView(Desk):
         unsure = keys.button("skip", "Cannot tell", partial(self._answer, None))
         bar = panel(
             row(
-                label("Same story?", "lead"), *answers, None, unsure, keys.button("undo", "Undo"), margin=10, spacing=12
+                label("Same story?", "lead"),
+                *answers,
+                None,
+                keys.button("down", "Next articles"),
+                unsure,
+                keys.button("undo", "Undo"),
+                margin=10,
+                spacing=12,
             ),
             "card",
         )
@@ -49,6 +57,8 @@ class GroupingView(Desk):
         self._queue = panel(column((row(*halves, spacing=12), 1), bar))
         for action, pages in (("page-down", 1), ("page-up", -1)):
             keys.bind(action, partial(self._turn_pages, pages), self._queue)
+        for action, rows in (("down", 1), ("up", -1)):
+            keys.bind(action, partial(self._step, rows), self._queue)
         self.board = Board(self, bench)
         self.board.edited.connect(self._count)
         self._waiting = empty_state(
@@ -110,6 +120,10 @@ class GroupingView(Desk):
     def _answer(self, same: bool | None) -> None:
         if self.pair and self.ready and self.attempt(partial(self.bench.answer, self.pair, same, self.seconds())):
             self._ask()
+
+    def _step(self, rows: int) -> None:
+        for side in self.sides:
+            side.list.step(rows)
 
     def _turn_pages(self, pages: int) -> None:
         for side in self.sides:

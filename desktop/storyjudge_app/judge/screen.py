@@ -25,7 +25,6 @@ class JudgeScreen(Screen):
         self._about, self._guidelines = label(role="muted", wrap=True), MarkdownView("Guidelines")
         self.task.on_change(self._show_task)
         self.start = button("Start judging", self._start, "gavel", "primary")
-        self.start.setAutoDefault(True)
         more = button("More", lambda: None)
         menu = QMenu(more)
         menu.addAction("Revise labels and guidelines…", lambda: revise_task(shell, self._task()))

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from copy import deepcopy
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QStackedWidget
 
 from storyjudge.judging.model import Answer, Judgment
@@ -38,14 +39,17 @@ class SessionView(Desk):
             if packet_name
             else "Every answer is saved."
         )
-        self._end = empty_state(
-            "check-circle-outline", "That was the last one", advice, self._revisit, keys.button("undo", "Undo", role="")
-        )
+        actions = [self._revisit, keys.button("undo", "Undo", role="")]
+        if packet_name:
+            folder = QUrl.fromLocalFile(shell.project.path.parent)
+            actions.append(keys.button("folder", "Open its folder", lambda: QDesktopServices.openUrl(folder), ""))
+        self._end = empty_state("check-circle-outline", "That was the last one", advice, *actions)
         self._end.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._pages = QStackedWidget()
         self._pages.addWidget(panel(column((self.panel, 1), row(self.earlier, (self.note, 1)), spacing=4)))
         self._pages.addWidget(self._end)
         self.set_body(self._pages)
+        self.guidelines.setVisible(bool(packet_name) and not session.answered + session.skipped)
         self._show()
 
     def _show(self, draft: Judgment | None = None) -> None:

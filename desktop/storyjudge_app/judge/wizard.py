@@ -76,9 +76,9 @@ class TaskWizard(FormDialog):
         self.questions.setMaximumHeight(70)
         self.guidelines.setMinimumHeight(270)
         hint = label(
-            "One a line. “Is it news?” is yes or no; “How big? = 1..5” a scale; “Desk? = Home, World” categories.",
+            "One a line. “Is it news?” is answered yes or no.\n"
+            "“How big? = 1..5” is a scale, and “Desk? = Home, World” a choice.",
             "muted",
-            wrap=True,
         )
         self.steps, self._forms = QTabWidget(), list[QFormLayout]()
         self._step(
@@ -95,7 +95,7 @@ class TaskWizard(FormDialog):
         )
         self._step("2  Questions", self.questions, hint, self.guidelines)
         self._step("3  Who", self.judges, self.overlap, self.checks, self.check_count, self.carry_over)
-        self._only_with_questions = self.questions, hint, self.checks, self.check_count
+        self._only_with_questions = self.questions, hint, self.checks
         self.form.addRow(self.steps)
         self._back = button("Back", lambda: self.steps.setCurrentIndex(self.steps.currentIndex() - 1))
         self.buttons.insertWidget(2, self._back)
@@ -104,6 +104,7 @@ class TaskWizard(FormDialog):
         self.runs.itemChanged.connect(lambda _: self._offer_ways())
         self.way.on_change(self._adapt)
         self.sample.on_change(self._adapt)
+        self.checks.on_change(self._adapt)
         self.filters.refresh()
         self._offer_runs(start.name if start else "")
         self.resize(700, 560)
@@ -145,6 +146,7 @@ class TaskWizard(FormDialog):
         shown: dict[QWidget, bool] = dict.fromkeys(self._only_with_questions, way in ("verdict", "form")) | {
             self.sample_size: self.sample.value != "all",
             self.lone: kind is CLUSTERING and way == "verdict",
+            self.check_count: way in ("verdict", "form") and bool(self.checks.value),
             self.empty: way == "form",
             self.overlap: way != "grouping",
             self.carry_over: way != "grouping",

@@ -160,7 +160,8 @@ class ArticlePane(QWidget):
         self._terms: Sequence[str] = ()
         self._evidence: Sequence[Mapping[str, Any]] = ()
         self.list.moved.connect(lambda article: self.reader.show_article(article, self._terms, self._evidence))
-        self.setLayout(column(splitter((self.list, 2), (self.reader, 3), vertical=True)))
+        self._halves, self._has_texts = splitter((self.list, 2), (self.reader, 3), vertical=True), True
+        self.setLayout(column(self._halves))
 
     def show_articles(
         self,
@@ -171,6 +172,9 @@ class ArticlePane(QWidget):
     ) -> None:
         self._terms, self._evidence = terms, evidence
         self.list.setVisible(len(articles) > 1)
+        if articles and self._has_texts != any(article.text for article in articles):
+            self._has_texts = not self._has_texts
+            self._halves.setSizes([2000, 3000] if self._has_texts else [3000, 1500])  # Headlines need little room.
         self.list.show_articles(articles, tags)
 
     def show_groups(

@@ -48,7 +48,7 @@ def tooltip(text: str) -> str:
 def button(text: str, clicked: Callable[[], object], icon_name: str = "", role: str = "") -> QPushButton:
     made = QPushButton(text.replace("&", "&&"))
     made.setProperty("role", role)
-    made.setAutoDefault(False)
+    made.setAutoDefault(True)  # So that Return presses it when it has the focus.
     if icon_name:
         made.setIcon(icon(icon_name, made.palette().base().color().name() if role == "primary" else ICON))
     made.clicked.connect(lambda: clicked())

@@ -1,15 +1,15 @@
 """One article, with highlights. Offsets outside this file always count code points of the stored text."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
 from storyjudge import Article
-from storyjudge_app.theme import EVIDENCE, ICON, MARK
+from storyjudge_app.theme import EVIDENCE, MARK
 
 _MOST_HIGHLIGHTS = 300
 
@@ -37,21 +37,24 @@ class Reader(QTextEdit):
         self.article: Article | None = None
         self._starts: dict[str, int] = {}
         self._evidence: list[QTextEdit.ExtraSelection] = []
+        self._marks: Sequence[Mapping[str, Any]] = ()
 
     def show_article(
-        self, article: Article | None, terms: Sequence[str] = (), evidence: Iterable[Mapping[str, Any]] = ()
+        self, article: Article | None, terms: Sequence[str] = (), evidence: Sequence[Mapping[str, Any]] = ()
     ) -> None:
+        self._shown_with, self._marks = (terms, evidence), ()
         self.article, self._starts, self._evidence = article, {}, []
         self.setExtraSelections([])
         self.clear()
         if article is None:
             return
         cursor, size = QTextCursor(self.document()), self.font().pointSizeF()
+        muted = self.palette().placeholderText().color()
         cursor.beginEditBlock()
         self._write(cursor, "title", article.title, size * 1.3, weight=QFont.Weight.DemiBold)
-        self._write(cursor, "byline", byline(article), size * 0.95, QColor(ICON))
+        self._write(cursor, "byline", byline(article), size * 0.95, muted)
         self._write(cursor, "text", article.text, size * 1.08)
-        self._write(cursor, "url", article.url or "", size * 0.85, QColor(ICON))
+        self._write(cursor, "url", article.url or "", size * 0.85, muted)
         cursor.endEditBlock()
         spans = [span for span in evidence if span.get("article_id", article.id) == article.id]
         sentences = [
@@ -65,6 +68,13 @@ class Reader(QTextEdit):
         self.moveCursor(QTextCursor.MoveOperation.Start)
         if spans:
             self.go_to(spans[0])
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and getattr(self, "article", None):
+            marks = self._marks
+            self.show_article(self.article, *self._shown_with)
+            self.show_marks(marks)
+        super().changeEvent(event)
 
     def _write(
         self,
@@ -122,8 +132,19 @@ class Reader(QTextEdit):
         highlight.cursor, highlight.format = self._cursor(span), style
         return highlight
 
-    def show_marks(self, spans: Iterable[Mapping[str, Any]]) -> None:
-        self.setExtraSelections([*self._evidence, *(self._highlight(span, MARK) for span in spans)])
+    def show_marks(self, spans: Sequence[Mapping[str, Any]]) -> None:
+        self._marks = spans
+        marks = [self._highlight(span, MARK) for span in spans]
+        extents = [(mark.cursor.selectionStart(), mark.cursor.selectionEnd()) for mark in marks]
+        # The two tints would mix into grey.
+        clear = [
+            shown
+            for shown in self._evidence
+            if not any(
+                start < shown.cursor.selectionEnd() and shown.cursor.selectionStart() < end for start, end in extents
+            )
+        ]
+        self.setExtraSelections([*clear, *marks])
 
     def go_to(self, span: Mapping[str, Any]) -> None:
         self.setTextCursor(self._cursor({**span, "end": span["start"]}))

@@ -8,10 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from storyjudge import Result, StoryjudgeError, Table
-from storyjudge.reports.tables import Case, Chart, Correction, cell_text
+from storyjudge.reports.tables import Case, Correction, cell_text
 from storyjudge_app.jobs import Work
 from storyjudge_app.shell import Shell
-from storyjudge_app.theme import is_dark
 from storyjudge_app.widgets.basics import button, column, label, panel, row
 from storyjudge_app.widgets.cases import CasesDialog
 from storyjudge_app.widgets.chart_view import ChartView
@@ -112,15 +111,13 @@ class ResultView(QWidget):
             self._shell.export("Export the table", key, _TABLE_FILES, lambda _, path: result.save(path, key))
 
     def _export_chart(self) -> None:
+        """On white in either theme, as a paper needs it."""
         if self.result:
-            chart: Chart = self.result.charts[self.charts.currentIndex()]
-            dark = is_dark()
-            self._shell.export(
-                "Export the chart", chart.key, _CHART_FILES, lambda _, path: _save_chart(chart, path, dark)
-            )
+            chart = self.result.charts[self.charts.currentIndex()]
 
+            def save(_: object, path: Path) -> None:
+                from storyjudge.reports.charts import save_chart
 
-def _save_chart(chart: Chart, path: Path, dark: bool) -> None:
-    from storyjudge.reports import charts
+                save_chart(chart, path)
 
-    charts.save_chart(chart, path, charts.DARK if dark else charts.LIGHT)
+            self._shell.export("Export the chart", chart.key, _CHART_FILES, save)

@@ -128,7 +128,7 @@ class LazyTable(QTableView):
         self._fill(table.columns, len(table.rows), lambda row: table.rows[row].cells)
         self.resizeColumnsToContents()
         for at in range(len(table.columns)):
-            self.setColumnWidth(at, min(self.columnWidth(at) + 14, 44 * self.fontMetrics().horizontalAdvance("0")))
+            self.setColumnWidth(at, min(self.columnWidth(at) + 8, 44 * self.fontMetrics().horizontalAdvance("0")))
 
     def _fill(self, columns: Sequence[str], count: int, cells: Callable[[int], Sequence[Cell]]) -> None:
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)

@@ -33,7 +33,7 @@ def blank_pipeline(lang: str) -> "Language":
     try:
         return spacy.blank(lang)
     except ImportError:  # spaCy lacks the language, or needs another package to split it.
-        return blank_pipeline(UNKNOWN)
+        return spacy.blank(UNKNOWN)
 
 
 def annotate(requests: Sequence[Request]) -> list[bytes]:

@@ -75,8 +75,8 @@ class Links:
         """The link between two articles' groups, unless it is settled or the pool has none."""
         return np.intersect1d(self.of_groups([left]), self.of_groups([right]))
 
-    def past_questions(self) -> tuple[Floats, Bools]:
-        """The features and answers of questions that would have led to this state."""
+    def past_questions(self, given: Ints | None = None) -> tuple[Floats, Bools]:
+        """The features and answers of questions that would have led to this state from the `given` groups."""
         inside = self._heads == _INSIDE
         settled = np.flatnonzero(inside | self._refused)
         settled_heads = np.searchsorted(settled, self._heads[settled])
@@ -84,7 +84,8 @@ class Links:
         heads = settled[past.questions]
         features = self.features[heads]
         features[:, : len(_GROUP_FEATURES)] = self._group_features(heads, settled[past.pairs], past.owners, past.sizes)
-        return features, inside[heads]
+        asked = slice(None) if given is None else ~inside[heads] | (given[self.left[heads]] != given[self.right[heads]])
+        return features[asked], inside[heads][asked]
 
     def _touching(self, articles: Sequence[int]) -> Ints:
         member = np.isin(self.groups, self.groups[list(articles)])

@@ -12,6 +12,8 @@ from storyjudge.judging.queue.prior import shipped_prior
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
 
+_PASSED_OVER = 1.0  # The log odds that a link loses because the run did not make it.
+
 
 class Offer(NamedTuple):
     """A question about two whole groups, shown by their most alike articles."""
@@ -25,7 +27,9 @@ class Offer(NamedTuple):
 class PairQueue:
     """Asks about the likeliest open pair of groups, and learns from the answers. Articles go by their index."""
 
-    def __init__(self, articles: Sequence[Article], progress: Progress = silent) -> None:
+    def __init__(self, articles: Sequence[Article], progress: Progress = silent, given: Sequence[int] = ()) -> None:
+        """`given` has a label for each article, if the judge starts from a run's groups. Those are nobody's answers."""
+        self._given = np.array(given) if len(set(given)) < len(given) else None
         pool = pool_pairs(articles, progress)
         progress("Ranking the questions")
         self._prior = shipped_prior()
@@ -92,4 +96,6 @@ class PairQueue:
     def _relearn(self) -> Learner:
         weights = np.array([self._prior.weights[name] for name in self._links.names])
         spreads = np.array([self._prior.spreads[name] for name in self._links.names])
-        return Learner(weights, spreads, *self._links.past_questions())
+        if self._given is not None:
+            weights[self._links.names.index("intercept")] -= _PASSED_OVER
+        return Learner(weights, spreads, *self._links.past_questions(self._given))
