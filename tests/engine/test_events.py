@@ -228,3 +228,9 @@ def test_own_types_decide_what_is_an_event():
 def test_a_gold_without_types_is_refused():
     with pytest.raises(StoryjudgeError, match="typed events"):
         detect([article("Blast kills 3")], {"learn_from": [Candidate(("a",))]})
+
+
+def test_early_reports_of_no_arrests_give_way_to_a_later_arrest():
+    early = ["Man killed in shooting, no one has been arrested"] * 4
+    assert story(*early).fields["arrested"] == 0
+    assert story(*early, "Police arrest two men in deadly shooting").fields["arrested"] == 2

@@ -51,8 +51,11 @@ def likeliest(
 
 
 def _risen(value: int, reports: Sequence[Report], found: Sequence[Figure]) -> int:
-    """A toll that many early reports repeat gives way to a higher one that later headlines or leads give."""
-    if value < _LARGE_TOLL:
+    """A toll that many early reports repeat gives way to a higher one that later headlines or leads give.
+
+    So does an early "nobody has been arrested".
+    """
+    if value < _LARGE_TOLL and (value or not any(not one.value and one.way == "stated" for one in found)):
         return value
     firm = [figure for figure in each_articles_own(found) if figure.way == "stated" and figure.weight >= _FIRM]
     times = [reports[figure.report].article.time or 0 for figure in firm]
