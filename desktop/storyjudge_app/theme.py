@@ -63,6 +63,7 @@ QPushButton:disabled {{ background: transparent; border-color: {hover}; color: {
 QLineEdit {{ background: {paper}; border: 1px solid {line}; border-radius: 5px; padding: 4px 6px }}
 QLineEdit:focus, QTableView:focus, QListView:focus, QTextEdit:focus, QPlainTextEdit:focus {{ border-color: {accent} }}
 QTableView, QListView, QTextEdit, QPlainTextEdit {{ background: {paper}; border: 1px solid {line}; border-radius: 6px }}
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{ border: 1px solid {muted}; border-radius: 2px }}
 QTableView {{ outline: none }}
 QTableView::item {{ padding: 0 4px; border: none }}
 QTableView::item:selected {{ background: {selected}; color: {ink} }}

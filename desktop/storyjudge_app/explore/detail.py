@@ -72,9 +72,12 @@ class Detail(QWidget):
             cells,
             row=None,
         )
-        self.infobox.setFixedHeight(
-            min(len(facts), _FACTS_SHOWN) * self.infobox.verticalHeader().defaultSectionSize() + 4
-        )
+        rows, line = self.infobox.verticalHeader(), self.fontMetrics().height()
+        self.infobox.setWordWrap(len(facts) == 1)
+        if len(facts) == 1:  # Such as a list of key-phrases, which needs several lines.
+            lines = 1 + self.fontMetrics().horizontalAdvance(facts[0].value) // max(100, self.width() - 10 * line)
+            rows.resizeSection(0, rows.defaultSectionSize() + (min(lines, _FACTS_SHOWN) - 1) * line)
+        self.infobox.setFixedHeight(min(rows.length(), _FACTS_SHOWN * rows.defaultSectionSize()) + 4)
         self.infobox.setVisible(bool(facts))
 
     def _show_evidence(self, at: int) -> None:

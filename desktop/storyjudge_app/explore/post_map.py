@@ -12,7 +12,7 @@ from storyjudge.kinds import CLUSTERING, Kind
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 
-_MOST_POINTS = 15_000
+_FEW_POINTS, _MOST_POINTS = 2000, 15_000
 _MOST_LABELS = 40
 _MARGIN = 24
 _GOLDEN_ANGLE = 137  # Neighbours in rank get hues far apart.
@@ -42,13 +42,14 @@ class PostMap(View):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self.palette().base())
+            size = 3 if sum(map(len, self.points)) > _FEW_POINTS else 5
             for at, points in enumerate(self.points):
                 colour = (
-                    QColor.fromHsl((215 + at * _GOLDEN_ANGLE) % 360, 150, 130, 170)
+                    QColor.fromHsl((215 + at * _GOLDEN_ANGLE) % 360, 150, 140, 210)
                     if len(points) > 1
-                    else QColor(140, 140, 140, 90)
+                    else QColor(140, 140, 140, 140)
                 )
-                painter.setPen(QPen(self.palette().text(), 3) if at == self.current else QPen(colour, 3))
+                painter.setPen(QPen(self.palette().text(), size + 3) if at == self.current else QPen(colour, size))
                 painter.drawPoints(QPolygonF([self.place(*point) for point in points]))
             taken: list[QRectF] = []
             for text, points in zip(self._labels, self.points, strict=False):

@@ -39,6 +39,7 @@ class ExploreScreen(Screen):
         super().__init__(shell)
         self.source, self.search = Choice("Run or gold"), line_edit("Search", hint="Search their articles")
         self.table, self.detail, self.count = LazyTable("Candidates"), Detail(shell), label(role="muted")
+        self.count.setMinimumWidth(1)  # With large text, it gives way to the buttons.
         self._stored: Sequence[Candidate] = []
         self._all: Sequence[Candidate] = []
         self._shown: Sequence[Candidate] = []

@@ -44,6 +44,8 @@ class FormEditor(Editor):
             line, place = divmod(at, _ABREAST) if field in short else (at, 0)
             grid.addWidget(label(field.label, "muted"), line, 2 * place)
             grid.addWidget(edit, line, 2 * place + 1, 1, 1 if field in short else 2 * _ABREAST - 1)
+        for place, share in enumerate((6, 7, 5)):  # Dates are in the middle.
+            grid.setColumnStretch(2 * place + 1, share)
         self.body.insertWidget(2, self.tabs)
         self.body.insertLayout(3, grid)
         tools = [
@@ -73,7 +75,8 @@ class FormEditor(Editor):
 
     def describe(self, articles: Sequence[Article]) -> str:
         field, edit = self._target, self.edits[self._target.name]
-        advice = f"{field.label} takes {HINTS[field.type]}. Type it, or select it in the article and choose Fill."
+        advice = f"Fill copies the article's selected text into “{field.label}”"
+        advice += "." if field.type == "text" else f", which takes {HINTS[field.type]}."
         cut_off = edit.hasFocus() and edit.fontMetrics().horizontalAdvance(edit.text()) > edit.width()
         return "\n".join([*self.disagreements(), edit.text()[:400] if cut_off else advice])
 

@@ -147,7 +147,10 @@ class Reader(QTextEdit):
         self.setExtraSelections([*clear, *marks])
 
     def go_to(self, span: Mapping[str, Any]) -> None:
+        bar, before = self.verticalScrollBar(), self.verticalScrollBar().value()
         self.setTextCursor(self._cursor({**span, "end": span["start"]}))
+        if bar.value() != before:  # Qt leaves it at the very edge, without the lines around it.
+            bar.setValue(bar.value() + self.cursorRect().top() - self.viewport().height() // 3)
 
     def selection(self) -> dict[str, Any] | None:
         """The selection, or the word at the cursor, without the space around it. It is quoted from the article."""
