@@ -19,7 +19,7 @@ from storyjudge.workspace import Workspace
 from storyjudge_engine.contract import Context, Names, Settings
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.parallel.workers import Workers
-from storyjudge_engine.progress import SAVING, Progress
+from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.registry import DETECTORS, find_detector
 
@@ -82,7 +82,7 @@ class Detection:
         runs, began = Collections(self._store, "run"), time.perf_counter()
         runs.check_new_name(name)
         candidates = self.find(settings, progress)
-        progress(SAVING)
+        progress("Saving the run")
         provenance = {
             "detector": self.detector.name,
             "detector_version": self.detector.version,

@@ -1,6 +1,6 @@
 """The Python API. The window and the command line do everything through it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -88,6 +88,10 @@ class Project:
 
     def collections(self, role: Role) -> FiledCollections:
         return self.runs if role == "run" else self.golds
+
+    def before_commits(self, check: Callable[[], None]) -> None:
+        """Have `check` called just before each change becomes final. If it raises, the change is not made."""
+        self._store.before_commit = check
 
     def revision(self) -> tuple[int, int]:
         """Changes whenever this or any other connection writes to the file."""

@@ -1,9 +1,12 @@
-"""A process for the heaviest jobs. A thread would share the interpreter with the window, and could not be killed."""
+"""A process for long jobs. A thread would share the interpreter with the window, and could not be stopped at will."""
 
+import _thread
 import atexit
 import gc
 import pickle
 import signal
+import sys
+import threading
 import time
 import traceback
 from collections.abc import Callable
@@ -15,10 +18,13 @@ import cloudpickle
 
 from storyjudge import Cancelled, Project, StoryjudgeError
 from storyjudge_engine.parallel.processes import SPAWN
-from storyjudge_engine.progress import SAVING, Progress
+from storyjudge_engine.progress import Progress
 
 _REPORT_SECONDS = 0.05
-_GRACE_SECONDS = 0.4  # A job that stops by itself in this time keeps the features that it has computed.
+# A cancelled job is first asked, which keeps the features that it has made; then interrupted, which lets it tidy up;
+# and at last killed. One that has committed something is only ever asked.
+_ASKED, _INTERRUPTED = 1, 2
+_INTERRUPT_SECONDS, _KILL_SECONDS = 0.25, 0.6
 
 
 class Aside:
@@ -38,30 +44,34 @@ class Aside:
 
     def run(self, work: Callable[[Project, Progress], Any], progress: Progress) -> Any:
         """`work` and its result are pickled, so they must not refer to a widget."""
-        self._cancelled.value = False
+        self._cancelled.value = 0
         try:
             self._line.send_bytes(cloudpickle.dumps(work))
             sort, value = self._outcome(progress)
         except (EOFError, OSError):
             self.stop()
+            if self._cancelled.value == _INTERRUPTED:
+                raise Cancelled from None
             raise StoryjudgeError("The job stopped. Memory may have run out. Your saved work is safe.") from None
         if sort == "error":
             raise value
         return value
 
     def _outcome(self, progress: Progress) -> tuple[str, Any]:
-        report, saving, cancelled_at = None, False, None
+        report, committed, cancelled_at = None, False, None
         while True:
             if heard := self._line.poll(_REPORT_SECONDS):
                 sort, value = pickle.loads(self._line.recv_bytes())
-                if sort != "progress":
+                if sort in ("done", "error"):
                     return sort, value
-                report, saving = value, saving or value[0] == SAVING
+                report, committed = value or report, committed or sort == "committing"
             try:
                 progress(*(report or ("Starting",)))
             except Cancelled:
-                self._cancelled.value, cancelled_at = True, cancelled_at or time.monotonic()
-                if not heard and not saving and time.monotonic() - cancelled_at > _GRACE_SECONDS:
+                cancelled_at = cancelled_at or time.monotonic()
+                waited = 0 if committed else time.monotonic() - cancelled_at
+                self._cancelled.value = _INTERRUPTED if waited > _INTERRUPT_SECONDS else _ASKED
+                if waited > _KILL_SECONDS and not heard:
                     self.stop()
                     raise
 
@@ -73,29 +83,64 @@ class Aside:
 
 
 def _serve(path: Path | None, line: Any, cancelled: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(100_000)
-    project: Any = None
-    reported = 0.0
-
-    def progress(stage: str, done: int = 0, total: int = 0, /) -> None:
-        nonlocal reported
-        # In this order, the window has heard of any saving that goes ahead.
-        if stage == SAVING or time.monotonic() - reported > _REPORT_SECONDS:
-            reported = time.monotonic()
-            line.send(("progress", (stage, done, total)))
-        if cancelled.value:
-            raise Cancelled
-
     with suppress(EOFError, OSError):  # The window has gone.
-        while request := line.recv_bytes():
+        _Server(path, line, cancelled).serve()
+
+
+class _Server:
+    def __init__(self, path: Path | None, line: Any, cancelled: Any) -> None:
+        self._path, self._line, self._cancelled = path, line, cancelled
+        self._project: Any = None
+        self._reported, self._can_stop = 0.0, False
+
+    def serve(self) -> None:
+        signal.signal(signal.SIGINT, self._interrupt)
+        threading.Thread(target=self._watch, daemon=True).start()
+        while request := self._line.recv_bytes():
             try:
-                project = project or (path and Project(path))
-                answer = cloudpickle.dumps(("done", pickle.loads(request)(project, progress)))
+                answer = cloudpickle.dumps(("done", self._do(request)))
             except StoryjudgeError as error:
                 answer = cloudpickle.dumps(("error", error))
             except Exception as error:
                 unexpected = RuntimeError(f"{type(error).__name__}: {error}")
                 unexpected.add_note(traceback.format_exc())
                 answer = cloudpickle.dumps(("error", unexpected))
-            line.send_bytes(answer)
+            self._line.send_bytes(answer)
+
+    def _do(self, request: bytes) -> Any:
+        self._can_stop = True
+        try:
+            if self._path and not self._project:
+                self._project = Project(self._path)
+                self._project.before_commits(self._committing)
+            return pickle.loads(request)(self._project, self._progress)
+        finally:
+            self._can_stop = False
+
+    def _progress(self, stage: str, done: int = 0, total: int = 0, /) -> None:
+        if self._cancelled.value:
+            raise Cancelled
+        if time.monotonic() - self._reported > _REPORT_SECONDS:
+            self._reported = time.monotonic()
+            self._line.send(("progress", (stage, done, total)))
+
+    def _committing(self) -> None:
+        # In this order, the window has heard of any commit that goes ahead.
+        if self._can_stop:
+            self._can_stop = False
+            self._line.send(("committing", None))
+            if self._cancelled.value:
+                raise Cancelled
+
+    def _watch(self) -> None:
+        while True:
+            time.sleep(_REPORT_SECONDS)
+            if self._can_stop and self._cancelled.value == _INTERRUPTED:
+                _thread.interrupt_main()
+
+    def _interrupt(self, *_: object) -> None:
+        """The process ends with the job, since that may have left anything half done."""
+        if self._can_stop and self._cancelled.value == _INTERRUPTED:
+            self._can_stop = False
+            sys.exit()

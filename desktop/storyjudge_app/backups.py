@@ -21,7 +21,9 @@ def back_up_if_due(shell: Shell) -> None:
 
 
 def back_up(shell: Shell) -> None:
-    shell.write("Backing up", lambda project, progress: f"Backed up to {project.backups.make(progress=progress)}.")
+    shell.write(
+        "Backing up", lambda project, progress: f"Backed up to {project.backups.make(progress=progress)}.", aside=False
+    )
 
 
 def restore_backup(shell: Shell, reopen: Callable[[Path], object]) -> None:
@@ -36,7 +38,7 @@ def restore_backup(shell: Shell, reopen: Callable[[Path], object]) -> None:
 
     def restore() -> None:
         path = backups[table.row].path
-        shell.write("Restoring", lambda project, _: project.backups.restore(path), restored)
+        shell.write("Restoring", lambda project, _: project.backups.restore(path), restored, aside=False)
 
     dialog = FormDialog(shell.window, "Restore a backup", "Restore", restore)
     dialog.form.addRow(label("The project as it is now is backed up first, so this can be undone.", "muted", wrap=True))

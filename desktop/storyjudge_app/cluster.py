@@ -22,7 +22,7 @@ def choose_cluster(shell: Shell) -> None:
             preferences.put("scheduler", chosen)
             shell.tell(f"Detectors and tuning now use {f'the cluster at {chosen}' if chosen else 'this computer'}.")
 
-        shell.write("Connecting", lambda *_: Workers(chosen or None).check(), keep, aside=bool(chosen))
+        shell.write("Connecting", lambda *_: Workers(chosen or None).check(), keep)
 
     dialog = FormDialog(shell.window, "Cluster", "Use it", connect)
     advice = (

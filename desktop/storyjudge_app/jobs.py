@@ -15,8 +15,7 @@ from storyjudge_engine.progress import Progress
 if TYPE_CHECKING:
     from storyjudge_app.aside import Aside
 
-# Each lane is one thread with its own connection, so a search never waits for a detector. A result's
-# `behind` may read the project, and must be called in the lane that made it.
+# Each lane is one thread with its own connection, so a search never waits for a detector.
 Lane = Literal["work", "figures", "browse", "charts"]
 Work = Callable[[Project, Progress], Any]
 
@@ -29,7 +28,7 @@ class Job:
     done: Callable[[Any], object]
     failed: Callable[[Exception], object]
     owner: QObject | None
-    aside: bool = False  # Whether it runs in the other process, as only the work lane's jobs may.
+    aside: bool = False  # Whether it runs in the lane's own process.
     cancelled: bool = False
     dropped: bool = False  # Replaced by a later job: nobody wants to hear from it.
 
@@ -44,7 +43,7 @@ class Jobs(QObject):
         self.running: list[Job] = []
         self._lanes = {lane: ThreadPoolExecutor(1, lane) for lane in get_args(Lane)}
         self._connections: dict[str, Project] = {}
-        self._aside: Aside | None = None
+        self._processes: dict[str, Aside] = {}
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(self, job: Job, lane: Lane, project: Project | None, work: Work) -> None:
@@ -76,19 +75,19 @@ class Jobs(QObject):
             if project and lane not in self._connections:
                 self._connections[lane] = project.reopen()
             if job.aside:
-                result = self._process(project).run(work, progress)
+                result = self._process(lane, project).run(work, progress)
             else:
                 result = work(project and self._connections[lane], progress)
             self._ended.emit(job, result, None)
         except Exception as error:
             self._ended.emit(job, None, error)
 
-    def _process(self, project: Project | None) -> "Aside":
+    def _process(self, lane: Lane, project: Project | None) -> "Aside":
         from storyjudge_app.aside import Aside
 
-        if not (self._aside and self._aside.is_up):
-            self._aside = Aside(project.path if project else None)
-        return self._aside
+        if lane not in self._processes or not self._processes[lane].is_up:
+            self._processes[lane] = Aside(project.path if project else None)
+        return self._processes[lane]
 
     def _deliver(self, job: Job, result: object, error: Exception | None) -> None:
         self.running.remove(job)
@@ -108,8 +107,7 @@ class Jobs(QObject):
             thread.submit(self._disconnect, lane).result()
 
     def _disconnect(self, lane: str) -> None:
-        if lane == "work" and self._aside:
-            self._aside.stop()
-            self._aside = None
+        if process := self._processes.pop(lane, None):
+            process.stop()
         if project := self._connections.pop(lane, None):
             project.close()

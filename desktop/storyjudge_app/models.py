@@ -21,6 +21,7 @@ def manage_models(shell: Shell, missing: models.MissingModel | None = None) -> N
             lambda _: shell.tell(
                 f"The {model.language} model is installed." + " Run the detector again." * bool(missing)
             ),
+            aside=False,
         )
 
     def install_from_file() -> None:

@@ -58,9 +58,12 @@ class Shell(QObject):
         done: Callable[[Any], object] | None = None,
         failed: Callable[[Exception], object] | None = None,
         *,
-        aside: bool = False,
+        aside: bool = True,
     ) -> None:
-        """The one route for long work that changes the project or writes files. By default, say what it returns."""
+        """The one route for long work that changes the project or writes files. By default, say what it returns.
+
+        It runs `aside`, in another process, unless it is brief or needs much that is already in this one.
+        """
 
         def finished(result: object) -> None:
             self.written.emit()
@@ -80,9 +83,7 @@ class Shell(QObject):
         aside: bool = False,
     ) -> None:
         """Fetch something for a widget. Only the latest request of each owner arrives."""
-        self.jobs.start(
-            Job(title, done, failed or self.fail, owner, aside), "work" if aside else lane, self.opened, work
-        )
+        self.jobs.start(Job(title, done, failed or self.fail, owner, aside), lane, self.opened, work)
 
     def _folder(self) -> Path:
         return self.opened.path.parent if self.opened and not self.opened.is_demo else Path.home()
@@ -112,9 +113,16 @@ class Shell(QObject):
             return None, kind
         return path, kind
 
-    def export(self, title: str, suggestion: str, kinds: str, save: Callable[..., object]) -> None:
+    def export(
+        self, title: str, suggestion: str, kinds: str, save: Callable[..., object], *, aside: bool = True
+    ) -> None:
         """`save` takes the project and the path and, if one of the tools in ANSWER_FILES needs naming, `format`."""
         path, kind = self._ask_to_save(title, suggestion, kinds)
         named = {"format": _TOOLS[kind]} if kind in _TOOLS else {}
         if path:
-            self.write(title, lambda project, _: save(project, path, **named), lambda _: self.tell(f"Wrote {path}."))
+            self.write(
+                title,
+                lambda project, _: save(project, path, **named),
+                lambda _: self.tell(f"Wrote {path}."),
+                aside=aside,
+            )

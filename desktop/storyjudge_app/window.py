@@ -160,7 +160,7 @@ class Window(QMainWindow):
             if self.open_project(path):
                 self.shell.tell(NOTICE)
 
-        self.shell.write("Making the demo", lambda _, progress: make_demo(progress=progress), made, aside=True)
+        self.shell.write("Making the demo", lambda _, progress: make_demo(progress=progress), made)
 
     def merge(self, paths: Sequence[Path]) -> None:
         from storyjudge_app.judge.dialogs import merge_packets

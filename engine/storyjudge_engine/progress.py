@@ -5,9 +5,6 @@ from typing import Protocol, TypeVar
 
 T = TypeVar("T")
 
-# Reported before work changes the project. Until then, it may be killed without a trace.
-SAVING = "Saving"
-
 
 class Progress(Protocol):
     """Called often by long work. It raises `Cancelled` to stop that work. A total of 0 means unknown."""

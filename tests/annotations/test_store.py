@@ -101,7 +101,7 @@ def test_a_run_records_how_it_was_made_and_never_changes(project):
 
 def test_a_bad_setting_or_a_cancel_leaves_no_run(project):
     def cancel(stage, done=0, total=0):
-        if stage == "Saving":
+        if stage == "Saving the run":
             raise Cancelled
 
     with pytest.raises(StoryjudgeError, match="no setting 'colour'"):

@@ -9,9 +9,10 @@ import pytest
 from PySide6.QtGui import QAction
 
 from storyjudge import Cancelled, StoryjudgeError
+from storyjudge.formats.files import replacing
 from storyjudge_app import preferences
 from storyjudge_app.aside import Aside
-from storyjudge_engine.progress import SAVING, silent
+from storyjudge_engine.progress import silent
 
 
 @pytest.fixture
@@ -44,21 +45,48 @@ def test_a_job_that_stops_by_itself_leaves_the_process_up(aside, project):
     assert run.kind is project.runs.get("new").kind
 
 
-def test_a_silent_job_is_killed_unless_it_is_saving(aside):
-    def work(stage, seconds):
-        def deaf(_, progress):
-            time.sleep(0.1)
-            with suppress(Cancelled):
-                progress(stage)
-            time.sleep(seconds)
-            return "saved"
+def test_a_silent_job_is_interrupted_and_leaves_nothing(aside, project, tmp_path):
+    def deaf(own, progress):
+        with replacing(tmp_path / "out.csv") as draft, own._store.writing():
+            draft.touch()
+            own.runs.delete("run")
+            progress("Thinking")
+            while True:
+                time.sleep(0.01)
 
-        return deaf
-
-    assert aside.run(work(SAVING, 0.8), cancelling_at(SAVING)) == "saved"
+    aside.run(lambda *_: time.sleep(0.1), silent)
     with pytest.raises(Cancelled):
-        aside.run(work("Thinking", 600), cancelling_at("Thinking"))
+        aside.run(deaf, cancelling_at("Thinking"))
+    assert (aside.is_up, len(project.runs.all()), list(tmp_path.glob(".*.part"))) == (False, 1, [])
+
+
+def test_a_job_that_cannot_be_interrupted_is_killed(aside):
+    with pytest.raises(Cancelled):
+        aside.run(lambda *_: time.sleep(600), cancelling_at("Starting"))
     assert not aside.is_up
+
+
+def test_a_job_that_has_committed_is_left_to_finish(aside, project):
+    def slow_to_end(own, progress):
+        own.runs.delete("run")
+        with suppress(Cancelled):
+            progress("Tidying")
+        time.sleep(0.9)
+        return "deleted"
+
+    assert aside.run(slow_to_end, cancelling_at("Tidying")) == "deleted"
+    assert not project.runs.all()
+
+
+def test_the_items_behind_a_figure_outlive_the_process(user, demo):
+    user.open(demo.path)
+    user.press("Ctrl+7")
+    for process in active_children():
+        process.kill()
+        process.join()
+    user.screen.scores.tables.currentWidget().setFocus()
+    user.press("Down", "Return")
+    assert user.column(user.dialog.table)
 
 
 def test_failures_reach_the_window(aside):

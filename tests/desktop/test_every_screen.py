@@ -45,6 +45,10 @@ def tour(user, project):
                 tabs.setCurrentIndex(at)
                 user.settle()
                 yield tabs.tabText(at)
+                if tabs.tabText(at) == "Workload":
+                    user.click("Simulate")
+                    assert user.screen.workload.result
+                    yield "Simulated"
     for task, keys in {
         "Demo stories": ["C", "Esc", "?", "Esc"],
         "Form": ["G"],

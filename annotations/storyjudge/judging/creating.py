@@ -22,7 +22,7 @@ from storyjudge.store.judgments import JudgmentStore, latest, new_judgment
 from storyjudge.store.tasks import TaskStore
 from storyjudge.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.progress import SAVING, Progress
+from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Candidate
 from storyjudge_resources import FOLDER
 
@@ -73,7 +73,6 @@ def create_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> 
         new_judgment(task, row.item, row.judge, "answered", row.answer, origin=CARRIED_OVER, note=row.note)
         for row in earlier
     ]
-    progress(SAVING)
     with store.writing():
         tasks.add(task, items)
         JudgmentStore(store).add(carried)

@@ -18,7 +18,7 @@ from storyjudge.reports.text import is_numeric
 from storyjudge.store.collections import Collection
 from storyjudge.store.database import now
 from storyjudge_engine.errors import Cancelled, StoryjudgeError
-from storyjudge_engine.progress import SAVING, Progress
+from storyjudge_engine.progress import Progress
 from storyjudge_resources import FOLDER
 
 if TYPE_CHECKING:
@@ -70,7 +70,6 @@ def write_report(
         cell_text=cell_text,
         is_numeric=is_numeric,
     )
-    progress(SAVING)
     write_text(path, page)
 
 

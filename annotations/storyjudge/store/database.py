@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -62,6 +62,7 @@ class Store:
         self.path = path
         self.connection = connection
         self.db = Database(connection, execute_plugins=False)
+        self.before_commit: Callable[[], None] = lambda: None
 
     @classmethod
     def open(cls, path: Path, *, create: bool = False) -> "Store":
@@ -149,7 +150,7 @@ class Store:
                 self.connection.executemany(f"insert into {table} values ({', '.join('?' * len(rows[0]))})", rows)
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self, *, only_cache: bool = False) -> Iterator[None]:
         """All of the block's writes happen, durably, or none do."""
         with explained(self.path):
             if self.connection.in_transaction:
@@ -159,6 +160,8 @@ class Store:
                 # Take the write lock first: SQLite waits for it only if nothing has been read yet.
                 self.connection.execute("delete from meta where 0")
                 yield
+                if not only_cache:
+                    self.before_commit()
 
     @contextmanager
     def watched(self, stage: str, progress: Progress) -> Iterator[None]:

@@ -16,7 +16,7 @@ from storyjudge.store.database import Store, now
 from storyjudge.store.intake import ImportedArticles, Intake
 from storyjudge.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.progress import SAVING, Progress, silent
+from storyjudge_engine.progress import Progress, silent
 
 _AT_ONCE = 8
 
@@ -84,7 +84,6 @@ class Feeds:
         finally:
             stop.set()
             pool.shutdown(wait=False, cancel_futures=True)
-        progress(SAVING)
         for feed, answer in zip(feeds, answers, strict=True):
             before, validators = counts.added, (feed.etag, feed.modified)
             try:

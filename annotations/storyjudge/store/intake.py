@@ -12,7 +12,7 @@ from storyjudge.formats.problems import Refusal
 from storyjudge.store.database import Store, explained, to_json
 from storyjudge.wording import counted
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.progress import SAVING, Progress, silent
+from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
 
 _BATCH, _BATCH_CHARACTERS = 2000, 5_000_000
@@ -72,8 +72,7 @@ class Intake:
     def __exit__(self, failure: object, *details: object) -> None:
         try:
             if not failure:
-                self._progress(SAVING)
-                with self._store.writing(), self._store.watched(SAVING, self._progress):
+                with self._store.writing(), self._store.watched("Saving", self._progress):
                     self._store.rows(f"insert into articles ({_COLUMNS}, extra) select * from intake order by rowid")
         finally:
             self._store.rows("drop table if exists intake")

@@ -59,6 +59,5 @@ class JudgmentStore:
         return list(dict.fromkeys([*task.judges, *sorted(judge for (judge,) in rows)]))
 
     def _select(self, where: str, *values: Any) -> list[Judgment]:
-        rows = self._store.rows(f"select * from judgments where {where}", *values)
-        rows.sort(key=lambda row: (row[-1], row[0]))
+        rows = self._store.rows(f"select * from judgments where {where} order by created, id", *values)
         return [Judgment._make((*row[:6], orjson.loads(row[6]), *row[7:])) for row in rows]

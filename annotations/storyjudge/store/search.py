@@ -73,7 +73,7 @@ def index_new_articles(store: Store, progress: Progress = silent) -> None:
     first = done
     while done < last:
         progress("Indexing for search", done - first, last - first)
-        with store.writing():
+        with store.writing(only_cache=True):
             began, done = time.monotonic(), int(store.meta("indexed") or 0)
             while done < last and time.monotonic() - began < _STEP_SECONDS:
                 end = min(last, done + _ARTICLES_AT_ONCE)

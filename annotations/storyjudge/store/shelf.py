@@ -19,5 +19,5 @@ class StoredShelf:
         return self.get(list(self._asked))
 
     def put(self, values: Mapping[str, bytes]) -> None:
-        with self._store.writing():
+        with self._store.writing(only_cache=True):
             self._store.connection.executemany("insert or replace into shelf values (?, ?)", values.items())

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from storyjudge import Project
 from storyjudge.judging.disputes import Dispute
 from storyjudge_app import preferences
 from storyjudge_app.agreement.adjudication import AdjudicationView
@@ -20,7 +21,6 @@ class AgreementScreen(Screen):
         self.adjudicator = line_edit("Adjudicator", preferences.get("adjudicator", "Adjudicator"), "Your name")
         self.adjudicator.setMaximumWidth(130)
         self.disputes = button("Disputes", self._adjudicate, "scale-balance", "primary")
-        self._found: list[Dispute] = []
         self.task.on_change(self._show_task)
         self.question.on_change(self._measure)
         heading = row(
@@ -51,11 +51,13 @@ class AgreementScreen(Screen):
         self.question.offer({f"{number}. {question.text}": number for number, question in enumerate(task.questions, 1)})
         self.question.setVisible(len(task.questions) > 1)
         self._measure()
-        self._found = []
         self.disputes.setText("Disputes")
-        self.shell.read(
-            self.disputes, lambda project, _: project.tasks.disputes(task.name), self._count, lane="figures"
-        )
+
+        def count(project: Project, _: object) -> tuple[int, int]:
+            work = project.tasks.adjudication(task.name, "anyone")
+            return len(work.open_disputes()), len(work.disputes)
+
+        self.shell.read(self.disputes, count, self._count, lane="figures", aside=True)
 
     def _measure(self) -> None:
         name, number = self.task.value, self.question.value or 1
@@ -63,20 +65,22 @@ class AgreementScreen(Screen):
             "Measuring agreement", lambda project, progress: project.agreement(name, question=number, progress=progress)
         )
 
-    def _count(self, disputes: list[Dispute]) -> None:
-        self._found = disputes
-        left = len(self.shell.project.tasks.adjudication(self.task.value, "anyone", disputes).open_disputes())
-        self.disputes.setText(f"Disputes: {left:,} of {len(disputes):,} open" if disputes else "No disputes")
-        self.disputes.setEnabled(bool(disputes))
+    def _count(self, counts: tuple[int, int]) -> None:
+        left, total = counts
+        self.disputes.setText(f"Disputes: {left:,} of {total:,} open" if total else "No disputes")
+        self.disputes.setEnabled(bool(total))
 
     def _adjudicate(self) -> None:
-        if not self._found:
-            return
-        who = self.adjudicator.text().strip() or "Adjudicator"
+        name, who = self.task.value, self.adjudicator.text().strip() or "Adjudicator"
         preferences.put("adjudicator", who)
-        view = AdjudicationView(
-            self.shell, self.shell.project.tasks.adjudication(self.task.value, who, self._found), who
+
+        def show(disputes: list[Dispute]) -> None:
+            if disputes:
+                view = AdjudicationView(self.shell, self.shell.project.tasks.adjudication(name, who, disputes), who)
+                view.left.connect(self.hand_back)
+                self.shell.tell("")
+                self.take_over(view)
+
+        self.shell.read(
+            self.adjudicator, lambda project, _: project.tasks.disputes(name), show, title="Finding the disputes"
         )
-        view.left.connect(self.hand_back)
-        self.shell.tell("")
-        self.take_over(view)

@@ -59,7 +59,7 @@ class Poller(QObject):
 
         if not self._polling:
             self._polling = True
-            self._shell.write("Polling the feeds", work, ended, ended, aside=bool(run))
+            self._shell.write("Polling the feeds", work, ended, ended)
 
 
 class FeedsDialog(FormDialog):

@@ -53,6 +53,7 @@ def import_articles(shell: Shell, paths: Sequence[Path] = (), **options: Any) ->
         lambda error: ask_what_it_cannot_tell(
             shell, error, lambda more: import_articles(shell, paths, **options | more)
         ),
+        aside=False,
     )
 
 
@@ -120,7 +121,6 @@ def _start(shell: Shell, paths: Sequence[Path], options: dict[str, Any]) -> None
         lambda project, progress: project.articles.import_files(*paths, progress=progress, **options),
         done,
         failed,
-        aside=True,
     )
 
 

@@ -158,7 +158,6 @@ class DetectScreen(Screen):
             ),
             done,
             failed,
-            aside=True,
         )
 
     def _explore(self, at: int) -> None:

@@ -142,5 +142,4 @@ class EvaluateScreen(Screen):
                 "Writing the report",
                 lambda project, progress: project.report(path, progress=progress),
                 lambda _: self.shell.tell(f"Wrote {path}."),
-                aside=True,
             )

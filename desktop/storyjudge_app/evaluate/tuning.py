@@ -92,7 +92,7 @@ class TuningPage(QWidget):
             "Tuning",
             lambda project, progress: project.tune(*arguments, sweep=sweep, scheduler=address, progress=progress),
             self._tuned,
-            aside=True,
+            "work",
         )
 
     def _tuned(self, _: Result) -> None:

@@ -114,7 +114,6 @@ class ExploreScreen(Screen):
                 "Updating",
                 lambda project, progress: project.update(run, name, progress),
                 lambda made: shell.go("Explore", run=made.name),
-                aside=True,
             )
 
         ask_text(
@@ -203,7 +202,6 @@ class ExploreScreen(Screen):
             "Making the infobox",
             lambda project, progress: project.detect("infobox", name, settings, scheduler=address, progress=progress),
             lambda run: shell.go("Explore", run=run.name),
-            aside=True,
         )
 
     def _export(self) -> None:
@@ -225,6 +223,7 @@ class ExploreScreen(Screen):
                 "Deleting the run",
                 lambda project, _: project.runs.delete(name),
                 lambda _: self.shell.tell(f"Deleted {name}."),
+                aside=False,
             )
 
         confirm(

@@ -64,6 +64,7 @@ class SettingSlider(QWidget):
                 lambda project, progress: project.vary(run, changes, progress),
                 self.tried.emit,
                 title="Preparing the slider",
+                lane="work",
                 aside=True,
             )
         else:
@@ -79,7 +80,6 @@ class SettingSlider(QWidget):
                 "Saving the run",
                 lambda project, progress: project.save_varied(run, changes, name, progress),
                 lambda saved: shell.go("Explore", run=saved.name),
-                aside=True,
             )
 
         ask_text(

@@ -85,9 +85,7 @@ class GoldScreen(Screen):
 
     def _simulate(self) -> None:
         name = self._gold.reference
-        self.workload.load(
-            "Simulating", lambda project, progress: project.simulate(name, progress=progress), aside=True
-        )
+        self.workload.load("Simulating", lambda project, progress: project.simulate(name, progress=progress))
 
     def _export(self) -> None:
         gold = self._gold

@@ -58,7 +58,7 @@ def merge_packets(shell: Shell, paths: Sequence[Path] = ()) -> None:
             shell.window,
             "Merge packets",
             "Merge",
-            lambda: shell.write("Merging", lambda project, _: project.tasks.apply_merge(merge)),
+            lambda: shell.write("Merging", lambda project, _: project.tasks.apply_merge(merge), aside=False),
         )
         advice = "The project is backed up first." if merge.new_rows else "These files hold nothing new."
         dialog.form.addRow(label(advice, "muted"))
@@ -74,4 +74,5 @@ def merge_packets(shell: Shell, paths: Sequence[Path] = ()) -> None:
             "Reading the packets",
             lambda project, progress: project.tasks.preview_merge(*paths, progress=progress),
             preview,
+            aside=False,
         )

@@ -198,6 +198,7 @@ class TaskWizard(FormDialog):
             created,
             self.complain,
             title="Creating the task",
+            lane="work",
             aside=True,
         )
 

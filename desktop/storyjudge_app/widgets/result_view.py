@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from storyjudge import Result, StoryjudgeError, Table
 from storyjudge.reports.tables import Case, Correction, cell_text
-from storyjudge_app.jobs import Work
+from storyjudge_app.analyses import Analysis
+from storyjudge_app.jobs import Lane, Work
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import button, column, label, panel, row
 from storyjudge_app.widgets.cases import CasesDialog
@@ -22,6 +23,8 @@ _CHART_TABS = {"pairs": "Pairs", "confusion": "Confusion", "curve": "Curve"}
 
 
 class ResultView(QWidget):
+    _source: tuple[Analysis, Lane]
+
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
@@ -36,7 +39,7 @@ class ResultView(QWidget):
         self.say("")
 
     def load(
-        self, title: str, work: Work, done: Callable[[Result], object] | None = None, *, aside: bool = False
+        self, title: str, work: Work, done: Callable[[Result], object] | None = None, lane: Lane = "figures"
     ) -> None:
         def loaded(result: Result) -> None:
             self.show_result(result)
@@ -44,7 +47,8 @@ class ResultView(QWidget):
                 done(result)
 
         self.say(f"{title}…")
-        self._shell.read(self, work, loaded, self._failed, title=title, lane="figures", aside=aside)
+        self._source = analysis, _ = Analysis(work), lane
+        self._shell.read(self, analysis.figures, loaded, self._failed, title=title, lane=lane, aside=True)
 
     def _failed(self, error: Exception) -> None:
         self.say(str(error))
@@ -102,13 +106,17 @@ class ResultView(QWidget):
             else:
                 self._shell.tell(f"There is nothing to look at behind “{title}”.")
 
-        if behind := line.behind:
-            self._shell.read(self.tables, lambda *_: behind(), opened, title="Gathering the items", lane="figures")
+        if line.behind:
+            analysis, lane = self._source
+            gather = partial(analysis.cases, table.key, at)
+            self._shell.read(self.tables, gather, opened, title="Gathering the items", lane=lane, aside=True)
 
     def _export_table(self) -> None:
         if result := self.result:
             key = result.tables[self.tables.currentIndex()].key
-            self._shell.export("Export the table", key, _TABLE_FILES, lambda _, path: result.save(path, key))
+            self._shell.export(
+                "Export the table", key, _TABLE_FILES, lambda _, path: result.save(path, key), aside=False
+            )
 
     def _export_chart(self) -> None:
         """On white in either theme, as a paper needs it."""
@@ -120,4 +128,4 @@ class ResultView(QWidget):
 
                 save_chart(chart, path)
 
-            self._shell.export("Export the chart", chart.key, _CHART_FILES, save)
+            self._shell.export("Export the chart", chart.key, _CHART_FILES, save, aside=False)
