@@ -131,8 +131,7 @@ def test_the_first_rows_are_the_start_of_the_whole_list(empty, monkeypatch, orde
     for wanted in ({}, {"search": "flood"}, {"since": "2024-03-02"}, {"until": "2024-03-01"}, {"source": "s1"}):
         for descending in (False, True):
             whole = empty.articles.keys(Selection(**wanted), order, descending=descending)
-            assert len(whole) == empty.articles.count(Selection(**wanted))
-            assert empty.articles.keys(Selection(**wanted), order, descending=descending, limit=35) == whole[:35]
+            assert empty.articles.first_keys(Selection(**wanted), order, descending, 35) == (whole[:35], len(whole))
     assert empty.articles.days() == {"2024-03-01": 20, "2024-03-02": 10, "2024-03-09": 10}
 
 

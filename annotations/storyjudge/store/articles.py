@@ -24,11 +24,17 @@ AnyPath = str | PathLike[str]
 Order = Literal["key", "time", "title", "source", "lang"]
 
 _FIELDS = ", ".join(Article._fields)
-_QUICKLY_SORTED = 50_000
+_QUICKLY_SORTED = 20_000
 
 
 def oldest_first(articles: Iterable[Article]) -> list[Article]:
     return sorted(articles, key=lambda article: (article.time is None, article.time, article.id))
+
+
+def _ordering(order: Order, descending: bool) -> str:
+    column = {"title": "iif(title = '', text, title) collate nocase"}.get(order, order)
+    direction = "desc" if descending else "asc"
+    return f"order by {column} {direction}, key {direction}"
 
 
 class Articles:
@@ -114,19 +120,27 @@ class Articles:
         order: Order = "key",
         *,
         descending: bool = False,
-        limit: int = -1,
         progress: Progress = silent,
     ) -> list[int]:
         """Row numbers for a table that reads its articles as they scroll into view."""
-        (where, values), source = self._where(selection), "articles"
-        if limit >= 0 and order not in ("key", "title") and self.count(selection) > _QUICKLY_SORTED:
+        where, values = self._where(selection)
+        return self._keys(f"articles where {where} {_ordering(order, descending)}", values, progress)
+
+    def first_keys(
+        self, selection: Selection, order: Order, descending: bool, limit: int, progress: Progress = silent
+    ) -> tuple[list[int], int]:
+        """The start of `keys`, which is far quicker to find, and the number of them all."""
+        (where, values), source, count = self._where(selection), "articles", self.count(selection)
+        if order not in ("key", "title") and count > _QUICKLY_SORTED:
             # SQLite would sort all that match. With so many, it is quicker to go through the articles in order.
             source, where = f"articles indexed by articles_{order}", where + selection.times() * (order == "time")
-        column = {"title": "iif(title = '', text, title) collate nocase"}.get(order, order)
-        direction = "desc" if descending else "asc"
-        sql = f"select key from {source} where {where} order by {column} {direction}, key {direction} limit ?"
+        return self._keys(
+            f"{source} where {where} {_ordering(order, descending)} limit {limit}", values, progress
+        ), count
+
+    def _keys(self, source: str, values: Sequence[str], progress: Progress) -> list[int]:
         with self._store.watched("Sorting", progress):
-            found = self._store.value(f"select json_group_array(key) from ({sql})", *values, limit)
+            found = self._store.value(f"select json_group_array(key) from (select key from {source})", *values)
         keys: list[int] = orjson.loads(found)
         return keys
 

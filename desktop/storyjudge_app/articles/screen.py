@@ -30,10 +30,8 @@ class _Query(NamedTuple):
     order: Order
     descending: bool
 
-    def keys(self, project: Project, progress: Progress, limit: int = -1) -> list[int]:
-        return project.articles.keys(
-            self.selection, self.order, descending=self.descending, limit=limit, progress=progress
-        )
+    def keys(self, project: Project, progress: Progress) -> list[int]:
+        return project.articles.keys(self.selection, self.order, descending=self.descending, progress=progress)
 
 
 class ArticlesScreen(Screen):
@@ -96,13 +94,10 @@ class ArticlesScreen(Screen):
         reading = self._key(self.table.row) if self.table.row > 0 and query == self._query else None
 
         def find(project: Project, progress: Progress) -> tuple[list[int], int, int]:
-            keys = query.keys(project, progress, -1 if reading else _FIRST_ROWS)
-            whole = reading or len(keys) < _FIRST_ROWS
-            return (
-                keys,
-                len(keys) if whole else project.articles.count(selection),
-                keys.index(reading) if reading else 0,
-            )
+            if reading:
+                keys = query.keys(project, progress)
+                return keys, len(keys), keys.index(reading)
+            return *project.articles.first_keys(*query, _FIRST_ROWS, progress), 0
 
         def found(result: tuple[list[int], int, int]) -> None:
             self._keys, count, current = result
