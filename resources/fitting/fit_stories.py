@@ -1,4 +1,4 @@
-"""Fits the story detector's merge rule.
+"""Fits the story detector's two merge rules: the usual one, and the one for busy days of full texts.
 
     python -m fitting.fit_stories DATA
 
@@ -24,6 +24,8 @@ from fitting.story_corpora import (
     FULL_TEXTS,
     HEADLINES,
     Sample,
+    big_story_samples,
+    busy_samples,
     full_text_samples,
     headline_samples,
     link_days,
@@ -42,7 +44,7 @@ from storyjudge_engine.stories.learned.examples import (
     thinned,
 )
 from storyjudge_engine.stories.learned.profiles import Profiles, make_profiles
-from storyjudge_engine.stories.learned.rule import RULE_FILE, MergeRule
+from storyjudge_engine.stories.learned.rule import BUSY_RULE_FILE, RULE_FILE, MergeRule
 from storyjudge_engine.stories.reading import read_words
 from storyjudge_engine.text.arrays import Floats, Ints, dense_labels
 
@@ -67,12 +69,13 @@ class Lesson(NamedTuple):
     weight: float
 
 
-def prepare(data: Path, first_headline_day: str = "") -> list[Lesson]:
+def prepare(data: Path, first_headline_day: str = "", *, busy: bool = False) -> list[Lesson]:
     random = np.random.default_rng(0)
     headlines = [pair for pair in read_corpus(data / HEADLINES) if (pair[0].published or "") >= first_headline_day]
-    samples = list(headline_samples(link_days(headlines), random))
+    linked = link_days(headlines)
+    samples = [*headline_samples(linked, random), *(big_story_samples(linked, random) if busy else ())]
     for name in FULL_TEXTS:
-        samples += full_text_samples(name, read_corpus(data / name), random)
+        samples += (busy_samples if busy else full_text_samples)(name, read_corpus(data / name), random)
     return [_lesson(sample) for sample in samples]
 
 
@@ -153,9 +156,10 @@ def rough_rule(lessons: Sequence[Lesson]) -> MergeRule:
 
 
 def main(data: Path) -> None:
-    lessons = prepare(data)
-    fit_rule(joined(study(lessons, rough_rule(lessons)))).save(RULE_FILE)
-    print(f"Wrote {RULE_FILE}", file=sys.stderr)
+    for file in (RULE_FILE, BUSY_RULE_FILE):
+        lessons = prepare(data, busy=file is BUSY_RULE_FILE)
+        fit_rule(joined(study(lessons, rough_rule(lessons)))).save(file)
+        print(f"Wrote {file}", file=sys.stderr)
 
 
 if __name__ == "__main__":

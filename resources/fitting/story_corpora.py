@@ -119,6 +119,40 @@ def full_text_samples(name: str, labelled: Labelled, random: Random) -> Iterator
         yield Sample(name, sample, weight * FULL_TEXTS[name])
 
 
+def busy_samples(name: str, labelled: Labelled, random: Random) -> Iterator[Sample]:
+    """The corpus squeezed into one date, one day or a few, as a newswire would bring it."""
+    for days in (0, 1, 5):
+        some = [pair for pair in labelled if random.random() < 0.6]
+        start = random.integers(max(1, len(labelled) - 900))
+        cut = [(article._replace(text=article.text[: random.choice([0, 250, 9999])]), s) for article, s in labelled]
+        for sample, weight in (
+            *((labelled, 3), (some, 1), (_ciphered(some), 0.5), (cut, 0.7)),
+            (_crowded(labelled[start : start + 900], False, random), 0.5),
+        ):
+            yield Sample(name, busy(sample, days, random), weight * FULL_TEXTS[name])
+    yield Sample(name, undated(busy(labelled, 1, random), 0.4, random), 1)
+
+
+def big_story_samples(headlines: Labelled, random: Random) -> Iterator[Sample]:
+    """A busy day also has stories of hundreds of full texts, which no labelled corpus has."""
+    for share, days in ((0.7, 1), (0.5, 1), (0.2, 1), (0.3, 3), (0, 2), (0, 1)):
+        sample = _with_bodies(_stretch(headlines, share, days, random), headlines, random)
+        yield Sample(HEADLINES, busy(sample, 1, random) if days == 1 and share < 0.6 else sample, 1.5)
+
+
+def busy(labelled: Labelled, days: int, random: Random) -> Labelled:
+    """The stories all begin within so many days. At 1 all their articles come on one day, and at 0 at one moment."""
+    firsts = {story: article.time or 0 for article, story in reversed(labelled)}
+    starts = {story: random.random() * days * 86400 for story in firsts}
+
+    def moved(article: Article, story: int) -> Article:
+        later = (article.time or 0) - firsts[story]
+        return article._replace(time=starts[story] + later if days > 1 else random.random() * days * 86400)
+
+    pairs = [(moved(article, story), story) for article, story in labelled]
+    return sorted(pairs, key=lambda pair: (pair[0].time, pair[0].id))
+
+
 def _stretch(labelled: Labelled, share: float, days: int, random: Random) -> Labelled:
     dates = sorted({article.time or 0 for article, _ in labelled})
     start = random.integers(max(1, len(dates) - days + 1))

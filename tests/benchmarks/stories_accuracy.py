@@ -6,10 +6,12 @@ DATA is the folder that resources/fitting/fit_stories.py takes, with a folder fo
 """
 
 from collections import Counter
+from copy import copy
 from functools import cache
 
 import numpy as np
 
+from fitting import story_corpora
 from fitting.corpora import (
     data_and_parts,
 )
@@ -20,6 +22,7 @@ from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 from storyjudge_engine.stories.detector import detect
 from storyjudge_engine.stories.learned.examples import joined
+from storyjudge_engine.stories.learned.rule import shipped_rule
 from storyjudge_engine.stories.settings import StorySettings
 from storyjudge_engine.stories.updating import story_numbers
 
@@ -65,6 +68,12 @@ class Corpus:
     def score(self, found):
         return f1(self.shares(found))
 
+    def squeezed(self, days):
+        twin, labelled = copy(self), list(zip(self.articles, self.gold.tolist(), strict=True))
+        twin.articles, twin.gold = unzip(story_corpora.busy(labelled, days, np.random.default_rng(1)))
+        twin.folds = self.folds
+        return twin
+
     def folds(self):
         """For each story, 0 or 1, alternating between equal blocks of stories in the order they began."""
         starts = np.unique(self.gold, return_index=True)[1]
@@ -81,15 +90,15 @@ def show(label, figures):
 
 
 @cache
-def course(data):
+def course(data, busy=False):
     """The lessons, and one rough rule for all experiments. It picks which decisions are studied, not their answers."""
-    lessons = prepare(data, FIRST_UNSEEN_DAY)
+    lessons = prepare(data, FIRST_UNSEEN_DAY, busy=busy)
     return lessons, rough_rule(lessons)
 
 
 @cache
-def examples_of(data, family):
-    lessons, rough = course(data)
+def examples_of(data, family, busy=False):
+    lessons, rough = course(data, busy)
     return study([lesson for lesson in lessons if lesson.corpus == family], rough)
 
 
@@ -108,11 +117,11 @@ def shipped(data, corpora):
         show(f"In sample, breadth={breadth}", map(Corpus.score, corpora, runs))
 
 
-def unseen_stories(data, corpora):
+def unseen_stories(data, corpora, busy=False):
     """Two rules, each fitted without one fold's labels and scored on them. Neither saw the headline sets' days."""
     folds = {corpus.name: corpus.folds() for corpus in corpora if corpus.name in FULL_TEXTS}
 
-    lessons, rough = course(data)
+    lessons, rough = course(data, busy)
     rules = []
     for fold in (0, 1):
         halves = [
@@ -120,7 +129,7 @@ def unseen_stories(data, corpora):
             for lesson in lessons
             if lesson.corpus in folds
         ]
-        rules.append(fit_rule(joined(examples_of(data, HEADLINES) + study(halves, rough)), NETWORKS))
+        rules.append(fit_rule(joined(examples_of(data, HEADLINES, busy) + study(halves, rough)), NETWORKS))
     figures = []
     for corpus in corpora:
         zero, one = (corpus.shares(corpus.detect(rule)) for rule in rules)
@@ -129,6 +138,15 @@ def unseen_stories(data, corpora):
         else:
             figures.append((f1(zero) + f1(one)) / 2)
     show("Unseen stories", figures)
+
+
+def busy_days(data, corpora):
+    """Local news and politics, each with all its articles on one date, and then at random times of one day."""
+    squeezed = [corpus.squeezed(days) for corpus in corpora[2:4] for days in (0, 1)]
+    show("", ["local, one date", "local, one day", "politics, one date", "politics, one day"])
+    for label, rule in (("The usual rule", shipped_rule()), ("The busy rule", None)):
+        show(f"{label}, in sample", [corpus.score(corpus.detect(rule)) for corpus in squeezed])
+    unseen_stories(data, squeezed, busy=True)
 
 
 def unseen_corpus(data, corpora):
@@ -184,7 +202,9 @@ def _best(corpus, context, settings):
     return f"{max(scores):.3f} ({thresholds[scores.index(max(scores))]:.2f})"
 
 
-PARTS = {part.__name__: part for part in (shipped, updates, unseen_stories, unseen_corpus, learning, methods)}
+PARTS = {
+    part.__name__: part for part in (shipped, updates, unseen_stories, unseen_corpus, busy_days, learning, methods)
+}
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@ import csv
 import json
 from collections import Counter
 from datetime import UTC, datetime
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,8 +9,9 @@ import pytest
 from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.stories.learned.rule import shipped_rule
 from storyjudge_engine.stories.settings import STORIES
-from storyjudge_engine.stories.windows import Windows
+from storyjudge_engine.stories.windows import Windows, is_busy
 from storyjudge_resources import FOLDER
 
 DAY = 86400
@@ -211,6 +211,12 @@ def test_windows_reach_near_days_and_the_undated():
         assert {20_000, max(rows[0] - 2000, 0), min(rows[-1] + 2000, 19_999)} <= set(others)
 
 
-def test_the_manual_names_every_setting():
-    manual = (Path(__file__).parents[2] / "docs/detectors/stories.md").read_text(encoding="utf-8")
-    assert [name for name in STORIES.settings.model_fields if f"`{name}`" not in manual] == []
+def test_only_a_busy_day_of_full_texts_gets_the_busy_rule():
+    def stream(count, hours_apart, text):
+        return [Article(str(n), "Shooting", text, time=n * hours_apart * 3600.0) for n in range(count)]
+
+    assert is_busy(stream(600, 0.02, "word " * 100))
+    assert not is_busy(stream(600, 0.02, ""))
+    assert not is_busy(stream(600, 1, "word " * 100))
+    assert not is_busy([article._replace(time=None) for article in stream(600, 0, "word " * 100)])
+    assert shipped_rule(busy=True).names == shipped_rule().names

@@ -13,7 +13,7 @@ from storyjudge_engine.stories.reading import read_words
 from storyjudge_engine.stories.settings import StorySettings
 from storyjudge_engine.stories.tree import MergeTree
 from storyjudge_engine.stories.updating import keep_unchanged, plan_update
-from storyjudge_engine.stories.windows import in_time_order
+from storyjudge_engine.stories.windows import in_time_order, is_busy
 from storyjudge_engine.text.arrays import Ints
 
 
@@ -26,7 +26,9 @@ def detect(
     context.progress("Reading articles")
     ordered = context.cached("order", None, lambda: in_time_order(articles))
     if settings.method == "learned":
-        stories = _learned_stories(ordered, settings, context, rule or shipped_rule())
+        stories = _learned_stories(
+            ordered, settings, context, rule or shipped_rule(context.cached("busy", None, lambda: is_busy(ordered)))
+        )
     else:
         stories = _published_stories(ordered, settings, context)
     return sorted(stories, key=lambda story: (-len(story.article_ids), -(story.score or 0)))

@@ -13,6 +13,7 @@ from storyjudge_engine.stories.tree import MergeTree, TreeBuilder, favourites
 from storyjudge_engine.stories.windows import Windows
 from storyjudge_engine.text.arrays import Bools, Floats, Ints, distinct_pairs, rank_within, scale_rows, with_values
 from storyjudge_engine.text.neighbours import nearest_within
+from storyjudge_engine.text.terms import document_frequencies
 
 # The least chance that merges, at a breadth of -1, 0 and 1.
 NARROWEST, USUAL, BROADEST = 0.9, 0.38, 0.08
@@ -23,7 +24,8 @@ _SETTLED = 0.02  # A level ends with a round that merges less than this share of
 _SURE = 0.9
 _HOPELESS = 0.03
 _SEARCHED, _KEPT = 24, 7  # Neighbours found by words, and those kept once time is considered.
-_LEAST_SEARCH_WEIGHT = 0.04
+_LEAST_SEARCH_WEIGHT, _ALWAYS_SEARCHED_WEIGHT = 0.04, 0.2
+_MOST_USERS = 3000
 _OUTWEIGHS = 4
 
 # Told each article's group, and the links whose chances were just judged, with their evidence.
@@ -106,6 +108,10 @@ class _Merger:
         progress("Searching")
         words = scale_rows(groups.terms[:, : self._word_columns], 1 / np.maximum(groups.norms[:, 0], 1e-6))
         words = with_values(words, words.data * (words.data > _LEAST_SEARCH_WEIGHT))
+        # The search is quadratic in a term's users, so among a great many it counts only where it weighs more.
+        crowding = document_frequencies(words) * self._windows.largest_share / _MOST_USERS
+        least = np.minimum(_LEAST_SEARCH_WEIGHT * crowding, _ALWAYS_SEARCHED_WEIGHT)
+        words = with_values(words, words.data * (words.data > least[words.indices]))
         windows = self._windows.around(np.flatnonzero(self._grown), groups.first, groups.last)
         rows, columns, similarities = nearest_within(words, windows, _SEARCHED, progress)
         order, ranks = rank_within(rows, similarities * nearness(groups.days[rows] - groups.days[columns]))

@@ -12,6 +12,7 @@ from storyjudge_engine.text.arrays import Floats
 from storyjudge_resources import FOLDER
 
 RULE_FILE = FOLDER / "stories" / "merge_rule.npz"
+BUSY_RULE_FILE = RULE_FILE.with_stem("busy_merge_rule")
 
 _LAYERS = 3
 _MOST_DEVIATIONS = 5  # Evidence further out than any that the rule was fitted on is not taken at its word.
@@ -50,8 +51,8 @@ class MergeRule:
 
 
 @cache
-def shipped_rule() -> MergeRule:
-    with np.load(RULE_FILE) as saved:
+def shipped_rule(busy: bool = False) -> MergeRule:
+    with np.load(BUSY_RULE_FILE if busy else RULE_FILE) as saved:
         return MergeRule(
             tuple(saved["names"].tolist()),
             saved["means"],
