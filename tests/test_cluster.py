@@ -116,6 +116,12 @@ def test_events_are_read_the_same_and_only_the_client_keeps_them(demo, empty, cl
     assert shelves[0] == shelves[1]
 
 
+def test_keyphrases_are_the_same(demo, cluster):
+    demo.detect("keyphrases", "here")
+    demo.detect("keyphrases", "there", scheduler=cluster.address)
+    assert demo.runs.candidates("there") == demo.runs.candidates("here")
+
+
 def test_workers_parse_with_their_own_models(cluster, pipeline):
     articles = [Article(str(n), f"Flood {n}", f"It rained in Leeds for {n} days. " * 40, lang="en") for n in range(30)]
 

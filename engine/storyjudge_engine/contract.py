@@ -149,4 +149,9 @@ class Detector:
     def detect(
         self, articles: Sequence[Article], settings: Settings | None = None, context: Context | None = None
     ) -> list[Candidate]:
-        return list(import_module(self.module).detect(articles, settings or self.settings(), context or Context()))
+        from threadpoolctl import threadpool_limits
+
+        module = import_module(self.module)
+        # Threads only slow our many small products on a busy machine, and they add up sums in any order.
+        with threadpool_limits(1):
+            return list(module.detect(articles, settings or self.settings(), context or Context()))

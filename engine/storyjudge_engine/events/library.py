@@ -15,7 +15,7 @@ from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.events.grammar.pack import Addition, Pack, load_pack, pack_languages
 from storyjudge_engine.events.reading import LEAD, Reading, has_trigger, lead_length, read
 from storyjudge_engine.events.settings import EVENTS
-from storyjudge_engine.language.identify import UNKNOWN, language_code, language_of
+from storyjudge_engine.language.identify import UNKNOWN, language_code, languages_of
 from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article, Candidate
 
@@ -122,7 +122,7 @@ def _packed_reading(depth: int | None, article: Article, pack: Pack) -> bytes:
 
 
 def _languages(articles: Sequence[Article], context: Context) -> dict[str, str]:
-    return {article.id: language_of(article) for article in paced(articles, "Identifying languages", context.progress)}
+    return {one.id: lang for one, lang in zip(articles, languages_of(articles, context.progress), strict=True)}
 
 
 def _additions(lexicon: Sequence[Candidate]) -> dict[str, tuple[Addition, ...]]:

@@ -7,10 +7,9 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING, NamedTuple
 
 from storyjudge_engine.contract import Context
-from storyjudge_engine.language.identify import language_of
+from storyjudge_engine.language.identify import languages_of
 from storyjudge_engine.language.models import SERIES, MissingModel, Model, available
 from storyjudge_engine.language.pipelines import Depth, Request, annotate, blank_pipeline, restore
-from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article
 
 if TYPE_CHECKING:
@@ -44,9 +43,7 @@ def analyse(
 
     Where no pipeline is installed the Docs hold only tokens, unless `require_model` asks for `MissingModel` instead.
     """
-    langs = []
-    for article in paced(articles, "Identifying languages", context.progress, every=50):
-        langs.append(language_of(article))
+    langs = languages_of(articles, context.progress)
     pipelines = {} if depth == "tokens" else _pipelines(set(langs), require_model)
 
     def request(position: int) -> Request:

@@ -1,9 +1,11 @@
 """Which language an article is in."""
 
 import re
+from collections.abc import Collection
 from functools import cache
 from typing import Any
 
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 
 UNKNOWN = "xx"
@@ -38,6 +40,10 @@ _HEAD_START = {"en": 12.0} | dict.fromkeys(("ar", "de", "es", "fr", "hr", "it", 
 def language_of(article: Article) -> str:
     """A two-letter code: the article's own if it gives one, or else detected. "xx" if it has no words."""
     return language_code(article.lang) or detect_language(f"{article.title} {article.text[:_SAMPLE]}")
+
+
+def languages_of(articles: Collection[Article], progress: Progress) -> list[str]:
+    return list(map(language_of, paced(articles, "Identifying languages", progress, every=50)))
 
 
 def language_code(given: str | None) -> str | None:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import expit
-from threadpoolctl import threadpool_limits
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.posts.cleaning import Steps, clean
@@ -29,11 +28,9 @@ _MOST_CENTRES = 500
 def detect(articles: Sequence[Article], settings: PostSettings, context: Context) -> list[Candidate]:
     if not articles:
         return []
-    # Threads only slow these many small products on a busy machine, and they add up sums in any order.
-    with threadpool_limits(1):
-        features, graph = prepare(articles, settings, context)
-        labels = cluster(features, graph, settings, context.progress)
-        return _candidates(articles, labels, features, graph, context.progress)
+    features, graph = prepare(articles, settings, context)
+    labels = cluster(features, graph, settings, context.progress)
+    return _candidates(articles, labels, features, graph, context.progress)
 
 
 def prepare(articles: Sequence[Article], settings: PostSettings, context: Context) -> tuple[Features, Graph]:

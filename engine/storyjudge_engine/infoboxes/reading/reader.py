@@ -11,13 +11,12 @@ from storyjudge_engine.infoboxes.reading.spacy_tags import copy_tags
 from storyjudge_engine.infoboxes.reading.tagger import shipped_tagger
 from storyjudge_engine.infoboxes.settings import Tagging
 from storyjudge_engine.language.analysis import analyse
-from storyjudge_engine.language.identify import UNKNOWN, language_of
+from storyjudge_engine.language.identify import UNKNOWN, languages_of
 from storyjudge_engine.language.models import installed
 from storyjudge_engine.language.pipelines import blank_pipeline
-from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.stories.titles import bare_titles
-from storyjudge_engine.text.arrays import batches
+from storyjudge_engine.text.arrays import Ints, batches
 
 _LONGEST_TEXT = 30_000  # Characters read of each article.
 _BATCH_CHARACTERS = 150_000
@@ -35,16 +34,18 @@ class Reading(NamedTuple):
 
 def read(articles: Sequence[Article], tagging: Tagging, context: Context) -> Iterator[Reading]:
     """Each article's tagged words, in order."""
+    return read_as_given(without_outlets(articles), tagging, context)
+
+
+def read_as_given(articles: Sequence[Article], tagging: Tagging, context: Context) -> Iterator[Reading]:
     if not articles:
         return
-    articles = _without_outlets(articles)
-    langs = [language_of(article) for article in paced(articles, "Identifying languages", context.progress, every=50)]
-    trained = set(langs) - {UNKNOWN} if tagging == "spacy" else set(langs) & set(spacy_languages(tagging))
+    langs = languages_of(articles, context.progress)
+    trained = parsed_languages(langs, tagging)
     wanted = [article for article, lang in zip(articles, langs, strict=True) if lang in trained]
     parses = analyse(wanted, context, "parse", limit=_LONGEST_TEXT, require_model=tagging == "spacy")
-    sizes = np.array([len(article.title) + min(len(article.text), _LONGEST_TEXT) + 50 for article in articles])
     context.progress("Reading phrases", 0, len(articles))
-    for batch in batches(sizes, _BATCH_CHARACTERS):
+    for batch in batches(sizes(articles), _BATCH_CHARACTERS):
         readings = [_split(articles[at], langs[at]) for at in batch.tolist()]
         for reading in readings:
             if reading.text.lang in trained and (parse := next(parses)).depth == "parse":
@@ -60,13 +61,22 @@ def read(articles: Sequence[Article], tagging: Tagging, context: Context) -> Ite
             yield reading
 
 
+def sizes(articles: Sequence[Article]) -> Ints:
+    """About how many characters' work each is."""
+    return np.array([len(article.title) + min(len(article.text), _LONGEST_TEXT) + 50 for article in articles])
+
+
+def parsed_languages(langs: Sequence[str], tagging: Tagging) -> set[str]:
+    return set(langs) - {UNKNOWN} if tagging == "spacy" else set(langs) & set(spacy_languages(tagging))
+
+
 def spacy_languages(tagging: Tagging) -> list[str]:
     """Those in which an installed model does the tagging."""
     left_out = (UNKNOWN, "en") if tagging == "auto" else (UNKNOWN,)
     return [] if tagging == "built-in" else [model.lang for model in installed() if model.lang not in left_out]
 
 
-def _without_outlets(articles: Sequence[Article]) -> list[Article]:
+def without_outlets(articles: Sequence[Article]) -> list[Article]:
     """Only an ending is cut from a title, so that offsets still hold."""
     pairs = zip(articles, bare_titles(articles), strict=True)
     return [article._replace(title=bare) if article.title.startswith(bare) else article for article, bare in pairs]
