@@ -22,6 +22,7 @@ _DETAILS = {
     "related": "Related",
     "place": "Lies in",
     "released": "Released",
+    "meaning": "In words",
 }
 # The list's columns after the headline, with their widths in characters. A name in lower case is a field or a detail.
 _COLUMNS: dict[str, dict[str, int]] = {
@@ -36,7 +37,7 @@ _COLUMNS: dict[str, dict[str, int]] = {
     "infobox": {"type": 11, "role": 18, "subject": 20},
     "sources": {"query": 16, "Score": 6, "related": 28},
     "relevance": {"topic": 14, "grade": 5, "Score": 7},
-    "lexicon": {"category": 16, "lang": 8, "Score": 6},
+    "lexicon": {"meaning": 24, "category": 12, "lang": 8, "Score": 6},
 }
 
 

@@ -10,7 +10,7 @@ from storyjudge.describing import Describer
 from storyjudge.judging.marks import to_marks
 from storyjudge.judging.model import SPANS, Item
 from storyjudge.judging.plan import TaskPlan
-from storyjudge.kinds import BOUNDARIES, CLUSTERING, LABELS, PLACES, Kind, Way
+from storyjudge.kinds import BOUNDARIES, CLUSTERING, LABELS, LEXICON, PLACES, Kind, Way
 from storyjudge.store.articles import Articles
 from storyjudge.store.search import EVERYTHING
 from storyjudge_engine.errors import StoryjudgeError
@@ -79,6 +79,8 @@ class Pool:
         title, terms = self._describer.describe(self._kind, candidate)
         shown: dict[str, Any] = {"title": title, "terms": terms}
         fields = candidate.fields
+        if self._kind is LEXICON and self._show_evidence:
+            shown["title"] = str(candidate.details.get("meaning") or title)  # An entry is written in a notation.
         if self._kind is LABELS:
             fields = {"item": fields["item"]}
         elif self._kind is PLACES or self._show_evidence:
