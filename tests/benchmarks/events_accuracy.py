@@ -1,23 +1,17 @@
-"""Measures the event detector's accuracy, and its speed on 100,000 articles.
+"""Measures the event detector's accuracy.
 
     OMP_NUM_THREADS=1 python tests/benchmarks/events_accuracy.py DATA [--only PART]...
 
-DATA has the folders gun-violence, satp, muc4, event-types and allsides-stream.
+DATA has the folders gun-violence, satp, muc4 and event-types.
 """
 
-import json
-import tempfile
 from collections import defaultdict
-from itertools import cycle, islice
-from pathlib import Path
 from random import Random
 
-from harness import command
 from sklearn.metrics import f1_score
 
 from fitting.corpora import (
     data_and_parts,
-    imported_articles,
 )
 from fitting.fit_events import CORPORA, fit, prepare, read_corpus, sole_events
 from fitting.fit_keyphrases import matched
@@ -113,22 +107,7 @@ def types(data):
     show("event-types", {"given split": weighted_f1([(training, test)]), "cross-validated": weighted_f1(folds)})
 
 
-def scale(data):
-    """Politics, with every tenth article a shooting. Each copy differs by a word, so that no cache knows it."""
-    crises, others = (cycle(imported_articles(data / name)) for name in ("gun-violence", "allsides-stream"))
-    with tempfile.TemporaryDirectory() as folder:
-        project, file = Path(folder) / "p.storyjudge", Path(folder) / "articles.jsonl"
-        with file.open("w", encoding="utf-8") as lines:
-            for number, source in enumerate(islice(cycle([crises, *[others] * 9]), 100_000)):
-                one = next(source)
-                row = {"id": str(number), "title": one.title, "text": f"{one.text} {number}", "lang": one.lang}
-                print(json.dumps(row | {"published": one.published}), file=lines)
-        command("import", project, file)
-        words = ("detect", project, "events", "--name", "run", "--set", "stories=none")
-        command(*words, name="events on 100,000 articles", target="minutes, 3 GB")
-
-
-PARTS = {part.__name__: part for part in (counts, roles, types, scale)}
+PARTS = {part.__name__: part for part in (counts, roles, types)}
 
 if __name__ == "__main__":
     folder, chosen = data_and_parts(__doc__, PARTS)

@@ -1,15 +1,12 @@
-"""Measures how well places are found and stories located, and how quickly.
+"""Measures how well places are found and stories located.
 
     OMP_NUM_THREADS=1 python tests/benchmarks/places_accuracy.py DATA [--only PART]...
 
 DATA is the folder that resources/fitting/fit_places.py takes.
 """
 
-import time
 from collections import defaultdict
 from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -17,11 +14,11 @@ from fitting.corpora import (
     data_and_parts,
 )
 from fitting.fit_places import SCENE_KM, agrees, fit, is_within, prepare, toponym_at
-from fitting.place_corpora import fold_of, read_events
+from fitting.place_corpora import fold_of
 from storyjudge_engine.contract import Context
 from storyjudge_engine.language.analysis import analyse
-from storyjudge_engine.places.gazetteer import load_index, open_gazetteer
-from storyjudge_engine.places.locate import best_location, locate_stories
+from storyjudge_engine.places.gazetteer import open_gazetteer
+from storyjudge_engine.places.locate import best_location
 from storyjudge_engine.places.resolving import resolve_stories
 from storyjudge_engine.places.scenes import scenes_by_story
 from storyjudge_engine.places.settings import PlaceSettings
@@ -127,26 +124,7 @@ def entities(data):
     cross_validate("Cross-validated, with spaCy's entities in lgl and tr-news", lessons)
 
 
-def speed(data):
-    def timed(label, work):
-        began = time.process_time()
-        result = work()
-        print(f"  {label:40}{time.process_time() - began:8.3f} s of CPU", flush=True)
-        return result
-
-    print("\nSpeed")
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        timed("Compiling the gazetteer", lambda: load_index(Path(folder)))
-        gazetteer = timed("Opening it", lambda: load_index(Path(folder)))
-        for text in ("s", "Paris, Texas"):
-            timed(f"Searching for {text!r}", lambda text=text: gazetteer.search(text))
-    stories, context = read_events(data / "gun-violence").stories, Context()
-    open_gazetteer()
-    for label in ("cold", "cached"):
-        timed(f"Locating gun-violence, {label}", lambda: locate_stories(stories, context))
-
-
-PARTS = {part.__name__: part for part in (speed, shipped, unseen, entities)}
+PARTS = {part.__name__: part for part in (shipped, unseen, entities)}
 
 
 if __name__ == "__main__":

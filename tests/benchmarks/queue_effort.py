@@ -1,28 +1,22 @@
-"""Measures the grouping queue: effort, the estimate of links left, and time per answer.
+"""Measures the grouping queue: effort, and the estimate of links left.
 
-    OMP_NUM_THREADS=1 python tests/benchmarks/queue_effort.py DATA [--only effort|speed]
+    OMP_NUM_THREADS=1 python tests/benchmarks/queue_effort.py DATA
 
 DATA is the folder that resources/fitting/fit_queue.py takes.
 """
 
-import argparse
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from time import process_time
 from unittest.mock import patch
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
+from fitting.corpora import data_folder
+from fitting.fit_queue import SETS, fit_prior, read_corpora, read_set
 from storyjudge.judging.queue import PairQueue, pair_queue
 from storyjudge.judging.queue.pool import pool_pairs
 from storyjudge_engine.text.arrays import tally
-
-sys.path.insert(0, str(Path(__file__).parents[2] / "resources" / "fitting"))
-from fit_queue import SETS, fit_prior, read_corpora, read_set
 
 TARGET_F1 = 0.98
 MOST_DECISIONS = 1.5  # An article.
@@ -91,46 +85,5 @@ def measure_effort(data: Path) -> None:
                     report_effort(f"  {variant}", list(map(change, articles)), stories)
 
 
-@contextmanager
-def timed(times: dict[str, list[float]], step: str) -> Iterator[None]:
-    start = process_time()
-    yield
-    times.setdefault(step, []).append(1000 * (process_time() - start))
-
-
-def measure_speed(data: Path, name: str, size: int = 10_000) -> None:
-    """Judge a large set to the end of its links, with a restore now and then."""
-    articles, stories = read_set(data / name, size)
-    judge, times = FaultlessJudge(stories), {}
-    with timed(times, "prepare"):
-        queue = PairQueue(articles)
-    offer = queue.next()
-    for decisions in range(1, size + 1):
-        same = judge.answer(offer)
-        with timed(times, "tell and next"):
-            queue.tell(offer.left, offer.right, same)
-            offer = queue.next()
-        if decisions % 50 == 0:
-            with timed(times, "remaining_links"):
-                queue.remaining_links()
-            with timed(times, "neighbours"):
-                queue.neighbours([offer.left], 10)
-        if decisions % 500 == 0:
-            groups = judge.groups.tolist()
-            with timed(times, "restore"):
-                queue.restore(groups, judge.apart, [])
-    print(f"\n{name}, {size:,} articles. CPU ms: median, 95th percentile, most")
-    for step, taken in times.items():
-        print(f"{step:18}", *(f"{value:8.1f}" for value in np.percentile(taken, [50, 95, 100])))
-
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=["effort", "speed"])
-    arguments = parser.parse_args()
-    if arguments.only != "speed":
-        measure_effort(arguments.data)
-    if arguments.only != "effort":
-        for large in ("aggregator-dense", "crisislex"):
-            measure_speed(arguments.data, large)
+    measure_effort(data_folder(__doc__))

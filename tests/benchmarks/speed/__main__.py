@@ -9,6 +9,7 @@ import archive
 import growth
 import versus
 from features import FEATURES
+from public_sets import public_sets
 
 from storyjudge_engine.places.gazetteer import open_gazetteer
 
@@ -16,6 +17,7 @@ PARTS = {
     "start-up": archive.start_up,
     "million": archive.million,
     "sliding": archive.sliding,
+    "sets": public_sets,
     "features": growth.features,
     "newswire": archive.newswire,
     "archive": archive.archive,
@@ -34,7 +36,11 @@ def main():
     open_gazetteer()
     with TemporaryDirectory() as scratch:
         os.environ["XDG_CONFIG_HOME"] = scratch  # The window's preferences.
-        data, root, only = asked.data.absolute(), (asked.inputs or Path(scratch)).absolute(), asked.only or names[:7]
+        data, root, only = (
+            asked.data.absolute(),
+            (asked.inputs or Path(scratch)).absolute(),
+            asked.only or [*PARTS, "peers"],
+        )
         root.mkdir(exist_ok=True)
         for name, part in PARTS.items():
             if name in only:

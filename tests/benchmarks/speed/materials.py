@@ -23,6 +23,7 @@ class Material(NamedTuple):
 
 MATERIALS = {
     "articles": Material("full articles", 2_000),
+    "few articles": Material("full articles", 500),
     "headlines": Material("headlines", 10_000),
     "feeds": Material("headlines", 50_000),
     "posts": Material("posts", 5_000),
@@ -33,14 +34,14 @@ MATERIALS = {
 
 
 def _rows(data, name, count):
-    if name == "articles":
+    if name.endswith("articles"):
         return chain(*(corpus(data / source).rows(count // 2) for source in ("allsides-stream", "gun-violence")))
     return corpus(data / {"feeds": "headlines-rss", "posts": "crisislex"}.get(name, "aggregator-full")).rows(count)
 
 
 def prepare(data, root, name, count):
     """Made once. Each measurement works on a copy."""
-    folder, draft = root / f"{name}-{count}", root / "draft"
+    folder, draft = root / f"{name.replace(' ', '-')}-{count}", root / "draft"
     if not folder.exists():
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()

@@ -41,7 +41,7 @@ def browsing(user):
 def _start_judging(user, task):
     QTest.qWaitForWindowActive(user.window)
     screen = user.go("Judge", task=task)
-    return user.timed(screen.start.click)["seconds"], screen.cover
+    return user.timed(screen.start.click), screen.cover
 
 
 def _percentile_95(user, keys):
@@ -61,7 +61,10 @@ def verdicts(user):
     key = _percentile_95(user, [Qt.Key.Key_Y, Qt.Key.Key_N] * 100)
     assert desk.session.answered == 200
     return {
-        "steps": {"Start judging its stories": starting, "Key to next item painted and saved, 95th percentile": key}
+        "steps": {
+            "Start judging its stories": starting["seconds"],
+            "Key to next item painted and saved, 95th percentile": key,
+        }
     }
 
 
@@ -73,7 +76,8 @@ def grouping(user):
     undo = _percentile_95(user, [Qt.Key.Key_U] * 20)
     return {
         "steps": {
-            "Prepare the queue of 10,000": starting,
+            "Prepare the queue of 10,000": starting["seconds"],
+            "Longest freeze meanwhile": starting["freeze"],
             "Answer in that queue, 95th percentile": answer,
             "Undo there, 95th percentile": undo,
         }
