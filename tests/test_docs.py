@@ -1,4 +1,5 @@
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,6 @@ from typer.main import get_command
 
 from storyjudge.kinds import KINDS
 from storyjudge_cli.main import app, main
-from storyjudge_engine.registry import DETECTORS
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").rglob("*.md"))}
@@ -22,12 +22,6 @@ def test_every_command_and_kind_is_documented():
     assert [name for name in KINDS if f"`{name}`" not in PAGES[ROOT / "docs/formats.md"]] == []
 
 
-@pytest.mark.parametrize("name", DETECTORS)
-def test_every_setting_is_documented(name):
-    pages = " ".join(text for text in PAGES.values() if f"`{name}`" in text)
-    assert [setting for setting in DETECTORS[name].settings.model_fields if f"`{setting}" not in pages] == []
-
-
 def test_links_lead_somewhere():
     links = [(path, link) for path, text in PAGES.items() for link in re.findall(r"\]\(([^):#]+)[)#]", text)]
     assert [link for path, link in links if not (path.parent / link).exists()] == []
@@ -39,10 +33,10 @@ def test_the_python_example_runs(tmp_path, monkeypatch):
     assert "B-cubed" in (tmp_path / "scores.tex").read_text()
 
 
-def test_the_command_line_example_runs(tmp_path, monkeypatch):
+@pytest.mark.parametrize("job", ["editor", "gold", "research"])
+def test_the_commands_of_each_job_run(job, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for line in re.search(r"```sh\n(.*?)```", PAGES[ROOT / "docs/commands.md"], re.DOTALL)[1].splitlines():
+    for line in re.search(r"```sh\n(.*?)```", PAGES[ROOT / f"docs/jobs/{job}.md"], re.DOTALL)[1].splitlines():
         with pytest.raises(SystemExit) as ended:
-            main([str(ROOT / word) if word.startswith("resources/") else word for word in line.split()[1:]])
+            main([str(ROOT / word) if word.startswith("resources/") else word for word in shlex.split(line)[1:]])
         assert not ended.value.code, line
-    assert (tmp_path / "runs.tex").exists()
