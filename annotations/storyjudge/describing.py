@@ -17,6 +17,8 @@ _ARTICLES_READ = 16
 _LEAD_CHARACTERS = 700
 _TERMS = 6
 
+_backgrounds: dict[object, tuple[Counter[str], int]] = {}
+
 
 class Description(NamedTuple):
     title: str
@@ -27,14 +29,23 @@ def _vocabulary(article: Article) -> set[str]:
     return set(words(f"{article.title} {article.text[:_LEAD_CHARACTERS]}"))
 
 
+def background(articles: Articles) -> tuple[Counter[str], int]:
+    """How many of a sample of the articles have each word, and its size. The latest is kept for all threads."""
+    identity = articles.identity()
+    if (found := _backgrounds.get(identity)) is None:
+        sample = articles.sample(_BACKGROUND_ARTICLES)
+        _backgrounds.clear()
+        found = _backgrounds[identity] = Counter(word for one in sample for word in _vocabulary(one)), len(sample)
+    return found
+
+
 class Describer:
     def __init__(self, articles: Articles) -> None:
         self._articles = articles
 
     @cached_property
     def _background(self) -> tuple[Counter[str], int]:
-        sample = self._articles.sample(_BACKGROUND_ARTICLES)
-        return Counter(word for article in sample for word in _vocabulary(article)), len(sample)
+        return background(self._articles)
 
     def describe(self, kind: Kind, candidate: Candidate) -> Description:
         ids = candidate.article_ids

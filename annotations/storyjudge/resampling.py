@@ -13,6 +13,7 @@ from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 
 Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
 # Totals, one row for each resample, to each measure's values. A measure is NaN where it is undefined.
 Formulas = Callable[[Floats], Mapping[Any, Floats]]
 
@@ -35,7 +36,7 @@ class Resampler:
     def method(self) -> str:
         return f"95% intervals from {self.resamples:,} bootstrap resamples (BCa, seed {self.seed})"
 
-    def estimate(self, sums: Any, formulas: Formulas, times: NDArray[np.int64] | None = None) -> "Estimates":
+    def estimate(self, sums: Any, formulas: Formulas, times: Integers | None = None) -> "Estimates":
         """`sums` has a row for each unit, dense or sparse. `times` says how many units each row stands for."""
         times = np.ones(sums.shape[0], dtype=np.int64) if times is None else times
         units = int(times.sum())

@@ -40,7 +40,7 @@ def test_the_queue_rebuilds_the_stories_and_undo_asks_again(project):
     bench.undo()
     assert bench.next_pair() == first
     while pair := bench.next_pair():
-        left, right = (bench.articles[id_].title.split()[0] for id_ in pair[:2])
+        left, right = (article.title.split()[0] for article in bench.articles(pair[:2]))
         bench.answer(pair, left == right)
     assert shape(bench) == "abc de fgh ijk l"
     assert project.tasks.workbench("t", "Ana").next_pair() is None

@@ -6,13 +6,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from storyjudge.judging.model import Level
-from storyjudge.resampling import Floats
-
-Integers = NDArray[np.int64]
+from storyjudge.resampling import Floats, Integers
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Scoring events: whether each was found, and then each of its slots."""
 
-from collections import Counter
 from typing import Any
 
 from storyjudge.evaluation.detection import FALSE_ALARMS, MISSES, Detections
@@ -61,7 +60,7 @@ def score_events(contest: Contest) -> Tally:
         if answer.fields.get("type")
     ]
     charts = []
-    if len(Counter(label_key(wanted) for _, _, wanted in types)) > 1:
+    if len({label_key(wanted) for _, _, wanted in types}) > 1:
         report_labels(ledger, count_labels(ledger, types), "type_", "Type: ", each=False)
         charts = confusion("Types", [(given, wanted) for _, given, wanted in types])
     note = (

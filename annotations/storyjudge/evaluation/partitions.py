@@ -4,12 +4,9 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from storyjudge.evaluation.alignment import best_matches
-from storyjudge.resampling import Floats, f_score
-
-Integers = NDArray[np.int64]
+from storyjudge.resampling import Floats, Integers, f_score
 
 FAMILIES = {"bcubed": "B-cubed", "pairwise": "Pairwise", "muc": "MUC", "ceaf_e": "CEAF-e", "lea": "LEA"}
 _SIDE = ("bcubed", "pairwise", "muc", "ceaf_e", "lea", "articles", "pairs", "links", "stories", "largest", "entropy")

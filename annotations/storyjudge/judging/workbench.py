@@ -14,6 +14,7 @@ from storyjudge.store.tasks import TaskStore
 from storyjudge.wording import tidy
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
+from storyjudge_engine.records import Article
 
 if TYPE_CHECKING:
     from storyjudge.judging.queue import PairQueue
@@ -34,26 +35,34 @@ class Workbench:
         self.task, self.judge = task, find_judge(store, task, judge)
         self._items = TaskStore(store).items(task)
         self._log = Log(store, task, self.judge)
-        self.articles = {article.id: article for article in Articles(store).get([item.id for item in self._items])}
-        self._describer = Describer(Articles(store))
-        self._ids = list(self.articles)
+        self._articles = Articles(store)
+        self._describer = Describer(self._articles)
+        self._ids = [item.id for item in self._items]
         self._index = {article: index for index, article in enumerate(self._ids)}
         self.partition = Partition(self._items, self._log.current.values())
         self._queue: PairQueue | None = None
         self._queue_is_current = False
         self._undone_pair: Pair | None = None
 
+    def articles(self, ids: Sequence[str] | None = None) -> list[Article]:
+        """These, or all the task's."""
+        return self._articles.get(self._ids if ids is None else ids)
+
     @property
     def is_begun(self) -> bool:
         return bool(self._log.current)
 
+    def take_queue(self, queue: "PairQueue") -> None:
+        """Use the one that this judge's workbench has prepared in another process."""
+        self._queue, self._queue_is_current = queue, True
+
     def prepare(self, progress: Progress = silent) -> "PairQueue":
-        """Compare the articles, which the first question would otherwise do. Safe on another thread."""
+        """Compare the articles, which the first question would otherwise do."""
         from storyjudge.judging.queue import PairQueue
 
         if self._queue is None:
             start = Partition(self._items).group_of
-            self._queue = PairQueue(list(self.articles.values()), progress, [start[article] for article in self._ids])
+            self._queue = PairQueue(self.articles(), progress, [start[article] for article in self._ids])
         if not self._queue_is_current:
             partition, index = self.partition, self._index
             apart, unsure = ([(index[a], index[b]) for a, b in pairs] for pairs in (partition.apart, partition.unsure))
@@ -77,7 +86,7 @@ class Workbench:
 
     def shared_terms(self, pair: Pair) -> list[str]:
         """The rare words that the two articles share, to highlight."""
-        return self._describer.shared_terms(self.articles[pair.left], self.articles[pair.right])
+        return self._describer.shared_terms(*self.articles([pair.left, pair.right]))
 
     def remaining_links(self) -> float:
         """About how many more times the answer will be yes."""
@@ -121,7 +130,7 @@ class Workbench:
         self, action: str, articles: Sequence[str], origin: str = "board", seconds: float | None = None, **more: Any
     ) -> None:
         step = {"do": action, "articles": list(articles), **more}
-        check_step(step, self.articles)
+        check_step(step, self._index)
         self._log.append(uuid4().hex, "answered", step, origin, seconds=seconds)
         self.partition.apply(step)
         self._queue_is_current, self._undone_pair = False, None

@@ -104,6 +104,10 @@ class Articles:
         """Articles are only ever added, so this and a selection name an exact set."""
         return int(self._store.value("select max(key) from articles") or 0)
 
+    def identity(self) -> tuple[object, ...]:
+        """The same for two connections only if they see the same articles."""
+        return self._store.path, self._store.meta("project_id"), self.last_key()
+
     def select(self, selection: Selection = EVERYTHING, *, limit: int = -1, up_to_key: int = 2**62) -> list[Article]:
         """Whole articles, in the order of import."""
         where, values = self._where(selection)

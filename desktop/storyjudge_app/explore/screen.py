@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QTabWidget
 
 from storyjudge import Candidate, Project, Selection
+from storyjudge.describing import background
 from storyjudge.exploring import Explorer
 from storyjudge.kinds import CLUSTERING, NAMED_EVENTS
 from storyjudge.store.collections import Collection
@@ -165,6 +166,7 @@ class ExploreScreen(Screen):
         selection, candidates, kind = Selection(self.search.text()), self._all, self.source.value.kind
 
         def matching(project: Project, _: object) -> Sequence[Candidate]:
+            background(project.articles)  # The rows will need it, and here it holds nothing up.
             return Explorer(project.articles, kind).matching(candidates, selection)
 
         self.shell.read(self.table, matching, self._list)

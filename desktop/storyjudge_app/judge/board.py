@@ -79,7 +79,7 @@ class Board(QWidget):
 
     @cached_property
     def _texts(self) -> dict[str, str]:
-        return {id_: f"{article.title} {article.text}".casefold() for id_, article in self._bench.articles.items()}
+        return {article.id: f"{article.title} {article.text}".casefold() for article in self._bench.articles()}
 
     @property
     def _current(self) -> str | None:
@@ -90,7 +90,7 @@ class Board(QWidget):
 
     def _name(self, article: str) -> str:
         partition = self._bench.partition
-        return partition.names.get(partition.group_of[article]) or self._bench.articles[article].headline
+        return partition.names.get(partition.group_of[article]) or self._bench.articles([article])[0].headline
 
     def refresh(self, keep: str | None = None) -> None:
         """List the groups, largest first, and stay on the group of `keep`."""
@@ -100,7 +100,13 @@ class Board(QWidget):
             groups = [
                 g
                 for g in groups
-                if any(all(w in self._texts[a] or w in self._name(g[0]).casefold() for w in words) for a in g)
+                if any(
+                    all(
+                        w in self._texts[a] or w in partition.names.get(partition.group_of[a], "").casefold()
+                        for w in words
+                    )
+                    for a in g
+                )
             ]
         self._listed = [group[0] for group in groups]
         at = next((at for at, group in enumerate(groups) if keep and group is partition.group(keep)), 0)
@@ -116,7 +122,7 @@ class Board(QWidget):
         )
 
     def _show_group(self, at: int) -> None:
-        self.members.show_articles([self._bench.articles[id_] for id_ in self._bench.partition.group(self._listed[at])])
+        self.members.show_articles(self._bench.articles(self._bench.partition.group(self._listed[at])))
         self.suggestions.show_articles([])
         self._suggest_later.start()
 
@@ -126,7 +132,7 @@ class Board(QWidget):
             sizes = [
                 f"Group of {size}" * (size > 1) for size in (len(self._bench.partition.group(id_)) for id_ in near)
             ]
-            self.suggestions.show_articles([self._bench.articles[id_] for id_ in near], sizes)
+            self.suggestions.show_articles(self._bench.articles(near), sizes)
 
     def _edit(self, step: Callable[[], object], keep: str | None = None) -> None:
         if self._desk.attempt(step):

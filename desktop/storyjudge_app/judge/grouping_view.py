@@ -1,10 +1,12 @@
 """The grouping workbench: a queue of single questions, and the board."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from storyjudge.describing import background
 from storyjudge.judging.workbench import Pair, Workbench
 from storyjudge.wording import counted
 from storyjudge_app.judge.board import Board
@@ -15,8 +17,12 @@ from storyjudge_app.widgets.basics import column, label, panel, row
 from storyjudge_app.widgets.dialogs import confirm
 from storyjudge_app.widgets.screen import empty_state
 
+if TYPE_CHECKING:
+    from storyjudge.judging.queue import PairQueue
+
 # The queue says "stop" when it expects fewer links than this for each article.
 _FEW_LINKS = 0.01
+_MOST_SHOWN = 100  # Of one group's articles. The board has them all.
 
 
 class GroupingView(Desk):
@@ -73,16 +79,20 @@ class GroupingView(Desk):
             page.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.set_body(self._pages)
         self._go(self._waiting)
+        shell.read(self.board, lambda project, _: background(project.articles), lambda _: None)  # For the highlights.
+        name, judge = bench.task.name, bench.judge
         shell.read(
             self,
-            lambda _, progress: bench.prepare(progress),
+            lambda project, progress: project.tasks.workbench(name, judge).prepare(progress),
             self._begin,
             self._give_up,
             title="Comparing the articles",
             lane="figures",
+            aside=True,
         )
 
-    def _begin(self, _: object) -> None:
+    def _begin(self, queue: "PairQueue") -> None:
+        self.bench.take_queue(queue)
         self._prepared = True
         self._ask()
 
@@ -113,7 +123,7 @@ class GroupingView(Desk):
             for side, caption, first in zip(self.sides, self._captions, (pair.left, pair.right), strict=True):
                 group = [first, *(id_ for id_ in self.bench.partition.group(first) if id_ != first)]
                 caption.setText(f"Your group of {len(group):,}" if len(group) > 1 else "One article")
-                side.show_articles([self.bench.articles[id_] for id_ in group], terms=terms)
+                side.show_articles(self.bench.articles(group[:_MOST_SHOWN]), terms=terms)
         self._count()
         self.shown_anew()
 

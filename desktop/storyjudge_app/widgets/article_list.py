@@ -42,7 +42,9 @@ class _Painter(QStyledItemDelegate):
     def __init__(self, model: _Model, lines: int) -> None:
         super().__init__(model)
         self._model, self._lines = model, lines
-        self._boxes = {False: icon("checkbox-marked", "#3f7fe0"), True: icon("checkbox-blank-outline")}
+        # As pixmaps, since a font's icon is drawn afresh each time.
+        boxes = {False: icon("checkbox-marked", "#3f7fe0"), True: icon("checkbox-blank-outline")}
+        self._boxes = {out: box.pixmap(_BOX) for out, box in boxes.items()}
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(120, self._lines * option.fontMetrics.height() + 2 * _PADDING)
@@ -59,7 +61,7 @@ class _Painter(QStyledItemDelegate):
         line.setHeight(option.fontMetrics.height())
         if model.unticked is not None:
             out = article.id in model.unticked
-            self._boxes[out].paint(painter, QRect(line.left(), line.top(), _BOX, _BOX))
+            painter.drawPixmap(QRect(line.left(), line.top(), _BOX, _BOX), self._boxes[out])
             line.setLeft(line.left() + _BOX + 8)
         bold = QFont(option.font)
         bold.setWeight(QFont.Weight.DemiBold)
@@ -74,7 +76,10 @@ class _Painter(QStyledItemDelegate):
         )[: self._lines]:
             painter.setFont(font)
             painter.setPen(ink.color())
-            painter.drawText(line, QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, line.width()))
+            painter.drawText(
+                line,
+                QFontMetrics(font).elidedText(text[: line.width() // 4], Qt.TextElideMode.ElideRight, line.width()),
+            )
             line.translate(0, line.height())
         painter.restore()
 

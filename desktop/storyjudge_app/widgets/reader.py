@@ -50,6 +50,8 @@ class Reader(QTextEdit):
             return
         cursor, size = QTextCursor(self.document()), self.font().pointSizeF()
         muted = self.palette().placeholderText().color()
+        # Turned on again, Qt lays out only what is in sight, and the rest later.
+        self.document().setLayoutEnabled(False)
         cursor.beginEditBlock()
         self._write(cursor, "title", article.title, size * 1.3, weight=QFont.Weight.DemiBold)
         self._write(cursor, "byline", byline(article), size * 0.95, muted)
@@ -64,8 +66,9 @@ class Reader(QTextEdit):
             self._highlight(span, EVIDENCE)
             for span in [*sentences, *spans, *self._mentions(article, terms)][:_MOST_HIGHLIGHTS]
         ]
-        self.setExtraSelections(self._evidence)
         self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.setExtraSelections(self._evidence)
+        self.document().setLayoutEnabled(True)
         if spans:
             self.go_to(spans[0])
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-BREADTHS = [step / 8 for step in range(1, 8)]  # What the window suggests.
+BREADTHS = [step / 4 for step in range(-3, 4)]  # What the window suggests.
 
 
 class Feature(NamedTuple):

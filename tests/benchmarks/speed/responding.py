@@ -39,6 +39,7 @@ def browsing(user):
 
 
 def _start_judging(user, task):
+    user.window.activateWindow()
     QTest.qWaitForWindowActive(user.window)
     screen = user.go("Judge", task=task)
     return user.timed(screen.start.click), screen.cover

@@ -1,6 +1,8 @@
 """Driving the real window, started as `storyjudge open` starts it."""
 
+import sys
 import time
+import traceback
 from itertools import pairwise
 from pathlib import Path
 
@@ -110,13 +112,14 @@ def in_window(path, script):
     figures, show = {}, Window.show
 
     def play(window):
+        sys.excepthook = sys.__excepthook__  # The app would show an error in a box.
         try:
             user = User(window)
             user.settle()
             figures["ready"] = time.time()
             figures.update(script(user), troubles=user.troubles)
-        except Exception as error:
-            figures["troubles"] = [repr(error)]
+        except Exception:
+            figures["troubles"] = [traceback.format_exc()]
         finally:
             window.close()
             QApplication.exit()

@@ -9,6 +9,7 @@ from scipy import sparse
 from storyjudge.judging.queue.views import Views
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
+from storyjudge_engine.stories.windows import publication_days
 from storyjudge_engine.text.arrays import Floats, Ints, rank_within, tally
 from storyjudge_engine.text.neighbours import pair_similarities
 
@@ -27,11 +28,6 @@ class Evidence(NamedTuple):
     timing: Columns  # All zero for a pair that lacks a date.
 
 
-def days_of(articles: Sequence[Article]) -> Floats:
-    """Each article's time in days, or NaN."""
-    return np.asarray(np.array([article.time for article in articles], float) / 86400)
-
-
 def pair_evidence(articles: Sequence[Article], views: Views, left: Ints, right: Ints, progress: Progress) -> Evidence:
     ends = np.stack([left, right])
     content = _circumstances(articles, ends)
@@ -43,7 +39,7 @@ def pair_evidence(articles: Sequence[Article], views: Views, left: Ints, right: 
     blend = np.sum([share * cosines[name] for name, share in _BLEND.items()], axis=0)
     rivalry = _Standing(len(articles), ends, np.sqrt(blend)).rivalry()
 
-    days = days_of(articles)
+    days = publication_days(articles)
     gap = abs(days[left] - days[right])
     dated = np.isfinite(gap)
     gap = np.nan_to_num(gap, nan=3)  # As a rival, an undated pair counts as neither near nor far.

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge.judging.queue.evidence import Evidence, days_of, pair_evidence
+from storyjudge.judging.queue.evidence import Evidence, pair_evidence
 from storyjudge.judging.queue.views import Views, article_views
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
-from storyjudge_engine.stories.windows import Windows
+from storyjudge_engine.stories.windows import Windows, publication_days
 from storyjudge_engine.text.arrays import Floats, Ints, distinct_pairs, rank_within
 from storyjudge_engine.text.neighbours import Neighbours, nearest_within
 
@@ -34,7 +34,7 @@ class Pool(NamedTuple):
 
 def pool_pairs(articles: Sequence[Article], progress: Progress = silent) -> Pool:
     views = article_views(articles, progress)
-    left, right, strategies, ranks = np.concatenate(list(_proposals(views, days_of(articles), progress))).T
+    left, right, strategies, ranks = np.concatenate(list(_proposals(views, publication_days(articles), progress))).T
     # Keep each pair once, credited to the strategy that ranked it highest.
     order = np.lexsort((strategies, ranks))
     left, right, firsts = distinct_pairs(left[order], right[order])
