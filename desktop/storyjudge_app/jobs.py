@@ -72,11 +72,11 @@ class Jobs(QObject):
 
         try:
             progress(job.title)
-            if project and lane not in self._connections:
-                self._connections[lane] = project.reopen()
             if job.aside:
                 result = self._process(lane, project).run(work, progress)
             else:
+                if project and lane not in self._connections:
+                    self._connections[lane] = project.reopen()
                 result = work(project and self._connections[lane], progress)
             self._ended.emit(job, result, None)
         except Exception as error:

@@ -121,10 +121,8 @@ def _result(
         return ", ".join(f"{name}={getattr(settings, name)}" for name in varied)
 
     def row(settings: Settings) -> Row:
-        mistakes = scores.tallies[settings].mistakes
-
         def errors() -> list[Case]:
-            return [mistake.case for found in mistakes().values() for mistake in found]
+            return [mistake.case for found in scores.tallies[settings].mistakes().values() for mistake in found]
 
         marks = ", ".join(["winner"] * (settings == best) + ["start"] * (settings == start))
         return Row([*(str(getattr(settings, name)) for name in varied), *halves[settings], marks], errors)

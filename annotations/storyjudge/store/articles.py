@@ -92,13 +92,10 @@ class Articles:
 
     def count(self, selection: Selection = EVERYTHING) -> int:
         where, values = self._where(selection)
-        if where == MATCHING:
-            return int(self._store.value("select count(*) from articles_search(?)", *values))
-        return (
-            int(self._store.value(f"select count(*) from articles where {where}", *values))
-            if values
-            else self.last_key()
-        )
+        if not values:
+            return self.last_key()
+        source = "articles_search(?)" if where == MATCHING else f"articles where {where}"
+        return int(self._store.value(f"select count(*) from {source}", *values))
 
     def last_key(self) -> int:
         """Articles are only ever added, so this and a selection name an exact set."""
@@ -138,9 +135,8 @@ class Articles:
         if order not in ("key", "title") and count > _QUICKLY_SORTED:
             # SQLite would sort all that match. With so many, it is quicker to go through the articles in order.
             source, where = f"articles indexed by articles_{order}", where + selection.times() * (order == "time")
-        return self._keys(
-            f"{source} where {where} {_ordering(order, descending)} limit {limit}", values, progress
-        ), count
+        first = f"{source} where {where} {_ordering(order, descending)} limit {limit}"
+        return self._keys(first, values, progress), count
 
     def _keys(self, source: str, values: Sequence[str], progress: Progress) -> list[int]:
         with self._store.watched("Sorting", progress):

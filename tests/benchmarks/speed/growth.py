@@ -3,8 +3,8 @@
 import shutil
 
 from features import FEATURES
-from materials import MATERIALS, PROJECT, prepare
-from measuring import command, inside, print_heading, print_row, shown
+from materials import MATERIALS, PROJECT, prepare, project_command
+from measuring import inside, print_heading, print_row, shown
 
 from storyjudge import Project
 
@@ -21,11 +21,6 @@ def fresh_copy(data, root, feature, count):
     return folder
 
 
-def as_command(data, root, feature, count):
-    words = (PROJECT if word == "P" else word for word in feature.words.split())
-    return command(*words, folder=fresh_copy(data, root, feature, count))
-
-
 def features(data, root, chosen=()):
     columns = "Feature", "Usual size", "A tenth", "Usual", "Ten times", "Peak MB", "Freeze", "Cancel"
     print_heading("Seconds as a command / in Python / in the window", *columns)
@@ -35,7 +30,7 @@ def features(data, root, chosen=()):
         noun, usual = MATERIALS[feature.material]
         cells, freezes = [], []
         for count in (usual // 10, usual, usual * 10):
-            runs = [as_command(data, root, feature, count)]
+            runs = [project_command(feature.words, fresh_copy(data, root, feature, count))]
             runs += [inside(way, name, fresh_copy(data, root, feature, count)) for way in ("python", "window")]
             cells.append(" / ".join(f"{run['seconds']:.1f}" for run in runs))
             freezes.append(runs[2]["freeze"])

@@ -1,11 +1,13 @@
 """The projects and files that the features start from, each in a folder that has `p.storyjudge`."""
 
+import shlex
 import shutil
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 from inputs import Corpus, write_articles, write_clusters, write_judgments
+from measuring import command
 
 from storyjudge import Project
 from storyjudge.store.judgments import JudgmentStore, new_judgment
@@ -31,6 +33,11 @@ MATERIALS = {
     "crowd": Material("judgments", 50_000),
     "gold": Material("headlines", 1_000),
 }
+
+
+def project_command(line, folder):
+    """Times a command line in which P stands for the folder's project."""
+    return command(*(PROJECT if word == "P" else word for word in shlex.split(line)), folder=folder)
 
 
 def _rows(data, name, count):

@@ -4,7 +4,7 @@ import csv
 import shutil
 
 from inputs import write_clusters, write_csv
-from materials import PROJECT
+from materials import PROJECT, project_command
 from measuring import command, print_heading, print_row, shown
 
 # A set, a command, and its target. A case that comes twice finds its analysis in the project the second time.
@@ -19,8 +19,8 @@ CASES = [
     ("aggregator-full", "detect P stories --name a", "60 s, 2 GB"),
     ("aggregator-full", "evaluate P tangled gold", "5 s"),
     ("crisislex", "detect P posts --name a", "20 s"),
-    ("allsides-stream", "detect P infobox --name a --set query=Supreme_Court", "15 s"),
-    ("allsides-stream", "detect P infobox --name b --set query=Supreme_Court", "1 s"),
+    ("allsides-stream", 'detect P infobox --name a --set query="Supreme Court"', "15 s"),
+    ("allsides-stream", 'detect P infobox --name b --set query="Supreme Court"', "1 s"),
     ("italian-stream", "detect P bursts --name a", "15 s"),
     ("crowd-trec-relevance", "agreement P crowd", "3 s, 500 MB"),
     ("crowd-trec-relevance", "agreement P amounts", "500 MB"),
@@ -54,5 +54,5 @@ def public_sets(data, root):
     for name, words, target in CASES:
         (folder := root / "sets" / name).mkdir(parents=True, exist_ok=True)
         _set_up(data / name, folder, words)
-        figures = command(*(PROJECT if w == "P" else w.replace("_", " ") for w in words.split()), folder=folder)
+        figures = project_command(words, folder)
         print_row(name, f"`{words}`", shown(figures["seconds"]), f"{figures['megabytes']:,.0f}", target)

@@ -12,7 +12,7 @@ import orjson
 import requests
 from features import FEATURES
 from growth import fresh_copy
-from materials import MATERIALS, PROJECT, prepare
+from materials import MATERIALS, PROJECT, prepare, project_command
 from measuring import HERE, command, inside, measure, print_heading, print_row, shown
 
 from storyjudge_engine.language.models import find_model
@@ -47,7 +47,7 @@ def compare(data, root, python, label_studio):
         folder = fresh_copy(data, root, feature, count)
         (folder / PROJECT).unlink()
         steps = [*_IMPORTS.get(feature.material, ["import P articles.jsonl"]), feature.words]
-        ours = sum(command(*step.replace(" P", f" {PROJECT}", 1).split(), folder=folder)["seconds"] for step in steps)
+        ours = sum(project_command(step, folder)["seconds"] for step in steps)
         model = [find_model("en").folder] * (function == "spacy_places")
         theirs = measure(python, HERE / "peers.py", function, *model, folder=folder)["seconds"]
         _row(f"{name.partition(',')[0]}, {count:,} {noun}", ours, peer, theirs)

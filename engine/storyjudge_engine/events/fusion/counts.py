@@ -55,7 +55,8 @@ def _risen(value: int, reports: Sequence[Report], found: Sequence[Figure]) -> in
 
     So does an early "nobody has been arrested".
     """
-    if value < _LARGE_TOLL and (value or not any(not one.value and one.way == "stated" for one in found)):
+    is_denial = value == 0 and any(one.value == 0 and one.way == "stated" for one in found)
+    if value < _LARGE_TOLL and not is_denial:
         return value
     firm = [figure for figure in each_articles_own(found) if figure.way == "stated" and figure.weight >= _FIRM]
     times = [reports[figure.report].article.time or 0 for figure in firm]
