@@ -16,7 +16,7 @@ from storyjudge import Article, StoryjudgeError
 from storyjudge.evaluation import trials
 from storyjudge_cli.main import main
 from storyjudge_engine.contract import Context
-from storyjudge_engine.events import library
+from storyjudge_engine.detectors.events import library
 from storyjudge_engine.language import models
 from storyjudge_engine.language.analysis import analyse
 from storyjudge_engine.parallel import cluster as pools

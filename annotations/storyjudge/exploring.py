@@ -12,8 +12,8 @@ from storyjudge.kinds import BOUNDARIES, CLUSTERING, PLACES, Kind
 from storyjudge.reports.tables import Cell, Lines, Row, Table, cell_text
 from storyjudge.store.articles import Articles
 from storyjudge.store.search import Selection
+from storyjudge_engine.detectors.stories.coverage import story_coverage
 from storyjudge_engine.records import Candidate
-from storyjudge_engine.stories.coverage import story_coverage
 
 _DETAILS = {
     "support": "Support",

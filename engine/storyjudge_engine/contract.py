@@ -44,7 +44,7 @@ class Advanced:
     """Annotates a setting for researchers, which the form folds away."""
 
 
-class Shelf(Protocol):
+class Cache(Protocol):
     """Keeps costly results, such as an article's parse, between runs. A key names all that its value depends on."""
 
     def get(self, keys: Sequence[str]) -> dict[str, bytes]: ...
@@ -52,7 +52,7 @@ class Shelf(Protocol):
     def put(self, values: Mapping[str, bytes]) -> None: ...
 
 
-class MemoryShelf:
+class MemoryCache:
     def __init__(self) -> None:
         self._values: dict[str, bytes] = {}
 
@@ -70,15 +70,15 @@ class Context:
     progress: Progress = silent
     named: Mapping[str, Sequence[Candidate]] = field(default_factory=dict)  # By the setting's name.
     memory: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # Only ever for the same articles.
-    shelf: Shelf = field(default_factory=MemoryShelf)
+    cache: Cache = field(default_factory=MemoryCache)
     findings: dict[str, Any] = field(default_factory=dict)  # The detector may fill this, as JSON, about the whole run.
     workers: Workers = field(default_factory=Workers)
 
     def inner(self, named: Mapping[str, Sequence[Candidate]] | None = None) -> "Context":
         """For another detector that this one runs."""
-        return Context(self.progress, named or {}, shelf=self.shelf, workers=self.workers)
+        return Context(self.progress, named or {}, cache=self.cache, workers=self.workers)
 
-    def cached(self, step: str, inputs: Hashable, compute: Callable[[], T]) -> T:
+    def memoize(self, step: str, inputs: Hashable, compute: Callable[[], T]) -> T:
         """Reuse a step's last result while its inputs stay the same, as in a sweep. Never alter the result."""
         known = self.memory.get(step)
         if known is None or known[0] != inputs:

@@ -1,18 +1,19 @@
 """Every detector, by name."""
 
-from storyjudge_engine.boundaries.settings import BOUNDARIES
-from storyjudge_engine.bursts.settings import BURSTS
 from storyjudge_engine.contract import Detector
-from storyjudge_engine.dominant.settings import DOMINANT
+from storyjudge_engine.detectors.boundaries.settings import BOUNDARIES
+from storyjudge_engine.detectors.bursts.settings import BURSTS
+from storyjudge_engine.detectors.dominant.settings import DOMINANT
+from storyjudge_engine.detectors.events.settings import EVENTS
+from storyjudge_engine.detectors.infobox.settings import INFOBOX
+from storyjudge_engine.detectors.keyphrases.settings import KEYPHRASES
+from storyjudge_engine.detectors.lexicon.settings import LEXICON
+from storyjudge_engine.detectors.named_events.settings import NAMED_EVENTS
+from storyjudge_engine.detectors.places.settings import PLACES
+from storyjudge_engine.detectors.posts.settings import POSTS
+from storyjudge_engine.detectors.sources.settings import SOURCES
+from storyjudge_engine.detectors.stories.settings import STORIES
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.events.settings import EVENTS
-from storyjudge_engine.infoboxes.settings import INFOBOX, KEYPHRASES
-from storyjudge_engine.lexicon.settings import LEXICON
-from storyjudge_engine.named_events.settings import NAMED_EVENTS
-from storyjudge_engine.places.settings import PLACES
-from storyjudge_engine.posts.settings import POSTS
-from storyjudge_engine.sources.settings import SOURCES
-from storyjudge_engine.stories.settings import STORIES
 
 DETECTORS = {
     detector.name: detector

@@ -4,8 +4,8 @@ from storyjudge import Article, Project, Selection, StoryjudgeError
 from storyjudge.exploring import Explorer
 from storyjudge.kinds import CLUSTERING
 from storyjudge.store import streaming
+from storyjudge_engine.detectors.stories import detector
 from storyjudge_engine.registry import DETECTORS
-from storyjudge_engine.stories import detector
 
 
 def test_another_breadth_reuses_the_work_and_can_be_kept(demo, monkeypatch):

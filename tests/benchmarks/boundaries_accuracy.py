@@ -8,13 +8,13 @@ the other half of the first three's joined stories, which --fitted measures at s
 
 from math import ceil
 
-from fitting.corpora import (
+from storyjudge import Candidate
+from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.boundaries.settings import BOUNDARIES
+from training.corpora import (
     data_parser,
 )
-from fitting.joined_stories import CORPORA, joined_stories
-from storyjudge import Candidate
-from storyjudge_engine.boundaries.settings import BOUNDARIES
-from storyjudge_engine.contract import Context
+from training.joined_stories import CORPORA, joined_stories
 
 
 def measure(marked, joined):

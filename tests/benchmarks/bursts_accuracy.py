@@ -9,12 +9,12 @@ from collections import Counter, defaultdict
 from datetime import date, timedelta
 from statistics import mean
 
-from fitting.corpora import (
+from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.bursts.settings import BURSTS
+from training.corpora import (
     data_parser,
 )
-from fitting.story_corpora import HEADLINES, read_corpus
-from storyjudge_engine.bursts.settings import BURSTS
-from storyjudge_engine.contract import Context
+from training.story_corpora import HEADLINES, read_corpus
 
 FIRST_TEST_DAY = "2014-04-08"
 BURSTS_A_DAY = 10

@@ -2,17 +2,17 @@
 
     OMP_NUM_THREADS=1 python tests/benchmarks/dominant_accuracy.py DATA
 
-DATA is the folder that resources/fitting/fit_dominant.py takes, with trec-tweets too.
+DATA is the folder that engine/training/fit_dominant.py takes, with trec-tweets too.
 """
 
 import numpy as np
 
-from fitting.corpora import (
+from storyjudge_engine.detectors.dominant.settings import DOMINANT
+from training.corpora import (
     data_folder,
 )
-from fitting.dominant_timeframes import CORPORA, SHARES, halves, timeframes
-from fitting.story_corpora import HEADLINES
-from storyjudge_engine.dominant.settings import DOMINANT
+from training.dominant_timeframes import CORPORA, SHARES, halves, timeframes
+from training.story_corpora import HEADLINES
 
 SEED = 2  # Other draws than those on which the design was chosen.
 EACH_SHARE = {HEADLINES: 12}

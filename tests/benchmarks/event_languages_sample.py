@@ -15,7 +15,7 @@ from pathlib import Path
 from random import Random
 
 from storyjudge_engine.contract import Context
-from storyjudge_engine.events.settings import EVENTS, PER_ARTICLE, EventSettings
+from storyjudge_engine.detectors.events.settings import EVENTS, PER_ARTICLE, EventSettings
 from storyjudge_engine.language.identify import detect_language
 from storyjudge_engine.records import Article
 

@@ -10,24 +10,24 @@ from random import Random
 
 from sklearn.metrics import f1_score
 
-from fitting.corpora import (
+from storyjudge_engine.contract import Context, MemoryCache
+from storyjudge_engine.detectors.events.detector import detect
+from storyjudge_engine.detectors.events.settings import EventSettings
+from training.corpora import (
     data_and_parts,
 )
-from fitting.fit_events import CORPORA, fit, prepare, read_corpus, sole_events
-from fitting.fit_keyphrases import matched
-from storyjudge_engine.contract import Context, MemoryShelf
-from storyjudge_engine.events.detector import detect
-from storyjudge_engine.events.settings import EventSettings
+from training.fit_events import CORPORA, fit, prepare, read_corpus, sole_events
+from training.fit_keyphrases import matched
 
 FOLDS = 4
 SLOTS = ("killed", "injured", "kidnapped", "arrested")
-SHELF = MemoryShelf()
+CACHE = MemoryCache()
 
 
 def run(articles, scorers=None, named=None, **settings):
     """Each article's event."""
     settings = EventSettings(**{"stories": "none", **dict.fromkeys(named or (), "gold"), **settings})
-    found = detect(articles, settings, Context(named=named or {}, shelf=SHELF), scorers)
+    found = detect(articles, settings, Context(named=named or {}, cache=CACHE), scorers)
     return {key: event.fields for event in found for key in event.article_ids}
 
 
@@ -52,7 +52,7 @@ def accuracy(gold, found):
 
 def counts(data):
     corpora = {name: read_corpus(data / name) for name in CORPORA}
-    lessons = {name: prepare(*corpus, Context(shelf=SHELF), CORPORA[name]) for name, corpus in corpora.items()}
+    lessons = {name: prepare(*corpus, Context(cache=CACHE), CORPORA[name]) for name, corpus in corpora.items()}
     folded = [
         fit([lesson for own in lessons.values() for place, lesson in enumerate(own) if place % FOLDS != fold])
         for fold in range(FOLDS)

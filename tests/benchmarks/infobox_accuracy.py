@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from storyjudge import Project
 from storyjudge_engine.contract import Context
-from storyjudge_engine.infoboxes.settings import INFOBOX
+from storyjudge_engine.detectors.infobox.settings import INFOBOX
 from storyjudge_resources import FOLDER
 
 QUERIES = ("Brexit", "Orlando shooting", "Gorsuch", "tax reform", "Flint water", "Cuba")

@@ -2,19 +2,19 @@
 
 python tests/benchmarks/keyphrases_accuracy.py DATA
 
-The learned ranker was fitted on these articles. resources/fitting/fit_keyphrases.py prints its cross-validated F1.
+The learned ranker was fitted on these articles. engine/training/fit_keyphrases.py prints its cross-validated F1.
 """
 
 from statistics import mean
 
-from fitting.corpora import (
+from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.keyphrases.settings import KEYPHRASES
+from storyjudge_engine.language.models import find_model
+from training.corpora import (
     data_folder,
     raw_articles,
 )
-from fitting.fit_keyphrases import matched, read_gold
-from storyjudge_engine.contract import Context
-from storyjudge_engine.infoboxes.settings import KEYPHRASES
-from storyjudge_engine.language.models import find_model
+from training.fit_keyphrases import matched, read_gold
 
 
 def f1(found, gold):

@@ -22,11 +22,11 @@ import numpy as np
 
 from storyjudge.formats.articles import Reading, read_articles
 from storyjudge.formats.candidates import read_candidates
-from storyjudge_engine.contract import Context, MemoryShelf
-from storyjudge_engine.events.grammar import pack
-from storyjudge_engine.events.settings import EVENTS
-from storyjudge_engine.lexicon.grammar import Grammar
-from storyjudge_engine.lexicon.settings import LEXICON
+from storyjudge_engine.contract import Context, MemoryCache
+from storyjudge_engine.detectors.events.grammar import pack
+from storyjudge_engine.detectors.events.settings import EVENTS
+from storyjudge_engine.detectors.lexicon.grammar import Grammar
+from storyjudge_engine.detectors.lexicon.settings import LEXICON
 
 COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced")
 WITHHELD = 0.3
@@ -60,7 +60,7 @@ def young_pack(share, seed, open_classes):
 class Corpus:
     def __init__(self, folder):
         found = read_articles(folder / "articles.jsonl.gz", Reading(), lambda refusal: None)
-        self.articles, self.shelf = {article.id: article for article, _ in found}, MemoryShelf()
+        self.articles, self.cache = {article.id: article for article, _ in found}, MemoryCache()
         gold = read_candidates(folder / "gold-events.jsonl")[1]
         gold = [event for event in gold if all(key in self.articles for key in event.article_ids)]
         Random(0).shuffle(gold)
@@ -72,7 +72,7 @@ class Corpus:
 
     def tallies(self, gold, lexicon):
         """For each story, its counts above 0 that are right, that are given, and that the gold has."""
-        context = Context(named={"stories": gold, "lexicon": lexicon}, shelf=self.shelf)
+        context = Context(named={"stories": gold, "lexicon": lexicon}, cache=self.cache)
         events = EVENTS.detect(self.articles_of(gold), EVENTS.configure({"stories": "gold"}), context)
         found, rows = {key: event.fields for event in events for key in event.article_ids}, []
         for event in gold:
@@ -116,7 +116,7 @@ def one_round(corpus, tested, whole, settings):
     before = corpus.tallies(tested, [])
     report("before", before, before)
     articles, verdicts = corpus.articles_of(corpus.learning), {}
-    context = Context(named={"events": corpus.learning}, shelf=corpus.shelf)
+    context = Context(named={"events": corpus.learning}, cache=corpus.cache)
     for teacher, named in (("judged events", {"events": "gold"}), ("detected events", {})):
         proposals = LEXICON.detect(articles, LEXICON.configure(settings | named), context)
         for one in proposals:

@@ -5,12 +5,12 @@ python tests/benchmarks/named_events_accuracy.py DATA
 
 import csv
 
-from fitting.corpora import (
+from storyjudge_engine.detectors.named_events.settings import NAMED_EVENTS
+from training.corpora import (
     data_folder,
     imported_rows,
 )
-from fitting.fit_named_events import LABELS
-from storyjudge_engine.named_events.settings import NAMED_EVENTS
+from training.fit_named_events import LABELS
 
 # The ten classes have none for health.
 CLASSES = {

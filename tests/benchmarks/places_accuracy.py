@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python tests/benchmarks/places_accuracy.py DATA [--only PART]...
 
-DATA is the folder that resources/fitting/fit_places.py takes.
+DATA is the folder that engine/training/fit_places.py takes.
 """
 
 from collections import defaultdict
@@ -10,21 +10,21 @@ from functools import cache
 
 import numpy as np
 
-from fitting.corpora import (
-    data_and_parts,
-)
-from fitting.fit_places import SCENE_KM, agrees, fit, is_within, prepare, toponym_at
-from fitting.place_corpora import fold_of
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.places.settings import PlaceSettings
 from storyjudge_engine.language.analysis import analyse
 from storyjudge_engine.places.gazetteer import open_gazetteer
 from storyjudge_engine.places.locate import best_location
 from storyjudge_engine.places.resolving import resolve_stories
 from storyjudge_engine.places.scenes import scenes_by_story
-from storyjudge_engine.places.settings import PlaceSettings
 from storyjudge_engine.places.spelling import bare_key, name_key
 from storyjudge_engine.places.weights import shipped_weights
 from storyjudge_engine.progress import silent
+from training.corpora import (
+    data_and_parts,
+)
+from training.fit_places import SCENE_KM, agrees, fit, is_within, prepare, toponym_at
+from training.place_corpora import fold_of
 
 FOLDS = 3
 ENTITY_CLASSES = {"GPE": "place", "LOC": "place", "NORP": "nationality", "PERSON": "person", "ORG": "organisation"}

@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python tests/benchmarks/posts_accuracy.py DATA [--only PART]...
 
-DATA is the folder that resources/fitting/fit_posts.py takes.
+DATA is the folder that engine/training/fit_posts.py takes.
 """
 
 from collections import defaultdict
@@ -10,20 +10,20 @@ from functools import partial
 
 import numpy as np
 
-from fitting import post_corpora as corpus
-from fitting.corpora import (
-    data_and_parts,
-)
-from fitting.fit_posts import fit
-from fitting.post_corpora import CRISES, DENSE, POLITICS, SHOOTINGS, THIN, TOPICS
-from fitting.story_corpora import unzip
 from storyjudge.evaluation.partitions import Contingency, partition_formulas
 from storyjudge_engine.contract import Context
-from storyjudge_engine.posts.cleaning import Steps
-from storyjudge_engine.posts.detector import cluster, prepare
-from storyjudge_engine.posts.merging import fitted_rule, network
-from storyjudge_engine.posts.settings import PostSettings
+from storyjudge_engine.detectors.posts.cleaning import Steps
+from storyjudge_engine.detectors.posts.detector import cluster, prepare
+from storyjudge_engine.detectors.posts.merging import fitted_rule, network
+from storyjudge_engine.detectors.posts.settings import PostSettings
 from storyjudge_engine.progress import silent
+from training import post_corpora as corpus
+from training.corpora import (
+    data_and_parts,
+)
+from training.fit_posts import fit
+from training.post_corpora import CRISES, DENSE, POLITICS, SHOOTINGS, THIN, TOPICS
+from training.story_corpora import unzip
 
 RADII = (0.4, 0.5, 0.6, 0.7, 0.8)
 DRAWS = 3

@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python tests/benchmarks/queue_effort.py DATA
 
-DATA is the folder that resources/fitting/fit_queue.py takes.
+DATA is the folder that engine/training/fit_queue.py takes.
 """
 
 from itertools import islice
@@ -12,11 +12,11 @@ from unittest.mock import patch
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from fitting.corpora import data_folder
-from fitting.fit_queue import SETS, fit_prior, read_corpora, read_set
 from storyjudge.judging.queue import PairQueue, pair_queue
 from storyjudge.judging.queue.pool import pool_pairs
-from storyjudge_engine.text.arrays import tally
+from storyjudge_engine.learning.arrays import tally
+from training.corpora import data_folder
+from training.fit_queue import SETS, fit_prior, read_corpora, read_set
 
 TARGET_F1 = 0.98
 MOST_DECISIONS = 1.5  # An article.

@@ -5,12 +5,12 @@ python tests/benchmarks/sources_accuracy.py DATA
 
 from named_events_accuracy import CLASSES as EXPECTED
 
-from fitting.corpora import (
+from storyjudge_engine.detectors.sources.settings import SOURCES
+from storyjudge_engine.detectors.sources.urls import CLASSES, tag_url
+from training.corpora import (
     data_folder,
     imported_rows,
 )
-from storyjudge_engine.sources.settings import SOURCES
-from storyjudge_engine.sources.urls import CLASSES, tag_url
 
 SUBJECTS = set().union(*EXPECTED.values())
 

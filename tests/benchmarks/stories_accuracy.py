@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python tests/benchmarks/stories_accuracy.py DATA [--only PART]...
 
-DATA is the folder that resources/fitting/fit_stories.py takes, with a folder for each of SETS too.
+DATA is the folder that engine/training/fit_stories.py takes, with a folder for each of SETS too.
 """
 
 from collections import Counter
@@ -11,20 +11,20 @@ from functools import cache
 
 import numpy as np
 
-from fitting import story_corpora
-from fitting.corpora import (
-    data_and_parts,
-)
-from fitting.fit_stories import fit_rule, prepare, rough_rule, study
-from fitting.story_corpora import FULL_TEXTS, HEADLINES, read_corpus, unzip
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.stories.detector import detect
+from storyjudge_engine.detectors.stories.learned.examples import joined
+from storyjudge_engine.detectors.stories.learned.rule import shipped_rule
+from storyjudge_engine.detectors.stories.settings import StorySettings
+from storyjudge_engine.detectors.stories.updating import story_numbers
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
-from storyjudge_engine.stories.detector import detect
-from storyjudge_engine.stories.learned.examples import joined
-from storyjudge_engine.stories.learned.rule import shipped_rule
-from storyjudge_engine.stories.settings import StorySettings
-from storyjudge_engine.stories.updating import story_numbers
+from training import story_corpora
+from training.corpora import (
+    data_and_parts,
+)
+from training.fit_stories import fit_rule, prepare, rough_rule, study
+from training.story_corpora import FULL_TEXTS, HEADLINES, read_corpus, unzip
 
 SETS = ("aggregator-dense", "aggregator-thin", *FULL_TEXTS)
 FIRST_UNSEEN_DAY = "2014-04-12"  # The two small headline sets end before it.

@@ -3,8 +3,8 @@ import pytest
 from storyjudge import Article, Candidate, StoryjudgeError
 from storyjudge.formats.articles import Reading, read_articles
 from storyjudge.kinds import CLUSTERING
-from storyjudge_engine.boundaries.settings import BOUNDARIES
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.boundaries.settings import BOUNDARIES
 
 BID = [
     "Norvane bids for Pellam shipyard in takeover worth 820 million",

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from storyjudge.formats.dates import iso_time
-from storyjudge_engine.bursts.graphs import Graph, most_cohesive
-from storyjudge_engine.bursts.settings import BURSTS, instants
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.bursts.graphs import Graph, most_cohesive
+from storyjudge_engine.detectors.bursts.settings import BURSTS, instants
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
 

@@ -3,10 +3,10 @@ from datetime import date, timedelta
 import pytest
 
 from storyjudge_engine.contract import Context
-from storyjudge_engine.dominant import learned
-from storyjudge_engine.dominant.peaks import coverage_peaks
-from storyjudge_engine.dominant.settings import DOMINANT
-from storyjudge_engine.dominant.superstrings import superstrings
+from storyjudge_engine.detectors.dominant import learned
+from storyjudge_engine.detectors.dominant.peaks import coverage_peaks
+from storyjudge_engine.detectors.dominant.settings import DOMINANT
+from storyjudge_engine.detectors.dominant.superstrings import superstrings
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
 

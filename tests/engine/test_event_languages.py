@@ -5,9 +5,9 @@ from functools import cache
 
 import pytest
 
-from storyjudge_engine.events.grammar.pack import PEOPLE, TYPES, load_pack
-from storyjudge_engine.events.reading import read
-from storyjudge_engine.events.settings import EVENTS, PER_ARTICLE, EventSettings
+from storyjudge_engine.detectors.events.grammar.pack import PEOPLE, TYPES, load_pack
+from storyjudge_engine.detectors.events.reading import read
+from storyjudge_engine.detectors.events.settings import EVENTS, PER_ARTICLE, EventSettings
 from storyjudge_engine.records import Article
 from storyjudge_resources import FOLDER
 

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.events import detector, library
+from storyjudge_engine.detectors.events.settings import EVENTS
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.events import detector, library
-from storyjudge_engine.events.settings import EVENTS
 from storyjudge_engine.places.locate import Location
 from storyjudge_engine.records import Article, Candidate
 
@@ -208,7 +208,7 @@ def test_a_second_run_reads_nothing_again(monkeypatch):
     articles, context = [article("Blast kills 3", "Four more were hurt on Monday.")], Context()
     first = detect(articles, context=context)
     monkeypatch.setattr(library, "read", None)
-    assert detect(articles, context=Context(shelf=context.shelf)) == first
+    assert detect(articles, context=Context(cache=context.cache)) == first
 
 
 def test_own_types_decide_what_is_an_event():

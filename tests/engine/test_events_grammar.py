@@ -2,10 +2,10 @@
 
 import pytest
 
+from storyjudge_engine.detectors.events.fusion.arithmetic import total
+from storyjudge_engine.detectors.events.grammar.pack import Pack, load_pack, pack_languages
+from storyjudge_engine.detectors.events.reading import read
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.events.fusion.arithmetic import total
-from storyjudge_engine.events.grammar.pack import Pack, load_pack, pack_languages
-from storyjudge_engine.events.reading import read
 from storyjudge_engine.records import Article
 
 SOURCE = """

@@ -1,8 +1,8 @@
 import pytest
 
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.infobox.settings import INFOBOX
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.infoboxes.settings import INFOBOX
 from storyjudge_engine.records import Article, Candidate
 
 
@@ -161,13 +161,13 @@ def test_a_large_subject_is_sampled_with_a_note():
     assert "sample of 2" in context.findings["notes"][0]
 
 
-def test_a_shelved_infobox_is_reused_only_for_the_same_articles():
+def test_a_cached_infobox_is_reused_only_for_the_same_articles():
     stages, first = [], Context()
     expected = detect(context=first, query="strike")
-    again = Context(lambda stage, *_: stages.append(stage), shelf=first.shelf)
+    again = Context(lambda stage, *_: stages.append(stage), cache=first.cache)
     assert detect(context=again, query="strike") == expected
     assert (again.findings, "Tagging words" in stages) == (first.findings, False)
-    assert detect(STRIKE[:1], Context(shelf=first.shelf), query="strike") != expected
+    assert detect(STRIKE[:1], Context(cache=first.cache), query="strike") != expected
 
 
 @pytest.mark.parametrize(

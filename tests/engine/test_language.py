@@ -86,7 +86,7 @@ def test_a_required_model_is_named_only_if_it_can_be_installed():
     assert raised.value.lang == "en"
 
 
-def test_parses_are_kept_on_the_shelf(pipeline, monkeypatch):
+def test_parses_are_kept_in_the_cache(pipeline, monkeypatch):
     models.install("en", source=pipeline)
     long = Article("long", "", "It rained in Leeds. " * 1200, lang="en")
     context = Context()

@@ -3,8 +3,8 @@ import pytest
 from storyjudge import Article, Candidate, StoryjudgeError
 from storyjudge.formats.articles import Reading, read_articles
 from storyjudge_engine.contract import Context
-from storyjudge_engine.events.settings import EVENTS
-from storyjudge_engine.lexicon.settings import LEXICON
+from storyjudge_engine.detectors.events.settings import EVENTS
+from storyjudge_engine.detectors.lexicon.settings import LEXICON
 
 TOWNS = ("Leeds", "Genoa", "Lyon", "Porto", "Bergen", "Cork")
 PATTERN = {"lang": "en", "category": "killed", "entry": "{killed} @be+ smothered"}

@@ -6,9 +6,9 @@ from itertools import count
 import pytest
 
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.named_events import phrases
+from storyjudge_engine.detectors.named_events.settings import NAMED_EVENTS
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.named_events import phrases
-from storyjudge_engine.named_events.settings import NAMED_EVENTS
 from storyjudge_engine.records import Article
 from storyjudge_resources import FOLDER
 

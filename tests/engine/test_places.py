@@ -1,10 +1,10 @@
 import pytest
 
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.places.settings import PLACES
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.places import locate, resolving
 from storyjudge_engine.places.locate import locate_stories
-from storyjudge_engine.places.settings import PLACES
 from storyjudge_engine.records import Article, Candidate
 
 
@@ -140,7 +140,7 @@ def test_headlines_locate_a_story(lang, title, surface, name):
     assert (span["article_id"], span["field"], title[span["start"] : span["end"]]) == ("a", "title", surface)
 
 
-def test_locations_keep_their_order_across_batches_and_on_the_shelf(monkeypatch):
+def test_locations_keep_their_order_across_batches_and_in_the_cache(monkeypatch):
     monkeypatch.setattr(resolving, "_BATCH_CHARACTERS", 1)
     stories = [
         [article("A fire broke out in Oslo.", "a", source="z")],

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.posts import detector, graph, layout
+from storyjudge_engine.detectors.posts.cleaning import Steps, clean
+from storyjudge_engine.detectors.posts.margins import refine
+from storyjudge_engine.detectors.posts.settings import POSTS, PostSettings
 from storyjudge_engine.errors import Cancelled, StoryjudgeError
-from storyjudge_engine.posts import detector, graph, layout
-from storyjudge_engine.posts.cleaning import Steps, clean
-from storyjudge_engine.posts.margins import refine
-from storyjudge_engine.posts.settings import POSTS, PostSettings
 from storyjudge_engine.progress import silent
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.dates import DAY

@@ -3,11 +3,11 @@ import re
 import pytest
 
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.sources.figures import read_figures
+from storyjudge_engine.detectors.sources.settings import SOURCES
+from storyjudge_engine.detectors.sources.urls import tag_url
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
-from storyjudge_engine.sources.figures import read_figures
-from storyjudge_engine.sources.settings import SOURCES
-from storyjudge_engine.sources.urls import tag_url
 
 
 def section(site, path, count, first_day=100):

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.stories.learned.rule import shipped_rule
+from storyjudge_engine.detectors.stories.settings import STORIES
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
-from storyjudge_engine.stories.learned.rule import shipped_rule
-from storyjudge_engine.stories.settings import STORIES
-from storyjudge_engine.stories.windows import Windows, is_busy
+from storyjudge_engine.text.windows import Windows, is_busy
 from storyjudge_resources import FOLDER
 
 DAY = 86400

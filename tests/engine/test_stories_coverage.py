@@ -1,6 +1,6 @@
 import pytest
 
-from storyjudge_engine.stories.coverage import story_coverage
+from storyjudge_engine.detectors.stories.coverage import story_coverage
 
 HOUR, DAY = 3600, 86400
 

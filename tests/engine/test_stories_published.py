@@ -7,12 +7,12 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial import distance
 
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.stories.published.linkage import Graph, agglomerate
+from storyjudge_engine.detectors.stories.published.vectors import similarities
+from storyjudge_engine.detectors.stories.settings import STORIES, Distance, Weighting
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import silent
 from storyjudge_engine.records import Article
-from storyjudge_engine.stories.published.linkage import Graph, agglomerate
-from storyjudge_engine.stories.published.vectors import similarities
-from storyjudge_engine.stories.settings import STORIES, Distance, Weighting
 
 LINKAGES = ["single-pass", "average", "complete"]
 FLOOD = ["Flood closes Leeds bridge", "Leeds bridge reopens after flood", "Flood damage found under Leeds bridge"]

@@ -1,18 +1,17 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import sparse
 from scipy.special import logit
 
-from storyjudge_engine.text.arrays import distinct_pairs, rank_within, rows_of_cells, values_at
+from storyjudge_engine.learning.arrays import distinct_pairs, rank_within, rows_of_cells, values_at
+from storyjudge_engine.learning.linear import log_odds
+from storyjudge_engine.learning.neighbours import nearest, nearest_within, pair_similarities
+from storyjudge_engine.learning.network import relu
+from storyjudge_engine.learning.sampling import evenly_spaced
 from storyjudge_engine.text.embeddings import embed
-from storyjudge_engine.text.lines import log_odds
-from storyjudge_engine.text.neighbours import nearest, nearest_within, pair_similarities
-from storyjudge_engine.text.networks import relu
-from storyjudge_engine.text.sampling import evenly_spaced
 from storyjudge_engine.text.terms import count_terms, tfidf
 from storyjudge_engine.text.words import cased_words, words
 
@@ -41,7 +40,7 @@ def test_cased_words_keep_capitals():
 
 
 def test_light_modules_leave_numpy_unloaded():
-    modules = "storyjudge_engine.text.words, storyjudge_engine.stories.settings, storyjudge_engine.stories.coverage"
+    modules = "storyjudge_engine.text.words, storyjudge_engine.registry, storyjudge_engine.detectors.stories.coverage"
     subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'numpy' not in sys.modules"], check=True)
 
 
@@ -102,11 +101,10 @@ def test_a_line_ignores_evidence_that_it_lacks():
     assert log_odds({"bias": -1, "early": 2, "late": 5}, {"early": 1.5, "new": 7}) == 2
 
 
-def test_fitted_networks_agree_with_scikit_learn(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "resources")  # The wheel leaves out `fitting`.
+def test_fitted_networks_agree_with_scikit_learn():
     from sklearn.neural_network import MLPClassifier
 
-    from fitting.networks import averaged, fit_network, for_raw_inputs
+    from training.networks import averaged, fit_network, for_raw_inputs
 
     raw = np.random.default_rng(0).normal(5, 3, (80, 3))
     means, scales, answers = raw.mean(axis=0), raw.std(axis=0), raw[:, 0] > raw[:, 1]

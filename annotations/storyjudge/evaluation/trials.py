@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from storyjudge.detecting import Detection
-from storyjudge_engine.contract import Context, MemoryShelf, Settings
+from storyjudge_engine.contract import Context, MemoryCache, Settings
 from storyjudge_engine.parallel.workers import Workers
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article, Candidate
@@ -21,13 +21,13 @@ class _Kit:
     """All that a worker needs to run a trial without the project. It keeps its features from trial to trial."""
 
     def __init__(self, detector: str, articles: list[Article], shelved: Mapping[str, bytes]) -> None:
-        self._detector, self._articles, self._shelf = detector, articles, MemoryShelf()
+        self._detector, self._articles, self._shelf = detector, articles, MemoryCache()
         self._memory: dict[str, Any] = {}
         self._shelf.put(shelved)
 
     def __call__(self, trial: tuple[Settings, Mapping[str, Sequence[Candidate]]]) -> list[Candidate]:
         settings, named = trial
-        context = Context(named=named, memory=self._memory, shelf=self._shelf, workers=Workers(most=1))
+        context = Context(named=named, memory=self._memory, cache=self._shelf, workers=Workers(most=1))
         return find_detector(self._detector).detect(self._articles, settings, context)
 
 

@@ -17,7 +17,7 @@ from storyjudge_app.widgets.filters import Filters
 from storyjudge_app.widgets.screen import Screen
 from storyjudge_app.widgets.settings_form import SettingsForm
 from storyjudge_app.widgets.tables import LazyTable
-from storyjudge_engine.dominant.peaks import coverage_peaks
+from storyjudge_engine.detectors.dominant.peaks import coverage_peaks
 from storyjudge_engine.registry import DETECTORS
 
 _PEAKS = 5

@@ -15,7 +15,7 @@ from storyjudge_engine.records import Article
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_BATCH = 200  # Articles read from, or written to, the shelf at once.
+_BATCH = 200  # Articles read from, or written to, the cache at once.
 _JOB_CHARACTERS = 6_000  # A quarter of a second's parsing.
 _CHARACTERS_A_SECOND = 100_000  # Far more than the truth, to allow for the seconds that a worker needs to load spaCy.
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -53,11 +53,11 @@ def analyse(
         return Request(pipelines.get(langs[position]), depth, title, text)
 
     trained = sorted((at for at, lang in enumerate(langs) if lang in pipelines), key=langs.__getitem__)
-    _fill_shelf([request(position) for position in trained], context)
+    _fill_cache([request(position) for position in trained], context)
     for start in range(0, len(articles), _BATCH):
         requests = {at: request(at) for at in range(start, min(start + _BATCH, len(articles)))}
         keys = {at: _key(wanted) for at, wanted in requests.items() if wanted.model}
-        stored = context.shelf.get(list(keys.values())) if keys else {}
+        stored = context.cache.get(list(keys.values())) if keys else {}
         for at, wanted in requests.items():
             context.progress("Reading articles", at, len(articles))
             if at in keys:
@@ -89,12 +89,12 @@ def _key(request: Request) -> str:
     return f"docs/{request.model.name}-{SERIES}/{request.depth}/{content.hexdigest()}"
 
 
-def _fill_shelf(requests: Sequence[Request], context: Context) -> None:
+def _fill_cache(requests: Sequence[Request], context: Context) -> None:
     missing: dict[str, Request] = {}
     for start in range(0, len(requests), _BATCH):
         context.progress("Looking for earlier parses", start, len(requests))
         batch = {_key(request): request for request in requests[start : start + _BATCH]}
-        stored = context.shelf.get(list(batch))
+        stored = context.cache.get(list(batch))
         missing |= {key: request for key, request in batch.items() if key not in stored}
     if not missing:
         return
@@ -109,7 +109,7 @@ def _fill_shelf(requests: Sequence[Request], context: Context) -> None:
             unsaved |= {next(keys): parse for parse in parses}
             done += len(parses)
             if len(unsaved) >= _BATCH or done == len(missing):
-                context.shelf.put(unsaved)
+                context.cache.put(unsaved)
                 unsaved = {}
 
 

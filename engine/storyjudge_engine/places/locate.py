@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from storyjudge_engine.contract import Context
+from storyjudge_engine.learning.linear import LinearModel, log_odds
+from storyjudge_engine.places import VERSION
 from storyjudge_engine.places.gazetteer import Gazetteer, open_gazetteer
 from storyjudge_engine.places.resolving import outlet_batches, resolve_stories
 from storyjudge_engine.places.scenes import Scene, scenes_by_story
-from storyjudge_engine.places.settings import PLACES
 from storyjudge_engine.places.sources import fingerprint
 from storyjudge_engine.places.weights import WEIGHTS_FILE, shares, shipped_weights
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.lines import Line, log_odds
 
 _LEAST_SURENESS = 0.25
 _MOST_SPANS = 10
@@ -37,10 +37,10 @@ def locate_stories(stories: Sequence[Sequence[Article]], context: Context) -> li
     locations: list[Location | None] = [None] * len(stories)
     for batch in outlet_batches(stories, context.progress):
         some = [stories[position] for position in batch]
-        key = _shelf_key(some, context.progress)
-        if (stored := context.shelf.get([key]).get(key)) is None:
+        key = _cache_key(some, context.progress)
+        if (stored := context.cache.get([key]).get(key)) is None:
             stored = json.dumps({story: vars(where) for story, where in _locate(some, context.progress)}).encode()
-            context.shelf.put({key: stored})
+            context.cache.put({key: stored})
         for story, row in json.loads(stored).items():
             locations[batch[int(story)]] = _restored(row)
     return locations
@@ -54,7 +54,7 @@ def _locate(stories: Sequence[Sequence[Article]], progress: Progress) -> Iterato
             yield story, location
 
 
-def best_location(scenes: Sequence[Scene], gazetteer: Gazetteer, line: Line) -> Location | None:
+def best_location(scenes: Sequence[Scene], gazetteer: Gazetteer, line: LinearModel) -> Location | None:
     scenes = [scene for scene in scenes if scene.sureness >= _LEAST_SURENESS]
     if not scenes:
         return None
@@ -77,9 +77,9 @@ def _restored(row: Mapping[str, Any]) -> Location:
     return Location(tuple(row["names"]), row["lat"], row["lon"], row["confidence"], tuple(row["evidence"]))
 
 
-def _shelf_key(stories: Sequence[Sequence[Article]], progress: Progress) -> str:
+def _cache_key(stories: Sequence[Sequence[Article]], progress: Progress) -> str:
     """One key for the whole batch, because each one's location depends on the others'."""
     digest = blake2b(WEIGHTS_FILE.read_bytes(), digest_size=16)
     for story in paced(stories, "Looking for earlier locations", progress):
         digest.update(json.dumps([(one.id, one.title, one.text, one.source, one.lang) for one in story]).encode())
-    return f"locations/{PLACES.version}/{fingerprint()}/{digest.hexdigest()}"
+    return f"locations/{VERSION}/{fingerprint()}/{digest.hexdigest()}"

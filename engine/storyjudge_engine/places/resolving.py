@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from storyjudge_engine.learning.linear import LinearModel, log_odds
 from storyjudge_engine.places.bearers import STAGE, Bearers, list_bearers
 from storyjudge_engine.places.gazetteer import Gazetteer
 from storyjudge_engine.places.mentions import Mention
@@ -15,7 +16,6 @@ from storyjudge_engine.places.voting import Election
 from storyjudge_engine.places.weights import Evidence, Weights, shares, shipped_weights, weigh, winners
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.lines import Line, log_odds
 
 _ROUNDS = 3
 _RULED_OUT = 40  # Log odds that no votes can make up.
@@ -77,14 +77,14 @@ def resolve_stories(
     return verdicts(readings, bearers, choice, gazetteer, weights.verdict, progress)
 
 
-def plausible(reading: Reading, line: Line) -> Reading:
+def plausible(reading: Reading, line: LinearModel) -> Reading:
     """Gives each mention its odds, and leaves out those that are surely no places."""
     for mention in reading.mentions:
         mention.odds = log_odds(line, mention.evidence)
     return reading._replace(mentions=[mention for mention in reading.mentions if mention.odds > _HOPELESS])
 
 
-def choose(bearers: Bearers, election: Election, line: Line) -> Choice:
+def choose(bearers: Bearers, election: Election, line: LinearModel) -> Choice:
     """Each round, every name votes for its bearers by the chances that the last round gave them."""
     voice = expit(np.array([max(one.odds for one in usage.mentions) for usage in bearers.usages]))[bearers.usage]
     prior = weigh(line, bearers.evidence) - _RULED_OUT * bearers.ruled_out
@@ -107,7 +107,12 @@ def winners_evidence(bearers: Bearers, choice: Choice, gazetteer: Gazetteer) -> 
 
 
 def verdicts(
-    readings: Sequence[Reading], bearers: Bearers, choice: Choice, gazetteer: Gazetteer, line: Line, progress: Progress
+    readings: Sequence[Reading],
+    bearers: Bearers,
+    choice: Choice,
+    gazetteer: Gazetteer,
+    line: LinearModel,
+    progress: Progress,
 ) -> list[Resolved]:
     places, evidence = winners_evidence(bearers, choice, gazetteer)
     usual = (evidence["bearer: outlet: country"] + evidence["bearer: outlet: in reach"]) / 2

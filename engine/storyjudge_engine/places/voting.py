@@ -4,14 +4,14 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
+from storyjudge_engine.learning.arrays import dense_labels
 from storyjudge_engine.places.bearers import STAGE, Bearers
 from storyjudge_engine.places.gazetteer import PARENTS, Gazetteer
 from storyjudge_engine.places.reading import Reading
 from storyjudge_engine.places.schema import NONE, Level, Table
 from storyjudge_engine.places.weights import Evidence
 from storyjudge_engine.progress import Progress
-from storyjudge_engine.text.arrays import dense_labels
-from storyjudge_engine.text.terms import renamed
+from storyjudge_engine.text.terms import factorize
 
 # Nearness is sharing a cell of a grid. Several shifted grids soften the cells' edges.
 _GRIDS = {"near": (1.2, 3), "in reach": (6.0, 2)}  # Degrees, and shifts.
@@ -86,7 +86,7 @@ class Election:
 
 
 def _numbered(values: Iterable[Hashable]) -> Table:
-    return renamed(values)[0].astype(np.int64)  # Wide enough to be multiplied by a count of zones.
+    return factorize(values)[0].astype(np.int64)  # Wide enough to be multiplied by a count of zones.
 
 
 def _cells(lat: Table, lon: Table, degrees: float, shift: float) -> Table:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.places.schema import Table
 from storyjudge_engine.places.sources import PLACES_FOLDER
-from storyjudge_engine.text.lines import Line
 
 WEIGHTS_FILE = PLACES_FOLDER / "weights.json"
 
@@ -16,10 +16,10 @@ Evidence = dict[str, Table]  # A column for each named piece.
 
 
 class Weights(NamedTuple):
-    mention: Line  # Whether a mention means a place at all.
-    bearer: Line  # Which bearer of its name it means.
-    verdict: Line  # Whether both answers are right.
-    story: Line  # Which of a story's places is the scene.
+    mention: LinearModel  # Whether a mention means a place at all.
+    bearer: LinearModel  # Which bearer of its name it means.
+    verdict: LinearModel  # Whether both answers are right.
+    story: LinearModel  # Which of a story's places is the scene.
 
 
 @cache
@@ -27,7 +27,7 @@ def shipped_weights() -> Weights:
     return Weights(**json.loads(WEIGHTS_FILE.read_bytes()))
 
 
-def weigh(line: Line, evidence: Evidence) -> Table:
+def weigh(line: LinearModel, evidence: Evidence) -> Table:
     return np.asarray(sum(np.float32(line.get(name, 0)) * column for name, column in evidence.items()))
 
 

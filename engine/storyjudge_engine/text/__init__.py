@@ -1,1 +1,1 @@
-"""Words, vectors and small models that several detectors share."""
+"""The words, sentences, vectors and dates of articles."""

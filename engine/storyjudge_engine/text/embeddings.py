@@ -12,8 +12,8 @@ from scipy import sparse
 from tokenizers import CompiledTokenizer, Tokenizer
 
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.learning.arrays import Floats, unit_rows
 from storyjudge_engine.progress import Progress, silent
-from storyjudge_engine.text.arrays import Floats, unit_rows
 
 DIMENSIONS = 256
 _BATCH = 2000

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from scipy import sparse
 
-from storyjudge_engine.text.arrays import Floats, Ints, Sparse, unit_sparse_rows, with_values
+from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, unit_sparse_rows, with_values
 
 Value = TypeVar("Value", bound=Hashable)
 
@@ -62,7 +62,7 @@ def tfidf(counts: Sparse, idf: Floats | None = None) -> Sparse:
     return unit_sparse_rows(with_values(counts, (1 + np.log(counts.data)) * idf[counts.indices]))
 
 
-def renamed(values: Iterable[Value]) -> tuple[Ints, list[Value]]:
+def factorize(values: Iterable[Value]) -> tuple[Ints, list[Value]]:
     """A number for each value, such as each word's stem, and the distinct values in order of first use."""
     known: defaultdict[Value, int] = defaultdict(count().__next__)
     return np.fromiter(map(known.__getitem__, values), np.int32), list(known)

@@ -14,7 +14,7 @@ import Stemmer
 from storyjudge_engine.language.identify import language_of
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
-from storyjudge_engine.stories.titles import bare_titles
+from storyjudge_engine.text.titles import bare_titles
 from storyjudge_engine.text.words import cased_words, lower, words
 from storyjudge_resources import FOLDER
 

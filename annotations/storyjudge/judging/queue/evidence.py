@@ -7,11 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from storyjudge.judging.queue.views import Views
+from storyjudge_engine.learning.arrays import Floats, Ints, rank_within, tally
+from storyjudge_engine.learning.neighbours import pair_similarities
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
-from storyjudge_engine.stories.windows import publication_days
-from storyjudge_engine.text.arrays import Floats, Ints, rank_within, tally
-from storyjudge_engine.text.neighbours import pair_similarities
+from storyjudge_engine.text.windows import publication_days
 
 Columns: TypeAlias = dict[str, Floats]
 

@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from storyjudge.judging.queue.pool import pair_keys
-from storyjudge_engine.text.arrays import Bools, Ints
+from storyjudge_engine.learning.arrays import Bools, Ints
 
 
 class History(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
-from storyjudge_engine.text.arrays import Bools, Floats
+from storyjudge_engine.learning.arrays import Bools, Floats
 
 _MOST_STEPS = 25
 _CLOSE_ENOUGH = 0.1  # In log likelihood.

@@ -7,7 +7,7 @@ import numpy as np
 from storyjudge.judging.queue.history import retrace
 from storyjudge.judging.queue.pool import Pool, pair_keys
 from storyjudge.judging.queue.prior import PairNetwork
-from storyjudge_engine.text.arrays import Bools, Floats, Ints
+from storyjudge_engine.learning.arrays import Bools, Floats, Ints
 
 _INSIDE = -1  # In place of a head, for a pair within one group.
 _GROUP_FEATURES = (

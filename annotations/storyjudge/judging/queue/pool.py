@@ -7,11 +7,11 @@ import numpy as np
 
 from storyjudge.judging.queue.evidence import Evidence, pair_evidence
 from storyjudge.judging.queue.views import Views, article_views
+from storyjudge_engine.learning.arrays import Floats, Ints, distinct_pairs, rank_within
+from storyjudge_engine.learning.neighbours import Neighbours, nearest_within
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
-from storyjudge_engine.stories.windows import Windows, publication_days
-from storyjudge_engine.text.arrays import Floats, Ints, distinct_pairs, rank_within
-from storyjudge_engine.text.neighbours import Neighbours, nearest_within
+from storyjudge_engine.text.windows import Windows, publication_days
 
 # How many neighbours each view proposes for an article: among all articles, and among those of about its time.
 _NEIGHBOURS = {"words": 10, "meaning": 5, "names": 4, "titles": 4, "leads": 4}

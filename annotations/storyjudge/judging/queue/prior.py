@@ -1,4 +1,4 @@
-"""What the queue believes before the first answer. resources/fitting/fit_queue.py fits it."""
+"""What the queue believes before the first answer. engine/training/fit_queue.py fits it."""
 
 import json
 from functools import cache
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storyjudge.judging.queue.evidence import Columns, Evidence
-from storyjudge_engine.text.arrays import Floats
+from storyjudge_engine.learning.arrays import Floats
 from storyjudge_resources import FOLDER
 
 PRIOR_FILE = FOLDER / "queue" / "prior.json"

@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from storyjudge_engine.learning.arrays import Floats, Sparse
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.arrays import Floats, Sparse
 from storyjudge_engine.text.embeddings import embed
 from storyjudge_engine.text.terms import count_terms, document_frequencies, tfidf
 from storyjudge_engine.text.words import cased_words, words

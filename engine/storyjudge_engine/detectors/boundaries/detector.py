@@ -1,0 +1,52 @@
+"""Finds the turns of long stories: pick the stories, measure each gap, and mark the likeliest."""
+
+from collections.abc import Sequence
+
+from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.boundaries.marking import marks_of, shipped_weights
+from storyjudge_engine.detectors.boundaries.measuring import measure
+from storyjudge_engine.detectors.boundaries.sequels import long_stories
+from storyjudge_engine.detectors.boundaries.settings import BoundarySettings
+from storyjudge_engine.detectors.boundaries.wording import wording_of
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import paced
+from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.text.windows import in_time_order
+
+
+def detect(articles: Sequence[Article], settings: BoundarySettings, context: Context) -> list[Candidate]:
+    """A candidate for each mark, the surest first."""
+    if not articles:
+        return []
+    context.progress("Reading articles")
+    dated = {article.id: article for article in articles if article.time is not None}
+    if not dated:
+        raise StoryjudgeError(f"Boundaries need dates, and none of the {len(articles):,} articles has one.")
+    notes = []
+    if undated := len(articles) - len(dated):
+        notes.append(f"Articles without a date were left out: {undated:,}.")
+    if settings.stories:
+        found = [story.article_ids for story in context.named["stories"]]
+    else:
+        wording = wording_of(articles, context)
+        found = context.memoize("stories", None, lambda: long_stories(list(dated.values()), wording, context))
+    members = (tuple(key for key in ids if key in dated) for ids in found)
+    long = tuple(ids for ids in members if len(ids) >= settings.min_articles)
+    courses = context.memoize(
+        "courses",
+        (long, settings.method),
+        lambda: measure(
+            [in_time_order([dated[key] for key in ids]) for ids in long], articles, settings.method, context
+        ),
+    )
+    if not long:
+        notes.append(f"No story has {settings.min_articles:,} articles or more, so none was divided.")
+    elif whole := len(long) - len(courses):
+        notes.append(
+            f"Long stories left whole, for want of two comparable articles on each side of any date: {whole:,}."
+        )
+    context.findings["notes"] = notes
+    marks = []
+    for course in paced(courses, "Marking turns", context.progress, every=10):
+        marks += marks_of(course, shipped_weights()[settings.method], settings.threshold)
+    return sorted(marks, key=lambda mark: -(mark.score or 0))

@@ -1,0 +1,50 @@
+"""Scores a story's gaps, and marks the best."""
+
+import json
+from functools import cache
+
+from scipy.special import expit
+
+from storyjudge_engine.detectors.boundaries.measuring import Course
+from storyjudge_engine.detectors.boundaries.steps import separation
+from storyjudge_engine.learning.linear import LinearModel, log_odds
+from storyjudge_engine.records import Candidate
+from storyjudge_resources import FOLDER
+
+WEIGHTS_FILE = FOLDER / "boundaries" / "weights.json"
+_SHOWN = 3  # Articles on each side of a mark.
+
+
+@cache
+def shipped_weights() -> dict[str, LinearModel]:
+    """A logistic regression for each method."""
+    return dict(json.loads(WEIGHTS_FILE.read_bytes()))
+
+
+def marks_of(course: Course, weights: LinearModel, threshold: float) -> list[Candidate]:
+    turns = _turns(course, weights, threshold)
+    ids = [article.id for article in course.story]
+    details = {
+        "story": ids,
+        "curve": [[step[0].time, round(float(at), 4)] for step, at in zip(course.steps, course.curve, strict=True)],
+        "turns": sorted(turns),
+    }
+    marks = []
+    for step, score in turns.items():
+        place = ids.index(course.steps[step][0].id)
+        around = tuple(ids[max(place - _SHOWN, 0) : place + _SHOWN])
+        marks.append(Candidate(around, {"boundary": ids[place]}, round(score, 3), details))
+    return marks
+
+
+def _turns(course: Course, weights: LinearModel, threshold: float) -> dict[int, float]:
+    """The best gaps first, each with enough articles between it and every better one."""
+    odds = [log_odds(weights, features) for features in course.features]
+    turns: dict[int, float] = {}
+    least = separation(course.steps)
+    for gap, gap_odds in sorted(zip(course.gaps, odds, strict=True), key=lambda pair: -pair[1]):
+        score = float(expit(gap_odds))
+        between = (course.steps[min(gap.step, other) : max(gap.step, other)] for other in turns)
+        if score >= threshold and all(sum(map(len, steps)) >= least for steps in between):
+            turns[gap.step] = score
+    return turns

@@ -1,0 +1,45 @@
+"""Settles the role of a phrase that patterns put in two."""
+
+from collections.abc import Sequence
+
+from storyjudge_engine.detectors.events.library import Report
+from storyjudge_engine.detectors.events.reading import Mention, Reading
+
+_HARMED = ("killed", "injured", "hit", "kidnapped")
+_LIKELY = 0.6
+
+
+def settle_roles(reports: Sequence[Report]) -> list[Report]:
+    """Drop running totals, numbers of animals, wounds that proved fatal, and perpetrators who are surer as victims."""
+    as_victim: dict[str, float] = {}
+    for report in reports:
+        for mention in report.reading.mentions:
+            if mention.role in _HARMED and mention.spellings:
+                name = mention.spellings[0].lower()
+                as_victim[name] = max(as_victim.get(name, 0), mention.reliability)
+    return [Report(article, reading._replace(mentions=_kept(reading, as_victim))) for article, reading in reports]
+
+
+def _kept(reading: Reading, as_victim: dict[str, float]) -> list[Mention]:
+    mentions = reading.mentions
+    is_on_animals = any(signal.name == "animal" and signal.sentence <= 1 for signal in reading.signals)
+    dead = {(one.sentence, one.phrase) for one in mentions if one.role == "killed" and one.number != 0}
+
+    harmed = [one for one in mentions if one.role in (*_HARMED, "arrested")]
+
+    def stands(mention: Mention) -> bool:
+        if "total" in mention.marks or (is_on_animals and not mention.spellings):
+            return False
+        if mention.role in ("injured", "hit"):
+            return (mention.sentence, mention.phrase) not in dead
+        if mention.role == "perpetrator" and mention.spellings:
+            if mention.reliability < _LIKELY and any(_overlap(mention, one) for one in harmed):
+                return False
+            return mention.reliability > as_victim.get(mention.spellings[0].lower(), 0)
+        return True
+
+    return list(filter(stands, mentions))
+
+
+def _overlap(doer: Mention, victim: Mention) -> bool:
+    return doer.sentence == victim.sentence and victim.start <= doer.phrase < victim.end

@@ -1,0 +1,112 @@
+"""Describes each possible value of a count for the learned fusion.
+
+No feature is a word, or a number's size beyond 0, 1 and more: the same weights serve every language, and
+an earthquake as well as a shooting.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from storyjudge_engine.detectors.events.fusion.evidence import Quote, prominence
+from storyjudge_engine.detectors.events.fusion.figures import Figure, each_articles_own, weight
+from storyjudge_engine.detectors.events.fusion.scorer import Features
+from storyjudge_engine.detectors.events.library import Report
+from storyjudge_engine.detectors.events.reading import LEAD, TITLE
+from storyjudge_engine.detectors.events.taxonomy import TYPES
+
+# A "deadly shooting" has a victim though no phrase names one. Wider disasters seldom have just one.
+_IMPLYING_CUES = {"killed": ("death",), "injured": ("injury", "survival", "hospital")}
+_ONE_VICTIM_TYPES = ("shooting", "stabbing", "killing")
+_MOST_OPTIONS = 12
+
+
+def implied_victim(reports: Sequence[Report], slot: str) -> list[Quote]:
+    """The words that suggest one victim."""
+    signals = [Quote(article.id, signal) for article, reading in reports for signal in reading.signals]
+    names = {signal.name for report in reports for signal in report.reading.signals if signal.sentence <= LEAD}
+    if not any(TYPES.is_a(name, narrow) for name in names for narrow in _ONE_VICTIM_TYPES):
+        return []
+    cues = _IMPLYING_CUES.get(slot, ())
+    return [quote for quote in signals if getattr(quote.span, "name", "") in cues]
+
+
+def story_features(reports: Sequence[Report]) -> Features:
+    """For each cue and role, how prominent it is in the average article and at most."""
+    features: defaultdict[str, float] = defaultdict(float)
+    for _, reading in reports:
+        own: defaultdict[str, float] = defaultdict(float)
+        for signal in reading.signals:
+            if signal.kind == "cue":
+                own[f"cue {signal.name}"] = max(own[f"cue {signal.name}"], prominence(signal.sentence))
+                own[f"cues {signal.name}"] = min(own[f"cues {signal.name}"] + 0.2, 1)
+        for mention in reading.mentions:
+            if mention.role not in ("target", "weapon", "released", "displaced"):
+                name = f"role {mention.role}"
+                own[name] = max(own[name], weight(mention) * (mention.number != 0))
+        for name, value in own.items():
+            features[name] += value / len(reports)
+            features[f"top {name}"] = max(features[f"top {name}"], value)
+    features["single"] = 1 / len(reports)
+    return features
+
+
+def count_options(
+    reports: Sequence[Report], slot: str, found: Sequence[Figure], killed: int, story: Features
+) -> dict[int, Features]:
+    """0 is always an option, and stands for "not reported" too."""
+    by_value: defaultdict[int, list[Figure]] = defaultdict(list)
+    for figure in found:
+        by_value[figure.value].append(figure)
+    support = {value: sum(figure.weight for figure in same) for value, same in by_value.items()}
+    strongest = {value: max(figure.weight for figure in same) for value, same in by_value.items()}
+    values = {0, *sorted(support, key=support.__getitem__)[-_MOST_OPTIONS:]}
+    if implied_victim(reports, slot):
+        values.add(1)
+    own = each_articles_own(found)
+    vague = [weight(m) for _, reading in reports for m in reading.mentions if m.role == slot and m.number is None]
+    shared = {**story, f"slot {slot}": 1.0, "vague": max(vague, default=0), "killed": min(killed, 2) / 2}
+    options: dict[int, Features] = {}
+    for value in sorted(values):
+        larger = [other for other in support if other > value]
+        smaller = [other for other in support if 0 < other < value]
+        options[value] = {
+            **shared,
+            **_support(by_value.get(value, []), len(reports)),
+            "zero": value == 0,
+            "one": value == 1,
+            "as killed": value == killed > 0,
+            "share": support.get(value, 0) / (sum(support.values()) + 0.1),
+            "own": sum(figure.value == value for figure in own) / len(reports),
+            "latest own": bool(own) and own[-1].value == value,
+            "earliest own": bool(own) and own[0].value == value,
+            "larger": max((strongest[other] for other in larger), default=0),
+            "larger share": sum(support[other] for other in larger) / (sum(support.values()) + 0.1),
+            "smaller": max((strongest[other] for other in smaller), default=0),
+            "largest": not larger,
+        }
+    # What a funeral or a hospital says about "none" differs from slot to slot.
+    options[0] = {**options[0], **{f"no {slot}: {name}": value for name, value in shared.items()}}
+    return options
+
+
+def _support(same: Sequence[Figure], size: int) -> Features:
+    features: defaultdict[str, float] = defaultdict(float)
+    if not same:
+        return features
+    for figure in same:
+        first = min(mention.sentence for mention in figure.mentions)
+        place = "title" if first == TITLE else "lead" if first <= LEAD else "body"
+        features[figure.way] = max(features[figure.way], figure.weight)
+        features[f"{figure.way} in {place}"] = min(features[f"{figure.way} in {place}"] + 1 / size, 2)
+    best = max(same, key=lambda figure: figure.weight)
+    for mention in best.mentions:
+        for mark in mention.marks:
+            features[f"mark {mark}"] += 1 / len(best.mentions)
+    return {
+        **features,
+        "reliability": min(mention.reliability for mention in best.mentions),
+        "phrases": min(len(best.mentions) - 1, 2) / 2,
+        "sentences": min(len({mention.sentence for mention in best.mentions}) - 1, 2) / 2,
+        "articles": len({figure.report for figure in same}) / size,
+        "repeats": min(len(same) - 1, 5) / 5,
+    }

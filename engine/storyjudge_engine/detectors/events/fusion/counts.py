@@ -1,0 +1,80 @@
+"""Settles how many were killed, injured and so on."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from storyjudge_engine.detectors.events.fusion.count_options import implied_victim
+from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote
+from storyjudge_engine.detectors.events.fusion.figures import Figure, each_articles_own
+from storyjudge_engine.detectors.events.fusion.scorer import Features, Scorer
+from storyjudge_engine.detectors.events.library import Report
+
+COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced", "released")
+_CLOSE = 0.2  # Figures within this share of each other report the same toll.
+_DISBELIEF = 0.5  # A judge can strike out a figure more easily than notice a missing one.
+_RULE = 1.5  # The published rule gets the close calls, as it holds up better on unfamiliar sorts of text.
+_PLAIN = 1
+_LARGE_TOLL, _FIRM = 3, 0.3
+
+
+def largest_group(reports: Sequence[Report], found: Sequence[Figure]) -> Finding[int] | None:
+    """The figure nearest the mean of the largest group of close ones. Tolls rise, so a tie goes to the later."""
+    own = each_articles_own(found)
+    if not own:
+        return None
+    groups = [[other for other in own if abs(other.value - one.value) <= _CLOSE * one.value] for one in own]
+    group = max(reversed(groups), key=len)
+    mean = sum(figure.value for figure in group) / len(group)
+    value = min(reversed(group), key=lambda figure: abs(figure.value - mean)).value
+    return Finding(value, len(group) / (len(own) + 0.5), quotes_for(value, reports, found))
+
+
+def likeliest(
+    reports: Sequence[Report], slot: str, found: Sequence[Figure], options: Mapping[int, Features], scorer: Scorer
+) -> Finding[int] | None:
+    """The learned choice. It is None, and not 0, unless an article says that there were none."""
+    if len(options) == 1 and not found:
+        return None
+    chances = dict(zip(options, scorer.chances(list(options.values())), strict=True))
+    stated = [figure for figure in found if figure.value and figure.way == "stated"]
+    # Several victims, plainly given in a title or first sentence, are never passed over.
+    is_plain = any(figure.value > _PLAIN and figure.weight >= 1 for figure in stated)
+    disbelief = 0 if is_plain else _DISBELIEF if stated else 1
+    by_rule = ruled.value if (ruled := largest_group(reports, found)) else 0
+    value = max(chances, key=lambda one: chances[one] * (1 if one else disbelief) * (_RULE if one == by_rule else 1))
+    value = _risen(value, reports, found)
+    quotes = quotes_for(value, reports, [figure for figure in found if value or figure.way == "stated"])
+    if value == 1 and not quotes:
+        quotes = implied_victim(reports, slot)
+    return Finding(value, chances.get(value, 0.5), quotes) if quotes else None
+
+
+def _risen(value: int, reports: Sequence[Report], found: Sequence[Figure]) -> int:
+    """A toll that many early reports repeat gives way to a higher one that later headlines or leads give.
+
+    So does an early "nobody has been arrested".
+    """
+    is_denial = value == 0 and any(one.value == 0 and one.way == "stated" for one in found)
+    if value < _LARGE_TOLL and not is_denial:
+        return value
+    firm = [figure for figure in each_articles_own(found) if figure.way == "stated" and figure.weight >= _FIRM]
+    times = [reports[figure.report].article.time or 0 for figure in firm]
+    since = max((time for time, figure in zip(times, firm, strict=True) if figure.value <= value), default=0)
+    later = [figure.value for time, figure in zip(times, firm, strict=True) if time > since]
+    return later[-1] if later else value
+
+
+def quotes_for(value: int, reports: Sequence[Report], found: Sequence[Figure]) -> list[Quote]:
+    supporting = sorted((figure for figure in found if figure.value == value), key=lambda figure: -figure.weight)
+    return [Quote(reports[figure.report].article.id, mention) for figure in supporting for mention in figure.mentions]
+
+
+def disagreement(reports: Sequence[Report], found: Sequence[Figure], chosen: int) -> list[dict[str, Any]]:
+    """Who gives which figure, if they differ. An article that gives the chosen one anywhere agrees with it."""
+    agreeing = {figure.report for figure in found if figure.value == chosen}
+    sources = defaultdict(list)
+    for figure in each_articles_own(found):
+        value = chosen if figure.report in agreeing else figure.value
+        sources[value].append(reports[figure.report].article.id)
+    return [{"value": value, "article_ids": sources[value]} for value in sorted(sources)] if len(sources) > 1 else []

@@ -1,0 +1,42 @@
+"""Describes each possible day of an event for the learned fusion."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+
+from storyjudge_engine.detectors.events.fusion.evidence import prominence
+from storyjudge_engine.detectors.events.fusion.scorer import Features
+from storyjudge_engine.detectors.events.library import Report
+from storyjudge_engine.detectors.events.reading import publication_day
+
+_AGES = (0, 1, 2, 6, 30, 365)  # Days before the first report.
+
+
+def date_options(reports: Sequence[Report], story: Features) -> dict[str, Features]:
+    """The days that the articles name, and the day of the first report."""
+    published = [one for report in reports if (one := publication_day(report.article))]
+    options: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+    if published:
+        options[min(published).isoformat()]["first report"] = 1
+    for place, (_, reading) in enumerate(reports):
+        for order, named in enumerate(reading.days):
+            features = options[named.day]
+            features["support"] += prominence(named.sentence) / len(reports)
+            features["named first"] += (order == 0) / len(reports)
+            features["by first report"] = max(features["by first report"], place == 0)
+            for mark in ["named", *named.marks]:
+                features[mark] = max(features[mark], prominence(named.sentence))
+                features[f"often {mark}"] = min(features[f"often {mark}"] + 0.5 / len(reports), 1)
+            if "said" not in named.marks and "event" in named.marks:
+                features["plain event"] = max(features["plain event"], prominence(named.sentence))
+        for day in {named.day for named in reading.days}:
+            options[day]["articles"] += 1 / len(reports)
+    for day, features in options.items():
+        earlier = [other["named"] for key, other in options.items() if key < day]
+        later = [other["named"] for key, other in options.items() if key > day]
+        features |= {"earlier": max(earlier, default=0), "later": max(later, default=0), "single": 1 / len(reports)}
+        features |= {name: story.get(name, 0) for name in ("cue court", "role arrested")}
+        if published:
+            age = (min(published) - date.fromisoformat(day)).days
+            features["ahead" if age < 0 else f"age {next((most for most in _AGES if age <= most), 'more')}"] = 1
+    return dict(options)

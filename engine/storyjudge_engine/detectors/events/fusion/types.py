@@ -1,0 +1,59 @@
+"""Gives an event its type from the taxonomy."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote, prominence
+from storyjudge_engine.detectors.events.library import Report
+from storyjudge_engine.detectors.events.taxonomy import TYPES
+
+OTHER = "other"
+_HINT = 0.4
+_INHERITED = 1.0  # How much of a wider type's rank passes to a narrower one.
+_HARMS = ("killed", "injured", "kidnapped", "displaced")
+# For an event that no word gives a type. The first role found decides.
+_BY_ROLE = {
+    "kidnapped": "kidnapping",
+    "killed": "casualties",
+    "injured": "casualties",
+    "displaced": "displacement",
+    "arrested": "arrest",
+}
+
+
+def family(name: str) -> str:
+    return [name, *TYPES.ancestors(name)][-1] if name in TYPES else OTHER
+
+
+def event_type(reports: Sequence[Report], filled: Collection[str]) -> Finding[str]:
+    """The type with the most words, where a narrower one also gets a wider one's. `filled` names the slots found."""
+    ranks: defaultdict[str, float] = defaultdict(float)
+    quotes = defaultdict(list)
+    for article, reading in reports:
+        for signal in reading.signals:
+            if signal.kind != "cue":
+                ranks[signal.name] += prominence(signal.sentence) * (1 if signal.kind == "type" else _HINT)
+                quotes[signal.name].append(Quote(article.id, signal))
+    boosted = {
+        name: rank + _INHERITED * min(sum(ranks.get(wider, 0) for wider in TYPES.ancestors(name)), 3 * rank)
+        for name, rank in ranks.items()
+    }
+    best = max(boosted, key=boosted.__getitem__, default="")
+    roles = {mention.role for _, reading in reports for mention in reading.mentions if mention.number != 0}
+    ruled = _by_rule(best, ranks, filled) or next((name for role, name in _BY_ROLE.items() if role in roles), "attack")
+    related = sum(rank for name, rank in ranks.items() if TYPES.is_a(ruled, name) or name == best)
+    return Finding(ruled, (related + 0.25) / (sum(ranks.values()) + 0.5), quotes.get(ruled) or quotes.get(best, []))
+
+
+def _by_rule(best: str, ranks: dict[str, float], filled: Collection[str]) -> str:
+    if "released" in filled and ("kidnapped" in filled or best == "kidnapping"):
+        return "hostage release"
+    if "arrested" in filled and not any(slot in filled for slot in _HARMS) and ranks.get(best, 0) < 1:
+        return "arrest"
+    if best == "explosion" and ranks.get("bombing", 0) >= ranks[best] / 2:
+        return "bombing"
+    if best == "fire" and "arson" in ranks:
+        return "arson"
+    if not best and "killed" in filled and "perpetrators" in filled:
+        return "killing"
+    return best

@@ -1,0 +1,143 @@
+"""Reads articles with the pack for their language, and keeps the readings between runs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing
+from functools import partial
+from hashlib import blake2b
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+import orjson
+
+from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.events.grammar.pack import Addition, Pack, load_pack, pack_languages
+from storyjudge_engine.detectors.events.reading import LEAD, Reading, has_trigger, lead_length, read
+from storyjudge_engine.detectors.events.settings import EVENTS
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.language.identify import UNKNOWN, language_code, languages_of
+from storyjudge_engine.progress import paced
+from storyjudge_engine.records import Article, Candidate
+
+T = TypeVar("T")
+
+_CACHE_BATCH = 1000
+_SECONDS_A_TRIGGER, _SECONDS_A_SENTENCE, _SECONDS_A_JOB = 0.0003, 0.0003, 0.15
+
+
+class Report(NamedTuple):
+    """An article with what it says."""
+
+    article: Article
+    reading: Reading
+
+
+class Library:
+    def __init__(self, articles: Sequence[Article], context: Context) -> None:
+        self._context = context
+        self._additions = _additions(context.named.get("lexicon", ()))
+        self._languages = context.memoize("languages", None, lambda: _languages(articles, context))
+        for lang in self._additions:
+            self._pack(lang)  # A bad entry is reported even if no article is in its language.
+        self.unread = Counter(lang for lang in self._languages.values() if lang not in (*pack_languages(), UNKNOWN))
+
+    def require_a_pack(self) -> None:
+        if self.unread and set(self._languages.values()).isdisjoint(pack_languages()):
+            raise StoryjudgeError(
+                f"Events cannot be read in these articles' languages: {self.unread_text()}. "
+                f"There are language packs for: {', '.join(pack_languages())}."
+            )
+
+    def unread_text(self) -> str:
+        return ", ".join(f"{count:,} in {lang}" for lang, count in self.unread.most_common())
+
+    def pack_of(self, article: Article) -> Pack | None:
+        lang = self._languages[article.id]
+        return self._pack(lang) if lang in pack_languages() else None
+
+    def leads(self, articles: Sequence[Article]) -> dict[str, Report]:
+        """The titles and leads of those articles that have a trigger there."""
+        readable = list(filter(self.pack_of, articles))
+        found = self._each(has_trigger, readable, "Looking for crises", _SECONDS_A_TRIGGER)
+        with closing(found):
+            triggered = [article for article, triggers in zip(readable, found, strict=True) if triggers]
+        return self.reports(triggered, None, "Reading leads")
+
+    def reports(
+        self, articles: Sequence[Article], depth: int | None, stage: str = "Reading reports"
+    ) -> dict[str, Report]:
+        """Each article down to `depth` sentences or, without a depth, its lead."""
+        progress, cache = self._context.progress, self._context.cache
+        keys = {a.id: _key(a, pack, depth) for a in paced(articles, stage, progress) if (pack := self.pack_of(a))}
+        readable, wanted, stored = [one for one in articles if one.id in keys], list(keys.values()), dict[str, bytes]()
+        for start in paced(range(0, len(wanted), _CACHE_BATCH), stage, progress, every=1):
+            stored |= cache.get(wanted[start : start + _CACHE_BATCH])
+        missing = {key: article for article in readable if (key := keys[article.id]) not in stored}
+        seconds = _SECONDS_A_SENTENCE * (depth or LEAD)
+        with closing(self._each(partial(_packed_reading, depth), list(missing.values()), stage, seconds)) as readings:
+            pairs = zip(missing, readings, strict=True)
+            while new := dict(islice(pairs, _CACHE_BATCH)):
+                cache.put(new)
+                stored |= new
+        return {
+            article.id: Report(article, Reading.from_lists(orjson.loads(stored[keys[article.id]])))
+            for article in paced(readable, stage, progress)
+        }
+
+    def _each(
+        self, step: Callable[[Article, Pack], T], articles: Sequence[Article], stage: str, seconds: float
+    ) -> Generator[T, None, None]:
+        """`step` of each article, on the workers. It takes about `seconds` for a full one, and less for a headline."""
+        if not articles:
+            return
+        total = seconds * sum(min(1, 0.1 + len(article.text) / 1000) for article in articles)
+        size, done = max(1, round(len(articles) * _SECONDS_A_JOB / total)), 0
+        jobs = (
+            [(article, self._languages[article.id]) for article in articles[start : start + size]]
+            for start in range(0, len(articles), size)
+        )
+
+        def tick() -> None:
+            self._context.progress(stage, done, len(articles))
+
+        with closing(self._context.workers.map(partial(_on_each, step, self._additions), jobs, tick, total)) as batches:
+            for batch in batches:
+                done += len(batch)
+                yield from batch
+
+    def _pack(self, lang: str) -> Pack:
+        return load_pack(lang, self._additions.get(lang, ()))
+
+
+def _on_each(
+    step: Callable[[Article, Pack], T],
+    additions: Mapping[str, tuple[Addition, ...]],
+    articles: Sequence[tuple[Article, str]],
+) -> list[T]:
+    return [step(article, load_pack(lang, additions.get(lang, ()))) for article, lang in articles]
+
+
+def _packed_reading(depth: int | None, article: Article, pack: Pack) -> bytes:
+    return orjson.dumps(read(article, pack, depth or lead_length(article)).as_lists())
+
+
+def _languages(articles: Sequence[Article], context: Context) -> dict[str, str]:
+    return {one.id: lang for one, lang in zip(articles, languages_of(articles, context.progress), strict=True)}
+
+
+def _additions(lexicon: Sequence[Candidate]) -> dict[str, tuple[Addition, ...]]:
+    by_language = defaultdict(list)
+    for candidate in lexicon:
+        lang, category, entry = (str(candidate.fields.get(name) or "") for name in ("lang", "category", "entry"))
+        if (code := language_code(lang)) not in pack_languages():
+            raise StoryjudgeError(
+                f"The lexicon entry {entry!r} cannot be used: there is no pack for the language {lang!r}. "
+                f"Choose from: {', '.join(pack_languages())}."
+            )
+        by_language[code].append(Addition(category.strip().lower(), entry))
+    return {lang: tuple(sorted(added)) for lang, added in by_language.items()}
+
+
+def _key(article: Article, pack: Pack, depth: int | None) -> str:
+    content = f"{article.published}\0{article.title}\0{article.text}".encode(errors="surrogatepass")
+    return f"events/{EVENTS.version}/{pack.fingerprint}/{depth}/{blake2b(content, digest_size=12).hexdigest()}"

@@ -1,0 +1,221 @@
+"""Reads one article with a language pack."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import islice
+from typing import Any, NamedTuple
+
+from storyjudge_engine.detectors.events.grammar.days import named_days
+from storyjudge_engine.detectors.events.grammar.groups import Member, armed_groups, build_groups, head, members
+from storyjudge_engine.detectors.events.grammar.pack import NO_TYPE, Pack
+from storyjudge_engine.detectors.events.grammar.patterns import VICTIM_ROLES
+from storyjudge_engine.detectors.events.grammar.roles import Filled, fill_roles
+from storyjudge_engine.detectors.events.grammar.sentences import Sentence, classify, sentences
+from storyjudge_engine.detectors.events.grammar.units import Unit
+from storyjudge_engine.records import Article
+
+TITLE = 0  # The title's number among the sentences.
+LEAD = 3  # The sentences of the text that, with the title, say what an article is about.
+_LONGEST_TITLE, _LONGEST_TEXT = 500, 6000
+_SHORTEST = 6  # Tokens. Shorter sentences, such as bylines, share the next one's number.
+
+
+class Mention(NamedTuple):
+    """A noun phrase in a role."""
+
+    sentence: int
+    start: int  # Of the phrase together with its trigger.
+    end: int
+    role: str
+    phrase: int  # Where the phrase starts, which tells one phrase in two roles from two phrases.
+    number: int | None
+    concept: str
+    spellings: list[str]
+    reliability: float
+    marks: list[str]  # Any of: further, definite, bare, guess, named, denied, past, relative, natural, dated, total.
+    ordinal: int = 0  # As in "a third victim died".
+
+
+class Signal(NamedTuple):
+    """A word that points to a type, or a cue such as "funeral"."""
+
+    sentence: int
+    start: int
+    end: int
+    kind: str  # "type", "hint" or "cue".
+    name: str
+
+
+class Day(NamedTuple):
+    sentence: int
+    start: int
+    end: int
+    day: str
+    marks: list[str]  # Its form, and any of: said, daypart, past, event, arrest.
+
+
+class Reading(NamedTuple):
+    mentions: list[Mention]
+    signals: list[Signal]
+    days: list[Day]
+
+    def as_lists(self) -> list[list[tuple[Any, ...]]]:
+        return [list(map(tuple, rows)) for rows in (self.mentions, self.signals, self.days)]
+
+    @classmethod
+    def from_lists(cls, rows: Sequence[Sequence[Any]]) -> "Reading":
+        return cls(list(map(Mention._make, rows[0])), list(map(Signal._make, rows[1])), list(map(Day._make, rows[2])))
+
+
+def publication_day(article: Article) -> date | None:
+    """The day in the publisher's own time zone, which is the one that "Monday" counts from."""
+    try:
+        return date.fromisoformat((article.published or "")[:10])
+    except ValueError:
+        return None
+
+
+def lead_length(article: Article) -> int:
+    """Without a title, an article takes longer to say what it is about."""
+    return LEAD if article.title else 2 * LEAD + 1
+
+
+def has_trigger(article: Article, pack: Pack) -> bool:
+    """Whether the title or lead has a word that makes the article worth reading. This costs little."""
+    for _, _, sentence in _numbered(article, pack, lead_length(article)):
+        if any(not pack.triggers.isdisjoint(classes) for _, _, classes in pack.words.scan(sentence.words)):
+            return True
+        if any(signal.kind == "type" for signal in _signals(0, sentence, pack)):
+            return True
+    return False
+
+
+def read(article: Article, pack: Pack, depth: int) -> Reading:
+    """What the title and the first `depth` sentences say."""
+    reading, published = Reading([], [], []), publication_day(article)
+    for number, text, sentence in _numbered(article, pack, depth):
+        signals = list(_signals(number, sentence, pack))
+        units = classify(sentence, text, pack)
+        present = frozenset().union(*(unit.classes for unit in units))
+        days = list(named_days(units, text, published, pack))
+        mentions: list[Mention] = []
+        if not present.isdisjoint(pack.triggers):
+            years = [unit.value for unit in units if "year" in unit.classes and unit.value]
+            is_dated = published is not None and (
+                any(year < published.year for year in years) or any((published - one.day).days > 7 for one in days)
+            )
+            marks = ["dated"] * is_dated + ["total"] * ("total" in present)
+            for filled in fill_roles(build_groups(units, pack), pack):
+                found_now = list(_mentions(number, text, filled, marks, pack))
+                if filled.role in VICTIM_ROLES and _refers_back(filled.group):
+                    found_now = [_resolved(one, [*reading.mentions, *mentions]) for one in found_now]
+                mentions += found_now
+        roles = {mention.role for mention in mentions}
+        for day, form, first, last in days:
+            around = {name for unit in units[max(first - 2, 0) : last + 3] for name in unit.classes}
+            found = {
+                form: True,
+                "said": "said" in around,
+                "daypart": "daypart" in around,
+                "past": "past" in present,
+                "event": bool(roles - {"arrested"}) or any(signal.kind == "type" for signal in signals),
+                "arrest": "arrested" in roles,
+            }
+            marks = [name for name, holds in found.items() if holds]
+            reading.days.append(Day(number, units[first].start, units[last].end, day.isoformat(), marks))
+        reading.mentions.extend(mentions)
+        reading.signals.extend(signals)
+    return reading
+
+
+def _numbered(article: Article, pack: Pack, depth: int) -> Iterator[tuple[int, str, Sentence]]:
+    for sentence in sentences(article.title[:_LONGEST_TITLE], pack):
+        yield TITLE, article.title, sentence
+    number = TITLE + 1
+    for sentence in islice(sentences(article.text[:_LONGEST_TEXT], pack), 5 * depth):
+        yield number, article.text, sentence
+        number += len(sentence.words) > _SHORTEST
+        if number > depth:
+            return
+
+
+def _signals(number: int, sentence: Sentence, pack: Pack) -> Iterator[Signal]:
+    for first, last, classes in pack.signals.scan(sentence.words):
+        for kind, _, name in (one.partition("=") for one in sorted(classes)):
+            if name != NO_TYPE:
+                yield Signal(number, sentence.spans[first][0], sentence.spans[last - 1][1], kind, name)
+
+
+def _mentions(number: int, text: str, filled: Filled, shared: list[str], pack: Pack) -> Iterator[Mention]:
+    group = filled.group
+    start, end = filled.span
+    named = members(group, pack) if "people" in group.classes else [Member(group, None, "", False)]
+    if filled.role == "perpetrator":
+        named += armed_groups(group, named, pack)
+    for member in named:
+        inside = {name for leaf in member.unit.leaves() for name in leaf.classes}
+        found = {
+            "further": member.is_further,
+            "definite": "definite" in inside,
+            "bare": "bare" in member.unit.classes,
+            "guess": "guess" in member.unit.classes,
+            "named": "name" in inside and "person" not in inside,
+            "denied": filled.is_denied,
+            "past": filled.is_past,
+            "relative": filled.is_relative,
+            "natural": filled.is_natural,
+        }
+        marks = shared + [name for name, holds in found.items() if holds]
+        count = 0 if filled.is_denied else member.number
+        spellings = _spellings(member, text, pack)
+        yield Mention(
+            number,
+            start,
+            end,
+            filled.role,
+            member.unit.start,
+            count,
+            member.concept,
+            spellings,
+            filled.reliability,
+            marks,
+            max((int(leaf.tagged("ordinal=") or 0) for leaf in member.unit.leaves()), default=0),
+        )
+
+
+def _refers_back(group: Unit) -> bool:
+    """As "them" and "the victims" do."""
+    is_definite = "definite" in group.leaves()[0].classes and "concept=person" in group.classes
+    return "anaphor" in group.classes or is_definite
+
+
+def _resolved(pronoun: Mention, earlier: Sequence[Mention]) -> Mention:
+    """ "Killed them" is about the last victims who were counted."""
+    victims = (one for one in reversed(earlier) if one.role in VICTIM_ROLES and (one.number or 0) > 1)
+    meant = next(victims, None)
+    if meant is None or pronoun.sentence - meant.sentence > 2 or pronoun.number is not None:
+        return pronoun
+    return pronoun._replace(number=meant.number, concept=meant.concept, reliability=pronoun.reliability / 2)
+
+
+def _spellings(member: Member, text: str, pack: Pack) -> list[str]:
+    """The phrase without its article, then without its number, then its noun; before all, its name."""
+
+    def shown(first: Unit, last: Unit) -> str:
+        return " ".join(text[first.start : last.end].split())
+
+    group = member.unit
+    if not group.classes.isdisjoint(("bare", "personal", "tally")):
+        return []
+    parts = [part for part in group.parts if part.classes.isdisjoint(("determiner", "definite"))] or [group]
+    words = [part for part in parts if part.value is None and part.classes.isdisjoint(("several", "approx"))] or parts
+    noun = head(group, pack)
+    names = member.aliases if member.number == 1 else ()
+    pairs = [
+        *((name, name) for name in names[:1]),
+        *([(parts[0], member.extent)] if member.extent and noun else []),
+        (parts[0], parts[-1]),
+        (words[0], words[-1]),
+        *([(noun, noun)] if noun else []),
+    ]
+    return list(dict.fromkeys(shown(*pair) for pair in pairs))

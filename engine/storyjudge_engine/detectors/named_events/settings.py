@@ -1,0 +1,39 @@
+"""The settings of `named-events`."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from storyjudge_engine.contract import Advanced, Detector, Settings
+
+
+class NamedEventSettings(Settings):
+    confidence: float = Field(
+        0.4, ge=0, le=1, title="Least confidence", description="Higher lists fewer names, and more of them are events."
+    )
+    min_support: int = Field(
+        2, ge=1, le=100_000, title="Fewest headlines", description="How many different headlines must use a name."
+    )
+    top: int = Field(1000, ge=1, le=100_000, title="Most events", description="The longest list to give.")
+    method: Annotated[Literal["evidence", "thesis"], Advanced()] = Field(
+        "evidence",
+        title="Method",
+        description="Weigh the evidence for each name, or list every match of the thesis's patterns by support.",
+    )
+
+    @model_validator(mode="after")
+    def _every_change_has_an_effect(self) -> Self:
+        if self.method == "thesis":
+            self.refuse_idle("confidence", "with method=thesis; it needs method=evidence")
+        return self
+
+
+NAMED_EVENTS = Detector(
+    name="named-events",
+    version=2,
+    kind="named-events",
+    summary="Lists the events that headlines call by a name, such as cups, festivals, storms and days.",
+    settings=NamedEventSettings,
+    module="storyjudge_engine.detectors.named_events.detector",
+    streams=True,
+)

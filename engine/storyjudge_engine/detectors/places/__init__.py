@@ -1,0 +1,1 @@
+"""Puts the place names of each article on the map."""

@@ -1,0 +1,69 @@
+"""Self-learning max-margin refinement: linear SVMs learn from the surest posts and relabel the rest."""
+
+import warnings
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import LinearSVC
+
+from storyjudge_engine.detectors.posts.groups import SMALLEST_EVENT, renumber
+from storyjudge_engine.learning.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Sparse,
+    membership,
+    rank_within,
+    row_sums,
+    scale_columns,
+    strongest,
+)
+from storyjudge_engine.progress import Progress
+
+_CHOICES = 3
+_FIRST_SHARE = 0.6
+_BACKGROUND = 200
+_MOST_EXAMPLES = 4000
+
+
+def refine(labels: Ints, vectors: Sparse, links: Sparse, rounds: int, progress: Progress, *, keep_noise: bool) -> Ints:
+    """With `keep_noise`, a post of a tiny cluster moves only to a classifier that claims it, not to the least bad."""
+    random = np.random.default_rng(0)
+    own_votes = (links @ membership(labels).T).multiply(membership(labels).T)
+    confidence = row_sums(own_votes) / np.maximum(row_sums(links), 1e-6)
+    for done, share in enumerate(np.linspace(_FIRST_SHARE, 1, rounds, endpoint=False)):
+        sizes, member = np.bincount(labels), membership(labels).T.tocsr()
+        taught = sizes >= SMALLEST_EVENT
+        trusted = _surest(labels, confidence, share)
+        # Each classifier sees only the posts linked to its cluster, so the work does not grow with the clusters.
+        choices = (strongest(scale_columns(links @ member, taught * 1.0), _CHOICES) + member).tocsc()
+        best = np.where(~taught[labels] & keep_noise, 0, -np.inf)
+        winners = labels.copy()
+        for cluster in np.flatnonzero(taught):
+            progress("Refining clusters", done, rounds)
+            rows = choices.indices[choices.indptr[cluster] : choices.indptr[cluster + 1]]
+            near = random.permutation(rows[trusted[rows] & taught[labels[rows]]])[:_MOST_EXAMPLES]
+            far = np.setdiff1d(random.integers(len(labels), size=_BACKGROUND), rows)
+            examples = np.r_[near, far]
+            margins = _margins(vectors[examples], labels[examples] == cluster, vectors[rows])
+            better = margins > best[rows]
+            best[rows[better]], winners[rows[better]] = margins[better], cluster
+        if np.array_equal(winners, labels):
+            break
+        labels, confidence = renumber(winners), best
+    return labels
+
+
+def _surest(labels: Ints, confidence: Floats, share: float) -> Bools:
+    order, ranks = rank_within(labels, confidence)
+    surest = np.zeros(len(labels), bool)
+    surest[order] = ranks < share * np.bincount(labels)[labels[order]]
+    return surest
+
+
+def _margins(examples: Sparse, inside: Bools, asked: Sparse) -> Floats:
+    if inside.all():  # With nothing to tell the cluster from, it keeps its posts and claims no others.
+        return np.zeros(asked.shape[0])
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model = LinearSVC(dual=True, tol=0.1, max_iter=50, random_state=0).fit(examples, inside)
+    return np.asarray(asked @ model.coef_[0] + model.intercept_[0])

@@ -1,0 +1,62 @@
+"""The settings of `sources`."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from storyjudge_engine.contract import Advanced, Detector, Settings
+
+
+class SourceSettings(Settings):
+    query: str = Field(
+        "", title="Category", description="A category such as sports. If empty, each of the largest is ranked."
+    )
+    figures: str = Field(
+        "",
+        title="Traffic and social figures",
+        description="The path of a CSV with the column source and any of visits, rank, pagerank, followers, likes.",
+    )
+    top: int = Field(10, ge=1, le=1000, title="Sources a category", description="The most sources listed for each.")
+    categories: int = Field(
+        12, ge=1, le=200, title="Categories", description="With no category given: how many of the largest to rank."
+    )
+    weeks: Annotated[int, Advanced()] = Field(
+        4, ge=1, le=5200, title="Weeks", description="Freshness counts the articles of a category's last weeks."
+    )
+    min_articles: Annotated[int, Advanced()] = Field(
+        2, ge=1, le=1000, title="Fewest articles", description="A source has a category once so many URLs name it."
+    )
+    method: Annotated[Literal["cleaned", "thesis"], Advanced()] = Field(
+        "cleaned",
+        title="Method",
+        description="Cleaned paths and logarithmic scales, or paths as written and linear scales, as in the thesis.",
+    )
+    freshness_weight: Annotated[float, Advanced()] = Field(
+        0.4, ge=0.01, le=1, title="Weight of freshness", description="With figures: how much articles a week count."
+    )
+    traffic_weight: Annotated[float, Advanced()] = Field(
+        0.4, ge=0, le=1, title="Weight of traffic", description="With figures: how much visits and ranks count."
+    )
+    social_weight: Annotated[float, Advanced()] = Field(
+        0.2, ge=0, le=1, title="Weight of social media", description="With figures: how much followers and likes count."
+    )
+
+    @model_validator(mode="after")
+    def _every_change_has_an_effect(self) -> Self:
+        if not self.figures:
+            for part in ("freshness", "traffic", "social"):
+                self.refuse_idle(f"{part}_weight", "without figures")
+        if self.query.strip():
+            self.refuse_idle("categories", "with a query")
+        return self
+
+
+SOURCES = Detector(
+    name="sources",
+    version=1,
+    kind="sources",
+    summary="Ranks the sources to read for a category, such as sports, from the articles' URLs.",
+    settings=SourceSettings,
+    module="storyjudge_engine.detectors.sources.detector",
+    streams=True,
+)

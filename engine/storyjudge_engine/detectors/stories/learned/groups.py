@@ -1,0 +1,91 @@
+"""Groups of articles, described by the sums of their profiles."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from storyjudge_engine.detectors.stories.learned.profiles import VIEWS, Profiles
+from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, batches, column_sums, membership, with_values
+from storyjudge_engine.learning.neighbours import pair_similarities
+from storyjudge_engine.progress import Progress
+
+SIMILARITIES = (*VIEWS, "meaning")
+
+_CELLS_PER_CALL = 500_000
+_SMALL_CORPUS = 50  # In fewer articles than about this, what they all share may well be one story.
+_MOST_TYPICAL = 0.8
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Every field but `views` has a row for each group."""
+
+    views: Floats
+    terms: Sparse
+    first: Floats  # Days, or NaN.
+    last: Floats
+    meanings: Floats
+    unshared: Floats
+    common: Floats  # In each view, the dot product with the direction of the rest of the corpus.
+    sizes: Floats
+    length_sums: Floats
+    day_sums: Floats
+    dated: Floats
+
+    @classmethod
+    def of_articles(cls, profiles: Profiles) -> "Groups":
+        terms, views, days = profiles.terms, profiles.views, profiles.days
+        corpus = column_sums(terms)
+        scale = len(days) / (len(days) + _SMALL_CORPUS) / np.sqrt(corpus**2 @ views + profiles.unshared.sum(0) + 1e-9)
+        own = with_values(terms, terms.data**2) @ views
+        return cls(
+            views=views,
+            terms=terms,
+            first=days,
+            last=days,
+            meanings=profiles.meanings,
+            unshared=profiles.unshared,
+            common=(terms @ (views * corpus[:, None]) - own) * scale,
+            sizes=np.ones(len(days), np.float32),
+            length_sums=profiles.lengths,
+            day_sums=np.nan_to_num(days),
+            dated=(~np.isnan(days)).astype(np.float32),
+        )
+
+    def merged(self, targets: Ints) -> "Groups":
+        """The groups that result when group `i` becomes part of group `targets[i]`."""
+        members = membership(targets)
+        first, last = np.full((2, members.shape[0]), np.nan)
+        np.fmin.at(first, targets, self.first)
+        np.fmax.at(last, targets, self.last)
+        terms = members @ self.terms
+        terms.sort_indices()  # Sorted rows multiply several times faster.
+        summed = (self.meanings, self.unshared, self.common, self.sizes, self.length_sums, self.day_sums, self.dated)
+        return Groups(self.views, terms, first, last, *(members @ values for values in summed))
+
+    @cached_property
+    def days(self) -> Floats:
+        return self.day_sums / np.where(self.dated > 0, self.dated, np.nan)
+
+    @cached_property
+    def norms(self) -> Floats:
+        """A column for each of SIMILARITIES."""
+        squares = with_values(self.terms, self.terms.data**2) @ self.views + self.unshared
+        return np.asarray(np.sqrt(np.column_stack([squares, np.einsum("ij,ij->i", self.meanings, self.meanings)])))
+
+    def similarities(self, first: Ints, second: Ints, progress: Progress) -> Floats:
+        """A column for each of SIMILARITIES: the cosine, less what being typical of the corpus explains."""
+        products = np.zeros((len(first), len(SIMILARITIES)), np.float32)
+        cells = np.diff(self.terms.indptr)
+        for part in batches(cells[first] + cells[second], _CELLS_PER_CALL):
+            progress("Comparing articles")
+            products[part, :-1] = self.terms[first[part]].multiply(self.terms[second[part]]) @ self.views
+        products[:, -1] = pair_similarities(self.meanings, first, second, progress)
+        norms = np.maximum(self.norms, 1e-6)
+        products /= norms[first] * norms[second]
+        typical = (self.common / norms[:, :-1]).clip(0, _MOST_TYPICAL)
+        rest = np.sqrt(1 - typical**2)
+        excess = (products[:, :-1] - typical[first] * typical[second]) / (rest[first] * rest[second])
+        products[:, :-1] = excess.clip(0, 1)
+        return products

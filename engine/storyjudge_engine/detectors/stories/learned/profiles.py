@@ -1,0 +1,139 @@
+"""Describes each article from several angles, in a form that adds up over a group."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from storyjudge_engine.detectors.stories.learned.meanings import article_meanings
+from storyjudge_engine.detectors.stories.learned.term_weights import burstiness, group_means, name_shares, rarity
+from storyjudge_engine.detectors.stories.reading import Part, Reading, language_numbers, source_numbers
+from storyjudge_engine.learning.arrays import (
+    Floats,
+    Ints,
+    Sparse,
+    dense_labels,
+    scale_columns,
+    tally,
+    unit_sparse_rows,
+    with_values,
+)
+from storyjudge_engine.progress import Progress
+from storyjudge_engine.records import Article
+from storyjudge_engine.text.embeddings import token_sums
+from storyjudge_engine.text.terms import document_frequencies, factorize
+from storyjudge_engine.text.windows import publication_days
+
+# The ways of comparing two articles' terms. Each gives the columns of `Profiles.terms` its own weights.
+VIEWS = ("words", "bursts", "title", "lead", "names", "rare", "numbers", "phrases", "rare_phrases", "source")
+
+_STAGE = "Weighing words"
+_STEM_LETTERS = 5  # Cutting words short is a stemmer for every language.
+_TITLE_WEIGHT = 2
+_HALF_WEIGHT_POSITION = 200
+_LEAD_WORDS = 50
+_FULL_CONTENT = 4  # WordLlama's vectors for function words are shorter than this, which helps where IDF cannot.
+_UNSHARED_WEIGHT = 0.05  # Rarity would otherwise be all about typos and other words that one article uses.
+_OWN_LANGUAGE_ARTICLES = 20
+
+
+class Profiles(NamedTuple):
+    terms: Sparse  # A row for each article, and a column for each term that two articles use.
+    views: Floats  # A row for each term and a column for each view: the term's squared weight.
+    unshared: Floats  # For each article and view, the squared length that its other terms add.
+    word_columns: int  # The view "words" has the first columns.
+    meanings: Floats
+    lengths: Floats  # Log of the number of words.
+    days: Floats
+
+
+class _Block(NamedTuple):
+    terms: Sparse
+    views: Floats
+    unshared: Floats
+
+
+def make_profiles(articles: Sequence[Article], reading: Reading, progress: Progress) -> Profiles:
+    days, languages = publication_days(articles), _languages(articles)
+    stem_of, stems = factorize(word[:_STEM_LETTERS] for word in reading.words)
+    rows, words, stem_uses = reading.rows, reading.word_numbers, stem_of[reading.word_numbers]
+    in_title = reading.parts == Part.TITLE
+    weights = np.where(in_title, _TITLE_WEIGHT, 1 / (1 + reading.positions / np.float32(_HALF_WEIGHT_POSITION)))
+
+    def count(columns: Ints, width: int, uses: Ints | slice = slice(None)) -> Sparse:
+        progress(_STAGE)
+        return tally(rows[uses], columns, (reading.size, width), weights[uses])
+
+    vectors = token_sums(reading.spellings, progress)
+    vector_lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[reading.spelling_numbers]
+    content = np.minimum(1, group_means(stem_uses, vector_lengths, len(stems)) / _FULL_CONTENT)
+    names = name_shares(reading)
+
+    counts = count(stem_uses, len(stems))
+    stem_weights = rarity(counts, languages) * content
+    blocks = [_block(counts, stem_weights, words=1, bursts=burstiness(counts, days))]
+    for view, chosen in (("title", in_title), ("lead", in_title | (reading.positions < _LEAD_WORDS))):
+        uses = np.flatnonzero(chosen)
+        blocks.append(_block(count(stem_uses[uses], len(stems), uses), stem_weights, **{view: 1}))
+
+    counts = count(words, len(reading.words))
+    idf = rarity(counts, languages)
+    numbers = np.array([word[0].isdigit() for word in reading.words], np.float32)
+    blocks.append(
+        _block(
+            counts, idf * content[stem_of], names=(idf * (names > 0.55)) ** 2, rare=_rare(counts, idf), numbers=numbers
+        )
+    )
+
+    uses = np.flatnonzero(reading.positions > 0)
+    phrases, columns = np.unique(
+        stem_uses[uses - 1].astype(np.int64) * len(stems) + stem_uses[uses], return_inverse=True
+    )
+    left, right = np.divmod(phrases, max(len(stems), 1))
+    counts = count(columns, len(phrases), uses)
+    idf, naming = rarity(counts, languages), group_means(stem_uses, names[words], len(stems)) + 0.3
+    named = _rare(counts, idf) * (naming[left] * naming[right]) ** 2
+    blocks.append(_block(counts, idf * np.sqrt(content[left] * content[right]), phrases=1, rare_phrases=named))
+    blocks.append(_sources(articles))
+
+    spelling_stems = np.zeros(len(reading.spellings), np.int32)
+    spelling_stems[reading.spelling_numbers] = stem_uses
+    counts = count(reading.spelling_numbers, len(reading.spellings))
+    meanings = article_meanings(counts, reading.spellings, vectors, spelling_stems, stem_weights, languages, progress)
+    return Profiles(
+        terms=sparse.hstack([block.terms for block in blocks], format="csr"),
+        views=np.vstack([block.views for block in blocks]),
+        unshared=np.sum([block.unshared for block in blocks], axis=0),
+        word_columns=blocks[0].terms.shape[1],
+        meanings=meanings,
+        lengths=np.log1p(np.bincount(rows, minlength=reading.size), dtype=np.float32),
+        days=days,
+    )
+
+
+def _block(counts: Sparse, term_weights: Floats, **views: Floats | float) -> _Block:
+    terms = unit_sparse_rows(with_values(counts, np.log1p(counts.data) * term_weights[counts.indices]))
+    table = np.zeros((counts.shape[1], len(VIEWS)), np.float32)
+    for view, weights in views.items():
+        table[:, VIEWS.index(view)] = weights
+    shared = document_frequencies(terms) > 1
+    return _Block(terms[:, shared], table[shared], terms[:, ~shared].power(2) @ table[~shared])
+
+
+def _rare(counts: Sparse, idf: Floats) -> Floats:
+    return idf**4 * np.where(document_frequencies(counts) > 1, 1, _UNSHARED_WEIGHT)
+
+
+def _sources(articles: Sequence[Article]) -> _Block:
+    """An outlet's articles share its boilerplate. That tells nothing when it wrote much of the corpus."""
+    numbers, sources = source_numbers(articles)
+    counts = tally(np.arange(len(articles)), numbers, (len(articles), len(sources)))
+    telling = (np.bincount(numbers) < len(articles) / 4) & np.array(list(map(bool, sources)))
+    return _block(scale_columns(counts, telling.astype(np.float32)), np.ones(len(sources), np.float32), source=1)
+
+
+def _languages(articles: Sequence[Article]) -> Ints:
+    """Languages with too few articles for statistics of their own are counted together."""
+    numbers, _ = language_numbers(articles)
+    return dense_labels(np.where(np.bincount(numbers)[numbers] >= _OWN_LANGUAGE_ARTICLES, numbers, -1))

@@ -1,0 +1,52 @@
+"""What the corpus says about each term: how rare it is, whether it is a name, and whether it comes in bursts."""
+
+import numpy as np
+
+from storyjudge_engine.detectors.stories.reading import Reading
+from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, column_sums, membership, with_values
+from storyjudge_engine.text.terms import document_frequencies, inverse_frequencies
+
+_NEAR_DAYS = 2
+_RUNNING_TEXT = 0.4  # The share of lower-case words above which capitals mean something.
+_NAME_PRIOR = 0.6  # A word that was only ever seen in Title Case is more often a name than not.
+
+
+def rarity(counts: Sparse, languages: Ints) -> Floats:
+    """Inverse document frequency, by which a word that is common in any one language is common."""
+    idf = inverse_frequencies(counts)
+    if languages.any():
+        for language in range(int(languages.max()) + 1):
+            own = counts[languages == language]
+            # Two uses prove nothing: a story's own words would be taken for function words.
+            share = np.maximum(document_frequencies(own) - 2, 1e-9) / (own.shape[0] + 10)
+            idf = np.minimum(idf, 1 - np.log(share), dtype=np.float32)
+    return idf
+
+
+def name_shares(reading: Reading) -> Floats:
+    """How often each word is not in lower case where it could have been."""
+    capital = np.array([not spelling[0].islower() for spelling in reading.spellings], bool)[reading.spelling_numbers]
+    pieces = np.cumsum(reading.positions == 0) - 1
+    lower_shares = group_means(pieces, (~capital).astype(np.float32), 0)
+    telling = (reading.positions > 0) & (lower_shares[pieces] > _RUNNING_TEXT)
+    words, count = reading.word_numbers[telling], len(reading.words)
+    return (np.bincount(words, capital[telling], count) + _NAME_PRIOR) / (np.bincount(words, minlength=count) + 1)
+
+
+def burstiness(counts: Sparse, days: Floats) -> Floats:
+    """For each term, the share of the pairs of articles using it that appeared at about the same time."""
+    dates, date_numbers = np.unique(np.floor(days), return_inverse=True)  # All undated articles share one.
+    followed = np.flatnonzero(np.diff(dates) <= _NEAR_DAYS)
+
+    def near_share(present: Sparse, usual: float) -> Floats:
+        daily, users = membership(date_numbers) @ present, column_sums(present)
+        near = column_sums(daily.power(2)) - users + 2 * column_sums(daily[followed].multiply(daily[followed + 1]))
+        return np.asarray((near + 2 * usual) / (users * (users - 1) + 2))
+
+    everyone = membership(np.zeros(len(days), int)).T.tocsr()
+    return near_share(with_values(counts, np.sign(counts.data)), near_share(everyone, 0.5)[0])
+
+
+def group_means(groups: Ints, values: Floats, count: int) -> Floats:
+    """The mean of the values in each group, of which there are at least `count`."""
+    return np.bincount(groups, values, count) / np.maximum(np.bincount(groups, minlength=count), 1)

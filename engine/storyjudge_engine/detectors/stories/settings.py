@@ -1,0 +1,109 @@
+"""The settings of `stories`."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from storyjudge_engine.contract import Advanced, Detector, Names, Settings
+
+Method = Literal["learned", "single-pass", "average", "complete", "sliding-window"]
+Distance = Literal["cosine", "euclidean", "manhattan", "jaccard", "dice", "jensen-shannon"]
+Weighting = Literal["tf-idf", "count", "binary", "pmi", "t-test"]
+
+_LINKAGE = {
+    "breadth",
+    "threshold",
+    "distance",
+    "weighting",
+    "title_weight",
+    "drop_hapax",
+    "stemming",
+    "one_day",
+    "one_per_source",
+    "neighbours",
+}
+_USED_BY: dict[Method, set[str]] = {
+    "learned": {"breadth", "learn_from", "extends"},
+    "single-pass": _LINKAGE,
+    "average": _LINKAGE,
+    "complete": _LINKAGE,
+    "sliding-window": {"threshold", "window_hours", "step_minutes"},
+}
+
+
+class StorySettings(Settings):
+    breadth: float = Field(
+        0.0, ge=-1, le=1, title="Breadth", description="Below 0 splits stories into their parts; above 0 joins them."
+    )
+    learn_from: Annotated[str, Names("gold", "clustering")] = Field(
+        "", title="Learn from", description="A gold whose idea of a story to follow. It may cover only some articles."
+    )
+    extends: Annotated[str, Names("run", "clustering")] = Field(
+        "",
+        title="Extend",
+        description="An earlier run. Its stories are kept, and new articles join them or start more.",
+    )
+    method: Annotated[Method, Advanced()] = Field(
+        "learned", title="Method", description="The learned merge rule, or a published method to compare it with."
+    )
+    threshold: Annotated[float, Advanced()] = Field(
+        0.2, ge=0.01, le=1, title="Threshold", description="Published methods: the least similarity that still merges."
+    )
+    distance: Annotated[Distance, Advanced()] = Field(
+        "cosine", title="Distance", description="Single-pass, average and complete: how two articles are compared."
+    )
+    weighting: Annotated[Weighting, Advanced()] = Field(
+        "tf-idf", title="Term weighting", description="Single-pass, average and complete: how much each word counts."
+    )
+    title_weight: Annotated[int, Advanced()] = Field(
+        4, ge=0, le=20, title="Title weight", description="Single-pass, average and complete: times a title is counted."
+    )
+    drop_hapax: Annotated[bool, Advanced()] = Field(
+        False,
+        title="Drop hapax legomena",
+        description="Single-pass, average and complete: ignore words used just once.",
+    )
+    stemming: Annotated[bool, Advanced()] = Field(
+        False, title="Stemming", description="Single-pass, average and complete: stem words in the article's language."
+    )
+    one_day: Annotated[bool, Advanced()] = Field(
+        False, title="One day a story", description="Single-pass, average and complete: no story crosses midnight."
+    )
+    one_per_source: Annotated[bool, Advanced()] = Field(
+        False,
+        title="One report a source",
+        description="Single-pass, average and complete: no story has two articles from one source.",
+    )
+    neighbours: Annotated[int, Advanced()] = Field(
+        100,
+        ge=1,
+        le=1000,
+        title="Neighbours",
+        description="Single-pass, average and complete: similar articles kept for each. Other pairs count as unlike.",
+    )
+    window_hours: Annotated[float, Advanced()] = Field(
+        4.0, ge=0.25, le=720, title="Window (hours)", description="Sliding window: the stretch clustered at each step."
+    )
+    step_minutes: Annotated[float, Advanced()] = Field(
+        10.0, ge=1, le=43200, title="Step (minutes)", description="Sliding window: how far the window moves each time."
+    )
+
+    @model_validator(mode="after")
+    def _every_change_has_an_effect(self) -> Self:
+        for name in type(self).model_fields:
+            if name != "method" and name not in _USED_BY[self.method]:
+                methods = " or ".join(method for method, used in _USED_BY.items() if name in used)
+                self.refuse_idle(name, f"with method={self.method}; it needs method={methods}")
+        if self.step_minutes > 60 * self.window_hours:
+            raise ValueError("step_minutes is longer than window_hours, so some articles would never be seen")
+        return self
+
+
+STORIES = Detector(
+    name="stories",
+    version=1,
+    kind="clustering",
+    summary="Groups the articles that report the same event.",
+    settings=StorySettings,
+    module="storyjudge_engine.detectors.stories.detector",
+)

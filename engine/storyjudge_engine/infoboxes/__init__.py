@@ -1,1 +1,0 @@
-"""Key-phrases of articles, and infoboxes of events."""

@@ -1,0 +1,1 @@
+"""Arrays, nearest neighbours and small fitted models. Nothing here knows about text."""

@@ -1,0 +1,1 @@
+"""Makes the fitted weights and the derived data that Storyjudge ships."""

@@ -1,0 +1,166 @@
+"""Fits the story detector's two merge rules: the usual one, and the one for busy days of full texts.
+
+    python -m training.fit_stories DATA
+
+DATA needs each corpus of story_corpora.py, with gold-clusters.csv.
+"""
+
+import sys
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+
+from storyjudge_engine.detectors.stories.learned.evidence import Links
+from storyjudge_engine.detectors.stories.learned.examples import (
+    Answers,
+    Examples,
+    collect_examples,
+    gold_answers,
+    joined,
+    shared_pairs,
+    thinned,
+)
+from storyjudge_engine.detectors.stories.learned.profiles import Profiles, make_profiles
+from storyjudge_engine.detectors.stories.learned.rule import BUSY_RULE_FILE, RULE_FILE, MergeRule
+from storyjudge_engine.detectors.stories.reading import read_words
+from storyjudge_engine.learning.arrays import Floats, Ints, dense_labels
+from storyjudge_engine.progress import silent
+from training.corpora import (
+    data_folder,
+)
+from training.story_corpora import (
+    FULL_TEXTS,
+    HEADLINES,
+    Sample,
+    big_story_samples,
+    busy_samples,
+    full_text_samples,
+    headline_samples,
+    link_days,
+    read_corpus,
+    unzip,
+)
+
+NETWORKS, HIDDEN_UNITS, WEIGHT_DECAY = 5, (32, 16), 0.3
+DRAWS = 150_000
+LEARNING_RATES = np.linspace(0.004, 0.0003, 8)  # One for each draw of examples.
+LINE_EVIDENCE = ("average", "size", "small_length", "large_length", "gap_decay", "sprawl", "undated")
+NETWORK_SHARE, LINE_SHARE = 0.88, 0.25  # The line alone is timid, so the shares add up to more than 1.
+EXAMPLES_PER_SAMPLE = 6000
+LINKED_DAYS_WEIGHT = 0.05
+
+warnings.filterwarnings("ignore", category=ConvergenceWarning)  # Each fit is one epoch on purpose.
+
+# A rule of thumb, only to produce the first examples.
+FIRST_RULE = MergeRule(("average", "size"), np.zeros(2), np.ones(2), np.array([4.0, 1.2]), 5.0)
+
+
+class Lesson(NamedTuple):
+    corpus: str
+    profiles: Profiles
+    stories: Ints  # -1 where an article's story is withheld.
+    weight: float
+
+
+def prepare(data: Path, first_headline_day: str = "", *, busy: bool = False) -> list[Lesson]:
+    random = np.random.default_rng(0)
+    headlines = [pair for pair in read_corpus(data / HEADLINES) if (pair[0].published or "") >= first_headline_day]
+    linked = link_days(headlines)
+    samples = [*headline_samples(linked, random), *(big_story_samples(linked, random) if busy else ())]
+    for name in FULL_TEXTS:
+        samples += (busy_samples if busy else full_text_samples)(name, read_corpus(data / name), random)
+    return [_lesson(sample) for sample in samples]
+
+
+def _lesson(sample: Sample) -> Lesson:
+    articles, stories = unzip(sample.labelled)
+    profiles = make_profiles(articles, read_words(articles, silent), silent)
+    return Lesson(sample.corpus, profiles, stories, sample.weight * min(1, (len(articles) / 1000) ** 0.5))
+
+
+def _answers(lesson: Lesson) -> Answers:
+    """Among the headlines, pairs from one day have real labels, and outvote the model-labelled pairs across days."""
+    stories = lesson.stories
+    if lesson.corpus != HEADLINES or np.isnan(lesson.profiles.days).any():
+        return gold_answers(stories)
+    days = dense_labels(lesson.profiles.days)
+    daily = dense_labels(stories * (days.max() + 1) + days)
+
+    def answers(groups: Ints, links: Links) -> tuple[Floats, Floats, Floats]:
+        shares, first, second = gold_answers(stories)(groups, links)
+        vague = LINKED_DAYS_WEIGHT * first * second
+        return (
+            (shared_pairs(groups, links, daily) + vague * shares) / (shared_pairs(groups, links, days) + vague),
+            first,
+            second,
+        )
+
+    return answers
+
+
+def study(lessons: Sequence[Lesson], rule: MergeRule) -> list[Examples]:
+    """Each lesson's decisions under the rule, with the lesson's weight in all."""
+    random = np.random.default_rng(0)
+    found = []
+    for lesson in lessons:
+        if examples := collect_examples(lesson.profiles, rule, _answers(lesson)):
+            examples = thinned(examples, EXAMPLES_PER_SAMPLE, random)
+            found.append(examples._replace(weights=examples.weights * lesson.weight / examples.weights.sum()))
+    return found
+
+
+def fit_rule(examples: Examples, networks: int = NETWORKS) -> MergeRule:
+    random = np.random.default_rng(0)
+    columns = examples.evidence
+    means, scales = (np.array([f(values) for values in columns.values()], np.float32) for f in (np.mean, np.std))
+    blank = MergeRule(tuple(columns), means, scales + 1e-3, np.zeros(len(columns), np.float32), 0)
+    table = blank.standardised(columns)
+
+    def draw() -> tuple[Floats, Ints]:
+        rows = random.choice(len(table), DRAWS, p=examples.weights / examples.weights.sum())
+        return table[rows], (random.random(DRAWS) < examples.answers[rows]).astype(int)
+
+    plain = [blank.names.index(name) for name in LINE_EVIDENCE]
+    rows, answers = draw()
+    regression = LogisticRegression().fit(rows[:, plain], answers)
+    blank.line[plain] = LINE_SHARE * regression.coef_[0]
+
+    fitted = []
+    for seed in range(networks):
+        network = MLPClassifier(
+            HIDDEN_UNITS, alpha=WEIGHT_DECAY, batch_size=512, random_state=seed, warm_start=True, max_iter=1
+        )
+        for rate in LEARNING_RATES:
+            network.set_params(learning_rate_init=rate).fit(*draw())
+        network.coefs_[-1] *= NETWORK_SHARE
+        network.intercepts_[-1] *= NETWORK_SHARE
+        fitted.append(network)
+    return replace(
+        blank,
+        bias=LINE_SHARE * float(regression.intercept_[0]),
+        weights=tuple(map(np.stack, zip(*(network.coefs_ for network in fitted), strict=True))),
+        biases=tuple(map(np.stack, zip(*(network.intercepts_ for network in fitted), strict=True))),
+    )
+
+
+def rough_rule(lessons: Sequence[Lesson]) -> MergeRule:
+    """Good enough to run into the same kinds of decision as the final rule, which is fitted on them."""
+    return fit_rule(joined(study(lessons[::3], FIRST_RULE)), networks=1)
+
+
+def main(data: Path) -> None:
+    for file in (RULE_FILE, BUSY_RULE_FILE):
+        lessons = prepare(data, busy=file is BUSY_RULE_FILE)
+        fit_rule(joined(study(lessons, rough_rule(lessons)))).save(file)
+        print(f"Wrote {file}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main(data_folder(__doc__))
