@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from platformdirs import user_data_path
 
 from storyjudge.formats.candidates import read_candidates
+from storyjudge.formats.files import sync
 from storyjudge.judging.creating import default_guidelines
 from storyjudge.judging.session import Session
 from storyjudge.kinds import CLUSTERING
@@ -38,6 +39,7 @@ def make_demo(path: AnyPath | None = None, progress: Progress = silent) -> Path:
         with Project(Path(folder, path.name), create=True) as project:
             _fill(project, progress)
         project.path.replace(path)
+        sync(path.parent)
     return path
 
 

@@ -1,6 +1,7 @@
 """Running a detector on a project's articles."""
 
 import time
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
@@ -52,15 +53,15 @@ class Detection:
     @cached_property
     def articles(self) -> Sequence[Article]:
         stored, workspace = Articles(self._store), self._workspace
-        if workspace.identity != (identity := (self.detector.name, self._selection, self._last_key)):
+        keys = stored.keys(self._selection)
+        keys = keys[: bisect_right(keys, self._last_key)]
+        if workspace.identity != (identity := (self.detector.name, self._selection, self._last_key, len(keys))):
             workspace.identity, workspace.articles, workspace.memory = identity, [], {}
         articles: Sequence[Article]
         if self.detector.streams:
-            articles = StreamedArticles(stored, [key for key in stored.keys(self._selection) if key <= self._last_key])
+            articles = StreamedArticles(stored, keys)
         else:
-            articles = workspace.articles = workspace.articles or stored.select(
-                self._selection, up_to_key=self._last_key
-            )
+            articles = workspace.articles = workspace.articles or stored.at(keys)
         if not articles:
             raise StoryjudgeError("No articles match." if self._last_key else "The project has no articles yet.")
         return articles

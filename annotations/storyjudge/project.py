@@ -10,8 +10,8 @@ from storyjudge.judging.golds import Golds
 from storyjudge.judging.tasks import Tasks
 from storyjudge.kinds import CLUSTERING
 from storyjudge.reports.tables import Result
+from storyjudge.restoring import RestorableBackups
 from storyjudge.store.articles import AnyPath, Articles
-from storyjudge.store.backups import Backups
 from storyjudge.store.collections import Collection, Role
 from storyjudge.store.database import Store
 from storyjudge.store.feeds import Feeds
@@ -40,16 +40,20 @@ class Project:
     """One project or packet file. Use it from the thread that opened it; other threads `reopen` it."""
 
     def __init__(self, path: AnyPath, *, create: bool = False) -> None:
-        self.path = Path(path).absolute()
-        self._store = Store.open(self.path, create=create)
+        self._store = Store.open(Path(path).absolute(), create=create)
         self._workspace = Workspace()
         self.articles = Articles(self._store)
         self.runs = FiledCollections(self._store, "run")
         self.golds = Golds(self._store)
         self.tasks = Tasks(self._store)
         self.feeds = Feeds(self._store)
-        self.backups = Backups(self._store)
+        self.backups = RestorableBackups(self._store)
         self.presets = Presets(self._store)
+
+    @property
+    def path(self) -> Path:
+        """Where the file is now. It is followed when it is renamed."""
+        return self._store.path
 
     def reopen(self) -> "Project":
         """Another connection to the same file, which shares the features already computed."""
@@ -93,9 +97,10 @@ class Project:
         """Have `check` called just before each change becomes final. If it raises, the change is not made."""
         self._store.before_commit = check
 
-    def revision(self) -> tuple[int, int]:
+    def revision(self) -> tuple[int, int, int]:
         """Changes whenever this or any other connection writes to the file."""
-        return self._store.value("pragma data_version"), self._store.connection.total_changes
+        version = self._store.value("pragma data_version")
+        return version, self._store.connection.total_changes, id(self._store.connection)
 
     def detect(
         self,

@@ -11,6 +11,6 @@ from storyjudge_engine.records import Article
 class Workspace:
     """The articles last worked on and the features made from them, kept so that the next run is quick."""
 
-    identity: tuple[str, Selection, int] | None = None
+    identity: tuple[str, Selection, int, int] | None = None
     articles: list[Article] = field(default_factory=list)
     memory: dict[str, Any] = field(default_factory=dict)

@@ -16,14 +16,17 @@ def back_up_if_due(shell: Shell) -> None:
 
     if shell.opened:
         shell.read(
-            shell, lambda project, progress: project.backups.make_if_due(progress), lambda _: None, failed, lane="work"
+            shell,
+            lambda project, progress: project.backups.make_if_due(progress),
+            lambda _: None,
+            failed,
+            lane="work",
+            aside=True,
         )
 
 
 def back_up(shell: Shell) -> None:
-    shell.write(
-        "Backing up", lambda project, progress: f"Backed up to {project.backups.make(progress=progress)}.", aside=False
-    )
+    shell.write("Backing up", lambda project, progress: f"Backed up to {project.backups.make(progress=progress)}.")
 
 
 def restore_backup(shell: Shell, reopen: Callable[[Path], object]) -> None:
@@ -38,10 +41,14 @@ def restore_backup(shell: Shell, reopen: Callable[[Path], object]) -> None:
 
     def restore() -> None:
         path = backups[table.row].path
-        shell.write("Restoring", lambda project, _: project.backups.restore(path), restored, aside=False)
+        shell.write("Restoring", lambda project, progress: project.backups.restore(path, progress), restored)
 
     dialog = FormDialog(shell.window, "Restore a backup", "Restore", restore)
-    dialog.form.addRow(label("The project as it is now is backed up first, so this can be undone.", "muted", wrap=True))
+    advice = (
+        "Articles, runs, gold and imported judgments go back to how they were. All that judges have answered stays. "
+        "The project as it is now is backed up first, so this can be undone."
+    )
+    dialog.form.addRow(label(advice, "muted", wrap=True))
     dialog.form.addRow(table)
     table.fill(
         {"Made": 20, "Occasion": 0},

@@ -92,6 +92,7 @@ class Window(QMainWindow):
         (screen.cover or screen).setFocus()
 
     def _refresh(self) -> None:
+        self._show_name()
         if isinstance(screen := self.pages.currentWidget(), Screen):
             screen.enter()
 
@@ -110,13 +111,19 @@ class Window(QMainWindow):
         self._clear()
         self.shell.opened = project
         self.poller.restart()
-        preferences.remember(project.path)
         self.rail.setVisible(not project.packet_judge)
         self._project_actions.setEnabled(not project.packet_judge)
-        note = " (fictional news, model-labelled)" * project.is_demo
-        self.setWindowTitle(f"{project.path.stem}{note} – Storyjudge")
+        self._show_name()
         self.shell.go("Judge" if project.packet_judge else "Articles")
         return True
+
+    def _show_name(self) -> None:
+        """The file may have been renamed since it was opened."""
+        if (project := self.shell.opened) and str(project.path) != self.windowFilePath():
+            self.setWindowFilePath(str(project.path))
+            preferences.remember(project.path)
+            note = " (fictional news, model-labelled)" if project.is_demo else ""
+            self.setWindowTitle(f"{project.path.stem}{note} – Storyjudge")
 
     def _clear(self) -> None:
         self.shell.jobs.stop()
@@ -128,6 +135,7 @@ class Window(QMainWindow):
         if self.shell.opened:
             self.shell.opened.close()
         self.shell.opened = None
+        self.setWindowFilePath("")
         self.poller.restart()
         self.shell.tell("")
 

@@ -106,6 +106,34 @@ def revise_task(
         say(f"{revised.name} is at revision {revised.revision}.")
 
 
+@tasks.command("history")
+def task_history(project: o.ProjectFile, task: o.TaskName, as_json: o.AsJson = False) -> None:
+    """List every answer, skip, note and undo, and whether it still stands."""
+    with opened(project) as p:
+        show_table(p.tasks.history(task), as_json)
+
+
+@tasks.command("conflicts")
+def list_conflicts(project: o.ProjectFile, task: o.TaskName, as_json: o.AsJson = False) -> None:
+    """List the items that one judge answered differently in two copies."""
+    with opened(project) as p:
+        show_table(p.tasks.conflicts(task), as_json)
+
+
+@tasks.command("resolve")
+def resolve_conflict(
+    project: o.ProjectFile,
+    task: o.TaskName,
+    item: Annotated[str, Argument(metavar="ITEM", help="As `tasks conflicts` lists it.")],
+    judge: Annotated[str, Option(help="Whose conflict it is.")],
+    keep: Annotated[int, Option(metavar="CHOICE", help="The number of the answer that is to stand.")],
+) -> None:
+    """Settle a conflict between two copies."""
+    with opened(project) as p:
+        p.tasks.resolve(task, item, judge, keep)
+        say(f"Kept answer {keep}. The other stays in the history.")
+
+
 @tasks.command("disputes")
 def list_disputes(project: o.ProjectFile, task: o.TaskName, as_json: o.AsJson = False) -> None:
     """List the items on which the judges differ, worst first."""
@@ -149,7 +177,7 @@ def merge(
     with opened(project) as p:
         planned = p.tasks.preview_merge(*files, progress=TerminalProgress())
         show_table(planned.table(), as_json)
-        say("Nothing was changed." if preview else p.tasks.apply_merge(planned))
+        say(" ".join([*planned.remarks(), "Nothing was changed."]) if preview else p.tasks.apply_merge(planned))
 
 
 @judgments.command("import")

@@ -60,6 +60,6 @@ def make_backup(project: o.ProjectFile) -> None:
 
 @backups.command("restore")
 def restore_backup(project: o.ProjectFile, file: o.File) -> None:
-    """Go back to a backup. The project as it is now is backed up first."""
+    """Go back to a backup, keeping all that judges have answered. The project is backed up first."""
     with opened(project) as p:
-        say(f"Restored. The project as it was is in {p.backups.restore(file)}.")
+        say(f"Restored. The project as it was is in {p.backups.restore(file, TerminalProgress())}.")

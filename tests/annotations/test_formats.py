@@ -248,3 +248,12 @@ def test_dates_that_may_start_with_the_year_are_not_guessed(write):
 def test_a_missing_date_may_be_spelt_out(write):
     path = write("gaps.csv", "title,date\nA,NA\nB,NaT\nC,2024-03-31\n")
     assert [article.published for article in articles_of(path)] == [None, None, "2024-03-31"]
+
+
+@pytest.mark.parametrize(
+    ("name", "lines", "reason"), [("a.csv.gz", 60_000_000, "unpacks"), ("a.csv", 2_000_000, "blank")]
+)
+def test_a_flood_of_blank_lines_is_refused(empty, write, name, lines, reason):
+    content = b"title\nFlood\n" + b"\n" * lines
+    with pytest.raises(StoryjudgeError, match=reason):
+        empty.articles.import_files(write(name, gzip.compress(content) if name.endswith(".gz") else content))

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from storyjudge import Project, Selection, StoryjudgeError
-from storyjudge.store import backups
+from storyjudge.store import backups, bulk
 
 # Runs some work, and kills the process just as SQLite is about to run the Nth statement that has the given words.
 VICTIM = """
@@ -37,9 +37,8 @@ exec(sys.argv[4])
 
 
 def killed(path, words, nth, work):
-    done = subprocess.run(
-        [sys.executable, "-c", VICTIM, path, words, str(nth), work], capture_output=True, text=True, check=False
-    )
+    command = [sys.executable, "-c", VICTIM, path, words, str(nth), work]
+    done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=60)
     assert done.returncode in (-9, 9), done.stderr
     return done.stdout
 
@@ -47,8 +46,13 @@ def killed(path, words, nth, work):
 def contents(path):
     with Project(path) as project:
         assert project._store.value("pragma integrity_check") == "ok"
-        tables = ("articles", "collections", "candidates", "judgments", "_sqlite_migrations")
-        return {table: project._store.value(f"select count(*) from {table}") for table in tables}
+        tasks, runs = project.tasks.all(), project.runs.all()
+        return {
+            "articles": project.articles.select(),
+            "runs": [project.runs.candidates(run.name) for run in runs],
+            "judgments": sum(len(project.tasks.history(task.name).rows) for task in tasks),
+            "migrations": project._store.value("select count(*) from _sqlite_migrations"),
+        }
 
 
 JUDGING = """
@@ -65,7 +69,7 @@ def test_a_kill_while_judging_keeps_every_confirmed_answer(project, tmp_path, in
     project.tasks.create("t", runs=["run"], judges=["Ana"])
     path = project.tasks.write_packets("t", tmp_path)[0] if in_packet else project.path
     project.close()
-    confirmed = killed(path, "COMMIT", 9, JUDGING).count("saved")
+    confirmed = killed(path, "commit", 9, JUDGING).count("saved")
     assert contents(path)["judgments"] == confirmed >= 7
     with subprocess.Popen(
         [sys.executable, "-c", VICTIM, path, "", "-1", JUDGING], stdout=subprocess.PIPE, text=True
@@ -80,7 +84,7 @@ def test_a_kill_while_judging_keeps_every_confirmed_answer(project, tmp_path, in
     ("words", "nth", "work"),
     [
         ("insert into intake values", 2500, "Project(path).articles.import_files('many.jsonl')"),
-        ("insert into articles (", 1, "Project(path).articles.import_files('many.jsonl')"),
+        ("insert into articles (", 2500, "Project(path).articles.import_files('many.jsonl')"),
         ("insert into candidates", 3, "Project(path).detect('stories', 'new')"),
         ("insert into judgments", 3, "Project(path).tasks.merge('t-ana.storyjudge')"),
         (
@@ -101,6 +105,11 @@ def test_a_kill_leaves_no_half_done_work(project, judge, write, tmp_path, monkey
     before = contents(project.path)
     killed(project.path, words, nth, work)
     assert contents(project.path) == before
+    # What was left half written is swept away, and does not get in the way of a second try.
+    monkeypatch.setattr(bulk, "ABANDONED_SECONDS", 0)
+    with Project(project.path) as again:
+        assert again.articles.import_files("many.jsonl").added == 3000
+        assert again._store.value("select count(*) from articles") == again.articles.count() == 3012
 
 
 @pytest.mark.parametrize(
@@ -160,6 +169,6 @@ def test_restoring_can_itself_be_undone(project, demo):
     later = project.backups.restore(earlier)
     assert len(project.runs.all()) == 1
     project.backups.restore(later)
-    assert (project.runs.all(), project._store.value("pragma journal_mode")) == ([], "wal")
+    assert (project.runs.all(), project._store.value("pragma journal_mode")) == ([], "delete")
     with pytest.raises(StoryjudgeError, match="not a backup of this project"):
         project.backups.restore(demo.backups.make())

@@ -58,7 +58,7 @@ def test_articles_and_judgments_cannot_be_altered(project, judge):
 
 
 def test_a_locked_project_says_so(project, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.05)
     raw = sqlite3.connect(project.path)
     raw.execute("begin immediate")
     with project.reopen() as second, pytest.raises(StoryjudgeError, match="is busy"):
@@ -135,16 +135,24 @@ def test_the_first_rows_are_the_start_of_the_whole_list(empty, monkeypatch, orde
     assert empty.articles.days() == {"2024-03-01": 20, "2024-03-02": 10, "2024-03-09": 10}
 
 
-def test_cancelling_inside_a_long_statement_changes_nothing(empty, demo_files, monkeypatch):
-    monkeypatch.setattr("storyjudge.store.database._STEPS_BETWEEN_REPORTS", 100)
+def test_cancelling_while_articles_are_saved_changes_nothing(empty, demo_files):
     stages = []
 
     def cancel(stage, *_):
         stages.append(stage)
-        if stages.count("Saving") == 5:
+        if stages.count("Saving") == 2:
             raise Cancelled
 
     with pytest.raises(Cancelled):
         empty.articles.import_files(demo_files / "articles.jsonl", progress=cancel)
-    assert empty.articles.ids() == []
+    assert (empty.articles.ids(), empty.articles.days(), empty.articles.values("source")) == ([], {}, [])
     assert empty.articles.import_files(demo_files / "articles.jsonl").added == 150
+
+
+def test_a_long_sort_can_be_cancelled(empty):
+    def cancel(*_):
+        raise Cancelled
+
+    empty.articles.add(Article(str(n), f"Headline {n}") for n in range(3000))
+    with pytest.raises(Cancelled):
+        empty.articles.keys(order="title", progress=cancel)

@@ -159,3 +159,31 @@ def test_a_bad_plan_makes_no_task(project, plan, message):
     with pytest.raises(StoryjudgeError, match=message):
         project.tasks.create("t", **plan)
     assert not project.tasks.all()
+
+
+def test_answers_carry_over_only_under_the_guidelines_that_they_were_given_under(project):
+    project.tasks.create("first", runs=["run"], guidelines="Be strict.")
+    project.tasks.session("first", "Ana").answer("Yes")
+    project.tasks.revise("first", guidelines="Be lenient.")
+    session = project.tasks.session("first", "Ana")
+    session.answer("Yes")
+    session.answer("No")
+    session.go(0)
+    session.note("A note is no new answer")
+    for guidelines, carried in (("Be  strict.\n", 1), ("Be lenient.", 2), ("Be quick.", 0)):
+        project.tasks.create(guidelines, runs=["run"], guidelines=guidelines)
+        assert project.tasks.session(guidelines, "Ana").answered == carried
+
+
+def test_check_items_have_the_fields_and_spellings_of_real_ones(project):
+    def event(id_, **fields):
+        return Candidate((id_,), {"type": "shooting", "killed": ord(id_), **fields})
+
+    project.runs.add("events", EVENTS, [event(id_, victims=[["a man"]], weapons=[["gun"]]) for id_ in "abcdefgh"], {})
+    project.golds.add("g", EVENTS, [event(id_, type="SHOT", injured=1) for id_ in "abcdefghijkl"], {})
+    project.tasks.create("t", runs=["events"], checks="g", check_count=4, sample="top", size=2, seed=1)
+    items = project.tasks.ballots("t").items.values()
+    assert sorted(item.expected or "" for item in items) == ["", "", "no", "no", "yes", "yes"]
+    assert {(*sorted(item.fields), item.fields["type"]) for item in items} == {
+        ("killed", "type", "victims", "weapons", "shooting")
+    }

@@ -94,7 +94,7 @@ def test_everything_fits_a_small_screen(user, demo, scale):
     preferences.put("text_scale", scale)
     apply_theme()
     sizes = {stop: (user.dialog or user.window).minimumSizeHint() for stop in tour(user, demo)}
-    assert {stop: size for stop, size in sizes.items() if size.width() > 1280 or size.height() > 720} == {}
+    assert {stop: size.toTuple() for stop, size in sizes.items() if size.width() > 1280 or size.height() > 720} == {}
 
 
 def luminance(colour):

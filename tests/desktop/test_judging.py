@@ -1,8 +1,9 @@
+import shutil
 import sqlite3
 
 import pytest
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QKeySequenceEdit
 
@@ -10,6 +11,7 @@ from storyjudge import Article, Candidate, Selection
 from storyjudge.kinds import EVENTS
 from storyjudge.store import database
 from storyjudge_app.judge.dragging import dragged
+from storyjudge_app.widgets.tables import LazyTable
 
 
 def only_answer(project):
@@ -186,3 +188,117 @@ def test_a_grouping_dispute_can_be_settled_a_third_way(user, project):
     user.open(project.path)
     user.press("Ctrl+5", "Return", "E", "Up", "Return")
     assert user.desk.work.ruling(user.desk.work.disputes[0]) == {"groups": [["a"], ["b", "c"]]}
+
+
+def marked(user):
+    return [span["surface"] for span in user.desk.panel.editor.spans]
+
+
+def mark(user, *words):
+    for word in words:
+        assert user.desk.panel.reader.find(word)
+        user.press("M")
+
+
+def test_undo_takes_back_the_last_thing_done_and_marks_survive_a_restart(user, at_desk, project):
+    at_desk(kind="places", way="marking")
+    mark(user, "More", "Leeds")
+    user.press("Return")
+    mark(user, "the", "Leeds")
+    user.restart(project.path)
+    user.press("Ctrl+4", "Return")
+    assert marked(user) == ["the", "Leeds"]
+    seen = []
+    for _ in range(4):
+        user.press("U")
+        seen.append((user.desk.session.answered, marked(user)))
+    assert seen == [(1, ["the"]), (1, []), (0, ["More", "Leeds"]), (0, ["More"])]
+
+
+@pytest.mark.parametrize("ending", ["leave", "close", "crash"])
+def test_a_forms_edits_survive(user, at_desk, project, tmp_path, ending):
+    project.runs.add("events", EVENTS, [Candidate(("a",), {"type": "fire"})], {})
+    at_desk(runs=["events"])
+    user.press("E", "Ctrl+A")
+    user.type("flood")
+    if ending == "leave":
+        user.press("Esc", "Esc", "Return")
+    else:
+        if ending == "crash":  # All that a crash leaves is the file as it then was.
+            user.qtbot.waitUntil(lambda: bool(project.tasks.session("t", "Ana").draft))
+        user.restart(shutil.copy(project.path, tmp_path / "left.storyjudge") if ending == "crash" else project.path)
+        user.press("Ctrl+4", "Return")
+    assert user.desk.panel.editor.edits["type"].text() == "flood"
+    user.press("U")
+    assert user.desk.panel.editor.edits["type"].text() == "fire"
+
+
+@pytest.mark.parametrize("keys", [["Return"], ["Esc", "Esc"], ["Return", "S"], ["Tab", "."]])
+def test_a_note_on_an_answered_item_is_stored(user, at_desk, project, keys):
+    at_desk(runs=["run"])
+    user.press("N", ",", "C")
+    user.type("on second thoughts")
+    user.press(*keys)
+    (rows,) = project.tasks.ballots("t").by_item.values()
+    assert (rows["Ana"].answer, rows["Ana"].note) == ({"q1": "no"}, "on second thoughts")
+
+
+def test_the_end_says_which_answers_were_edited_but_not_confirmed(user, at_desk):
+    desk = at_desk(runs=["run"])
+    user.press("Y", ",", "Space", ".", "Y", "Y", "Y")
+    assert (desk.session.item, len(desk.session.unfinished())) == (None, 1)
+    user.press("S", "Y")
+    assert (desk.session.item, desk.session.unfinished()) == (None, [])
+
+
+def test_a_vanished_file_confirms_nothing_and_a_renamed_one_is_followed(user, at_desk, project, tmp_path):
+    desk, path = at_desk(runs=["run"]), project.path
+    (tmp_path / "bin").mkdir()
+    path.rename(tmp_path / "bin" / path.name)
+    user.press("Y")
+    assert (desk.session.answered, "moved or deleted" in desk.problem.text()) == (0, True)
+    (tmp_path / "bin" / path.name).rename(tmp_path / "Renamed.storyjudge")
+    user.press("Y")
+    assert (desk.session.answered, len(project.tasks.ballots("t").by_item)) == (1, 1)
+
+
+def test_a_conflict_is_shown_and_settled(user, project, tmp_path):
+    project.tasks.create("t", runs=["run"], judges=["Ana"])
+    packets = [project.tasks.write_packets("t", tmp_path / name)[0] for name in ("home", "work")]
+    for packet, key in zip(packets, "YN", strict=True):
+        user.restart(packet)
+        user.press(key)
+    user.restart(project.path)
+    user.window.take_files(packets)
+    user.settle()
+    user.press("Return", "Ctrl+4")
+    user.click("Settle 1 conflict")
+    assert user.column(user.dialog.findChild(LazyTable), 2) == ["Yes", "No"]
+    user.press("Down", "Return")
+    assert (only_answer(project), user.screen.conflicts.isVisible()) == ({"q1": "no"}, False)
+    next(action for action in user.window.findChildren(QAction) if "History" in action.text()).trigger()
+    user.settle()
+    assert user.column(user.dialog.findChild(LazyTable), 4) == ["superseded", "superseded", "standing"]
+
+
+def test_an_adjudicators_own_answer_survives_esc(user, project, judge):
+    project.tasks.create("t", runs=["run"])
+    judge(project, "t", "Ana")
+    judge(project, "t", "Ben", {"abc": "No"})
+    user.open(project.path)
+    user.press("Ctrl+5", "Return", "E", "Space", "Esc", "E", "Y")
+    assert user.desk.work.ruling(user.desk.work.disputes[0])["members"] == ["b", "c"]
+
+
+def test_esc_asks_before_it_discards_guidelines(user, project):
+    user.open(project.path)
+    user.press("Ctrl+4")
+    user.click("New task")
+    user.press("Return")
+    wizard = user.dialog
+    wizard.guidelines.setFocus()
+    user.type("Mind the dates. ")
+    user.press("Esc", "Esc")
+    assert user.dialog is wizard
+    user.press("Esc", "Return")
+    assert user.dialog is None

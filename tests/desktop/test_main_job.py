@@ -37,7 +37,7 @@ def test_from_import_to_evaluation(user, tmp_path, demo_files):
     stray = user.desk.panel.editor.articles.article.id
     user.press("Space", "N", "U")
     assert user.desk.session.answered == 1
-    user.press("J", "Space", "Y", "S")
+    user.press("Y", "S")
     left_at = user.desk.session.item
 
     user.restart(path)

@@ -79,10 +79,12 @@ def test_a_backup_is_made_unasked_and_restored_from_the_menu(user, project, judg
     user.window.backing_up.timeout.emit()
     user.settle()
     judge(project, "t", "Ben")
+    project.runs.delete("run")
     next(action for action in user.window.findChildren(QAction) if "Restore" in action.text()).trigger()
     user.settle()
     user.press("Return", "Ctrl+4")
-    assert user.column(user.screen.dashboard) == ["Ana"]
+    assert user.column(user.screen.dashboard) == ["Ana", "Ben"]
+    assert [run.name for run in project.runs.all()] == ["run"]
 
 
 def test_feeds_are_polled_only_when_asked_or_on_a_timer(user, empty, server):

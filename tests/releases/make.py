@@ -1,4 +1,4 @@
-"""Makes the files of a released format. Run it with that release installed: python make.py FILE.zip
+"""Makes the files of a released format. Run it with that release installed: python make.py format-N.zip
 
 The files hold a task for every way of judging, with half-done packets. `expected.json` records what the release itself
 read from them, before and after it merged the packets. All the answers are made up by this script.

@@ -19,6 +19,7 @@ from storyjudge.judging.regions import GROUPS
 from storyjudge.reports.tables import Case, Figure, Result, Row, Table
 from storyjudge.resampling import Resampler
 from storyjudge.store.articles import Articles
+from storyjudge.wording import counted
 
 _MOST_CASES = 2000
 
@@ -42,6 +43,8 @@ class _Analysis:
             (self._add_groupings if task.way == "grouping" else self._add_spans)(result)
         if not task.questions and task.private.get("runs"):
             result.summary += " But the judges all started from a run's answer, which flatters their agreement."
+        if conflicts := self._ballots.conflicts:
+            result.summary += f" Left out: {counted(len(conflicts), 'conflict')} between copies of a judge's work."
         unit = "sets of linked articles" if task.way == "grouping" else "items"
         result.notes.append(f"{self._resampler.method} over {unit}. Skips, check items and rulings do not count.")
         return result

@@ -1,5 +1,6 @@
 """Runs and golds, with their ways in from files and out to them."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -11,9 +12,10 @@ from storyjudge.formats.tools.annotation import checked_span
 from storyjudge.formats.tools.choosing import read_annotations, tool_for
 from storyjudge.kinds import LABELS, PLACES, RELEVANCE, Kind
 from storyjudge.store.articles import AnyPath, Articles
+from storyjudge.store.backups import Backups
 from storyjudge.store.collections import Collection, Collections, Coverage
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.records import Candidate
+from storyjudge_engine.records import Article, Candidate
 
 MAP_SUFFIXES = (".html", ".geojson", ".kml", ".georss", ".xml")
 
@@ -31,30 +33,37 @@ class FiledCollections(Collections):
         """With `covers_all`, a gold also says that the project's other articles hold nothing."""
         self.check_new_name(name)
         path, articles = Path(path), Articles(self._store)
-        with self._store.writing():
-            before = articles.last_key()
-            kind, candidates, coverage = self._read(path, encoding, part)
-            if kind in (LABELS, RELEVANCE):
-                candidates = _with_articles(candidates, articles, "item" if kind is LABELS else "document")
-            if kind is PLACES:
-                candidates = _with_surfaces(candidates, articles, path)
-            unknown = articles.unknown(article for found in candidates for article in found.article_ids)
-            provenance = {
-                "file": path.name,
-                "unknown_articles": len(unknown),
-                "articles_added": articles.last_key() - before,
-            }
-            return self.add(name, kind, candidates, provenance, Coverage(articles.ids()) if covers_all else coverage)
+        kind, candidates, coverage, new = self._read(path, encoding, part)
+        coming = {article.id: article for article in new}
+        if kind in (LABELS, RELEVANCE):
+            key = "item" if kind is LABELS else "document"
+            other = articles.unknown(found.fields[key] for found in candidates) - coming.keys()
+            # An item that is one of the project's articles can be read. Items need not be articles at all.
+            candidates = [
+                found if found.fields[key] in other else replace(found, article_ids=(found.fields[key],))
+                for found in candidates
+            ]
+        if kind is PLACES:
+            stored = articles.get(list({span.article_ids[0] for span in candidates}))
+            candidates = _with_surfaces(candidates, {article.id: article.text for article in (*stored, *new)}, path)
+        unknown = articles.unknown(article for found in candidates for article in found.article_ids) - coming.keys()
+        provenance = {"file": path.name, "unknown_articles": len(unknown), "articles_added": len(new)}
+        if covers_all:
+            coverage = Coverage([*articles.ids(), *coming])
+        Backups(self._store).make_before_import()
+        return self.add(name, kind, candidates, provenance, coverage, new)
 
-    def _read(self, path: Path, encoding: str | None, part: str | None) -> tuple[Kind, list[Candidate], Coverage]:
+    def _read(
+        self, path: Path, encoding: str | None, part: str | None
+    ) -> tuple[Kind, list[Candidate], Coverage, Sequence[Article]]:
         if trec.recognises(path, encoding):
-            return RELEVANCE, trec_candidates(path, encoding), Coverage()
+            return RELEVANCE, trec_candidates(path, encoding), Coverage(), []
         if (annotations := read_annotations(path, encoding)) is not None:
             incoming = from_annotations(path, annotations, Articles(self._store), part)
             candidates, read = as_candidates(path, incoming)
-            return incoming.kind, candidates, Coverage(read)
+            return incoming.kind, candidates, Coverage(read), incoming.new_articles
         kind, candidates, covered = read_candidates(path, encoding)
-        return kind, candidates, Coverage(covered.get("articles", []), covered.get("judged"))
+        return kind, candidates, Coverage(covered.get("articles", []), covered.get("judged")), []
 
     def export(self, name: str, path: AnyPath, format: str | None = None) -> int:
         """Rows, another tool's format or, for events and places, a map. Returns how many were written."""
@@ -78,18 +87,8 @@ class FiledCollections(Collections):
         return write_candidates(path, source.kind, candidates, covered, is_gold=is_gold)
 
 
-def _with_articles(candidates: list[Candidate], articles: Articles, key: str) -> list[Candidate]:
-    """An item that is one of the project's articles can be read. Items need not be articles at all."""
-    other = articles.unknown(found.fields[key] for found in candidates)
-    return [
-        found if found.fields[key] in other else replace(found, article_ids=(found.fields[key],))
-        for found in candidates
-    ]
-
-
-def _with_surfaces(spans: list[Candidate], articles: Articles, path: Path) -> list[Candidate]:
+def _with_surfaces(spans: list[Candidate], texts: Mapping[str, str], path: Path) -> list[Candidate]:
     """Check that each span is at its words, and quote it where the file does not."""
-    texts = {article.id: article.text for article in articles.get(list({span.article_ids[0] for span in spans}))}
     quoted = []
     for span in spans:
         article, start, end = span.article_ids[0], span.fields["start"], span.fields["end"]

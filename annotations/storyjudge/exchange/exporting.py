@@ -54,11 +54,13 @@ def _grouping_rows(ballots: Ballots) -> Iterator[Row]:
 
 def _answer_rows(ballots: Ballots) -> Iterator[Row]:
     labels = ballots.task.questions[0].labels() if ballots.task.questions else {}
-    for row in sorted(ballots.standing, key=lambda row: (row.item, row.judge, row.adjudicated)):
+    rivals = {row.id: row for conflict in ballots.conflicts for row in conflict.choices}
+    for row in sorted([*ballots.standing, *rivals.values()], key=lambda row: (row.item, row.judge, row.adjudicated)):
         if row.status != "withdrawn":
             more = {
                 "check": labels.get(ballots.checks.get(row.item, "")),
                 "article_ids": ballots.items[row.item].article_ids,
+                "conflict": row.id in rivals,
             }
             yield _row(row, labels.get(row.answer.get("q1", "")), more)
 

@@ -16,19 +16,18 @@ from storyjudge.store.tasks import TaskStore, questions_from
 from storyjudge_engine.errors import StoryjudgeError
 
 
-def task_for(store: Store, name: str, incoming: Incoming, level: Level | None, order: Sequence[str]) -> Task:
-    """The task of that name. One that an import made grows to take the file's items and labels."""
+def task_for(
+    store: Store, name: str, incoming: Incoming, level: Level | None, order: Sequence[str]
+) -> tuple[Task, list[Item]]:
+    """The task of that name as it must be, and its new items. One that an import made grows to take the file."""
     tasks = TaskStore(store)
-    task = tasks.find(name)
-    if task is None:
-        task = _new_task(tasks.check_new_name(name), incoming, level, order)
-        tasks.add(task, [])
+    task = tasks.find(name) or _new_task(tasks.check_new_name(name), incoming, level, order)
     if level and task.questions and level != task.questions[0].level:
         raise StoryjudgeError(f"The task {name!r} is at the {task.questions[0].level} level. Import under a new name.")
-    if task.private.get("imported"):
-        task = _with_new_labels(tasks, task, incoming.ratings)
-        tasks.add_items(task, _new_items(store, task, incoming.ratings))
-    return task
+    if not task.private.get("imported"):
+        return task, []
+    task = _with_new_labels(task, incoming.ratings)
+    return task, _new_items(store, task, incoming)
 
 
 def _new_task(name: str, incoming: Incoming, level: Level | None, order: Sequence[str]) -> Task:
@@ -57,7 +56,7 @@ def _new_task(name: str, incoming: Incoming, level: Level | None, order: Sequenc
     return replace(task, way="grouping" if incoming.kind is CLUSTERING else "marking")
 
 
-def _with_new_labels(tasks: TaskStore, task: Task, ratings: Sequence[Rating]) -> Task:
+def _with_new_labels(task: Task, ratings: Sequence[Rating]) -> Task:
     if not task.questions or task.private["ordered"]:
         return task
     known = {label_key(option.label) for option in task.questions[0].options}
@@ -69,17 +68,16 @@ def _with_new_labels(tasks: TaskStore, task: Task, ratings: Sequence[Rating]) ->
         raise StoryjudgeError(
             "Ordinal labels that are not numbers need their order: give --label for each, lowest first."
         )
-    task = replace(task, revision=task.revision + 1, questions=(question, *task.questions[1:]))
-    tasks.add_revision(task)
-    return task
+    return replace(task, revision=task.revision + 1, questions=(question, *task.questions[1:]))
 
 
-def _new_items(store: Store, task: Task, ratings: Sequence[Rating]) -> list[Item]:
+def _new_items(store: Store, task: Task, incoming: Incoming) -> list[Item]:
     present, first = set(TaskStore(store).item_ids(task)), dict[str, Rating]()
-    for rating in ratings:
+    for rating in incoming.ratings:
         if rating.item not in present and not (rating.adjudicated and task.way == "grouping"):
             first.setdefault(rating.item, rating)
-    headlines = {article.id: article.headline for article in Articles(store).get(list(first))}
+    articles_read = [*Articles(store).get(list(first)), *incoming.new_articles]
+    headlines = {article.id: article.headline for article in articles_read if article.id in first}
     if not task.questions and len(headlines) < len(first):
         raise StoryjudgeError(f"The project lacks {len(first) - len(headlines):,} of the articles. Import those first.")
     items = []

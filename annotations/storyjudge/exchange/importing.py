@@ -15,14 +15,17 @@ from storyjudge.formats.problems import bad_line
 from storyjudge.formats.tools import trec
 from storyjudge.formats.tools.choosing import read_annotations
 from storyjudge.judging.answers import complete, entry_key
-from storyjudge.judging.ballots import Ballots
-from storyjudge.judging.log import IMPORTED
-from storyjudge.judging.model import SPANS, Answer, Item, Judgment, Level, Task
+from storyjudge.judging.conflicts import last_steps
+from storyjudge.judging.model import IMPORTED, SPANS, Answer, Item, Judgment, Level, Task
+from storyjudge.judging.partition import Partition
 from storyjudge.judging.regions import check_ruling, groups_within, joined
+from storyjudge.judging.standing import Voice, all_standing, by_voice, heads, standing
 from storyjudge.kinds import LABELS
 from storyjudge.store.articles import Articles
+from storyjudge.store.backups import Backups
+from storyjudge.store.bulk import bulk_write
 from storyjudge.store.database import Store
-from storyjudge.store.judgments import JudgmentStore, latest, new_judgment
+from storyjudge.store.judgments import JudgmentStore, new_judgment
 from storyjudge.store.tasks import TaskStore
 from storyjudge.wording import counted
 from storyjudge_engine.errors import StoryjudgeError
@@ -63,52 +66,75 @@ def import_judgments(
     encoding: str | None,
     part: str | None,
 ) -> ImportedJudgments:
-    with store.writing():
-        incoming = _read(store, path, encoding, part)
-        ratings = incoming.ratings
-        if not any(rating.label or rating.answer for rating in ratings):
-            raise StoryjudgeError(f"{path.name} has no answers.")
-        task = task_for(store, name, incoming, level, labels)
-        spelling = Spellings(*JudgmentStore(store).judges(task))
-        last = {
-            (rating.item, None if rating.adjudicated else spelling.usual(rating.judge)): rating for rating in ratings
-        }
-        items = {item.id: item for item in TaskStore(store).items(task)}
-        standing, rows = latest(JudgmentStore(store).history(task)), []
-        options = _options(task)
-        counts = ImportedJudgments(repeated=len(ratings) - len(last), articles_added=incoming.articles_added)
-        groupings: dict[str, list[Rating]] = {}
-        for key, rating in last.items():
-            judge, old = key[1] or rating.judge, standing.get(key)
+    incoming = _read(store, path, encoding, part)
+    if not any(rating.label or rating.answer for rating in incoming.ratings):
+        raise StoryjudgeError(f"{path.name} has no answers.")
+    tasks = TaskStore(store)
+    old, (task, new_items) = tasks.find(name), task_for(store, name, incoming, level, labels)
+    items = {item.id: item for item in (*tasks.items(task), *new_items)}
+    counts = ImportedJudgments(articles_added=len(incoming.new_articles))
+    rows = _new_rows(store, path, task, items, incoming.ratings, counts)
+    if not rows and not new_items and task == old:
+        return counts
+    Backups(store).make_before_import()
+    with bulk_write(store):
+        if incoming.new_articles:
+            Articles(store).add(incoming.new_articles)
+        if old is None:
+            tasks.add(task)
+        elif task != old:
+            tasks.add_revision(task)
+        tasks.add_items(task, new_items)
+        JudgmentStore(store).add_many(rows)
+    return counts
+
+
+def _new_rows(
+    store: Store, path: Path, task: Task, items: dict[str, Item], ratings: Sequence[Rating], counts: ImportedJudgments
+) -> list[Judgment]:
+    spelling, options = Spellings(*JudgmentStore(store).judges(task)), _options(task)
+    last: dict[Voice, list[Rating]] = {}
+    for rating in ratings:
+        key = rating.item, None if rating.adjudicated else spelling.usual(rating.judge)
+        # Our own export has a row for each side of a conflict.
+        last[key] = [*last.get(key, []), rating] if rating.in_conflict else [rating]
+    counts.repeated = len(ratings) - sum(map(len, last.values()))
+    history = JudgmentStore(store).history(task)
+    earlier, rows = by_voice(history), []
+    groupings: dict[str, list[Rating]] = {}
+    for key, given in last.items():
+        said = earlier.get(key, [])
+        old = [row for row in standing(said) if row.status != "withdrawn"] if said else []
+        for rating in given:
+            judge = key[1] or rating.judge
             try:
-                answer = _answer(task, options, items, judge, rating, old.answer if old else {})
+                answer = _answer(task, options, items, judge, rating, old[0].answer if old else {})
             except StoryjudgeError as error:
                 raise bad_line(path, rating.line, error) from None
             if task.way == "grouping" and not rating.adjudicated:
                 groupings.setdefault(judge, []).extend([rating] * bool(rating.label))
                 continue
-            had = old is not None and old.status != "withdrawn"
-            if old and had and (not answer or (old.answer == answer and rating.note in ("", old.note))):
+            same = any(row.answer == answer and rating.note in ("", row.note) for row in old)
+            if old and (not answer or (same and len(old) == len(given))):
                 counts.already_present += 1
                 continue
-            counts.changed += had
-            counts.added += not had
+            counts.changed += bool(old)
+            counts.added += not old
             made = new_judgment(
                 *(task, rating.item, judge, "answered" if answer else "skipped", answer),
                 origin=IMPORTED,
-                supersedes=old,
+                supersedes=heads(said) if said else (),
                 note=rating.note,
                 seconds=rating.seconds,
                 adjudicated=rating.adjudicated,
             )
             rows.append(
-                made._replace(created=min(rating.created, made.created)) if rating.created and not old else made
+                made._replace(created=min(rating.created, made.created)) if rating.created and not said else made
             )
-        if groupings:
-            ballots = Ballots(store, task)
-            rows += [step for judge in groupings for step in _grouping_steps(ballots, judge, groupings[judge], counts)]
-        JudgmentStore(store).add(rows)
-    return counts
+    for judge, grouped in groupings.items():
+        own = [row for row in history if row.judge == judge and not row.adjudicated]
+        rows += _grouping_steps(task, list(items.values()), own, judge, grouped, counts)
+    return rows
 
 
 def _answer(
@@ -152,12 +178,14 @@ def _options(task: Task) -> dict[str, str]:
     return grades | {label_key(option.label): option.id for option in options}
 
 
-def _grouping_steps(ballots: Ballots, judge: str, ratings: list[Rating], counts: ImportedJudgments) -> list[Judgment]:
+def _grouping_steps(
+    task: Task, items: list[Item], history: list[Judgment], judge: str, ratings: list[Rating], counts: ImportedJudgments
+) -> list[Judgment]:
     """The steps that would have made the judge's groups, where they do not have them already."""
     groups: dict[str, list[Rating]] = {}
     for rating in ratings:
         groups.setdefault(rating.label, []).append(rating)
-    known = ballots.groupings.get(judge, {})
+    known = Partition(items, (rows[0] for rows in all_standing(history).values())).judged()
     present = set(map(tuple, joined(groups_within(known, known))))
     rows: list[Judgment] = []
     for group in groups.values():
@@ -174,6 +202,7 @@ def _grouping_steps(ballots: Ballots, judge: str, ratings: list[Rating], counts:
             else []
         )
         for step in steps:
-            after = rows[-1].created if rows else 0
-            rows.append(new_judgment(ballots.task, uuid4().hex, judge, "answered", step, origin=IMPORTED, after=after))
+            step["after"] = [rows[-1].item] if rows else last_steps(history)
+            after = (rows or history)[-1].created if rows or history else 0
+            rows.append(new_judgment(task, uuid4().hex, judge, "answered", step, origin=IMPORTED, after=after))
     return rows

@@ -35,11 +35,10 @@ class AmbiguousPart(StoryjudgeError):
 class Incoming(NamedTuple):
     kind: Kind
     ratings: list[Rating]
-    articles_added: int = 0
+    new_articles: Sequence[Article] = ()  # Texts that the project lacks.
 
 
 def from_annotations(path: Path, annotations: Sequence[Annotation], articles: Articles, part: str | None) -> Incoming:
-    """Texts that the project lacks become its articles, so call this within a transaction."""
     questions = dict.fromkeys(question for found in annotations for question in found.choices)
     parts = [*questions, *dict.fromkeys(span.label for found in annotations for span in found.spans or [])]
     if not parts:
@@ -81,7 +80,7 @@ def from_annotations(path: Path, annotations: Sequence[Annotation], articles: Ar
             except ValueError as error:
                 raise bad_line(path, found.where, error) from None
         ratings.append(Rating(found.where, found.item or id_, found.judge, label, answer, found.note, found.seconds))
-    return Incoming(kind, ratings, articles.add(new.values()).added)
+    return Incoming(kind, ratings, list(new.values()))
 
 
 def _placed(span: Span, text: str, article: Article) -> dict[str, Any]:

@@ -1,14 +1,38 @@
 """Writing a file so that it is whole or absent."""
 
+import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 from xml.etree.ElementTree import Element, tostring
 
 from storyjudge_engine.errors import StoryjudgeError
+
+
+def sync(path: Path) -> None:
+    """Put a file, or a folder's list of names, on the disk, so that a power cut cannot leave it empty."""
+    if path.is_dir():
+        with suppress(OSError):  # Windows and many shares cannot sync a folder.
+            _sync(path, os.O_RDONLY)
+    else:
+        _sync(path, os.O_RDWR)
+
+
+def _sync(path: Path, mode: int) -> None:
+    descriptor = os.open(path, mode)
+    try:
+        os.fsync(descriptor)
+        if sys.platform == "darwin":
+            import fcntl
+
+            with suppress(OSError):  # There, fsync stops at the drive's cache. Shares have nothing more.
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+    finally:
+        os.close(descriptor)
 
 
 @contextmanager
@@ -18,9 +42,12 @@ def replacing(path: Path, *, make_folder: bool = False) -> Iterator[Path]:
     try:
         if make_folder:
             path.parent.mkdir(parents=True, exist_ok=True)
+            sync(path.parent.parent)
         try:
             yield draft
+            sync(draft)
             draft.replace(path)
+            sync(path.parent)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
@@ -47,9 +74,12 @@ def new_folder(path: Path) -> Iterator[Path]:
         with TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
             (draft := Path(scratch, "draft")).mkdir()
             yield draft
+            for inner in (*draft.rglob("*"), draft):
+                sync(inner)
             if path.exists():
                 path.rmdir()
             draft.rename(path)
+            sync(path.parent)
     except OSError as error:
         raise StoryjudgeError(f"{path} cannot be written: {error.strerror or error}.") from error
 

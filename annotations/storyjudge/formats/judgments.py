@@ -1,5 +1,6 @@
 """Reading judgments: one row for each, or one column for each judge."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
@@ -44,6 +45,10 @@ class Rating(NamedTuple):
     created: int = 0  # In microseconds since 1970, if the file says.
     more: Mapping[str, Any] = MappingProxyType({})
 
+    @property
+    def in_conflict(self) -> bool:
+        return "conflict" in self.more and str(self.more["conflict"]).lower() == "true"
+
 
 def read_ratings(path: Path, encoding: str | None = None) -> Iterator[Rating]:
     items: set[str] = set()
@@ -64,18 +69,18 @@ def read_ratings(path: Path, encoding: str | None = None) -> Iterator[Rating]:
         except ValueError as error:
             raise bad_line(path, line, error) from None
     # A column of dates or sources must not pass for a judge who disagrees with everyone.
-    for judge, labels in given.items():
-        apart = all(labels.isdisjoint(others) for other, others in given.items() if other != judge)
-        on_one_scale = any(_ranges_meet(labels, others) for other, others in given.items() if other != judge)
-        if apart and len(items) > _FEW_ITEMS and len(given) > 1 and not on_one_scale:
+    users = Counter(label for labels in given.values() for label in labels)
+    numbers = {judge: [n for n in map(label_number, labels) if n is not None] for judge, labels in given.items()}
+    ranges = {judge: (min(found), max(found)) for judge, found in numbers.items() if found}
+    for judge, labels in given.items() if len(items) > _FEW_ITEMS and len(given) > 1 else ():
+        if any(users[label] > 1 for label in labels):
+            continue
+        others = (span for other, span in ranges.items() if other != judge)
+        numeric = len(numbers[judge]) == len(labels)
+        if not (numeric and any(low <= ranges[judge][1] and ranges[judge][0] <= high for low, high in others)):
             raise bad_line(
                 path, "", f"the column {judge!r} shares no label with the others. Remove it if it is no judge"
             )
-
-
-def _ranges_meet(labels: set[str], others: set[str]) -> bool:
-    ours, theirs = ([n for n in map(label_number, side) if n is not None] for side in (labels, others))
-    return len(ours) == len(labels) and bool(theirs) and min(ours) <= max(theirs) and min(theirs) <= max(ours)
 
 
 def _microseconds(time: str) -> int:

@@ -50,14 +50,29 @@ def _decoded(file: Any, encoding: str | None) -> TextIOWrapper:
 
 
 def read_lines(path: Path, encoding: str | None) -> Iterator[str]:
-    most, total = problems.MAX_ROW_CHARACTERS, 0
+    most, total, blanks = problems.MAX_ROW_CHARACTERS, 0, 0
     with _binary(path, encoding) as raw, _decoded(raw, encoding) as file:
+        check_expansion(path, _declared_size(path))
         for number, line in enumerate(iter(lambda: file.readline(most + 1), ""), 1):
             if len(line) > most:
                 raise bad_line(path, number, f"a row may have at most {most:,} characters")
             if (total := total + len(line)) > problems.EXPANSION_ALLOWANCE_BYTES:
                 check_expansion(path, total)
+            blanks += 1 if line.isspace() else -1
+            if blanks > problems.MAX_BLANK_LINES:
+                raise bad_line(path, number, f"there are over {problems.MAX_BLANK_LINES:,} blank lines. Remove them")
             yield line
+
+
+def _declared_size(path: Path) -> int:
+    """What a .gz says that it unpacks to, in its last four bytes. It may say too little, so reading checks too."""
+    if path.suffix.lower() != ".gz":
+        return 0
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 4))
+        size = int.from_bytes(file.read(), "little")
+    # In a file that was cut short, those bytes are noise. Deflate packs 1,032 to 1 at best.
+    return size if size <= 1032 * path.stat().st_size else 0
 
 
 def read_bytes(path: Path) -> bytes:

@@ -11,6 +11,7 @@ MAX_NESTING = 100
 MAX_WHOLE_FILE_BYTES = 500_000_000  # For formats that cannot be read a row at a time.
 MAX_EXPANSION = 200  # An archive's size unpacked, over its size packed, once past the allowance.
 EXPANSION_ALLOWANCE_BYTES = 50_000_000
+MAX_BLANK_LINES = 1_100_000  # Beyond one for each other line. Excel may write all of a sheet's 1,048,576 rows.
 MAX_ARCHIVE_FILES = 200_000
 
 Where = int | str  # A line's number, or words such as "record 3".

@@ -1,7 +1,7 @@
 """Reading rows from tables, workbooks and JSON."""
 
 import csv
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 from itertools import chain, islice
@@ -153,8 +153,8 @@ def _cells(path: Path, top: list[str], lines: Iterator[str], line: int, delimite
 
 def _under_header(path: Path, columns: Columns, rows: Cells, refuse: Refuse) -> Rows:
     where, header = next(rows)
-    given = [name.strip() for name in header]
-    if twice := [name for name in given if name and given.count(name) > 1]:
+    given = Counter(name.strip() for name in header)
+    if twice := [name for name, times in given.items() if name and times > 1]:
         raise bad_line(path, where, f"two columns are called {twice[0]!r}")
     names = columns.rename(header)
     for where, cells in rows:

@@ -1,12 +1,15 @@
-"""Everyone's standing answers to a task. Skips, withdrawn answers and check items are not among them."""
+"""Everyone's standing answers to a task. Skips, withdrawn answers, conflicts and check items are not among them."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from storyjudge.judging.conflicts import Conflict, grouping_conflicts
 from storyjudge.judging.model import Answer, Item, Judgment, Question, Task
 from storyjudge.judging.partition import Partition
+from storyjudge.judging.standing import Voice, all_standing
 from storyjudge.store.database import Store
-from storyjudge.store.judgments import JudgmentStore, latest
+from storyjudge.store.judgments import JudgmentStore
 from storyjudge.store.tasks import TaskStore
 
 
@@ -16,7 +19,9 @@ class Ballots:
     task: Task
 
     def __post_init__(self) -> None:
-        self.standing = list(latest(JudgmentStore(self.store).history(self.task)).values())
+        self.history = JudgmentStore(self.store).history(self.task)
+        self._by_voice = all_standing(self.history)
+        self.standing = [rows[0] for rows in self._by_voice.values() if len(rows) == 1]
         self.checks = TaskStore(self.store).checks(self.task)
         self.by_item: dict[str, dict[str, Judgment]] = {}
         self.rulings: dict[str, Judgment] = {}
@@ -33,6 +38,11 @@ class Ballots:
     @cached_property
     def items(self) -> dict[str, Item]:
         return {item.id: item for item in TaskStore(self.store).items(self.task)}
+
+    @cached_property
+    def conflicts(self) -> list[Conflict]:
+        items = list(self.items.values()) if self.task.way == "grouping" else []
+        return conflicts_in(self.task, items, self.history, self._by_voice)
 
     @cached_property
     def judges(self) -> list[str]:
@@ -57,4 +67,21 @@ class Ballots:
 
     @cached_property
     def groupings(self) -> dict[str, dict[str, int]]:
-        return {judge: partition.judged() for judge, partition in self.partitions.items()}
+        """The articles of a pair in conflict are missing data, like those that the judge has not dealt with."""
+        groupings = {judge: partition.judged() for judge, partition in self.partitions.items()}
+        for conflict in self.conflicts:
+            for article in conflict.choices[0].answer.get("pair", []):
+                groupings[conflict.judge].pop(article, None)
+        return groupings
+
+
+def conflicts_in(
+    task: Task, items: Sequence[Item], history: Sequence[Judgment], standing: Mapping[Voice, list[Judgment]]
+) -> list[Conflict]:
+    found = [Conflict.of(rows) for rows in standing.values() if len(rows) > 1]
+    if task.way == "grouping":
+        for judge in sorted({judge for _, judge in standing if judge}):
+            own = [row for row in history if row.judge == judge and not row.adjudicated]
+            steps = [rows[0] for (_, whose), rows in standing.items() if whose == judge]
+            found += grouping_conflicts(items, own, steps)
+    return found

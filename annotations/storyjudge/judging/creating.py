@@ -9,18 +9,19 @@ from uuid import uuid4
 from storyjudge.formats.labels import Spellings
 from storyjudge.judging.assignment import assign
 from storyjudge.judging.checks import check_items
-from storyjudge.judging.log import CARRIED_OVER
-from storyjudge.judging.model import Judgment, Question, Task
+from storyjudge.judging.model import CARRIED_OVER, CHOSEN, NOTE, RESTORED, UNDO, Judgment, Question, Task
 from storyjudge.judging.plan import TaskPlan
 from storyjudge.judging.pooling import Pool
 from storyjudge.judging.questions import make_question, parse_question, sorted_labels
+from storyjudge.judging.standing import all_standing
 from storyjudge.kinds import CLUSTERING, LABELS, PLACES, Kind, Way, find_kind
 from storyjudge.store.articles import Articles
+from storyjudge.store.bulk import bulk_write
 from storyjudge.store.collections import Collections
 from storyjudge.store.database import Store, now
-from storyjudge.store.judgments import JudgmentStore, latest, new_judgment
+from storyjudge.store.judgments import JudgmentStore, new_judgment
 from storyjudge.store.tasks import TaskStore
-from storyjudge.wording import choices
+from storyjudge.wording import choices, tidy
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Candidate
@@ -65,7 +66,7 @@ def create_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> 
         earlier = [row for row in earlier if row.judge in teams[row.item]]
     if plan.checks:
         gold = _gold_for_checks(store, task, plan.checks)
-        items += check_items(pool, kind, task.questions[0], gold, plan.check_count, {i.id for i in items}, random)
+        items += check_items(pool, kind, task.questions[0], gold, plan.check_count, items, runs, random)
 
     made = {key: value for key, value in asdict(plan).items() if key not in ("guidelines", "questions", "judges")}
     task = replace(task, private=made | {"runs": list(plan.runs), "carried_over": len(earlier)})
@@ -73,9 +74,9 @@ def create_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> 
         new_judgment(task, row.item, row.judge, "answered", row.answer, origin=CARRIED_OVER, note=row.note)
         for row in earlier
     ]
-    with store.writing():
+    with bulk_write(store):
         tasks.add(task, items)
-        JudgmentStore(store).add(carried)
+        JudgmentStore(store).add_many(carried)
     return task
 
 
@@ -117,18 +118,27 @@ def _questions(plan: TaskPlan, kind: Kind, way: Way, runs: Sequence[Sequence[Can
 
 
 def _earlier_answers(store: Store, task: Task, items: set[str]) -> list[Judgment]:
-    """What the same judges said to the same questions about the same candidates, in other tasks."""
-    rows = [
-        row
-        for other in TaskStore(store).all()
-        if (other.kind, other.way, other.questions) == (task.kind, task.way, task.questions) and task.way != "grouping"
-        if not other.private.get("imported")  # Its items may only happen to have the same names.
-        for row in latest(JudgmentStore(store).history(other)).values()
-        if row.status == "answered" and not row.adjudicated and row.item in items
-    ]
-    spelling = Spellings(*task.judges)
-    ordered = (row._replace(judge=spelling.usual(row.judge)) for row in sorted(rows, key=lambda row: row.created))
-    return [row for row in latest(ordered).values() if not task.judges or row.judge in task.judges]
+    """What the same judges said about the same candidates in other tasks, under the same questions and guidelines."""
+    tasks, spelling, found = TaskStore(store), Spellings(*task.judges), {}
+    alike = {(old.id, old.revision) for old in tasks.revisions() if tidy(old.guidelines) == tidy(task.guidelines)}
+    for other in tasks.all():
+        if (other.kind, other.way, other.questions) != (task.kind, task.way, task.questions) or task.way == "grouping":
+            continue
+        if other.private.get("imported"):  # Its items may only happen to have the same names.
+            continue
+        history = JudgmentStore(store).history(other)
+        # A note or an undo repeats an answer, perhaps under later guidelines than it was given under.
+        given = {
+            (row.item, row.judge, repr(row.answer))
+            for row in history
+            if (other.id, row.revision) in alike and row.origin not in (NOTE, UNDO, CHOSEN, RESTORED)
+        }
+        for row, *rivals in all_standing(history).values():
+            stands = row.status == "answered" and not rivals and not row.adjudicated
+            if stands and row.item in items and (row.item, row.judge, repr(row.answer)) in given:
+                judge = spelling.usual(row.judge)
+                found[row.item, judge] = row._replace(judge=judge)  # The later task wins.
+    return [row for row in found.values() if not task.judges or row.judge in task.judges]
 
 
 def _gold_for_checks(store: Store, task: Task, name: str) -> list[Candidate]:

@@ -34,10 +34,14 @@ def dashboard(ballots: Ballots) -> Table:
                     row.answer["q1"] == ballots.checks[row.item] for row in answered if row.item in ballots.checks
                 ]
                 cells.append(f"{sum(checked)} of {len(checked)}")
+        if ballots.conflicts:
+            cells.append(sum(conflict.judge == judge for conflict in ballots.conflicts))
         rows.append(Row(cells))
     if task.way == "grouping":
         columns = ["Judge", "Articles", "Dealt with", "Steps", "Median seconds", "Finished"]
     else:
         columns = ["Judge", "Items", "Answered", "Skipped", "Left", "Median seconds"]
         columns += ["Checks right"] * bool(ballots.checks)
+    if ballots.conflicts:
+        columns.append("In conflict")
     return Table("progress", f"Progress of {task.name}", columns, rows)

@@ -166,7 +166,18 @@ class Adjudication:
         self._log = Log(store, task, tidy(adjudicator), adjudicated=True)
 
     def ruling(self, dispute: Dispute) -> Answer | None:
-        return self._log.current[dispute.item.id].answer if self._log.status(dispute.item.id) == "answered" else None
+        row = self._log.row(dispute.item.id)
+        return row.answer if row else None
+
+    def draft(self, dispute: Dispute) -> Mapping[str, Any]:
+        """The unfinished edits to an answer of the adjudicator's own."""
+        return self._log.draft(dispute.item.id) or {}
+
+    def save_draft(self, dispute: Dispute, *, continuing: bool = False, **parts: Any) -> None:
+        self._log.save_draft(dispute.item.id, {**self.draft(dispute), **parts}, continuing=continuing)
+
+    def undo_edit(self, dispute: Dispute) -> None:
+        self._log.undo_edit(dispute.item.id)
 
     def open_disputes(self) -> list[Dispute]:
         return [dispute for dispute in self.disputes if self.ruling(dispute) is None]
@@ -191,5 +202,5 @@ class Adjudication:
 
     def undo(self) -> str | None:
         """Take back the last ruling, and return its item's id."""
-        undone = self._log.undo()
+        undone = self._log.undo(edits=False)
         return undone.item if undone else None

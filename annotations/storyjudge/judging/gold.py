@@ -52,6 +52,9 @@ def build_gold(ballots: Ballots, rule_name: str, question_number: int | None = N
                 gold.add(ballots.items[item].article_ids, {"item": item, "label": labels[str(option)]}, how)
         else:
             (_from_story_verdicts if task.kind is CLUSTERING else _from_claims)(ballots, gold, question, decisions)
+    gold.undecided |= (
+        {conflict.item for conflict in ballots.conflicts} - ballots.rulings.keys() - ballots.by_item.keys()
+    )
     if not gold.candidates and not gold.coverage.articles and not gold.coverage.judged:
         raise StoryjudgeError(
             f"The rule {gold.rule.name} settles nothing in {task.name!r}. Adjudicate, or use another."

@@ -1,15 +1,17 @@
 """One person's work on a task, with an undo that survives a restart."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
 from storyjudge.formats.labels import Spellings
-from storyjudge.judging.model import Answer, Judgment, Status, Task
+from storyjudge.judging.model import CARRIED_OVER, IMPORTED, NOTE, RESTORED, UNDO, Answer, Judgment, Status, Task
+from storyjudge.judging.standing import heads, standing
 from storyjudge.store.database import Store
-from storyjudge.store.judgments import JudgmentStore, new_judgment
+from storyjudge.store.drafts import Draft, DraftStore
+from storyjudge.store.judgments import JudgmentStore, later_than, new_judgment
+from storyjudge.store.tasks import TaskStore
 from storyjudge.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
-
-UNDO = "undo"
-CARRIED_OVER = "carried over"
-IMPORTED = "imported"
 
 
 def find_judge(store: Store, task: Task, name: str) -> str:
@@ -22,55 +24,132 @@ def find_judge(store: Store, task: Task, name: str) -> str:
     return judge
 
 
+class _Step(NamedTuple):
+    row: Judgment
+    before: list[Judgment]  # What stood for its item until then.
+
+
 class Log:
     """Reads and writes only this person's rows, which is what keeps judging blind."""
 
     def __init__(self, store: Store, task: Task, judge: str, *, adjudicated: bool = False) -> None:
-        self._rows, self._task, self._judge, self._adjudicated = JudgmentStore(store), task, judge, adjudicated
-        self.current: dict[str, Judgment] = {}
-        self._undoable: list[tuple[str, Judgment | None]] = []  # An item, and its row before the change.
-        self._last = 0
-        for row in self._rows.of_adjudicators(task) if adjudicated else self._rows.of_judge(task, judge):
+        self._store, self._task, self._judge, self._adjudicated = store, task, judge, adjudicated
+        self._judgments = JudgmentStore(store)
+        self._draft_store = DraftStore(store, task, "" if adjudicated else judge)
+        self.history: list[Judgment] = []
+        self.standing: dict[str, list[Judgment]] = {}  # By item. Several rows are a conflict.
+        self._by_item: dict[str, list[Judgment]] = {}
+        self._steps: list[_Step] = []
+        self._undone: set[tuple[str, ...]] = set()
+        self._clock = 0
+        for row in self._judgments.of_adjudicators(task) if adjudicated else self._judgments.of_judge(task, judge):
             self._apply(row)
+        self.drafts = self._draft_store.open()
+        self._clock = max([self._clock, *(draft.created for draft in self.drafts)])
 
     def _apply(self, row: Judgment) -> None:
-        if row.origin == UNDO:
+        if row.origin == UNDO and row.supersedes not in self._undone:
+            self._undone.add(row.supersedes)  # Two rows may undo one step: in two copies, or to bring back a conflict.
             # Usually the last step. After merging two copies of a packet, it may lie further back.
-            steps = range(len(self._undoable) - 1, -1, -1)
-            if (step := next((step for step in steps if self._undoable[step][0] == row.item), None)) is not None:
-                del self._undoable[step]
-        elif row.origin not in (CARRIED_OVER, IMPORTED):
-            self._undoable.append((row.item, self.current.get(row.item)))
-        self.current[row.item], self._last = row, row.created
+            for at in reversed(range(len(self._steps))):
+                if self._steps[at].row.item == row.item:
+                    del self._steps[at]
+                    break
+        elif row.origin not in (UNDO, CARRIED_OVER, IMPORTED, RESTORED):
+            self._steps.append(_Step(row, self.standing.get(row.item, [])))
+        self.history.append(row)
+        self._by_item.setdefault(row.item, []).append(row)
+        self.standing[row.item] = standing(self._by_item[row.item].copy())
+        self._clock = max(self._clock, row.created)
 
-    def status(self, item: str) -> Status:
-        return self.current[item].status if item in self.current else "withdrawn"
+    def status(self, item: str) -> Status | Literal["conflict"]:
+        rows = self.standing.get(item)
+        if not rows:
+            return "withdrawn"
+        return rows[0].status if len(rows) == 1 else "conflict"
+
+    def row(self, item: str) -> Judgment | None:
+        """The standing answer or skip."""
+        return self.standing[item][0] if self.status(item) in ("answered", "skipped") else None
+
+    def _new(
+        self, item: str, status: Status, answer: Answer, origin: str, note: str, seconds: float | None
+    ) -> Judgment:
+        row = new_judgment(
+            *(self._task, item, self._judge, status, answer),
+            origin=origin,
+            supersedes=heads(self._by_item.get(item, [])),
+            after=self._clock,
+            note=note,
+            seconds=seconds,
+            adjudicated=self._adjudicated,
+        )
+        self._clock = row.created
+        return row
 
     def append(
         self, item: str, status: Status, answer: Answer, origin: str, note: str = "", seconds: float | None = None
     ) -> Judgment:
         """Save durably. If that fails, nothing here changes either."""
-        row = new_judgment(
-            *(self._task, item, self._judge, status, answer),
-            origin=origin,
-            supersedes=self.current.get(item),
-            after=self._last,
-            note=note,
-            seconds=seconds,
-            adjudicated=self._adjudicated,
-        )
-        self._rows.add([row])
+        row = self._new(item, status, answer, origin, note, seconds)
+        takes_drafts = status == "answered" and origin != NOTE and self.draft(item) is not None
+        with self._store.writing():
+            self._save([row])
+            if takes_drafts:
+                self._draft_store.take_in(item, row.id)
         self._apply(row)
+        if takes_drafts:
+            self.drafts = [draft for draft in self.drafts if draft.item != item]
         return row
 
-    def undo(self) -> Judgment | None:
-        """Take back the last step, and return the row that it had made."""
-        if not self._undoable:
+    def _save(self, rows: Sequence[Judgment]) -> None:
+        """An older copy of the file may have taken its place. Then all that it lacks of this work is saved again."""
+        if not TaskStore(self._store).exists(self._task):
+            raise StoryjudgeError(f"{self._store.path.name} no longer has the task {self._task.name!r}.")
+        if self.history and self._judgments.unknown([self.history[-1].id]):
+            missing = self._judgments.unknown([row.id for row in self.history])
+            rows = [*(row for row in self.history if row.id in missing), *rows]
+        self._judgments.add(rows)
+
+    def draft(self, item: str) -> Mapping[str, Any] | None:
+        """The item's unfinished edits."""
+        return next((draft.content for draft in reversed(self.drafts) if draft.item == item), None)
+
+    def save_draft(
+        self, item: str, content: Mapping[str, Any], *, continuing: bool = False, undoable: bool = True
+    ) -> None:
+        """A `continuing` edit, such as more letters of a word, is one step with the edit before it."""
+        draft = Draft(item, later_than(self._clock) if undoable else 0, content)
+        replaced = self.drafts[-1:] if continuing and self.drafts and self.drafts[-1].item == item else []
+        with self._store.writing():
+            for old in replaced:
+                self._draft_store.remove(old)
+            self._draft_store.add(draft)
+        self.drafts = sorted([*(old for old in self.drafts if old not in replaced), draft], key=lambda one: one.created)
+        self._clock = max(self._clock, draft.created)
+
+    def undo(self, *, edits: bool = True) -> Judgment | Draft | None:
+        """Take back the last thing done, and return it."""
+        step = self._steps[-1] if self._steps else None
+        if edits and self.drafts and self.drafts[-1].created > (step.row.created if step else 0):
+            self._draft_store.remove(self.drafts[-1])
+            return self.drafts.pop()
+        if step is None:
             return None
-        item, before = self._undoable[-1]
-        undone = self.current[item]
-        if before:
-            self.append(item, before.status, before.answer, UNDO, before.note, before.seconds)
-        else:
-            self.append(item, "withdrawn", {}, UNDO)
-        return undone
+        item = step.row.item
+        rows = [self._new(item, old.status, old.answer, UNDO, old.note, old.seconds) for old in step.before]
+        rows = rows or [self._new(item, "withdrawn", {}, UNDO, "", None)]
+        with self._store.writing():
+            self._save(rows)
+            self._draft_store.give_back(step.row.id)
+            drafts = self._draft_store.open()
+        for row in rows:
+            self._apply(row)
+        self.drafts = drafts
+        return step.row
+
+    def undo_edit(self, item: str) -> None:
+        """Take back the last of one item's unfinished edits."""
+        if last := next((draft for draft in reversed(self.drafts) if draft.item == item), None):
+            self._draft_store.remove(last)
+            self.drafts.remove(last)

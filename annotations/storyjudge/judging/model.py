@@ -18,6 +18,9 @@ MEMBERS = "members"  # The articles of a story that belong in it.
 SPANS = "spans"  # What was marked in an article.
 MISSED = "missed"  # Records that the system did not find.
 
+# The origins of rows that are not a judge's answer to an item that was offered.
+UNDO, NOTE, CHOSEN, CARRIED_OVER, IMPORTED, RESTORED = "undo", "note", "chosen", "carried over", "imported", "restored"
+
 
 @dataclass(frozen=True)
 class Option:
@@ -106,7 +109,7 @@ class Judgment(NamedTuple):
     answer: Answer
     note: str
     seconds: float | None
-    origin: str  # What offered the item, or "undo", "imported" or "carried over".
+    origin: str  # What offered the item, or one of the origins above.
     revision: int
-    supersedes: str | None
+    supersedes: tuple[str, ...]  # The ids of the rows that stood for this item and judge when it was made.
     created: int

@@ -18,6 +18,9 @@ def check_step(step: Answer, known: Container[str]) -> None:
         raise StoryjudgeError(f"Too few or too many articles were chosen to {action}.")
     if strange := [article for article in articles if not isinstance(article, str) or article not in known]:
         raise StoryjudgeError(f"The article {strange[0]} is not in this task.")
+    after = step.get("after", [])
+    if not isinstance(after, list) or not all(isinstance(one, str) for one in [*after, step.get("settles", "")]):
+        raise StoryjudgeError("That is not a step of grouping.")
     if action == "name" and not isinstance(step.get("name"), str):
         raise StoryjudgeError("A group's name must be text.")
 
@@ -40,6 +43,9 @@ class Partition:
 
     def group(self, article: str) -> list[str]:
         return self.members[self.group_of[article]]
+
+    def together(self, one: str, other: str) -> bool:
+        return self.group_of[one] == self.group_of[other]
 
     def judged(self) -> dict[str, int]:
         """The group of each article that the judge has dealt with. The rest are missing data, not lone stories."""

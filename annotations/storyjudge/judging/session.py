@@ -6,18 +6,20 @@ from hashlib import blake2b
 from itertools import chain
 from typing import Any
 
-from storyjudge.judging.answers import complete
+from storyjudge.judging.answers import complete, proposal
+from storyjudge.judging.history import in_words
 from storyjudge.judging.log import Log, find_judge
-from storyjudge.judging.model import Answer, Item, Judgment, Status, Task
+from storyjudge.judging.model import NOTE, Item, Judgment, Task
 from storyjudge.store.articles import Articles, oldest_first
 from storyjudge.store.database import Store
+from storyjudge.store.drafts import Draft
 from storyjudge.store.tasks import TaskStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
 
 
 class Session:
-    """Every step is on disk before the session moves on. A new one starts at the first item left."""
+    """Every step is on disk before the session moves on. A new one starts where the judge left off."""
 
     def __init__(self, store: Store, task: Task, judge: str) -> None:
         if task.way == "grouping":
@@ -28,11 +30,17 @@ class Session:
         salt = f"{task.seed}/{self.judge}/"
         share = self._tasks.item_ids(task, self.judge)
         self._order = sorted(share, key=lambda item: blake2b((salt + item).encode(), digest_size=8).digest())
-        self._counts = Counter(map(self._log.status, self._order))
-        self._seeking: Status = "withdrawn"
+        self._put_off: set[str] = set()  # Conflicts that were skipped. A skip is not saved over answers.
+        self._statuses = {item: self._status(item) for item in self._log.standing}
+        self._counts = Counter(self._statuses.values())
+        self._revisiting: set[str] = set()
         self.item: Item | None = None
         self.position = -1
-        self._advance()
+        drafts, history = self._log.drafts, self._log.history
+        if drafts and (not history or drafts[-1].created > history[-1].created):
+            self.go(self._order.index(drafts[-1].item))
+        else:
+            self._advance()
 
     @property
     def total(self) -> int:
@@ -48,15 +56,41 @@ class Session:
 
     @property
     def earlier(self) -> Judgment | None:
-        """This judge's own standing answer to the current item."""
-        row = self._log.current.get(self.item.id) if self.item else None
-        return row if row and row.status != "withdrawn" else None
+        """This judge's own standing answer to the current item, or their skip."""
+        return self._log.row(self.item.id) if self.item else None
+
+    @property
+    def conflict(self) -> list[Judgment]:
+        """The different answers that this judge gave the current item in different copies. A new one settles it."""
+        return self._log.standing[self.item.id] if self.item and self._log.status(self.item.id) == "conflict" else []
+
+    @property
+    def draft(self) -> Mapping[str, Any]:
+        """The current item's unfinished edits: its `details`, the answers `chosen` so far, and a `note`."""
+        return (self.item and self._log.draft(self.item.id)) or {}
+
+    def unfinished(self) -> list[str]:
+        """The answered items that have been edited since, and not answered again."""
+        found = []
+        for item in self._tasks.items(self.task, list({draft.item for draft in self._log.drafts})):
+            row, draft = self._log.row(item.id), self._log.draft(item.id) or {}
+            if row and row.status == "answered":
+                try:
+                    same = complete(self.task, item, {**row.answer, **draft.get("details", {})}) == row.answer
+                except StoryjudgeError:
+                    same = False
+                if not same:
+                    found.append(item.id)
+        return found
+
+    def in_words(self, row: Judgment) -> str:
+        return in_words(self.task, self.item, row, self._articles)
 
     def articles(self) -> list[Article]:
         """The current item's articles, oldest first."""
         return oldest_first(self._articles.get(self.item.article_ids if self.item else []))
 
-    def answer(self, *labels: str, note: str = "", seconds: float | None = None, **details: Any) -> None:
+    def answer(self, *labels: str, note: str | None = None, seconds: float | None = None, **details: Any) -> None:
         """Answer each question by its label. `details` are `members`, `spans`, `missed` or corrected fields."""
         if len(labels) != len(self.task.questions):
             raise StoryjudgeError(f"Give one label for each of the task's {len(self.task.questions)} questions.")
@@ -65,35 +99,72 @@ class Session:
         }
         self.submit(details | chosen, note, seconds)
 
-    def submit(self, answer: Mapping[str, Any], note: str = "", seconds: float | None = None) -> None:
+    def submit(self, answer: Mapping[str, Any], note: str | None = None, seconds: float | None = None) -> None:
+        """Without a note, the item keeps the one that it has."""
         item = self._current()
         article = next(iter(self.articles()), None) if self.task.way == "marking" else None
-        self._save(item, "answered", complete(self.task, item, answer, article), note, seconds)
+        whole = complete(self.task, item, answer, article)
+        self._log.append(item.id, "answered", whole, "shuffled", self._note_or_kept(note), seconds)
+        self._recount(item.id)
+        self._advance()
 
-    def skip(self, note: str = "", seconds: float | None = None) -> None:
-        """Leave the item for later. An answer already given stands."""
-        item = self._current()
-        if self._log.status(item.id) == "answered":
-            self._advance()
+    def skip(self, note: str | None = None, seconds: float | None = None) -> None:
+        """Leave the item for later. An answer already given stands, and so do unfinished edits."""
+        item, note = self._current(), self._note_or_kept(note)
+        if self._log.status(item.id) in ("answered", "conflict"):
+            self.note(note)
+            self._put_off.add(item.id)
         else:
-            self._save(item, "skipped", {}, note, seconds)
+            self._log.append(item.id, "skipped", {}, "shuffled", note, seconds)
+        self._recount(item.id)
+        self._advance()
 
-    def undo(self) -> Judgment | None:
-        """Take back the last answer or skip, return it, and go to its item."""
-        undone = self._log.undo()
-        if undone:
-            self._counts[undone.status] -= 1
-            self._counts[self._log.status(undone.item)] += 1
-            self.go(self._order.index(undone.item))
+    @property
+    def noted(self) -> str:
+        """The current item's note."""
+        return self.earlier.note if self.earlier else str(self.draft.get("note", ""))
+
+    def _note_or_kept(self, note: str | None) -> str:
+        return (self.noted if note is None else note).strip()
+
+    def note(self, text: str, *, continuing: bool = False) -> None:
+        """Add a note to the current item's answer or skip. If it has neither, the note waits for one."""
+        item, text = self._current(), text.strip()
+        if text == self.noted:
+            return
+        if row := self.earlier:
+            self._log.append(item.id, row.status, row.answer, NOTE, text, row.seconds)
+        else:
+            self.save_draft(note=text, continuing=continuing)
+
+    def save_draft(self, *, continuing: bool = False, **parts: Any) -> None:
+        """Keep edits that are not yet an answer. `parts` are those of `draft` that have changed."""
+        self._log.save_draft(self._current().id, {**self.draft, **parts}, continuing=continuing)
+
+    def undo(self) -> Judgment | Draft | None:
+        """Take back the last answer, skip, note or edit, return it, and go to its item."""
+        if not (undone := self._log.undo()):
+            return None
+        self._recount(undone.item)
+        self.go(self._order.index(undone.item))
+        if isinstance(undone, Judgment) and not self.earlier and not self.draft:
+            # The item comes back with its ticks, edits and note, so that only the slip needs mending.
+            proposed = proposal(self.task, self._current())
+            details = {name: undone.answer.get(name, value) for name, value in proposed.items()}
+            if undone.note or details != proposed:
+                self._log.save_draft(undone.item, {"details": details, "note": undone.note}, undoable=False)
         return undone
 
     def go(self, position: int) -> None:
         """Look at any item of the share. One past the last is the end."""
         self.position = max(0, min(position, self.total))
-        self.item = self._tasks.item(self.task, self._order[self.position]) if self.position < self.total else None
+        wanted = self._order[self.position : self.position + 1]
+        self.item = next(iter(self._tasks.items(self.task, wanted)), None)
 
     def revisit_skipped(self) -> None:
-        self._seeking, self.position = "skipped", -1
+        """Go through them once more, and through the answers that have unfinished edits."""
+        self._revisiting = {item for item in self._order if self._status(item) == "skipped"} | set(self.unfinished())
+        self.position = -1
         self._advance()
 
     def _current(self) -> Item:
@@ -101,17 +172,25 @@ class Session:
             raise StoryjudgeError(f"{self.judge} has no item left to judge.")
         return self.item
 
-    def _save(self, item: Item, status: Status, answer: Answer, note: str, seconds: float | None) -> None:
-        before = self._log.status(item.id)
-        self._log.append(item.id, status, answer, "shuffled", note.strip(), seconds)
-        self._counts[before] -= 1
-        self._counts[status] += 1
-        self._advance()
+    def _status(self, item: str) -> str:
+        status = self._log.status(item)
+        if status == "conflict":
+            return "skipped" if item in self._put_off else "withdrawn"
+        return status
+
+    def _recount(self, item: str) -> None:
+        self._counts[self._statuses.get(item, "withdrawn")] -= 1
+        self._statuses[item] = self._status(item)
+        self._counts[self._statuses[item]] += 1
 
     def _advance(self) -> None:
-        later = (at for at in range(self.position + 1, self.total) if self._status(at) in ("withdrawn", self._seeking))
-        passed_over = (at for at in range(self.total) if self._status(at) == "withdrawn")
+        if self.item and self.position >= 0:
+            self._revisiting.discard(self.item.id)
+        order = self._order
+        later = (
+            at
+            for at in range(self.position + 1, self.total)
+            if self._status(order[at]) == "withdrawn" or order[at] in self._revisiting
+        )
+        passed_over = (at for at in range(self.total) if self._status(order[at]) == "withdrawn")
         self.go(next(chain(later, passed_over), self.total))
-
-    def _status(self, position: int) -> Status:
-        return self._log.status(self._order[position])

@@ -7,12 +7,15 @@ from typing import Any
 
 from storyjudge.exchange.exporting import export_judgments
 from storyjudge.exchange.importing import ImportedJudgments, import_judgments
+from storyjudge.formats.labels import label_key
 from storyjudge.judging.ballots import Ballots
 from storyjudge.judging.creating import create_task
 from storyjudge.judging.dashboard import dashboard
 from storyjudge.judging.disputes import Adjudication, Dispute, find_disputes
+from storyjudge.judging.history import conflicts_table, history_table
+from storyjudge.judging.log import Log
 from storyjudge.judging.merging import Merge, apply_merge, plan_merge
-from storyjudge.judging.model import Level, Task
+from storyjudge.judging.model import CHOSEN, Level, Task
 from storyjudge.judging.packets import write_packets
 from storyjudge.judging.plan import TaskPlan
 from storyjudge.judging.questions import renamed, with_labels
@@ -20,6 +23,7 @@ from storyjudge.judging.session import Session
 from storyjudge.judging.workbench import Workbench
 from storyjudge.reports.tables import Table
 from storyjudge.store.articles import AnyPath
+from storyjudge.store.bulk import bulk_write
 from storyjudge.store.database import Store
 from storyjudge.store.judgments import JudgmentStore
 from storyjudge.store.tasks import TaskStore
@@ -70,7 +74,7 @@ class Tasks:
     ) -> Task:
         """Change the guidelines or one question's labels. Answers given so far stand, under the new names."""
         self._refuse_in_packet()
-        with self._store.writing():
+        with bulk_write(self._store):
             task = old = self.get(name)
             if rename or add_labels:
                 before = task.question(question)
@@ -91,6 +95,29 @@ class Tasks:
 
     def progress(self, name: str) -> Table:
         return dashboard(self.ballots(name))
+
+    def history(self, name: str) -> Table:
+        """Every answer, skip, note and undo, and whether it still stands."""
+        return history_table(self.ballots(name))
+
+    def conflicts(self, name: str) -> Table:
+        """A row for each answer that a judge contradicted in another copy."""
+        return conflicts_table(self.ballots(name))
+
+    def resolve(self, name: str, item: str, judge: str, choice: int) -> None:
+        """Let one of the answers in a conflict stand. Choices count from 1, as `conflicts` lists them."""
+        ballots = self.ballots(name)
+        fitting = (c for c in ballots.conflicts if c.item == item and label_key(c.judge) == label_key(judge))
+        if not (conflict := next(fitting, None)):
+            raise StoryjudgeError(f"{judge} has no conflict about an item {item!r} in {name!r}.")
+        if not 1 <= choice <= len(conflict.choices):
+            raise StoryjudgeError(f"Choose from 1 to {len(conflict.choices)}.")
+        kept = conflict.choices[choice - 1]
+        if ballots.task.way == "grouping" and not conflict.adjudicated:
+            self.workbench(name, judge).settle(kept)
+        else:
+            log = Log(self._store, ballots.task, kept.judge, adjudicated=conflict.adjudicated)
+            log.append(item, "answered", kept.answer, CHOSEN, kept.note, kept.seconds)
 
     def disputes(self, name: str) -> list[Dispute]:
         return find_disputes(self.ballots(name))

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import uuid4
 
 from storyjudge.describing import Describer
+from storyjudge.judging.conflicts import grouping_conflicts, last_steps
 from storyjudge.judging.log import Log, find_judge
-from storyjudge.judging.model import Judgment, Task
+from storyjudge.judging.model import CHOSEN, Judgment, Task
 from storyjudge.judging.partition import Partition, check_step
 from storyjudge.store.articles import Articles
 from storyjudge.store.database import Store
@@ -18,6 +19,8 @@ from storyjudge_engine.records import Article
 
 if TYPE_CHECKING:
     from storyjudge.judging.queue import PairQueue
+
+CONFLICT = "conflict"  # The strategy of a pair that the judge answered differently in two copies.
 
 
 class Pair(NamedTuple):
@@ -39,10 +42,19 @@ class Workbench:
         self._describer = Describer(self._articles)
         self._ids = [item.id for item in self._items]
         self._index = {article: index for index, article in enumerate(self._ids)}
-        self.partition = Partition(self._items, self._log.current.values())
+        self.partition = Partition(self._items, self._steps())
+        self._last_steps = last_steps(self._log.history)
+        self._conflicts = grouping_conflicts(self._items, self._log.history, self._steps())
         self._queue: PairQueue | None = None
         self._queue_is_current = False
         self._undone_pair: Pair | None = None
+
+    def _steps(self) -> list[Judgment]:
+        return [rows[0] for rows in self._log.standing.values()]
+
+    def _find_conflicts(self, *, always: bool = False) -> None:
+        if self._conflicts or always:
+            self._conflicts = grouping_conflicts(self._items, self._log.history, self._steps())
 
     def articles(self, ids: Sequence[str] | None = None) -> list[Article]:
         """These, or all the task's."""
@@ -50,7 +62,7 @@ class Workbench:
 
     @property
     def is_begun(self) -> bool:
-        return bool(self._log.current)
+        return bool(self._log.history)
 
     def take_queue(self, queue: "PairQueue") -> None:
         """Use the one that this judge's workbench has prepared in another process."""
@@ -73,16 +85,29 @@ class Workbench:
     def next_pair(self) -> Pair | None:
         if self._undone_pair:
             return self._undone_pair
+        if self._conflicts:
+            left, right = self._conflicts[0].choices[0].answer["pair"]
+            return Pair(left, right, CONFLICT)
         offer = self.prepare().next()
         return offer and Pair(self._ids[offer.left], self._ids[offer.right], offer.strategy)
 
     def answer(self, pair: Pair, same: bool | None, seconds: float | None = None) -> None:
         """None means that the judge cannot tell."""
+        if pair.strategy == CONFLICT and self._conflicts:
+            if same is None:
+                self._conflicts.pop(0)
+            else:
+                self.settle(self._conflicts[0].choices[0 if same else 1])
+            return
         queue = self.prepare()
         action = "unsure" if same is None else "same" if same else "different"
         self._step(action, [pair.left, pair.right], f"queue: {pair.strategy}", seconds)
         queue.tell(self._index[pair.left], self._index[pair.right], same)
         self._queue_is_current = True
+
+    def settle(self, choice: Judgment) -> None:
+        """Take one of the choices of a conflict between two copies."""
+        self._save(dict(choice.answer), CHOSEN, None)
 
     def shared_terms(self, pair: Pair) -> list[str]:
         """The rare words that the two articles share, to highlight."""
@@ -118,19 +143,24 @@ class Workbench:
 
     def undo(self) -> Judgment | None:
         undone = self._log.undo()
-        if undone:
-            self.partition = Partition(self._items, self._log.current.values())
+        if isinstance(undone, Judgment):
+            self.partition = Partition(self._items, self._steps())
+            self._find_conflicts(always="settles" in undone.answer)
             self._queue_is_current, self._undone_pair = False, None
             if undone.origin.startswith("queue: "):
                 left, right = undone.answer["articles"]
                 self._undone_pair = Pair(left, right, undone.origin.removeprefix("queue: "))
-        return undone
+            return undone
+        return None
 
     def _step(
         self, action: str, articles: Sequence[str], origin: str = "board", seconds: float | None = None, **more: Any
     ) -> None:
-        step = {"do": action, "articles": list(articles), **more}
+        self._save({"do": action, "articles": list(articles), **more}, origin, seconds)
+
+    def _save(self, step: dict[str, Any], origin: str, seconds: float | None) -> None:
         check_step(step, self._index)
-        self._log.append(uuid4().hex, "answered", step, origin, seconds=seconds)
+        row = self._log.append(uuid4().hex, "answered", step | {"after": self._last_steps}, origin, seconds=seconds)
         self.partition.apply(step)
-        self._queue_is_current, self._undone_pair = False, None
+        self._last_steps, self._queue_is_current, self._undone_pair = [row.item], False, None
+        self._find_conflicts()

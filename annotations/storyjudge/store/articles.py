@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import starmap
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import orjson
 
@@ -13,7 +14,9 @@ from storyjudge.formats.columns import Row
 from storyjudge.formats.dates import DateOrder, seconds
 from storyjudge.formats.problems import Refusal
 from storyjudge.formats.writing import write_rows
-from storyjudge.store.database import Store, to_json
+from storyjudge.store.backups import Backups
+from storyjudge.store.bulk import VISIBLE, bulk_write
+from storyjudge.store.database import Store
 from storyjudge.store.intake import ImportedArticles, Intake, RowsRefused
 from storyjudge.store.search import EVERYTHING, MATCHING, Selection, index_new_articles
 from storyjudge_engine.errors import Cancelled
@@ -23,7 +26,7 @@ from storyjudge_engine.records import Article
 AnyPath = str | PathLike[str]
 Order = Literal["key", "time", "title", "source", "lang"]
 
-_FIELDS = ", ".join(Article._fields)
+_FIELDS = ", ".join(f"a.{name}" for name in Article._fields)
 _QUICKLY_SORTED = 20_000
 
 
@@ -64,6 +67,9 @@ class Articles:
             intake.take(found)
             if spoilt:
                 raise RowsRefused(counts)
+            if counts.added:
+                Backups(self._store).make_before_import(progress)
+            intake.save()
         # The articles are in. If this is cut short, the next search finishes it.
         with suppress(Cancelled):
             index_new_articles(self._store, progress)
@@ -71,9 +77,26 @@ class Articles:
 
     def add(self, articles: Iterable[Article]) -> ImportedArticles:
         """Add articles made in Python. Their `time` is worked out from `published`."""
+        timed = (a._replace(time=seconds(a.published) if a.published else None) for a in articles)
+        return self.add_with_extras((article, {}) for article in timed)
+
+    def add_with_extras(self, articles: Iterable[tuple[Article, Row]]) -> ImportedArticles:
         with Intake(self._store, counts := ImportedArticles()) as intake:
-            intake.take((a._replace(time=seconds(a.published) if a.published else None), {}) for a in articles)
+            intake.take(articles)
+            intake.save()
         return counts
+
+    def remove(self, keys: Sequence[int], progress: Progress = silent) -> None:
+        """Some at a time, so a crash may leave the rest. No key is ever used again."""
+        indexed = "key <= (select cast(value as integer) from meta where name = 'indexed')"
+        statements = [
+            "insert into articles_search (articles_search, rowid, title, text) "
+            f"select 'delete', key, title, text from articles where key = ? and {indexed}",
+            "update bulk set articles = articles - (select count(*) from articles where key = ?)",
+            "delete from articles where key = ?",
+        ]
+        with bulk_write(self._store, progress) as bulk:
+            bulk.run(statements, ((key,) for key in keys))
 
     def _where(self, selection: Selection) -> tuple[str, list[str]]:
         if selection.search:
@@ -81,39 +104,33 @@ class Articles:
         return selection.where()
 
     def export(self, path: AnyPath, selection: Selection = EVERYTHING) -> int:
-        where, values = self._where(selection)
-
-        def rows() -> Iterator[Row]:
-            sql = f"select {_FIELDS}, extra from articles where {where} order by key"
-            for *fields, extra in self._store.connection.execute(sql, values):
-                yield article_row(Article(*fields), orjson.loads(extra or "{}"))
-
-        return write_rows(Path(path), rows, list(COLUMNS.names))
+        keys = self.keys(selection)
+        return write_rows(Path(path), lambda: starmap(article_row, self.with_extras(keys)), list(COLUMNS.names))
 
     def count(self, selection: Selection = EVERYTHING) -> int:
         where, values = self._where(selection)
         if not values:
-            return self.last_key()
-        source = "articles_search(?)" if where == MATCHING else f"articles where {where}"
+            return int(self._store.value("select articles from bulk"))
+        source = "articles_search(?)" if where == MATCHING else f"articles where {where} and {VISIBLE}"
         return int(self._store.value(f"select count(*) from {source}", *values))
 
     def last_key(self) -> int:
-        """Articles are only ever added, so this and a selection name an exact set."""
-        return int(self._store.value("select max(key) from articles") or 0)
+        """Keys only ever rise, so those above this one are of later articles."""
+        return int(self._store.value("select last_article from bulk"))
 
     def identity(self) -> tuple[object, ...]:
         """The same for two connections only if they see the same articles."""
-        return self._store.path, self._store.meta("project_id"), self.last_key()
+        return self._store.path, self._store.meta("project_id"), self.last_key(), self.count()
 
-    def select(self, selection: Selection = EVERYTHING, *, limit: int = -1, up_to_key: int = 2**62) -> list[Article]:
+    def select(self, selection: Selection = EVERYTHING, *, limit: int = -1) -> list[Article]:
         """Whole articles, in the order of import."""
         where, values = self._where(selection)
-        sql = f"select {_FIELDS} from articles where {where} and +key <= ? order by key limit ?"
-        return list(map(Article._make, self._store.rows(sql, *values, up_to_key, limit)))
+        if limit < 0:
+            return self.at(self.keys(selection))
+        return self.at(self._keys(f"articles where {where} and {VISIBLE} order by key limit {limit}", values))
 
     def ids(self, selection: Selection = EVERYTHING) -> list[str]:
-        where, values = self._where(selection)
-        return [id_ for (id_,) in self._store.rows(f"select id from articles where {where} order by key", *values)]
+        return [id_ for (id_,) in self._look_up("a.id", "key", self.keys(selection))]
 
     def keys(
         self,
@@ -122,10 +139,12 @@ class Articles:
         *,
         descending: bool = False,
         progress: Progress = silent,
-    ) -> list[int]:
-        """Row numbers for a table that reads its articles as they scroll into view."""
+    ) -> Sequence[int]:
+        """Row numbers, by which the articles can be read some at a time."""
         where, values = self._where(selection)
-        return self._keys(f"articles where {where} {_ordering(order, descending)}", values, progress)
+        if not values and order == "key" and not descending and (last := self.last_key()) == self.count():
+            return range(1, last + 1)
+        return self._keys(f"articles where {where} and {VISIBLE} {_ordering(order, descending)}", values, progress)
 
     def first_keys(
         self, selection: Selection, order: Order, descending: bool, limit: int, progress: Progress = silent
@@ -135,50 +154,55 @@ class Articles:
         if order not in ("key", "title") and count > _QUICKLY_SORTED:
             # SQLite would sort all that match. With so many, it is quicker to go through the articles in order.
             source, where = f"articles indexed by articles_{order}", where + selection.times() * (order == "time")
-        first = f"{source} where {where} {_ordering(order, descending)} limit {limit}"
+        first = f"{source} where {where} and {VISIBLE} {_ordering(order, descending)} limit {limit}"
         return self._keys(first, values, progress), count
 
-    def _keys(self, source: str, values: Sequence[str], progress: Progress) -> list[int]:
+    def _keys(self, source: str, values: Sequence[str], progress: Progress = silent) -> list[int]:
         with self._store.watched("Sorting", progress):
-            found = self._store.value(f"select json_group_array(key) from (select key from {source})", *values)
-        keys: list[int] = orjson.loads(found)
-        return keys
+            return self._store.column(f"select key as value from {source}", *values)
 
     def get(self, ids: Sequence[str]) -> list[Article]:
         """The articles with these ids, in this order. Unknown ids are passed over."""
-        return self._look_up("id", ids)
+        return list(map(Article._make, self._look_up(_FIELDS, "id", ids)))
 
     def at(self, keys: Sequence[int]) -> list[Article]:
-        return self._look_up("key", keys)
+        return list(map(Article._make, self._look_up(_FIELDS, "key", keys)))
 
-    def _look_up(self, column: str, values: Sequence[object]) -> list[Article]:
-        fields = ", ".join(f"a.{name}" for name in Article._fields)
-        sql = f"select {fields} from json_each(?) wanted cross join articles a on a.{column} = wanted.value"
-        return list(map(Article._make, self._store.rows(sql, to_json(values))))
+    def keys_of(self, ids: Sequence[str]) -> list[int]:
+        return [key for (key,) in self._look_up("a.key", "id", ids)]
+
+    def with_extras(self, keys: Sequence[int]) -> Iterator[tuple[Article, Row]]:
+        """Each article with the other columns of its file."""
+        for *fields, extra in self._look_up(f"{_FIELDS}, extra", "key", keys):
+            yield Article(*fields), orjson.loads(extra or "{}")
+
+    def _look_up(self, columns: str, by: str, wanted: Sequence[object]) -> Iterator[Any]:
+        joined = f"json_each(?) wanted cross join articles a on a.{by} = wanted.value"
+        return self._store.look_up(f"select {columns} from {joined} where {VISIBLE.replace('key', 'a.key')}", wanted)
 
     def origins(self, ids: Sequence[str]) -> list[tuple[str | None, str | None, float | None]]:
         """Each article's source, publication date and time, without the cost of its text."""
-        sql = "select source, published, time from json_each(?) wanted cross join articles a on a.id = wanted.value"
-        return self._store.rows(sql, to_json(ids))
+        return list(self._look_up("source, published, time", "id", ids))
 
     def ids_of_texts(self, texts: Collection[str]) -> dict[str, str]:
         """An article for each of these texts that the project has word for word."""
-        sql = "select text, id from articles where text != '' and text in (select value from json_each(?))"
-        return dict(self._store.rows(sql, to_json(list(texts)))) if texts else {}
+        wanted = set(texts) - {""}
+        stored = self._look_up("text, a.id", "key", self.keys() if wanted else [])
+        return {text: id_ for text, id_ in stored if text in wanted}
 
     def unknown(self, ids: Iterable[str]) -> set[str]:
-        sql = "select value from json_each(?) where not exists (select 1 from articles where articles.id = value)"
-        return {found for (found,) in self._store.rows(sql, to_json(list(ids)))}
+        wanted = set(ids)
+        return wanted.difference(id_ for (id_,) in self._look_up("a.id", "id", sorted(wanted)))
 
     def values(self, column: Literal["source", "lang"]) -> list[str]:
         """The sources or languages that occur."""
-        sql = f"select distinct {column} from articles where {column} is not null"
+        sql = f"select distinct {column} from articles where {column} is not null and {VISIBLE}"
         return sorted((value for (value,) in self._store.rows(sql)), key=str.casefold)
 
     def days(self) -> dict[str, int]:
         """How many articles each day has."""
         # From day to day through the index, which is far quicker than grouping its every entry.
-        sql = """
+        sql = f"""
             with recursive dates (day) as (
                 select substr(min(published), 1, 10) from articles
                 union all
@@ -187,12 +211,12 @@ class Articles:
                     where published > day || iif(length(day) = 10, '~', '')
                 ) from dates where day is not null
             )
-            select day, (select count(*) from articles where published between day and day || '~')
+            select day, (select count(*) from articles where published between day and day || '~' and {VISIBLE})
             from dates where length(day) = 10
         """
-        return dict(self._store.rows(sql))
+        return {day: count for day, count in self._store.rows(sql) if count}
 
     def sample(self, size: int) -> list[Article]:
         """Articles from all through the project, the same each time."""
-        last = self.last_key()
-        return self.at(list(range(1, last + 1, max(1, last // size))))
+        keys = self.keys()
+        return self.at(keys[:: max(1, len(keys) // size)])

@@ -1,19 +1,28 @@
 """Copies of the project, in a folder beside it."""
 
-from contextlib import closing
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from storyjudge.formats.files import replacing
-from storyjudge.store.database import SUFFIX, Store, explained
+from storyjudge.store.bulk import SHOWN
+from storyjudge.store.copying import copy_project
+from storyjudge.store.database import SUFFIX, Store
+from storyjudge.store.judgments import JudgmentStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
+
+BEFORE_RESTORING = "before restoring"
 
 _LATEST_KEPT, _DAYS_KEPT, _LEAST_KEPT = 5, 10, 2
 _MOST_BYTES = 2_000_000_000
 _INTERVAL = timedelta(minutes=30)
 _STAMP = "%Y-%m-%d-%H%M%S-%f"
+_LATEST_WORK = f"""
+    select (select id from judgments where {SHOWN} order by rowid desc limit 1), (select count(*) from revisions),
+        (select max(created) from collections where role = 'gold')
+"""
 
 
 class Backup(NamedTuple):
@@ -24,67 +33,82 @@ class Backup(NamedTuple):
 
 class Backups:
     def __init__(self, store: Store) -> None:
-        self._store, self.folder = store, store.path.with_suffix(".backups")
+        self._store = store
+
+    @property
+    def folder(self) -> Path:
+        return self._store.path.with_suffix(".backups")
 
     def all(self) -> list[Backup]:
         """Newest first."""
-        pattern = f"{'[0-9]' * 4}-??-??-??????-??????-*{SUFFIX}"
-        return [
-            Backup(
-                path, datetime.strptime(path.stem[:24], _STAMP).replace(tzinfo=UTC), path.stem[25:].replace("-", " ")
-            )
-            for path in sorted(self.folder.glob(pattern), reverse=True)
-        ]
+        found = []
+        for path in sorted(self.folder.glob(f"*{SUFFIX}"), reverse=True):
+            with suppress(ValueError):  # Someone has put another file here.
+                made = datetime.strptime(path.stem[:24], _STAMP).replace(tzinfo=UTC)
+                found.append(Backup(path, made, path.stem[25:].replace("-", " ")))
+        return found
+
+    def _dated_until_now(self) -> list[Backup]:
+        """One from a laptop whose clock is fast must not pass for the latest."""
+        return [backup for backup in self.all() if backup.made <= datetime.now(UTC)]
 
     def make(self, occasion: str = "on request", progress: Progress = silent) -> Path:
-        path = self._copy(occasion, progress)
-        self._thin()
+        path = self.copy(occasion, progress)
+        past = self._dated_until_now()
+        self._thin(past)
+        self._thin([backup for backup in self.all() if backup.made > datetime.now(UTC)])
         return path
 
-    def _copy(self, occasion: str, progress: Progress) -> Path:
+    def copy(self, occasion: str, progress: Progress) -> Path:
         path = self.folder / f"{datetime.now(UTC):{_STAMP}}-{occasion.replace(' ', '-')}{SUFFIX}"
         with replacing(path, make_folder=True) as draft:
-            self._store.copy_to(draft, progress)
+            copy_project(self._store, draft, progress)
         return path
+
+    def make_before_import(self, progress: Progress = silent) -> None:
+        """Unless the project is still empty."""
+        if self._store.value(
+            "select 1 from articles union all select 1 from tasks union all select 1 from collections limit 1"
+        ):
+            self.make("before importing", progress)
 
     def make_if_due(self, progress: Progress = silent) -> Path | None:
         """If there is work that the latest backup lacks, and that backup is half an hour old."""
-        latest = next(iter(self.all()), None)
+        latest = next(iter(self._dated_until_now()), None)
         if self._store.packet_judge or (latest and datetime.now(UTC) - latest.made < _INTERVAL):
             return None
-        work = (
-            "select (select max(rowid) from judgments), (select max(rowid) from revisions), "
-            "(select max(key) from collections where role = 'gold')"
-        )
-        ours = self._store.rows(work)
+        ours = self._store.rows(_LATEST_WORK)
         if latest:
-            with closing(Store.read_only(latest.path)) as old:
-                if old.rows(work) == ours:
+            with suppress(StoryjudgeError), Store.read_only(latest.path) as old:
+                if old.rows(_LATEST_WORK) == ours:
                     return None
         return self.make("automatic", progress) if any(ours[0]) else None
 
-    def _thin(self) -> None:
+    def _thin(self, backups: list[Backup]) -> None:
         """Keep the latest few, and the last of each recent day, within a budget of space."""
-        backups, room = self.all(), _MOST_BYTES
-        daily = sorted({backup.made.date(): backup for backup in reversed(backups)}.values(), reverse=True)[:_DAYS_KEPT]
+        room = _MOST_BYTES
+        last_of_day = {backup.made.date(): backup for backup in reversed(backups)}
+        daily = [last_of_day[day] for day in sorted(last_of_day, reverse=True)[:_DAYS_KEPT]]
         for at, backup in enumerate(backups):
-            size = backup.path.stat().st_size
-            if at < _LEAST_KEPT or ((at < _LATEST_KEPT or backup in daily) and size <= room):
-                room -= size
-            else:
-                backup.path.unlink()
+            with suppress(OSError):  # Another program is thinning too, or has the file open.
+                size = backup.path.stat().st_size
+                if at < _LEAST_KEPT or ((at < _LATEST_KEPT or backup in daily) and size <= room):
+                    room -= size
+                elif not self._has_work_of_its_own(backup):
+                    backup.path.unlink()
 
-    def restore(self, path: Path) -> Path:
-        """Put a backup's contents in the project's place. Returns a backup of what was there."""
-        with closing(Store.read_only(Path(path))) as old:
-            if old.meta("project_id") != self._store.meta("project_id") or old.packet_judge:
-                raise StoryjudgeError(f"{old.path.name} is not a backup of this project.")
-            if old.value("pragma quick_check") != "ok":
-                raise StoryjudgeError(f"{old.path.name} is damaged.")
-            kept = self._copy("before restoring", silent)
-            with self._store.writing():
-                pass  # Fail now if it is locked: the copy below would wait for ever.
-            with explained(self._store.path):
-                old.connection.backup(self._store.connection)
-        self._store.migrate()
-        return kept
+    def _has_work_of_its_own(self, backup: Backup) -> bool:
+        """As it has after a restore, or when an older copy has taken the project's place."""
+
+        def things(store: Store) -> set[Any]:
+            golds = store.rows("select name, version, created from collections where role = 'gold'")
+            return {store.meta("project_id"), *store.rows("select id from tasks"), *golds}
+
+        if backup.occasion == BEFORE_RESTORING:
+            return True
+        try:
+            with Store.read_only(backup.path) as old:
+                lacking = things(old) - things(self._store)
+                return bool(lacking or JudgmentStore(self._store).unknown(JudgmentStore(old).ids()))
+        except StoryjudgeError:
+            return backup.path.stat().st_size > 0  # What cannot be read now may be from a later release.

@@ -1,16 +1,18 @@
 """Runs and golds: named, immutable lists of candidates of one kind."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import orjson
 
 from storyjudge.kinds import LEXICON, Kind, find_kind
-from storyjudge.store.database import Store, now, to_json
+from storyjudge.store.articles import Articles
+from storyjudge.store.bulk import Bulk, bulk_write
+from storyjudge.store.database import Store, insert_statement, now, to_json
 from storyjudge.wording import choices, counted, tidy
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.records import Candidate
+from storyjudge_engine.records import Article, Candidate
 
 Role = Literal["run", "gold"]
 
@@ -86,15 +88,21 @@ class Collections:
 
     def candidates(self, name: str) -> list[Candidate]:
         """Best first."""
-        sql = "select article_ids, fields, score, details from candidates where collection = ? order by rank"
         return [
             Candidate(tuple(orjson.loads(articles)), orjson.loads(fields), score, orjson.loads(details))
-            for articles, fields, score, details in self._store.rows(sql, self.get(name).key)
+            for articles, fields, score, details in self._rows(name, "article_ids, fields, score, details")
         ]
 
     def candidate_ids(self, name: str) -> list[str]:
-        sql = "select id from candidates where collection = ? order by rank"
-        return [found for (found,) in self._store.rows(sql, self.get(name).key)]
+        return [found for (found,) in self._rows(name, "c.id")]
+
+    def _rows(self, name: str, columns: str) -> list[Any]:
+        found = self.get(name)
+        sql = f"select {columns} from json_each(?) cross join candidates c on collection = ? and rank = value"
+        rows = list(self._store.look_up(sql, range(found.size), found.key))
+        if len(rows) < found.size:
+            raise StoryjudgeError(f"The {self._role} {name!r} was deleted while it was being read.")
+        return rows
 
     def coverage(self, name: str) -> Coverage:
         stored = self._store.value("select coverage from collections where key = ?", self.get(name).key)
@@ -115,9 +123,10 @@ class Collections:
         candidates: Sequence[Candidate],
         provenance: Mapping[str, Any],
         coverage: Coverage | None = None,
+        new_articles: Sequence[Article] = (),
     ) -> Collection:
         rows = [_row(kind, found) for found in candidates]
-        with self._store.writing():
+        with bulk_write(self._store) as bulk:
             name = self.check_new_name(name)
             earlier = [found for found in self.all() if found.name == name]
             if earlier and earlier[-1].kind is not kind:
@@ -126,18 +135,37 @@ class Collections:
                 # A lexicon grows: a new version keeps the old entries, but for those now judged wrong.
                 gone = {*(row[0] for row in rows), *((coverage and coverage.judged) or ())}
                 rows += [_row(kind, old) for old in self.candidates(name) if kind.candidate_id(old) not in gone]
-            described = (kind.name, now(), len(rows), to_json(provenance), to_json(coverage or {}))
-            self._store.insert("collections", [(None, self._role, name, len(earlier) + 1, *described)])
-            saved = self.all()[-1]
-            self._store.insert("candidates", [(saved.key, rank, *row) for rank, row in enumerate(rows)])
-        return saved
+            if new_articles:
+                Articles(self._store).add(new_articles)
+            saved = Collection(0, self._role, name, len(earlier) + 1, kind, now(), len(rows), provenance)
+            return self._save(bulk, saved, rows, coverage or Coverage())
+
+    def copy(self, found: Collection, source: "Collections") -> None:
+        """From another file, with its version and its date."""
+        rows = [_row(found.kind, candidate) for candidate in source.candidates(found.reference)]
+        with bulk_write(self._store) as bulk:
+            self._save(bulk, found, rows, source.coverage(found.reference))
+
+    def _save(self, bulk: Bulk, new: Collection, rows: Sequence[tuple[Any, ...]], coverage: Coverage) -> Collection:
+        key = (self._store.value("select seq from sqlite_sequence where name = 'collections'") or 0) + 1
+        bulk.run([insert_statement("candidates", 7)], ((key, rank, *row) for rank, row in enumerate(rows)))
+        provenance = to_json(new.provenance)
+        described = (new.name, new.version, new.kind.name, new.created, new.size, provenance, to_json(coverage))
+        bulk.at_end(insert_statement("collections", 9), key, self._role, *described)
+        return replace(new, key=key, provenance=orjson.loads(provenance))
 
     def delete(self, name: str) -> None:
         """Delete a run. Its tasks and their judgments stay."""
         if self._role == "gold":
             raise StoryjudgeError("A gold is frozen and cannot be deleted.")
-        with self._store.writing():
-            self._store.rows("delete from collections where key = ?", self.get(name).key)
+        self.remove(self.get(name))
+
+    def remove(self, found: Collection) -> None:
+        with bulk_write(self._store) as bulk:
+            with self._store.writing():
+                self._store.rows("delete from collections where key = ?", found.key)
+            ranks = ((found.key, rank) for rank in range(found.size))
+            bulk.run(["delete from candidates where collection = ? and rank = ?"], ranks)
 
 
 def _row(kind: Kind, found: Candidate) -> tuple[Any, ...]:

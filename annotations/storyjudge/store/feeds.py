@@ -110,6 +110,7 @@ class Feeds:
         counts.already_present += len(found) - len(fresh)
         with Intake(self._store, counts) as intake:
             intake.take(fresh)
+            intake.save()
 
 
 def _in_opml(path: Path) -> list[str]:

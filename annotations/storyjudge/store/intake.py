@@ -1,21 +1,27 @@
 """Adding articles, and accounting for every one."""
 
+import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
+from itertools import chain
 from typing import Self
 
 import orjson
 
 from storyjudge.formats.columns import Row
 from storyjudge.formats.problems import Refusal
-from storyjudge.store.database import Store, explained, to_json
+from storyjudge.store.bulk import VISIBLE, Pacer, bulk_write
+from storyjudge.store.database import Store, insert_statement, to_json
+from storyjudge.store.errors import explained
 from storyjudge.wording import counted
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
 
 _BATCH, _BATCH_CHARACTERS = 2000, 5_000_000
+# Ids fall all over their index, so short transactions would write most of it again and again.
+_UNJUDGED_STEP_SECONDS = 0.5
 _MOST_REFUSALS = 10_000
 _COLUMNS = ", ".join(Article._fields)
 
@@ -60,22 +66,19 @@ def digest(article: Article) -> str:
 
 
 class Intake:
-    """Articles wait in a temporary table until the block ends, so reading a long file does not lock the project."""
+    """Articles wait in a private database until they are saved, so reading a long file leaves the project alone."""
 
     def __init__(self, store: Store, counts: ImportedArticles, progress: Progress = silent) -> None:
         self._store, self._counts, self._progress = store, counts, progress
+        self._waiting = sqlite3.connect("")
+        self._waiting.executescript(f"pragma cache_size = -64000; create table intake ({_COLUMNS}, extra, unique (id))")
+        self._taken = 0
 
     def __enter__(self) -> Self:
-        self._store.rows(f"create temp table if not exists intake ({_COLUMNS}, extra, unique (id))")
         return self
 
-    def __exit__(self, failure: object, *details: object) -> None:
-        try:
-            if not failure:
-                with self._store.writing(), self._store.watched("Saving", self._progress):
-                    self._store.rows(f"insert into articles ({_COLUMNS}, extra) select * from intake order by rowid")
-        finally:
-            self._store.rows("drop table if exists intake")
+    def __exit__(self, *exception: object) -> None:
+        self._waiting.close()
 
     def take(self, articles: Iterable[tuple[Article, Row]]) -> None:
         batch, characters, counts = [], 0, self._counts
@@ -89,10 +92,21 @@ class Intake:
                 batch, characters = [], 0
         self._take_batch(batch)
 
+    def save(self) -> None:
+        if not self._taken:
+            return
+        with bulk_write(self._store, self._progress) as bulk, explained(self._store.path):
+            rows = self._waiting.execute("select rowid + ?, * from intake order by rowid", [bulk.last_article])
+            sql = insert_statement(f"articles (key, {_COLUMNS}, extra)", len(Article._fields) + 2)
+            bulk.run([sql], rows, Pacer(self._store, _UNJUDGED_STEP_SECONDS))
+            bulk.last_article += self._taken
+            bulk.at_end("update bulk set articles = articles + ?", self._taken)
+
     def _known(self, ids: list[str]) -> dict[str, Article]:
-        sql = "select {} from {} where id in (select value from json_each(?1))"
-        both = " union all ".join(sql.format(_COLUMNS, table) for table in ("articles", "intake"))
-        return {row[0]: Article._make(row) for row in self._store.rows(both, to_json(ids))}
+        sql = f"select {_COLUMNS} from {{}} where id in (select value from json_each(?))"
+        stored = self._store.look_up(f"{sql.format('articles')} and {VISIBLE}", ids)
+        waiting = self._waiting.execute(sql.format("intake"), [to_json(ids)])
+        return {row[0]: Article._make(row) for row in chain(stored, waiting)}
 
     def _take_batch(self, batch: list[tuple[Article, Row]]) -> None:
         known, rows, counts = self._known([article.id for article, _ in batch]), [], self._counts
@@ -107,5 +121,6 @@ class Intake:
             counts.added += 1
             counts.renamed += clash
             rows.append((*article, to_json(extra) if extra else None))
-        with explained(self._store.path), self._store.db.atomic():
-            self._store.connection.executemany(f"insert into intake values ({'?, ' * len(Article._fields)}?)", rows)
+        with explained(self._store.path):
+            self._waiting.executemany(insert_statement("intake", len(Article._fields) + 1), rows)
+        self._taken += len(rows)

@@ -1,14 +1,23 @@
-"""Judgments. Rows are only ever added; for each item and judge, the latest one counts."""
+"""Judgments. Rows are only ever added, and each names those that it supersedes."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 from uuid import uuid4
 
 import orjson
 
+from storyjudge.formats.labels import Spellings
 from storyjudge.judging.model import Answer, Judgment, Status, Task
-from storyjudge.store.database import Store, to_json
+from storyjudge.store.bulk import SHOWN, bulk_write
+from storyjudge.store.database import Store, insert_statement, to_json
+
+_COLUMNS = ", ".join(f"j.{name}" for name in Judgment._fields)
+
+
+def later_than(created: int) -> int:
+    """The time in microseconds, unless the clock was put back."""
+    return max(time.time_ns() // 1000, created + 1)
 
 
 def new_judgment(
@@ -19,21 +28,22 @@ def new_judgment(
     answer: Answer,
     *,
     origin: str,
-    supersedes: Judgment | None = None,
+    supersedes: Sequence[Judgment] = (),
     after: int = 0,
     note: str = "",
     seconds: float | None = None,
     adjudicated: bool = False,
 ) -> Judgment:
-    """A row later than the one it supersedes, and than `after`, even if the clock was put back."""
-    created = max(time.time_ns() // 1000, after + 1, supersedes.created + 1 if supersedes else 0)
+    """A row later than those that it supersedes, and than `after`."""
+    created = later_than(max([after, *(row.created for row in supersedes)]))
     what = (task.id, item, judge, adjudicated, status, answer, note, seconds, origin, task.revision)
-    return Judgment(str(uuid4()), *what, supersedes.id if supersedes else None, created)
+    # An id starts with the time, so that the many of an import go into their index in order.
+    id_ = f"{created:x}-{uuid4().hex[:20]}"
+    return Judgment(id_, *what, tuple(row.id for row in supersedes), created)
 
 
-def latest(history: Iterable[Judgment]) -> dict[tuple[str, str | None], Judgment]:
-    """What counts now, by item and judge, from rows in order. Adjudicators share one voice, under None."""
-    return {(row.item, None if row.adjudicated else row.judge): row for row in history}
+def _stored(row: Judgment, batch: int) -> tuple[Any, ...]:
+    return (*row[:6], to_json(row.answer), *row[7:11], " ".join(row.supersedes) or None, row.created, batch)
 
 
 class JudgmentStore:
@@ -41,23 +51,61 @@ class JudgmentStore:
         self._store = store
 
     def add(self, judgments: Sequence[Judgment]) -> None:
-        self._store.insert("judgments", [(*row[:6], to_json(row.answer), *row[7:]) for row in judgments])
+        """A few, at once."""
+        self._store.insert("judgments", [_stored(row, 0) for row in judgments])
+
+    def add_many(self, judgments: Sequence[Judgment]) -> None:
+        """Those that are already there are passed over."""
+        with bulk_write(self._store) as bulk:
+            sql = insert_statement("judgments", len(Judgment._fields) + 1) + " on conflict do nothing"
+            bulk.run([sql], (_stored(row, bulk.batch) for row in judgments))
+
+    def unknown(self, ids: Sequence[str]) -> set[str]:
+        sql = f"select j.id from json_each(?) cross join judgments j on j.id = value where {SHOWN}"
+        return set(ids).difference(id_ for (id_,) in self._store.look_up(sql, ids))
+
+    def ids(self) -> list[str]:
+        """Of every task."""
+        return self._store.column(f"select id as value from judgments where {SHOWN}")
 
     def history(self, task: Task) -> list[Judgment]:
-        """Every row of the task, oldest first."""
-        return self._select("task = ?", task.id)
+        """Every row of the task, each after those that it supersedes."""
+        return self._select(task, "1")
 
     def of_judge(self, task: Task, judge: str) -> list[Judgment]:
-        return self._select("task = ? and judge = ? and not adjudicated", task.id, judge)
+        spellings = [written for written, usual in self._names(task).items() if usual == judge]
+        rows = self._select(task, "judge in (select value from json_each(?))", to_json(spellings))
+        return [row for row in rows if not row.adjudicated]
 
     def of_adjudicators(self, task: Task) -> list[Judgment]:
-        return self._select("task = ? and adjudicated", task.id)
+        return self._select(task, "adjudicated")
 
     def judges(self, task: Task) -> list[str]:
         """Those named in the task, then any others who have answered."""
-        rows = self._store.rows("select distinct judge from judgments where task = ? and not adjudicated", task.id)
-        return list(dict.fromkeys([*task.judges, *sorted(judge for (judge,) in rows)]))
+        sql = f"select 1 from judgments where task = ? and judge = ? and not adjudicated and {SHOWN} limit 1"
+        others = (usual for name, usual in self._names(task).items() if self._store.value(sql, task.id, name))
+        return list(dict.fromkeys([*task.judges, *others]))
 
-    def _select(self, where: str, *values: Any) -> list[Judgment]:
-        rows = self._store.rows(f"select * from judgments where {where} order by created, id", *values)
-        return [Judgment._make((*row[:6], orjson.loads(row[6]), *row[7:])) for row in rows]
+    def _names(self, task: Task) -> dict[str, str]:
+        """The usual spelling of each name. In copies of an open task, one person may be both Ana and ana."""
+        sql = f"select distinct judge from judgments where task = ? and {SHOWN} order by judge"
+        spellings = Spellings(*task.judges)
+        return {name: spellings.usual(name) for (name,) in self._store.rows(sql, task.id)}
+
+    def _select(self, task: Task, where: str, *values: object) -> list[Judgment]:
+        sql = f"select rowid as value from judgments where task = ? and {SHOWN} and {where}"
+        keys = sorted(self._store.column(sql, task.id, *values))
+        names = self._names(task)
+        sql = f"select {_COLUMNS} from json_each(?) cross join judgments j on j.rowid = value"
+        rows = [
+            Judgment._make(
+                (*row[:3], names[row[3]], *row[4:6], orjson.loads(row[6]), *row[7:11], _ids(row[11]), row[12])
+            )
+            for row in self._store.look_up(sql, keys)
+        ]
+        rows.sort(key=lambda row: (row.created, row.id))
+        return rows
+
+
+def _ids(written: str | None) -> tuple[str, ...]:
+    return tuple(written.split()) if written else ()

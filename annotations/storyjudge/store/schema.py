@@ -58,7 +58,7 @@ create table items (
     shown text not null, judges text, expected text, primary key (task, id)
 ) without rowid;
 
--- `created` counts microseconds since 1970, and always exceeds that of the row superseded.
+-- `supersedes` has ids with spaces between. `created` counts microseconds since 1970, and always exceeds theirs.
 create table judgments (
     id text primary key, task text not null references tasks, item text not null, judge text not null,
     adjudicated integer not null, status text not null, answer text not null, note text not null, seconds real,
@@ -78,3 +78,38 @@ def create_project(db: Database) -> None:
                 f"create trigger {table}_no_{change} before {change} on {table} "
                 f"begin select raise(abort, '{table} are never altered'); end"
             )
+
+
+_BULK_WRITES = """
+-- Its one row says which rows can be seen, and who is adding more: see bulk.py. `articles` counts those that can.
+create table bulk (
+    done integer not null, last_article integer not null, articles integer not null,
+    owner text, beat integer not null, untidy integer not null
+);
+insert into bulk select 0, coalesce(max(key), 0), count(*), null, 0, 0 from articles;
+alter table items add column batch integer not null default 0;
+alter table judgments add column batch integer not null default 0;
+drop index judgments_by_judge;
+create index judgments_by_judge on judgments (task, judge, batch);
+
+drop trigger articles_no_delete;
+create trigger articles_no_delete before delete on articles when (select owner from bulk) is null
+begin select raise(abort, 'articles are never altered'); end;
+drop trigger judgments_no_delete;
+create trigger judgments_no_delete before delete on judgments
+when old.batch <= (select done from bulk) and old.task in (select id from tasks)
+begin select raise(abort, 'judgments are never altered'); end;
+
+-- Each step of a judge's unfinished edits. `answer` is the judgment that took them in, and is null until then.
+create table drafts (
+    task text not null, judge text not null, item text not null, created integer not null, answer text,
+    content text not null
+);
+create index drafts_by_judge on drafts (task, judge, item)
+"""
+
+
+@migrations()
+def add_bulk_writes_and_drafts(db: Database) -> None:
+    for statement in _BULK_WRITES.split(";\n"):
+        db.execute(statement)

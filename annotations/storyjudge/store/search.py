@@ -1,18 +1,16 @@
 """Choosing articles, and the index that finds them by their words."""
 
 import re
-import time
 from dataclasses import dataclass
 from datetime import date
 
+from storyjudge.store.bulk import Pacer
 from storyjudge.store.database import Store
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 
 MATCHING = "key in (select rowid from articles_search where articles_search match ?)"
 
-_STEP_SECONDS, _PAUSE_SECONDS = 0.3, 0.02
-_ARTICLES_AT_ONCE = 500
 # Chinese, Japanese and Thai have no spaces, so the index holds whole phrases and cannot find a word in one.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 
@@ -68,17 +66,13 @@ EVERYTHING = Selection()
 
 
 def index_new_articles(store: Store, progress: Progress = silent) -> None:
-    """In short transactions with pauses between, so that a judge's answer can be saved meanwhile."""
-    last, done = store.value("select max(key) from articles") or 0, int(store.meta("indexed") or 0)
-    first = done
+    last, done = store.value("select last_article from bulk"), int(store.meta("indexed") or 0)
+    first, pacer = done, Pacer(store)
     while done < last:
         progress("Indexing for search", done - first, last - first)
-        with store.writing(only_cache=True):
-            began, done = time.monotonic(), int(store.meta("indexed") or 0)
-            while done < last and time.monotonic() - began < _STEP_SECONDS:
-                end = min(last, done + _ARTICLES_AT_ONCE)
-                rows = "select key, title, text from articles where key > ? and key <= ?"
-                store.rows(f"insert into articles_search (rowid, title, text) {rows}", done, end)
-                done = end
+        with pacer.step(min(pacer.size, last - done)):
+            start = int(store.meta("indexed") or 0)  # Another connection may have done some.
+            done = max(start, min(last, start + pacer.size))
+            rows = "select key, title, text from articles where key > ? and key <= ?"
+            store.rows(f"insert into articles_search (rowid, title, text) {rows}", start, done)
             store.set_meta("indexed", str(done))
-        time.sleep(_PAUSE_SECONDS * (done < last))

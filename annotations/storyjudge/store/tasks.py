@@ -5,13 +5,12 @@ from typing import Any
 
 import orjson
 
-from storyjudge.judging.model import Item, Option, Question, Task
+from storyjudge.judging.model import IMPORTED, RESTORED, Item, Option, Question, Task
 from storyjudge.kinds import find_kind
-from storyjudge.store.database import Store, now, to_json
+from storyjudge.store.bulk import SHOWN, bulk_write
+from storyjudge.store.database import Store, insert_statement, now, to_json
 from storyjudge.wording import choices, tidy
 from storyjudge_engine.errors import StoryjudgeError
-
-_ITEMS = "select id, article_ids, fields, shown, judges, expected from items where task = ?"
 
 
 def questions_from(stored: Sequence[Any]) -> tuple[Question, ...]:
@@ -32,9 +31,14 @@ class TaskStore:
         self._store = store
 
     def all(self) -> list[Task]:
+        """Each at its latest revision."""
+        return list({task.id: task for task in self.revisions()}.values())
+
+    def revisions(self) -> list[Task]:
+        """Every task as it was at each of its revisions, oldest first."""
         rows = self._store.rows(
-            "select id, name, kind, way, judges, seed, tasks.created, private, max(number), questions, guidelines "
-            "from tasks join revisions on task = id group by id order by tasks.rowid"
+            "select id, name, kind, way, judges, seed, tasks.created, private, number, questions, guidelines "
+            "from tasks join revisions on task = id order by tasks.rowid, number"
         )
         return [
             Task(
@@ -43,6 +47,9 @@ class TaskStore:
             )
             for id_, name, kind, way, judges, seed, created, private, revision, questions, guidelines in rows
         ]
+
+    def exists(self, task: Task) -> bool:
+        return bool(self._store.value("select 1 from tasks where id = ?", task.id))
 
     def find(self, name: str) -> Task | None:
         return next((task for task in self.all() if task.name == tidy(name)), None)
@@ -59,45 +66,66 @@ class TaskStore:
             raise StoryjudgeError(f"There is already a task called {name!r}.")
         return tidy(name)
 
-    def add(self, task: Task, items: Sequence[Item]) -> None:
-        with self._store.writing():
-            self.check_new_name(task.name)
-            described = (task.kind.name, task.way, to_json(task.judges), task.seed, task.created, to_json(task.private))
-            self._store.insert("tasks", [(task.id, task.name, *described)])
+    def add(self, task: Task, items: Sequence[Item] = ()) -> None:
+        with bulk_write(self._store):
+            self.add_without_revision(task)
             self.add_revision(task)
             self.add_items(task, items)
 
+    def add_without_revision(self, task: Task) -> None:
+        with bulk_write(self._store) as bulk:
+            self.check_new_name(task.name)
+            described = (task.kind.name, task.way, to_json(task.judges), task.seed, task.created, to_json(task.private))
+            bulk.at_end(insert_statement("tasks", 8), task.id, task.name, *described)
+
     def add_revision(self, task: Task) -> None:
-        self._store.insert("revisions", [(task.id, task.revision, now(), to_json(task.questions), task.guidelines)])
+        with bulk_write(self._store) as bulk:
+            row = (task.id, task.revision, now(), to_json(task.questions), task.guidelines)
+            bulk.at_end(insert_statement("revisions", 5), *row)
 
     def add_items(self, task: Task, items: Sequence[Item]) -> None:
-        self._store.insert(
-            "items",
-            [
+        with bulk_write(self._store) as bulk:
+            rows = (
                 (
                     *(task.id, item.id, to_json(item.article_ids), to_json(item.fields), to_json(item.shown)),
-                    *(item.judges and to_json(item.judges), item.expected),
+                    *(item.judges and to_json(item.judges), item.expected, bulk.batch),
                 )
-                for item in items
-            ],
+                for item in sorted(items, key=lambda item: item.id)
+            )
+            bulk.run([insert_statement("items", 8) + " on conflict do nothing"], rows)
+
+    def remove_if_only_imported(self, task: Task) -> None:
+        """A task that holds nothing but what came from files."""
+        with bulk_write(self._store) as bulk:
+            last = self._store.value("select max(rowid) from judgments") or 0
+            own_work = f"select 1 from judgments where task = ? and origin not in ('{IMPORTED}', '{RESTORED}')"
+            if self._store.value(own_work, task.id):
+                return
+            with self._store.writing():
+                if self._store.value("select 1 from judgments where rowid > ? and +task = ?", last, task.id):
+                    return
+                self._store.rows("delete from revisions where task = ?", task.id)
+                self._store.rows("delete from tasks where id = ?", task.id)
+            bulk.sweep()
+
+    def items(self, task: Task, ids: Sequence[str] | None = None) -> list[Item]:
+        """These, or all of them."""
+        sql = (
+            "select items.id, article_ids, fields, shown, judges, expected "
+            "from json_each(?) cross join items on task = ? and items.id = value"
         )
-
-    def items(self, task: Task) -> list[Item]:
-        return list(map(_item, self._store.rows(_ITEMS, task.id)))
-
-    def item(self, task: Task, item_id: str) -> Item:
-        return _item(self._store.rows(f"{_ITEMS} and id = ?", task.id, item_id)[0])
+        return list(map(_item, self._store.look_up(sql, self.item_ids(task) if ids is None else ids, task.id)))
 
     def item_ids(self, task: Task, judge: str | None = None) -> list[str]:
         """All the items, or one judge's share."""
-        rows = self._store.rows(
-            "select id from items where task = ?1 and "
-            "(?2 is null or judges is null or exists (select 1 from json_each(judges) where value = ?2))",
+        return self._store.column(
+            f"select id as value from items where task = ?1 and {SHOWN} and "
+            "(?2 is null or judges is null or exists (select 1 from json_each(judges) given where given.value = ?2))",
             task.id,
             judge,
         )
-        return [found for (found,) in rows]
 
     def checks(self, task: Task) -> dict[str, str]:
         """The known answer of each check item."""
-        return dict(self._store.rows("select id, expected from items where task = ? and expected is not null", task.id))
+        sql = f"select id, expected from items where task = ? and expected is not null and {SHOWN}"
+        return dict(self._store.rows(sql, task.id))

@@ -10,6 +10,7 @@ from storyjudge.judging.disputes import Adjudication, Aspect, Dispute, aspects
 from storyjudge.judging.model import SPANS, Answer
 from storyjudge.judging.regions import GROUPS
 from storyjudge.reports.tables import Cell
+from storyjudge_app.judge.autosave import Autosave
 from storyjudge_app.judge.desk import Desk
 from storyjudge_app.judge.item_panel import ItemPanel
 from storyjudge_app.shell import Shell
@@ -133,13 +134,29 @@ class AdjudicationView(Desk):
     def _edit(self) -> None:
         start = self.work.ruling(self._dispute) or self._choices[0][1]
         if self.work.task.way == "grouping":
-            self._regroup(start)
+            self._regroup(self.work.draft(self._dispute).get("details", start))
             return
         dialog, desk = QDialog(self), Desk(self.work.task, "Your own answer")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle("Give your own answer")
-        editor = ItemPanel(self._shell, self.work.task, desk.keys)
-        editor.answered.connect(lambda answer: dialog.accept() if desk.attempt(partial(self._rule, answer)) else None)
+        dispute, work = self._dispute, self.work
+
+        def load() -> None:
+            editor.load(dispute.item, self._articles, start, work.draft(dispute))
+
+        def undo() -> None:
+            if desk.save_edits() and desk.attempt(partial(work.undo_edit, dispute)):
+                load()
+
+        def rule(answer: Answer) -> None:
+            if desk.save_edits() and desk.attempt(partial(self._rule, answer)):
+                dialog.accept()
+
+        editor = ItemPanel(self._shell, work.task, desk, desk.keys.button("undo", "Undo", undo))
+        edits = Autosave(desk, lambda continuing: work.save_draft(dispute, continuing=continuing, **editor.draft()))
+        editor.editor.edited.connect(edits.edited)
+        editor.editor.typing_ended.connect(edits.flush)
+        editor.answered.connect(rule)
         desk.set_body(editor)
         desk.bar.hide()
         desk.setFocusProxy(editor)
@@ -147,18 +164,27 @@ class AdjudicationView(Desk):
         dialog.setLayout(column(desk))
         dialog.resize(self.window().size() * 0.95)
         dialog.open()
-        editor.load(self._dispute.item, self._articles, start)
+        load()
 
     def _regroup(self, start: Answer) -> None:
         number_of = {id_: number for number, group in enumerate(start[GROUPS], 1) for id_ in group}
         ordered = sorted(self._articles, key=lambda article: number_of.get(article.id, 0))
         boxes = {a.id: spin_box(a.headline, number_of.get(a.id, len(ordered) + at), 1) for at, a in enumerate(ordered)}
 
-        def rule() -> None:
+        def chosen() -> Answer:
             groups: dict[int, list[str]] = {}
             for id_, box in boxes.items():
                 groups.setdefault(box.value(), []).append(id_)
-            self._rule({GROUPS: list(groups.values())})
+            return {GROUPS: list(groups.values())}
+
+        def rule() -> None:
+            self._rule(chosen())
+
+        def keep(_: int) -> None:
+            self.attempt(lambda: self.work.save_draft(self._dispute, continuing=True, details=chosen()))
+
+        for box in boxes.values():
+            box.valueChanged.connect(keep)
 
         dialog, scroll = (
             FormDialog(self, "Give each article's group", "Settle", rule),

@@ -31,7 +31,7 @@ class _Query(NamedTuple):
     descending: bool
 
     def keys(self, project: Project, progress: Progress) -> list[int]:
-        return project.articles.keys(self.selection, self.order, descending=self.descending, progress=progress)
+        return list(project.articles.keys(self.selection, self.order, descending=self.descending, progress=progress))
 
 
 class ArticlesScreen(Screen):
@@ -65,7 +65,7 @@ class ArticlesScreen(Screen):
         self.setFocusProxy(self.filters.search)
 
     def refresh(self) -> None:
-        if not self.shell.project.articles.last_key():
+        if not self.shell.project.articles.count():
             advice = "Drop files or folders here: tables, feeds, saved pages, or the exports of news archives."
             self.advise(
                 "newspaper-variant-outline",
@@ -96,12 +96,12 @@ class ArticlesScreen(Screen):
         def find(project: Project, progress: Progress) -> tuple[list[int], int, int]:
             if reading:
                 keys = query.keys(project, progress)
-                return keys, len(keys), keys.index(reading)
+                return keys, len(keys), keys.index(reading) if reading in keys else 0
             return *project.articles.first_keys(*query, _FIRST_ROWS, progress), 0
 
         def found(result: tuple[list[int], int, int]) -> None:
             self._keys, count, current = result
-            self._query, self._wants_all, total = query, False, self.shell.project.articles.last_key()
+            self._query, self._wants_all, total = query, False, self.shell.project.articles.count()
             self.count.setText(f"{count:,} of {total:,}" if count < total else counted(total, "article"))
             self.reader.show_article(None)
             self.table.fill(_COLUMNS, count, self._cells, current)
@@ -125,7 +125,7 @@ class ArticlesScreen(Screen):
         self._read(self.table.row)
 
     def _fetch(self, key: int) -> Article:
-        return self.shell.project.articles.at([key])[0]
+        return next(iter(self.shell.project.articles.at([key])), Article("(removed)"))
 
     def _read(self, at: int) -> None:
         key = self._key(at)

@@ -48,10 +48,8 @@ class DetectScreen(Screen):
         self.runs.doubleClicked.connect(lambda index: self._explore(index.row()))
         self.runs.entered_row.connect(self._explore)
         choices = QFormLayout()
-        choices.addRow(
-            "Detector",
-            row((self.detector, 1), label("Preset"), (self.preset, 1), button("Save preset", self._save_preset)),
-        )
+        choices.addRow("Detector", self.detector)
+        choices.addRow("Preset", row((self.preset, 1), button("Save preset", self._save_preset)))
         left = column(choices, self._summary, (self._scroll, 1))
         starting = column(
             *(row(label("Articles", "heading"), (self._count, 1)), self.filters, self.histogram, self.peaks),
@@ -68,7 +66,7 @@ class DetectScreen(Screen):
 
     def refresh(self) -> None:
         project = self.shell.project
-        if not project.articles.last_key():
+        if not project.articles.count():
             self.advise(
                 "radar",
                 "Nothing to search yet",

@@ -33,7 +33,7 @@ class Board(QWidget):
             Reader(),
         )
         self.members, self.suggestions = ArticleList("Articles of the group"), ArticleList("Suggested neighbours")
-        self._status = label(role="muted")
+        self._status = label(role="muted", wrap=True)
         self._suggest_later = QTimer(self, singleShot=True, interval=30)
         self._suggest_later.timeout.connect(self._suggest)
         for view in (self.groups, self.members):
@@ -53,13 +53,13 @@ class Board(QWidget):
                 *(keys.button("merge", "Merge", self._merge), keys.button("split", "Split off", self._split)),
                 *(keys.button("cut", "Pick up", self._pick_up), keys.button("paste", "Move here", self._put_down)),
                 *(keys.button("rename", "Rename", self._rename), keys.button("search", "Search", self.search.setFocus)),
-                *(keys.button("undo", "Undo"), None, self._status),
+                *(None, keys.button("undo", "Undo")),
                 margin=8,
                 spacing=0,
             ),
             "card",
         )
-        left = panel(column(self.search, (self.groups, 1)))
+        left = panel(column(self.search, (self.groups, 1), self._status))
         middle = panel(
             column(
                 label("In this group", "heading"),

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QTextDocument
+from PySide6.QtGui import QHideEvent, QTextDocument
 from PySide6.QtWidgets import QApplication, QLineEdit, QProgressBar, QTextBrowser, QWidget
 
 from storyjudge import StoryjudgeError
@@ -39,8 +39,9 @@ class Desk(QWidget):
     def __init__(self, task: Task, who: str, *, can_leave: bool = True) -> None:
         super().__init__()
         self.keys = Keys(self)
+        self.autosaves: list[Callable[[], bool]] = []  # Each saves what is waiting, and says whether it could.
         self.count, self.problem, self.bar = (
-            label(role="muted"),
+            label(role="muted", wrap=True),
             label(role="trouble", wrap=True),
             QProgressBar(textVisible=False),
         )
@@ -76,8 +77,14 @@ class Desk(QWidget):
             self.setFocus()
         elif self.guidelines.isVisible():
             self.guidelines.hide()
-        elif can_leave:
+        elif can_leave and self.save_edits():
             self.left.emit()
+
+    def save_edits(self) -> bool:
+        return all(flush() for flush in self.autosaves)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.save_edits()
 
     @property
     def ready(self) -> bool:

@@ -60,12 +60,12 @@ def merge_packets(shell: Shell, paths: Sequence[Path] = ()) -> None:
             "Merge",
             lambda: shell.write("Merging", lambda project, _: project.tasks.apply_merge(merge), aside=False),
         )
-        advice = "The project is backed up first." if merge.new_rows else "These files hold nothing new."
-        dialog.form.addRow(label(advice, "muted"))
+        advice = "These files hold nothing new." if merge.is_empty else "The project is backed up first."
+        dialog.form.addRow(label(" ".join([*merge.remarks(), advice]), "muted", wrap=True))
         dialog.form.addRow(table)
         table.show_table(merge.table())
-        dialog.confirm.setEnabled(bool(merge.new_rows))
-        dialog.resize(640, 360)
+        dialog.confirm.setEnabled(not merge.is_empty)
+        dialog.resize(720, 360)
         dialog.open()
         dialog.confirm.setFocus()
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from storyjudge import Article
@@ -17,6 +18,9 @@ from storyjudge_app.widgets.reader import Reader
 
 class Editor(QWidget):
     """Shows the claim and its articles. As it stands it corrects nothing, which is all that a verdict needs."""
+
+    edited = Signal(bool)  # With whether the judge is still typing.
+    typing_ended = Signal()
 
     def __init__(self, shell: Shell, task: Task, keys: Keys, reader: Reader) -> None:
         super().__init__()
@@ -38,9 +42,12 @@ class Editor(QWidget):
         self.item = item
         self.title.setText(item.title)
         self.about.setText(self.describe(articles))
-        unticked = set(item.article_ids).difference(answer[MEMBERS]) if MEMBERS in answer else None
         tags = self.task.kind.tags(item.fields, {})
-        self.articles.show_articles(articles, [tags.get(article.id, "") for article in articles], unticked)
+        self.articles.show_articles(articles, [tags.get(article.id, "") for article in articles])
+        self.show_values(answer)
+
+    def show_values(self, answer: Answer) -> None:
+        """Without moving from the article in hand."""
 
     def describe(self, articles: Sequence[Article]) -> str:
         facts = [f"{name}: {text}" for name, text in self.task.kind.facts(self.item.fields)]
@@ -56,6 +63,7 @@ class Editor(QWidget):
 class MembersEditor(Editor):
     def __init__(self, shell: Shell, task: Task, keys: Keys, reader: Reader) -> None:
         super().__init__(shell, task, keys, reader)
+        self.articles.ticks_changed.connect(lambda: self.edited.emit(False))
         untick = keys.button("untick", "Does not belong", self.articles.toggle)
         self.body.addLayout(
             row(untick, keys.button("down", "Next article"), keys.button("up", "Previous"), None, spacing=0)
@@ -69,6 +77,9 @@ class MembersEditor(Editor):
             ", ".join(self.item.shown.get("terms", ())),
         )
         return "  ·  ".join(filter(None, parts))
+
+    def show_values(self, answer: Answer) -> None:
+        self.articles.untick(set(self.item.article_ids).difference(answer[MEMBERS]))
 
     def values(self) -> dict[str, Any]:
         return {MEMBERS: [article for article in self.item.article_ids if article not in self.articles.unticked]}

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QTabBar
 from storyjudge import Article
 from storyjudge.fields import HINTS, Field
 from storyjudge.judging.answers import form_fields
-from storyjudge.judging.model import MISSED, Answer, Item, Task
+from storyjudge.judging.model import MISSED, Answer, Task
 from storyjudge.kinds import EVENTS, INFOBOX, NAMED_EVENTS
 from storyjudge.wording import tidy
 from storyjudge_app.judge.editors import Editor
@@ -40,6 +40,8 @@ class FormEditor(Editor):
         for at, field in enumerate(self._fields):
             edit = self.edits[field.name] = line_edit(field.label)
             edit.returnPressed.connect(self.setFocus)
+            edit.textEdited.connect(lambda _: self.edited.emit(True))
+            edit.editingFinished.connect(self.typing_ended)
             edit.installEventFilter(self)
             line, place = divmod(at, _ABREAST) if field in short else (at, 0)
             grid.addWidget(label(field.label, "muted"), line, 2 * place)
@@ -80,8 +82,7 @@ class FormEditor(Editor):
         cut_off = edit.hasFocus() and edit.fontMetrics().horizontalAdvance(edit.text()) > edit.width()
         return "\n".join([*self.disagreements(), edit.text()[:400] if cut_off else advice])
 
-    def load(self, item: Item, articles: Sequence[Article], answer: Answer) -> None:
-        super().load(item, articles, answer)
+    def show_values(self, answer: Answer) -> None:
         self._records = [{field.name: answer.get(field.name) for field in self._fields}, *map(dict, answer[MISSED])]
         self._rebuild_tabs(0)
 
@@ -118,12 +119,14 @@ class FormEditor(Editor):
             before = f"{edit.text()}; " if self._target.is_list and edit.text().strip() else ""
             edit.setText(before + tidy(span["surface"]))
             edit.setModified(True)
+            self.edited.emit(False)
 
     def _locate(self) -> None:
         def chosen(place: dict[str, Any]) -> None:
             self._keep_edits()
             self._records[self._shown] |= {name: value for name, value in place.items() if name in self.edits}
             self._display(self._shown)
+            self.edited.emit(False)
 
         known = self.edits["place"].text().partition(";")[0] if "place" in self.edits else self.item.fields["surface"]
         selected = self.reader.textCursor().hasSelection() and self.reader.selection()
@@ -139,6 +142,7 @@ class FormEditor(Editor):
         if self._shown:
             del self._records[self._shown]
             self._rebuild_tabs(0)
+            self.edited.emit(False)
 
     def values(self) -> dict[str, Any]:
         self._keep_edits()

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from storyjudge.describing import background
-from storyjudge.judging.workbench import Pair, Workbench
+from storyjudge.judging.workbench import CONFLICT, Pair, Workbench
 from storyjudge.wording import counted
 from storyjudge_app.judge.board import Board
 from storyjudge_app.judge.desk import Desk
@@ -123,6 +123,9 @@ class GroupingView(Desk):
             for side, caption, first in zip(self.sides, self._captions, (pair.left, pair.right), strict=True):
                 group = [first, *(id_ for id_ in self.bench.partition.group(first) if id_ != first)]
                 caption.setText(f"Your group of {len(group):,}" if len(group) > 1 else "One article")
+                if pair.strategy == CONFLICT:
+                    group = [first]
+                    caption.setText("You had these together in one copy, and apart in another")
                 side.show_articles(self.bench.articles(group[:_MOST_SHOWN]), terms=terms)
         self._count()
         self.shown_anew()

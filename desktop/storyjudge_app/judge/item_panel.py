@@ -1,7 +1,9 @@
 """One item: the claim on the left, the article on the right, and the questions below."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -9,10 +11,10 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from storyjudge import Article
 from storyjudge.judging.answers import has_members, proposal
 from storyjudge.judging.model import Answer, Item, Option, Question, Task
+from storyjudge_app.judge.desk import Desk
 from storyjudge_app.judge.editors import Editor, MembersEditor
 from storyjudge_app.judge.form_editor import FormEditor
 from storyjudge_app.judge.marking_editor import MarkingEditor
-from storyjudge_app.keys import Keys
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, panel, row, splitter
 from storyjudge_app.widgets.reader import Reader
@@ -23,8 +25,9 @@ _KEYED_ANSWERS = 9
 class ItemPanel(QWidget):
     answered = Signal(object)
 
-    def __init__(self, shell: Shell, task: Task, keys: Keys, *tools: QWidget) -> None:
+    def __init__(self, shell: Shell, task: Task, desk: Desk, *tools: QWidget) -> None:
         super().__init__()
+        keys, self._desk = desk.keys, desk
         self._task, self._keys, self.reader = task, keys, Reader()
         way = {"form": FormEditor, "marking": MarkingEditor}.get(
             task.way, MembersEditor if has_members(task) else Editor
@@ -69,25 +72,28 @@ class ItemPanel(QWidget):
             return panel(row(asking, *answers, None, spacing=12))
         return panel(column(asking, *(row(*answers[at : at + 6], None) for at in range(0, len(answers), 6))))
 
-    def load(self, item: Item, articles: Sequence[Article], earlier: Answer | None = None) -> None:
-        self.editor.load(item, articles, proposal(self._task, item) | dict(earlier or {}))
-        self.start_over()
+    def load(self, item: Item, articles: Sequence[Article], earlier: Answer, draft: Mapping[str, Any]) -> None:
+        values = proposal(self._task, item) | dict(earlier) | deepcopy(draft.get("details", {}))
+        if item.id == self.editor.item.id:
+            self.editor.show_values(values)  # After an undo, the judge keeps their place in the article.
+        else:
+            self.editor.load(item, articles, values)
+        self._chosen = dict(draft.get("chosen", {}))
+        self.questions.setCurrentIndex(len(self._chosen))
         self.setFocus()
 
-    def start_over(self) -> bool:
-        """Go back to the first question, and say whether any had been answered."""
-        begun, self._chosen = bool(self._chosen), {}
-        self.questions.setCurrentIndex(0)
-        return begun
+    def draft(self) -> dict[str, Any]:
+        return {"details": deepcopy(self.editor.values()), "chosen": dict(self._chosen)}
 
     def _choose(self, question: Question, option: Option) -> None:
-        self._chosen[question.id] = option.id
-        if len(self._chosen) < len(self._task.questions):
+        if not self._desk.ready:
+            return
+        if len(self._chosen) + 1 < len(self._task.questions):
+            self._chosen[question.id] = option.id
             self.questions.setCurrentIndex(len(self._chosen))
+            self.editor.edited.emit(False)
         else:
-            self._send()
+            self._send({question.id: option.id})
 
-    def _send(self) -> None:
-        answer = self.editor.values() | self._chosen
-        self.start_over()
-        self.answered.emit(answer)
+    def _send(self, last: Mapping[str, str] | None = None) -> None:
+        self.answered.emit(self.editor.values() | self._chosen | dict(last or {}))

@@ -5,7 +5,7 @@ from typing import Any
 
 from storyjudge import Article
 from storyjudge.judging.answers import entry_key
-from storyjudge.judging.model import SPANS, Answer, Item, Task
+from storyjudge.judging.model import SPANS, Answer, Task
 from storyjudge.kinds import PLACES, has_point
 from storyjudge.reports.tables import Cell
 from storyjudge.wording import tidy
@@ -39,8 +39,13 @@ class MarkingEditor(Editor):
     def describe(self, articles: Sequence[Article]) -> str:
         return "Select with the mouse, or with Shift and the arrows. Ctrl and an arrow moves by words."
 
-    def load(self, item: Item, articles: Sequence[Article], answer: Answer) -> None:
-        super().load(item, articles, answer)
+    def _change(self, spans: list[dict[str, Any]]) -> None:
+        before = self.spans
+        self._show(spans)
+        if self.spans != before:
+            self.edited.emit(False)
+
+    def show_values(self, answer: Answer) -> None:
         self._show([{"field": "text", **span} for span in answer[SPANS]])
 
     def _show(self, spans: list[dict[str, Any]]) -> None:
@@ -57,7 +62,7 @@ class MarkingEditor(Editor):
         # A place's offsets are into the text.
         if (span := self.reader.selection()) and (span["field"] == "text" or self.task.kind is not PLACES):
             replaced = next((old for old in self.spans if _overlap(old, span)), {})
-            self._show([*(old for old in self.spans if not _overlap(old, span)), replaced | span])
+            self._change([*(old for old in self.spans if not _overlap(old, span)), replaced | span])
 
     def _in_hand(self) -> list[dict[str, Any]]:
         """The marks under the selection, or the one chosen in the list."""
@@ -66,12 +71,12 @@ class MarkingEditor(Editor):
 
     def _remove(self) -> None:
         gone = self._in_hand()
-        self._show([span for span in self.spans if span not in gone])
+        self._change([span for span in self.spans if span not in gone])
 
     def _locate(self) -> None:
         def chosen(place: dict[str, Any]) -> None:
             point = {name: place[name] for name in ("lat", "lon")}
-            self._show([span | point if span["surface"] == marks[0]["surface"] else span for span in self.spans])
+            self._change([span | point if span["surface"] == marks[0]["surface"] else span for span in self.spans])
 
         if marks := self._in_hand():
             PlaceSearch(self, self.shell, marks[0]["surface"], chosen).open()

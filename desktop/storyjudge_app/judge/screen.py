@@ -10,6 +10,7 @@ from storyjudge_app.importing import import_judgments
 from storyjudge_app.judge.desk import Desk, MarkdownView
 from storyjudge_app.judge.dialogs import merge_packets, revise_task
 from storyjudge_app.judge.grouping_view import GroupingView
+from storyjudge_app.judge.history import settle_conflicts, show_history
 from storyjudge_app.judge.session_view import SessionView
 from storyjudge_app.judge.wizard import TaskWizard
 from storyjudge_app.shell import ANSWER_FILES, Shell
@@ -28,6 +29,7 @@ class JudgeScreen(Screen):
         more = button("More", lambda: None)
         menu = QMenu(more)
         menu.addAction("Revise labels and guidelines…", lambda: revise_task(shell, self._task()))
+        menu.addAction("History of the answers…", lambda: show_history(shell, self.task.value))
         menu.addAction("Export judgments…", self._export)
         menu.addAction("Import judgments…", lambda: import_judgments(shell))
         more.setMenu(menu)
@@ -39,7 +41,9 @@ class JudgeScreen(Screen):
             button("New task", self._new_task, "plus"),
         )
         entry = panel(row((self._about, 1), label("I am"), self.judge, self.start, margin=14), "card")
-        progress = column(label("Progress", "heading"), (self.dashboard, 1))
+        self.conflicts = button("", lambda: settle_conflicts(shell, self.task.value), "alert-outline")
+        self.conflicts.hide()
+        progress = column(row(label("Progress", "heading"), None, self.conflicts), (self.dashboard, 1))
         guidelines = column(label("Guidelines", "heading"), (self._guidelines, 1))
         self.set_content(column(heading, entry, (row((progress, 3), (guidelines, 2), spacing=14), 1), spacing=12))
         self.setFocusProxy(self.start)
@@ -77,6 +81,9 @@ class JudgeScreen(Screen):
 
         def show(table: Table) -> None:
             self.dashboard.show_table(table)
+            conflicts = sum(row.get("In conflict", 0) for row in table.records())
+            self.conflicts.setText(f"Settle {counted(conflicts, 'conflict')}")
+            self.conflicts.setVisible(bool(conflicts))
 
         self.shell.read(self.dashboard, lambda project, _: project.tasks.progress(task.name), show)
 

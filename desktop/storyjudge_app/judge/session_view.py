@@ -1,14 +1,15 @@
 """A judge going through their items."""
 
 from collections.abc import Callable
-from copy import deepcopy
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QStackedWidget
 
-from storyjudge.judging.model import Answer, Judgment
+from storyjudge.judging.model import Answer
 from storyjudge.judging.session import Session
+from storyjudge.wording import counted
+from storyjudge_app.judge.autosave import Autosave
 from storyjudge_app.judge.desk import Desk
 from storyjudge_app.judge.item_panel import ItemPanel
 from storyjudge_app.shell import Shell
@@ -20,8 +21,7 @@ class SessionView(Desk):
     def __init__(self, shell: Shell, session: Session, packet_name: str | None = None) -> None:
         super().__init__(session.task, session.judge, can_leave=not packet_name)
         self.session, keys = session, self.keys
-        self.note, self.earlier = line_edit("Note", hint="A note, saved with your answer"), label(role="muted")
-        self._unsaved: dict[str, tuple[Answer, str]] = {}  # Edits and notes, while the judge looks at other items.
+        self.note, self.earlier = line_edit("Note", hint="A note on this item"), label(role="muted", wrap=True)
         self.note.returnPressed.connect(self.setFocus)
         keys.bind("undo", self._undo)
         keys.bind("back", lambda: self._look(-1))
@@ -31,7 +31,13 @@ class SessionView(Desk):
             keys.button("note", "Note", self._write_note),
             keys.button("undo", "Undo"),
         )
-        self.panel = ItemPanel(shell, session.task, keys, *tools)
+        self.panel = ItemPanel(shell, session.task, self, *tools)
+        edits = Autosave(self, lambda continuing: session.save_draft(continuing=continuing, **self.panel.draft()))
+        self.panel.editor.edited.connect(edits.edited)
+        self.panel.editor.typing_ended.connect(edits.flush)
+        notes = Autosave(self, lambda continuing: session.note(self.note.text(), continuing=continuing))
+        self.note.textEdited.connect(lambda _: notes.edited(True))
+        self.note.editingFinished.connect(notes.flush)
         self.panel.answered.connect(self._answer)
         self._revisit = keys.button("skip", "Look at the skipped items", self._revisit_skipped, "primary")
         advice = (
@@ -46,13 +52,13 @@ class SessionView(Desk):
         self._end = empty_state("check-circle-outline", "That was the last one", advice, *actions)
         self._end.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._pages = QStackedWidget()
-        self._pages.addWidget(panel(column((self.panel, 1), row(self.earlier, (self.note, 1)), spacing=4)))
+        self._pages.addWidget(panel(column((self.panel, 1), row((self.earlier, 1), (self.note, 1)), spacing=4)))
         self._pages.addWidget(self._end)
         self.set_body(self._pages)
         self.guidelines.setVisible(bool(packet_name) and not session.answered + session.skipped)
         self._show()
 
-    def _show(self, draft: Judgment | None = None) -> None:
+    def _show(self) -> None:
         session = self.session
         self.bar.setRange(0, session.total)
         self.bar.setValue(session.answered)
@@ -63,28 +69,34 @@ class SessionView(Desk):
         self._pages.setCurrentIndex(session.item is None)
         self.setFocusProxy(self.panel if session.item else self._end)
         if session.item:
-            start = session.earlier or draft
-            answer, note = self._unsaved.pop(session.item.id, (start.answer, start.note) if start else ({}, ""))
-            self.note.setText(note)
-            self.note.setVisible(bool(self.note.text()))
+            self.note.setText(session.noted)
+            self.note.setVisible(bool(session.noted))
             self.earlier.setText(self._reminder())
-            self.earlier.setVisible(bool(session.earlier))
-            self.panel.load(session.item, session.articles(), answer)
+            self.earlier.setVisible(bool(self.earlier.text()))
+            start = session.earlier or next(iter(session.conflict), None)
+            self.panel.load(session.item, session.articles(), start.answer if start else {}, session.draft)
         else:
-            self._revisit.setVisible(bool(session.skipped))
+            changed = len(session.unfinished())
+            waiting = f"Look at {counted(changed, 'answer')} that you edited but did not confirm"
+            self.keys.relabel(self._revisit, waiting if changed else "Look at the skipped items")
+            self._revisit.setVisible(bool(session.skipped or changed))
             self._end.setFocus()
         self.shown_anew()
 
     def _reminder(self) -> str:
-        if not (earlier := self.session.earlier):
+        session = self.session
+        if session.conflict:
+            said = " or ".join(f"“{session.in_words(row)}”" for row in session.conflict)
+            return f"In different copies you answered {said}. Answer again to settle it."
+        if not (earlier := session.earlier):
             return ""
         if earlier.status == "skipped":
             return "You skipped this one."
-        said = ", ".join(question.labels()[earlier.answer[question.id]] for question in self.session.task.questions)
-        return f"You answered {said or 'this one'}. Answering again replaces that."
+        said = ", ".join(question.labels()[earlier.answer[question.id]] for question in session.task.questions)
+        return f"You answered {said or 'this one'}. Edits count once you answer again."
 
     def _step(self, save: Callable[[], object]) -> None:
-        if self.ready and self.attempt(save):
+        if self.ready and self.save_edits() and self.attempt(save):
             self._show()
 
     def _answer(self, answer: Answer) -> None:
@@ -97,19 +109,11 @@ class SessionView(Desk):
         self._step(self.session.revisit_skipped)
 
     def _undo(self) -> None:
-        """The item comes back with the ticks, edits and note that it had, so that only the slip needs mending."""
-
-        def undo() -> None:
-            if undone := self.session.undo():
-                self._show(undone)
-
-        if not self.panel.start_over():
-            self.attempt(undo)
+        if self.save_edits() and self.attempt(self.session.undo):
+            self._show()
 
     def _look(self, step: int) -> None:
-        if 0 <= self.session.position + step < self.session.total:
-            if self.session.item:
-                self._unsaved[self.session.item.id] = deepcopy(self.panel.editor.values()), self.note.text()
+        if 0 <= self.session.position + step < self.session.total and self.save_edits():
             self.session.go(self.session.position + step)
             self._show()
 

@@ -86,6 +86,7 @@ class _Painter(QStyledItemDelegate):
 
 class ArticleList(QListView):
     moved = Signal(object)  # To this article, or None.
+    ticks_changed = Signal()
 
     def __init__(self, name: str = "Articles", lines: int = 2) -> None:
         super().__init__()
@@ -112,11 +113,9 @@ class ArticleList(QListView):
     def selected(self) -> list[str]:
         return [self.articles[index.row()].id for index in self.selectedIndexes()]
 
-    def show_articles(
-        self, articles: Sequence[Article], tags: Sequence[str] = (), unticked: set[str] | None = None
-    ) -> None:
+    def show_articles(self, articles: Sequence[Article], tags: Sequence[str] = ()) -> None:
         self._model.beginResetModel()
-        self._model.articles, self._model.tags, self._model.unticked = articles, tags, unticked
+        self._model.articles, self._model.tags, self._model.unticked = articles, tags, None
         self._model.endResetModel()
         if articles:
             self.setCurrentIndex(self._model.index(0))
@@ -144,8 +143,13 @@ class ArticleList(QListView):
 
     def toggle(self) -> None:
         if self._model.unticked is not None and self.article:
-            self._model.unticked ^= {self.article.id}
-            self._model.dataChanged.emit(self.currentIndex(), self.currentIndex())
+            self.untick(self._model.unticked ^ {self.article.id})
+            self.ticks_changed.emit()
+
+    def untick(self, ids: set[str]) -> None:
+        self._model.unticked = ids
+        if self.articles:
+            self._model.dataChanged.emit(self._model.index(0), self._model.index(len(self.articles) - 1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)

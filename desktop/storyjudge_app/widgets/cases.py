@@ -11,6 +11,7 @@ from storyjudge.wording import counted
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.article_list import ArticlePane
 from storyjudge_app.widgets.basics import button, column, label, panel, row, splitter
+from storyjudge_app.widgets.dialogs import confirm
 from storyjudge_app.widgets.tables import LazyTable
 
 _DETAIL_LINES = 6
@@ -79,3 +80,10 @@ class CasesDialog(QDialog):
         if self._correct:
             self._correct(list(self._corrections.values()))
         self.accept()
+
+    def reject(self) -> None:
+        if self._corrections:
+            unsaved = f"You have not saved {counted(len(self._corrections), 'correction')}."
+            confirm(self, self.windowTitle(), unsaved, "Discard", super().reject)
+        else:
+            super().reject()

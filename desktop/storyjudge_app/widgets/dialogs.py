@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from storyjudge import StoryjudgeError
 from storyjudge_app.widgets.basics import button, column, label, line_edit, row
@@ -42,6 +42,13 @@ class FormDialog(QDialog):
             self.complain(error)
         else:
             super().accept()
+
+    def reject(self) -> None:
+        """Esc must not throw a page of writing away without a word."""
+        if any(box.document().isModified() for box in self.findChildren(QPlainTextEdit)):
+            confirm(self, self.windowTitle(), "What you have written here is not saved.", "Discard it", super().reject)
+        else:
+            super().reject()
 
     def complain(self, error: Exception) -> None:
         if not isinstance(error, StoryjudgeError):
