@@ -151,7 +151,10 @@ class Detector:
     ) -> list[Candidate]:
         from threadpoolctl import threadpool_limits
 
-        module = import_module(self.module)
+        try:
+            module = import_module(self.module)
+        except ImportError as error:
+            raise StoryjudgeError(f"The detector {self.name!r} cannot run: {error}. Install it again.") from error
         # Threads only slow our many small products on a busy machine, and they add up sums in any order.
         with threadpool_limits(1):
             return list(module.detect(articles, settings or self.settings(), context or Context()))

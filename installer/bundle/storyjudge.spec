@@ -10,10 +10,12 @@ from bundle.licences import write_licences
 from bundle.pruning import without_broken_links, without_orphans
 from storyjudge_app.registration.windows import WINDOWED_PROGRAM
 
+# Reports state the libraries' versions. Detectors, and some of spaCy's parts, are found by entry points.
+metadata = [entry for package in contents.detector_packages() for entry in copy_metadata(package, recursive=True)]
+
 found = Analysis(
     [str(RECIPES / "entry.py")],
-    # Reports state the libraries' versions, and spaCy finds some of its parts by entry points.
-    datas=contents.data_files() + copy_metadata("storyjudge", recursive=True),
+    datas=contents.data_files() + metadata,
     hiddenimports=contents.hidden_imports(),
     excludes=contents.EXCLUDED_MODULES,
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},

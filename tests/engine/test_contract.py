@@ -1,11 +1,16 @@
 """What every detector promises, whatever it detects."""
 
+import cProfile
 import json
+import tracemalloc
+from contextlib import suppress
+from datetime import UTC, datetime
 
 import pytest
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import Cancelled, StoryjudgeError
+from storyjudge_engine.parallel.workers import Workers
 from storyjudge_engine.places.gazetteer import open_gazetteer
 from storyjudge_engine.records import Article
 from storyjudge_engine.registry import DETECTORS
@@ -38,6 +43,19 @@ def undated(given):
     return given._replace(published=None, time=None)
 
 
+def dated(given, published):
+    moment = datetime.fromisoformat(published)
+    return given._replace(published=published, time=moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+
+
+def daily(*days):
+    """The titles of each day from 1 March, a minute apart."""
+    titles = [(day, title) for day, some in enumerate(days, 1) for title in some]
+    return [
+        dated(article(number, title), f"2026-03-{day:02}T09:{number:02}") for number, (day, title) in enumerate(titles)
+    ]
+
+
 ORDINARY = [article(number, *news) for number, news in enumerate(NEWS)]
 INPUTS = {
     "ordinary": ORDINARY,
@@ -50,6 +68,39 @@ INPUTS = {
     "no dates": [undated(given) for given in ORDINARY],
     "some dates": [undated(given) for given in ORDINARY[::2]] + ORDINARY[1::2],
 }
+
+ROUTINE = ["Lottery numbers drawn tonight", "Weather stays mild inland", "Markets open flat again"]
+BID = [
+    "Norvane bids for Pellam shipyard in takeover worth 820 million",
+    "Pellam shipyard gets takeover bid of 820 million from Norvane",
+    "Norvane takeover bid values Pellam shipyard at 820 million",
+    "Takeover bid: Norvane offers 820 million for Pellam shipyard",
+]
+STRIKE = [
+    "Welders strike at Pellam shipyard over leaked Norvane memo on job cuts",
+    "Pellam welders walk out on strike after Norvane job cuts memo",
+    "Leaked Norvane memo on job cuts starts strike of Pellam welders",
+    "Job cuts memo from Norvane brings welders out on strike at Pellam",
+]
+CYCLONE = [
+    "Thousands flee the coast ahead of Cyclone Amphan",
+    "Cyclone Amphan: ports close as winds rise",
+    "Relief arrives after Cyclone Amphan",
+]
+ARMED = [
+    sentence.format(weapon)
+    for weapon in ("rifle", "pistol", "shotgun", "gunne")
+    for sentence in ("He fired a {} at the crowd", "Officers seized the loaded {} on Monday")
+]
+# For the detectors that rightly find nothing in ORDINARY.
+FRUITFUL = {
+    "boundaries": daily(ROUTINE, BID, STRIKE),
+    "bursts": daily(ROUTINE, ROUTINE, ROUTINE, ROUTINE + BID),
+    "lexicon": daily(ARMED),
+    "named-events": daily(CYCLONE, ROUTINE),
+}
+# The ends of the calendar. With these offsets, the first and the last lie outside it in UTC.
+FAR_DATES = ["0001-01-01T00:00+14:00", "0001-01-01", "9999-12-31", "9999-12-31T23:59-12:00"]
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -64,15 +115,15 @@ def test_no_articles_give_no_candidates(detector):
     assert detector.detect([]) == []
 
 
-@pytest.mark.parametrize("case", INPUTS)
-def test_candidates_are_well_formed_and_repeatable(detector, case):
-    articles, context = INPUTS[case], Context()
-    try:
-        found = detector.detect(articles, context=context)
-    except StoryjudgeError as refusal:
-        # A detector may say what awkward articles lack, but any articles can be grouped.
-        assert case != "ordinary" and detector.kind != "clustering", refusal
-        return
+def fruitful(detector):
+    """Articles in which the detector has something to find."""
+    return FRUITFUL.get(detector.name, ORDINARY)
+
+
+def check(detector, articles):
+    """The candidates, which must be well formed and repeatable."""
+    context = Context()
+    found = detector.detect(articles, context=context)
     ids = {given.id for given in articles}
     for candidate in found:
         assert set(candidate.article_ids) <= ids
@@ -82,11 +133,68 @@ def test_candidates_are_well_formed_and_repeatable(detector, case):
         assert sorted(id_ for candidate in found for id_ in candidate.article_ids) == sorted(ids)
     assert detector.detect(articles) == found
     assert detector.detect(articles, context=context) == found
+    return found
+
+
+def calls_to_detect(detector, articles):
+    """A measure of work that, unlike seconds, is the same on a busy machine."""
+    with cProfile.Profile() as profile, suppress(StoryjudgeError):
+        detector.detect(articles, context=Context(workers=Workers(most=1)))
+    return sum(entry.callcount for entry in profile.getstats())
+
+
+def bytes_to_detect(detector, articles):
+    tracemalloc.start()
+    try:
+        detector.detect(articles)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_it_finds_something(detector):
+    assert check(detector, fruitful(detector))
+
+
+@pytest.mark.parametrize("case", INPUTS)
+def test_awkward_articles_give_sound_candidates_or_a_reason(detector, case):
+    try:
+        check(detector, INPUTS[case])
+    except StoryjudgeError as refusal:
+        # A detector may say what awkward articles lack, but any articles can be grouped.
+        assert case != "ordinary" and detector.kind != "clustering", refusal
+
+
+@pytest.mark.parametrize("published", FAR_DATES)
+def test_news_may_come_at_either_end_of_the_calendar(detector, published):
+    articles = fruitful(detector)
+    half = len(articles) // 2
+    check(detector, articles[:half] + [dated(given, published) for given in articles[half:]])
+    check(detector, [dated(given, published) for given in articles[:half]] + articles[half:])
+
+
+def test_a_long_span_of_dates_costs_no_more_than_a_short_one(detector):
+    def with_strays(dates):
+        articles = fruitful(detector)
+        return articles + [dated(articles[-1]._replace(id=published), published) for published in dates]
+
+    near, far = with_strays(["2025-01-01", "2025-01-02", "2027-01-01", "2027-01-02"]), with_strays(FAR_DATES)
+    check(detector, near)  # This also loads all that is loaded only once.
+    check(detector, far)
+    assert calls_to_detect(detector, far) < 1.5 * calls_to_detect(detector, near)
+    assert bytes_to_detect(detector, far) < 1.5 * bytes_to_detect(detector, near) + 100_000
+
+
+def test_each_further_copy_of_an_article_costs_the_same(detector):
+    report = ("Five killed in Leeds flood", "Five people died, two were injured and three men were arrested on Monday.")
+    copies = [article(number, *report) for number in range(400)]
+    _, few, more, most = (calls_to_detect(detector, copies[:count]) for count in (400, 100, 200, 400))
+    assert (most - more) / 200 < 1.1 * (more - few) / 100 + 1
 
 
 def test_cancelling_at_any_point_stops_the_run_and_spoils_nothing(detector):
-    reports = []
-    expected = detector.detect(ORDINARY, context=Context(lambda *report: reports.append(report)))
+    articles, reports = fruitful(detector), []
+    expected = detector.detect(articles, context=Context(lambda *report: reports.append(report)))
     assert reports
     for allowed in range(0, len(reports), max(1, len(reports) // 5)):
         calls, memory = iter(range(allowed)), {}
@@ -96,8 +204,8 @@ def test_cancelling_at_any_point_stops_the_run_and_spoils_nothing(detector):
                 raise Cancelled
 
         with pytest.raises(Cancelled):
-            detector.detect(ORDINARY, context=Context(cancel_in_time, memory=memory))
-        assert detector.detect(ORDINARY, context=Context(memory=memory)) == expected
+            detector.detect(articles, context=Context(cancel_in_time, memory=memory))
+        assert detector.detect(articles, context=Context(memory=memory)) == expected
 
 
 def test_every_setting_explains_itself(detector):

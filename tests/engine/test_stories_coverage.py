@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta
+
 import pytest
 
 from storyjudge_engine.detectors.stories.coverage import story_coverage
@@ -36,3 +38,12 @@ def test_any_span_gives_a_drawable_series(days):
 
 def test_no_dates_give_no_series():
     assert story_coverage([None]).starts == []
+
+
+@pytest.mark.parametrize("published", ["0001-01-01T00:00+14:00", "0001-01-02T00:00Z", "9999-12-31T23:59-12:00"])
+def test_every_step_starts_at_a_time_that_a_calendar_has(published):
+    series = story_coverage([datetime.fromisoformat(published).timestamp(), 0, DAY])
+    years = [(datetime(1970, 1, 1) + timedelta(seconds=start)).year for start in series.starts]
+    assert years == sorted(years)
+    assert len(years) <= 502
+    assert series.cumulative[-1] == 3

@@ -12,7 +12,7 @@ from importlib.metadata import version
 from typing import Any
 
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.parallel.workers import Pool
+from storyjudge_engine.parallel.pool import Pool
 
 _CONNECTING_SECONDS = 5
 _SECONDS_WITHOUT_WORKERS = 60  # A cluster that grows on demand starts with none.

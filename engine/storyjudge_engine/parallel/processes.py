@@ -12,7 +12,7 @@ from multiprocessing import connection
 from typing import Any
 
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.parallel.workers import Pool
+from storyjudge_engine.parallel.pool import Pool
 
 SPAWN = multiprocessing.get_context("spawn")  # Forking a process that has threads, as Qt's do, can deadlock.
 

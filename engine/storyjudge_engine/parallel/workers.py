@@ -6,7 +6,9 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, TypeVar
+
+from storyjudge_engine.parallel.pool import Future, Pool
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -14,15 +16,6 @@ Result = TypeVar("Result")
 _SECONDS_WORTH_A_PROCESS = 1.5  # Less is done in about the time that one takes to start.
 _JOBS_AHEAD = 3  # For each worker.
 _TICK_SECONDS = 0.2
-
-
-class Pending(Protocol):
-    def result(self, timeout: float, /) -> Any: ...
-
-
-class Pool(NamedTuple):
-    submit: Callable[[Any], Pending]
-    size: Callable[[], int]  # A cluster's can change.
 
 
 def _cores() -> int:
@@ -56,7 +49,7 @@ class Workers:
                 tick()
                 yield function(job)
             return
-        running: deque[Pending] = deque()
+        running: deque[Future] = deque()
         with self._pool(function, seconds) as pool:
             while True:
                 running.extend(map(pool.submit, islice(waiting, max(0, _JOBS_AHEAD * pool.size() - len(running)))))

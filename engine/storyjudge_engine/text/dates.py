@@ -1,10 +1,25 @@
 """The days of articles. Light enough to import anywhere."""
 
+from datetime import UTC, datetime, timedelta
+
 from storyjudge_engine.records import Article
 
 DAY = 86_400  # Seconds.
 
 _DATE_LENGTH = len("2026-01-03")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EARLIEST = datetime(1, 1, 1, tzinfo=UTC).timestamp()
+_LATEST = datetime(9999, 12, 31, 23, 59, 59, tzinfo=UTC).timestamp()
+
+
+def within_calendar(time: float) -> float:
+    """The nearest time in the years 1 to 9999. An offset, or rounding to a step, can carry a valid date beyond them."""
+    return min(max(time, _EARLIEST), _LATEST)
+
+
+def to_datetime(time: float) -> datetime:
+    """Unlike `datetime.fromtimestamp`, this takes any time on any system."""
+    return _EPOCH + timedelta(seconds=within_calendar(time))
 
 
 def written_day(article: Article) -> str:

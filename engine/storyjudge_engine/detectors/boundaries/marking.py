@@ -9,6 +9,7 @@ from storyjudge_engine.detectors.boundaries.measuring import Course
 from storyjudge_engine.detectors.boundaries.steps import separation
 from storyjudge_engine.learning.linear import LinearModel, log_odds
 from storyjudge_engine.records import Candidate
+from storyjudge_engine.text.dates import within_calendar
 from storyjudge_resources import FOLDER
 
 WEIGHTS_FILE = FOLDER / "boundaries" / "weights.json"
@@ -24,9 +25,10 @@ def shipped_weights() -> dict[str, LinearModel]:
 def marks_of(course: Course, weights: LinearModel, threshold: float) -> list[Candidate]:
     turns = _turns(course, weights, threshold)
     ids = [article.id for article in course.story]
+    times = [within_calendar(step[0].time or 0) for step in course.steps]
     details = {
         "story": ids,
-        "curve": [[step[0].time, round(float(at), 4)] for step, at in zip(course.steps, course.curve, strict=True)],
+        "curve": [[time, round(float(value), 4)] for time, value in zip(times, course.curve, strict=True)],
         "turns": sorted(turns),
     }
     marks = []

@@ -1,7 +1,6 @@
 """Cuts a stream of articles into numbered intervals."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
@@ -9,10 +8,8 @@ from storyjudge_engine.detectors.bursts.settings import BurstSettings, instants
 from storyjudge_engine.detectors.stories.reading import source_numbers
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.dates import has_time_of_day, written_day
+from storyjudge_engine.text.dates import has_time_of_day, to_datetime, within_calendar, written_day
 from storyjudge_engine.text.windows import in_time_order
-
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Timeline:
@@ -20,6 +17,7 @@ class Timeline:
 
     def __init__(self, articles: Sequence[Article], hours: int) -> None:
         self.hours, self.per_day = hours, 24 // hours
+        self._seconds = 3600 * hours
         self.notes: list[str] = []
         dated = [article for article in articles if article.time is not None and written_day(article)]
         self._require(dated, articles, "a publication date", "Import articles with a published column.")
@@ -50,14 +48,14 @@ class Timeline:
 
     def dates(self, first: int, count: int) -> tuple[str, str]:
         """The first and last day of some intervals or, if they are shorter than days, the first and last second."""
-        start = _EPOCH + timedelta(hours=first * self.hours)
-        end = start + min(timedelta(hours=count * self.hours, seconds=-1), datetime.max.replace(tzinfo=UTC) - start)
+        start = to_datetime(first * self._seconds)
+        end = to_datetime((first + count) * self._seconds - 1)
         if self.hours == 24:
             return start.date().isoformat(), end.date().isoformat()
         return start.isoformat(), end.isoformat()
 
     def _interval(self, time: float) -> int:
-        return int(time // (3600 * self.hours))
+        return int(within_calendar(time) // self._seconds)
 
     def _require(self, having: Sequence[Article], given: Sequence[Article], need: str, remedy: str) -> None:
         sentence = f"{len(given) - len(having):,} of {len(given):,} articles lack {need}"

@@ -15,7 +15,7 @@ from storyjudge_engine.detectors.named_events.phrases import Phrase
 from storyjudge_engine.detectors.sources.urls import tag_url
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.dates import DAY
+from storyjudge_engine.text.dates import DAY, within_calendar
 
 Table = NDArray[np.void]
 Section = tuple[str, tuple[str, ...]]  # A URL's root and its categories.
@@ -55,7 +55,7 @@ def find_mentions(articles: Sequence[Article], phrases: Sequence[Phrase], progre
     sources: dict[str | None, int] = {}
     sections: dict[Section, int] = {}
     for row, (article, headline) in enumerate(read_headlines(articles, "Counting mentions", progress)):
-        day = UNDATED if article.time is None else int(article.time // DAY)
+        day = UNDATED if article.time is None else int(within_calendar(article.time) // DAY)
         corpus.days[day] += 1
         corpus.without_url += not article.url
         if not headline.words:

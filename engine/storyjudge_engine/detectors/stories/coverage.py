@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
+from storyjudge_engine.text.dates import within_calendar
+
 _MINUTE, _HOUR, _DAY = 60, 3600, 86400
 # Seconds in a step and steps in a window. The first is that of Piskorski et al.; longer stories get coarser ones.
 _SCALES = ((10 * _MINUTE, 24), (_HOUR, 12), (_DAY, 3), (7 * _DAY, 4))
@@ -26,7 +28,7 @@ class StoryCoverage(NamedTuple):
 
 def story_coverage(times: Iterable[float | None]) -> StoryCoverage:
     """The series for one story's `Article.time` values. Articles without a date are left out."""
-    dated = [time for time in times if time is not None]
+    dated = [within_calendar(time) for time in times if time is not None]
     if not dated:
         return StoryCoverage(_DAY, _DAY, [], [], [], [], [])
     step, width = _scale(dated)
@@ -36,7 +38,7 @@ def story_coverage(times: Iterable[float | None]) -> StoryCoverage:
         new[int(time // step) - first] += 1
     cumulative = list(accumulate(new))
     windowed = [total - (cumulative[at - width] if at >= width else 0) for at, total in enumerate(cumulative)]
-    starts = [float((first + at) * step) for at in range(len(new))]
+    starts = [within_calendar(float((first + at) * step)) for at in range(len(new))]
     return StoryCoverage(step, step * width, starts, new, windowed, cumulative, _breaking(new, windowed, width))
 
 

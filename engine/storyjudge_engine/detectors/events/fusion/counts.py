@@ -1,5 +1,6 @@
 """Settles how many were killed, injured and so on."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -23,8 +24,15 @@ def largest_group(reports: Sequence[Report], found: Sequence[Figure]) -> Finding
     own = each_articles_own(found)
     if not own:
         return None
-    groups = [[other for other in own if abs(other.value - one.value) <= _CLOSE * one.value] for one in own]
-    group = max(reversed(groups), key=len)
+    values = sorted(figure.value for figure in own)
+
+    def close_to(figure: Figure) -> int:
+        """How many figures are close to it. Bisection keeps a story of many thousand reports quick."""
+        margin = _CLOSE * figure.value
+        return bisect_right(values, figure.value + margin) - bisect_left(values, figure.value - margin)
+
+    centre = max(reversed(own), key=close_to).value
+    group = [figure for figure in own if abs(figure.value - centre) <= _CLOSE * centre]
     mean = sum(figure.value for figure in group) / len(group)
     value = min(reversed(group), key=lambda figure: abs(figure.value - mean)).value
     return Finding(value, len(group) / (len(own) + 0.5), quotes_for(value, reports, found))

@@ -1,8 +1,9 @@
 """Describes each possible day of an event for the learned fusion."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
+from itertools import accumulate
 
 from storyjudge_engine.detectors.events.fusion.evidence import prominence
 from storyjudge_engine.detectors.events.fusion.scorer import Features
@@ -16,8 +17,8 @@ def date_options(reports: Sequence[Report], story: Features) -> dict[str, Featur
     """The days that the articles name, and the day of the first report."""
     published = [one for report in reports if (one := publication_day(report.article))]
     options: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-    if published:
-        options[min(published).isoformat()]["first report"] = 1
+    if first_report := min(published, default=None):
+        options[first_report.isoformat()]["first report"] = 1
     for place, (_, reading) in enumerate(reports):
         for order, named in enumerate(reading.days):
             features = options[named.day]
@@ -31,12 +32,18 @@ def date_options(reports: Sequence[Report], story: Features) -> dict[str, Featur
                 features["plain event"] = max(features["plain event"], prominence(named.sentence))
         for day in {named.day for named in reading.days}:
             options[day]["articles"] += 1 / len(reports)
+    days = sorted(options)
+    earlier, later = _best_named_before(days, options), _best_named_before(days[::-1], options)
     for day, features in options.items():
-        earlier = [other["named"] for key, other in options.items() if key < day]
-        later = [other["named"] for key, other in options.items() if key > day]
-        features |= {"earlier": max(earlier, default=0), "later": max(later, default=0), "single": 1 / len(reports)}
+        features |= {"earlier": earlier[day], "later": later[day], "single": 1 / len(reports)}
         features |= {name: story.get(name, 0) for name in ("cue court", "role arrested")}
-        if published:
-            age = (min(published) - date.fromisoformat(day)).days
+        if first_report:
+            age = (first_report - date.fromisoformat(day)).days
             features["ahead" if age < 0 else f"age {next((most for most in _AGES if age <= most), 'more')}"] = 1
     return dict(options)
+
+
+def _best_named_before(days: Sequence[str], options: Mapping[str, Features]) -> dict[str, float]:
+    """For each day, how prominently any day before it in this list is named."""
+    best = accumulate((options[day].get("named", 0.0) for day in days), max, initial=0.0)
+    return dict(zip(days, best, strict=False))
