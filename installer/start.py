@@ -69,7 +69,8 @@ def install_english() -> None:
 
 def check_qt(*, on_screen: bool, install_them: bool = False) -> None:
     """Stop if the window could not open. Without the map's libraries, all but the map works."""
-    needed = WIDGETS + X11 * (on_screen and not os.environ.get("WAYLAND_DISPLAY"))
+    uses_x11 = on_screen and not os.environ.get("WAYLAND_DISPLAY")
+    needed = WIDGETS + X11 if uses_x11 else WIDGETS
     missing = missing_libraries(ENVIRONMENT, needed + MAP)
     if missing and install_them and (command := advice(missing)):
         print(f"Qt needs system libraries, so running: {command}", file=sys.stderr)

@@ -16,7 +16,7 @@ from storyjudge import Article, StoryjudgeError
 from storyjudge.evaluation import trials
 from storyjudge_cli.main import main
 from storyjudge_engine.contract import Context
-from storyjudge_engine.detectors.events import library
+from storyjudge_engine.detectors.events import extractor
 from storyjudge_engine.language import models
 from storyjudge_engine.language.analysis import analyse
 from storyjudge_engine.parallel import cluster as pools
@@ -106,7 +106,7 @@ def test_a_sweep_is_the_same_everywhere_and_survives_a_killed_worker(demo, clust
 
 
 def test_events_are_read_the_same_and_only_the_client_keeps_them(demo, empty, cluster, monkeypatch):
-    monkeypatch.setattr(library, "_SECONDS_A_JOB", 0.005)
+    monkeypatch.setattr(extractor, "_SECONDS_A_JOB", 0.005)
     empty.articles.add(demo.articles.select())
     demo.detect("events", "events")
     empty.detect("events", "events", scheduler=cluster.address, progress=killing_at(cluster, "Reading reports", 5))

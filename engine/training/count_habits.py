@@ -11,7 +11,7 @@ from pathlib import Path
 
 from storyjudge_engine.places.cues import cues_for
 from storyjudge_engine.places.habits import HABITS_FILE, Tally
-from storyjudge_engine.places.passages import Passage
+from storyjudge_engine.places.passages import SplitText
 from training.corpora import (
     data_folder,
     raw_articles,
@@ -32,7 +32,7 @@ def count(data: Path, lang: str) -> dict[str, list[int]]:
     tally = Tally(cues_for(lang))
     for corpus in CORPORA[lang]:
         for article in raw_articles(data / corpus):
-            tally.add(Passage(article.text or article.title))
+            tally.add(SplitText(article.text or article.title))
     counts = {word: list(map(round, tally.counts(word))) for word in tally.words() if word.isalpha()}
     return {word: uses for word, uses in counts.items() if uses[0] + uses[1] >= FEWEST_USES.get(lang, 2)}
 

@@ -11,9 +11,9 @@ from collections import Counter
 from math import log
 from pathlib import Path
 
-from storyjudge_engine.detectors.keyphrases.reading.frequencies import FREQUENCIES_FILE, UNSEEN_RARITY
-from storyjudge_engine.detectors.keyphrases.reading.passages import split
-from storyjudge_engine.detectors.keyphrases.reading.phrases import singular
+from storyjudge_engine.detectors.keyphrases.tagging.frequencies import FREQUENCIES_FILE, UNSEEN_RARITY
+from storyjudge_engine.detectors.keyphrases.tagging.passages import split
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import singular
 from training.corpora import (
     data_folder,
     raw_articles,

@@ -38,13 +38,13 @@ def main(data: Path) -> None:
         articles, joined, _ = joined_stories(data / corpus)
         turns, context = {story.articles[turn].id for story in joined for turn in story.turns}, Context()
         for method, found in examples.items():
-            courses = measure([story.articles for story in joined], articles, method, context)
+            storylines = measure([story.articles for story in joined], articles, method, context)
             # Words weigh differently where a story is all that a project holds.
             for story in joined[::2]:
-                courses += measure([story.articles], story.articles, method, Context(cache=context.cache))
-            for course in courses:
-                labels = (course.steps[gap.step][0].id in turns for gap in course.gaps)
-                found.extend(zip(course.features, labels, strict=True))
+                storylines += measure([story.articles], story.articles, method, Context(cache=context.cache))
+            for storyline in storylines:
+                labels = (storyline.steps[gap.step][0].id in turns for gap in storyline.gaps)
+                found.extend(zip(storyline.features, labels, strict=True))
     weights = {method: fit(found) for method, found in examples.items()}
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
 

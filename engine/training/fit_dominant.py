@@ -15,8 +15,8 @@ from sklearn.preprocessing import StandardScaler
 
 from storyjudge_engine.detectors.dominant.evidence import Comparison, compare, evidence
 from storyjudge_engine.detectors.dominant.learned import grown, seeds
-from storyjudge_engine.detectors.dominant.likeness import TEXT_CHARACTERS, make_vectors
 from storyjudge_engine.detectors.dominant.rule import RULE_FILE
+from storyjudge_engine.detectors.dominant.vectors import TEXT_CHARACTERS, make_vectors
 from storyjudge_engine.learning.arrays import Bools, Floats
 from storyjudge_engine.learning.network import Network
 from storyjudge_engine.progress import silent
@@ -36,13 +36,13 @@ _HIDDEN = 16
 _ROWS = 120  # From each state of each timeframe, so that large ones do not outweigh the rest.
 
 
-class Lesson(NamedTuple):
+class TrainingExample(NamedTuple):
     compared: Comparison
     seed: Floats
     belongs: Bools
 
 
-def lessons(frame: Timeframe) -> list[Lesson]:
+def examples_of(frame: Timeframe) -> list[TrainingExample]:
     """One for the dominant story and one for another, since a lesser seed must not grow beyond its story either."""
     vectors = make_vectors(frame.articles, read_openings(frame.articles, TEXT_CHARACTERS, silent), silent)
     compared = compare(vectors, vectors, np.arange(len(frame.articles)))
@@ -50,15 +50,15 @@ def lessons(frame: Timeframe) -> list[Lesson]:
     for seed in seeds(vectors):
         largest.setdefault(int(np.bincount(frame.stories, seed).argmax()), seed)
     chosen = sorted(largest, key=lambda story: story != frame.dominant)[:2]
-    return [Lesson(compared, largest[story], frame.stories == story) for story in chosen]
+    return [TrainingExample(compared, largest[story], frame.stories == story) for story in chosen]
 
 
-def fit(taught: Sequence[Lesson]) -> Network:
+def fit(examples: Sequence[TrainingExample]) -> Network:
     """Each pass adds the states that the last rule led to, so that the rule learns to recover from its own errors."""
     random = np.random.default_rng(0)
     rule, rows, labels = None, [], []
     for _ in range(_PASSES):
-        for compared, seed, belongs in taught:
+        for compared, seed, belongs in examples:
             states = (
                 grown(compared, seed, rule, _ROUNDS)[1 :: _ROUNDS - 1] if rule else [seed, belongs.astype(np.float32)]
             )
@@ -79,7 +79,7 @@ def _network(rows: Floats, labels: Bools) -> Network:
 
 def main(data: Path) -> None:
     frames = (frame for name, count in FITTED_ON.items() for frame in timeframes(halves(data, name)[0], name, count))
-    rule = fit([lesson for frame in frames for lesson in lessons(frame)])
+    rule = fit([example for frame in frames for example in examples_of(frame)])
     numbers = {name: values.astype(float).round(5).tolist() for name, values in rule._asdict().items()}
     RULE_FILE.write_text(json.dumps(numbers) + "\n")
 

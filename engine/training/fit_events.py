@@ -14,13 +14,13 @@ from typing import NamedTuple
 from storyjudge.formats.candidates import read_candidates
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.events.detector import stories_of
+from storyjudge_engine.detectors.events.extractor import Extractor, Report
 from storyjudge_engine.detectors.events.fusion.conflicts import settle_roles
 from storyjudge_engine.detectors.events.fusion.count_options import count_options, story_features
 from storyjudge_engine.detectors.events.fusion.counts import COUNTS
 from storyjudge_engine.detectors.events.fusion.date_options import date_options
 from storyjudge_engine.detectors.events.fusion.figures import figures
 from storyjudge_engine.detectors.events.fusion.scorer import WEIGHTS, Scorers, save_scorers
-from storyjudge_engine.detectors.events.library import Library, Report
 from storyjudge_engine.detectors.events.settings import EventSettings
 from storyjudge_engine.records import Article, Candidate
 from training.corpora import (
@@ -34,7 +34,7 @@ CORPORA = {"gun-violence": 1.0, "satp": 1.0, "muc4": 0.5}
 _RARE = {"kidnapped": 2.0}
 
 
-class Lesson(NamedTuple):
+class TrainingExample(NamedTuple):
     gold: Candidate
     reports: list[Report]
     weight: float
@@ -53,38 +53,42 @@ def sole_events(gold: Sequence[Candidate]) -> list[Candidate]:
     return [event for event in gold if all(uses[key] == 1 for key in event.article_ids)]
 
 
-def prepare(articles: Sequence[Article], gold: Sequence[Candidate], context: Context, weight: float) -> list[Lesson]:
+def prepare(
+    articles: Sequence[Article], gold: Sequence[Candidate], context: Context, weight: float
+) -> list[TrainingExample]:
     gold = sole_events(gold)
     settings = EventSettings.model_validate({"stories": "gold"})
-    reports = Library(articles, context).reports(articles, settings.sentences)
+    reports = Extractor(articles, context).reports(articles, settings.sentences)
     stories = stories_of(articles, settings, Context(named={"stories": gold}))
     return [
-        Lesson(event, settle_roles([reports[article.id] for article in story if article.id in reports]), weight)
+        TrainingExample(
+            event, settle_roles([reports[article.id] for article in story if article.id in reports]), weight
+        )
         for event, story in zip(gold, stories, strict=True)
     ]
 
 
-def count_questions(lesson: Lesson) -> Iterator[Question]:
+def count_questions(example: TrainingExample) -> Iterator[Question]:
     """Only where the right value is on offer, and is not the only one."""
-    truth, story = lesson.gold.fields, story_features(lesson.reports)
+    truth, story = example.gold.fields, story_features(example.reports)
     for slot in filter(truth.__contains__, COUNTS):
         killed = 0 if slot == "killed" else truth.get("killed") or 0
-        options = count_options(lesson.reports, slot, figures(lesson.reports, slot, killed), killed, story)
+        options = count_options(example.reports, slot, figures(example.reports, slot, killed), killed, story)
         if truth[slot] in options and len(options) > 1:
             yield Question(
-                list(options.values()), list(options).index(truth[slot]), lesson.weight * _RARE.get(slot, 1.0)
+                list(options.values()), list(options).index(truth[slot]), example.weight * _RARE.get(slot, 1.0)
             )
 
 
-def date_questions(lesson: Lesson) -> Iterator[Question]:
-    options = date_options(lesson.reports, story_features(lesson.reports))
-    if (day := lesson.gold.fields.get("date")) in options:
-        yield Question(list(options.values()), list(options).index(day), lesson.weight)
+def date_questions(example: TrainingExample) -> Iterator[Question]:
+    options = date_options(example.reports, story_features(example.reports))
+    if (day := example.gold.fields.get("date")) in options:
+        yield Question(list(options.values()), list(options).index(day), example.weight)
 
 
-def fit(lessons: Sequence[Lesson]) -> Scorers:
+def fit(examples: Sequence[TrainingExample]) -> Scorers:
     asked = {
-        name: [question for lesson in lessons for question in ask(lesson)]
+        name: [question for example in examples for question in ask(example)]
         for name, ask in (("count", count_questions), ("date", date_questions))
     }
     return {name: fit_scorer(questions) for name, questions in asked.items() if questions}
@@ -92,7 +96,7 @@ def fit(lessons: Sequence[Lesson]) -> Scorers:
 
 def main(data: Path) -> None:
     corpora = (prepare(*read_corpus(data / name), Context(), weight) for name, weight in CORPORA.items())
-    save_scorers(fit([lesson for lessons in corpora for lesson in lessons]))
+    save_scorers(fit([example for examples in corpora for example in examples]))
     print(f"Wrote {WEIGHTS}", file=sys.stderr)
 
 

@@ -21,9 +21,9 @@ from storyjudge_engine.detectors.keyphrases.candidates import find_candidates
 from storyjudge_engine.detectors.keyphrases.choosing import choose
 from storyjudge_engine.detectors.keyphrases.features import describe
 from storyjudge_engine.detectors.keyphrases.ranker import RANKER_FILE, Ranker, as_table, standardised
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Key, Use, usual_spelling
-from storyjudge_engine.detectors.keyphrases.reading.reader import read
 from storyjudge_engine.detectors.keyphrases.settings import Tagging
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Key, Use, usual_spelling
+from storyjudge_engine.detectors.keyphrases.tagging.reader import tag_articles
 from storyjudge_engine.language.models import find_model
 from storyjudge_engine.learning.arrays import Bools, Floats, Ints
 from training.corpora import (
@@ -58,10 +58,10 @@ def read_gold(folder: Path) -> dict[str, set[Key]]:
 
 def examples(folder: Path, tagging: Tagging) -> list[Example]:
     gold, made = read_gold(folder), []
-    for reading in read(raw_articles(folder), tagging, Context()):
-        found, wanted = find_candidates(reading), gold[reading.article.id]
+    for tagged in tag_articles(raw_articles(folder), tagging, Context()):
+        found, wanted = find_candidates(tagged), gold[tagged.article.id]
         right = np.array([matched(usual_spelling(uses)) in wanted for uses in found.phrases.values()])
-        made.append(Example(found.phrases, as_table(describe(reading, found)), right, len(wanted)))
+        made.append(Example(found.phrases, as_table(describe(tagged, found)), right, len(wanted)))
     return made
 
 

@@ -18,16 +18,16 @@ from sklearn.feature_extraction import DictVectorizer
 
 from storyjudge.evaluation.similarity import kilometres
 from storyjudge_engine.learning.linear import BIAS, LinearModel
-from storyjudge_engine.places.bearers import Bearers, Usage, list_bearers
 from storyjudge_engine.places.gazetteer import Place, open_gazetteer
 from storyjudge_engine.places.mentions import Mention
-from storyjudge_engine.places.reading import Reading, read_stories
+from storyjudge_engine.places.referents import Referents, Usage, list_referents
 from storyjudge_engine.places.resolving import Resolved, choose, plausible, verdicts, winners_evidence
+from storyjudge_engine.places.scanning import ScannedArticle, scan_stories
 from storyjudge_engine.places.scenes import scenes_by_story
 from storyjudge_engine.places.schema import Table
 from storyjudge_engine.places.spelling import bare_key, name_key
-from storyjudge_engine.places.voting import Election
-from storyjudge_engine.places.weights import WEIGHTS_FILE, Weights, shares
+from storyjudge_engine.places.voting import Voting
+from storyjudge_engine.places.weights import WEIGHTS_FILE, Weights, group_softmax
 from storyjudge_engine.progress import silent
 from storyjudge_engine.records import Article
 from training.corpora import (
@@ -53,14 +53,14 @@ SPEAKS_FOR = re.compile(
     r"^(before|after) (locative|near|town|division)|^home size|^region size|^fame|^chance|^around what|^usual|^ends an"
 )
 SPEAKS_AGAINST = re.compile(r"name (before|after|and)|^age|^number before|common|^only a|^never alone|^after speech")
-STARTING_LINE = {"size of town": 1.0, "size of division": 1.0, "is country": 4.0, "inside its container": 4.0}
+FIRST_MODEL = {"size of town": 1.0, "size of division": 1.0, "is country": 4.0, "inside its container": 4.0}
 
 Known = Callable[[list[Article]], bool]  # Whether a story's labels may be used.
 
 
-class Lesson(NamedTuple):
+class TrainingSet(NamedTuple):
     corpus: Corpus
-    readings: list[Reading]
+    scanned_articles: list[ScannedArticle]
 
     @property
     def weight(self) -> float:
@@ -73,7 +73,7 @@ class Example(NamedTuple):
     weight: float
 
 
-class Contest(NamedTuple):
+class Ranking(NamedTuple):
     """Rivals, of which at least one is right."""
 
     evidence: Sequence[Mapping[str, float]]
@@ -81,47 +81,45 @@ class Contest(NamedTuple):
     weight: float
 
 
-def prepare(data: Path) -> list[Lesson]:
+def prepare(data: Path) -> list[TrainingSet]:
     labelled = [read_toponyms(data / name) for name in ("lgl", "tr-news")]
     events = [read_events(data / "gun-violence"), read_events(data / "satp", 1500), read_events(data / "muc4", 500)]
     corpora = [*labelled, *map(without_outlets, labelled), *map(in_capitals, labelled), *events]
-    return [Lesson(corpus, list(read_stories(corpus.stories, open_gazetteer(), silent))) for corpus in corpora]
+    return [TrainingSet(corpus, list(scan_stories(corpus.stories, open_gazetteer(), silent))) for corpus in corpora]
 
 
-def logistic_line(examples: Sequence[Example]) -> LinearModel:
+def fit_binary(examples: Sequence[Example]) -> LinearModel:
     """A yes-or-no question is a contest against a rival without evidence."""
-    return ranking_line(
-        [Contest([{BIAS: 1, **one}, {}], [right, not right], weight) for one, right, weight in examples]
-    )
+    return fit_ranking([Ranking([{BIAS: 1, **one}, {}], [right, not right], weight) for one, right, weight in examples])
 
 
 def bounds(name: str) -> tuple[float | None, float | None]:
     """The corpora are mostly American. Fixing the signs that are beyond doubt keeps their quirks out of the weights."""
-    own = name.removeprefix("bearer: ").removeprefix("somewhere ")
+    own = name.removeprefix("referent: ").removeprefix("somewhere ")
     return (0 if SPEAKS_FOR.search(own) else None, 0 if SPEAKS_AGAINST.search(own) else None)
 
 
-def ranking_line(contests: Sequence[Contest], penalty: float = 1) -> LinearModel:
+def fit_ranking(rankings: Sequence[Ranking], penalty: float = 1) -> LinearModel:
     """Maximises the chance that a softmax gives to the right rivals together."""
     columns = DictVectorizer()
-    table = columns.fit_transform([rival for contest in contests for rival in contest.evidence])
+    table = columns.fit_transform([rival for ranking in rankings for rival in ranking.evidence])
     names = columns.feature_names_
-    right = np.concatenate([contest.right for contest in contests])
-    groups = np.repeat(np.arange(len(contests)), [len(contest.right) for contest in contests])
-    weights = np.array([contest.weight for contest in contests])
+    right = np.concatenate([ranking.right for ranking in rankings])
+    groups = np.repeat(np.arange(len(rankings)), [len(ranking.right) for ranking in rankings])
+    weights = np.array([ranking.weight for ranking in rankings])
 
-    def loss(line: Table) -> tuple[float, Table]:
-        chances = shares(table @ line, groups)
+    def loss(model: Table) -> tuple[float, Table]:
+        chances = group_softmax(table @ model, groups)
         won = np.bincount(groups, chances * right) + 1e-12
         slope = (weights[groups] * chances * (1 - right / won[groups])) @ table
-        return penalty * line @ line / 2 - weights @ np.log(won), penalty * line + slope
+        return penalty * model @ model / 2 - weights @ np.log(won), penalty * model + slope
 
     fitted = minimize(loss, np.zeros(table.shape[1]), jac=True, method="L-BFGS-B", bounds=list(map(bounds, names))).x
     return dict(zip(names, fitted, strict=True))
 
 
-def toponym_at(corpus: Corpus, reading: Reading, mention: Mention) -> Row | None:
-    gold = [] if mention.in_title else corpus.toponyms.get(reading.article.id, [])
+def toponym_at(corpus: Corpus, scanned: ScannedArticle, mention: Mention) -> Row | None:
+    gold = [] if mention.in_title else corpus.toponyms.get(scanned.article.id, [])
     return next((row for row in gold if row["start"] < mention.end and mention.start < row["end"]), None)
 
 
@@ -131,18 +129,20 @@ def is_within(place: Place, gold: Row, radius: float) -> bool:
 
 
 def labelled_mentions(
-    lesson: Lesson, reading: Reading, mentions: Sequence[Mention], known: Known
+    training_set: TrainingSet, scanned: ScannedArticle, mentions: Sequence[Mention], known: Known
 ) -> Iterator[tuple[Mention, Row | None, float]]:
     """Those whose truth is known, each with its gold toponym or scene if it is a place, and its weight."""
-    corpus, scene = lesson.corpus, lesson.corpus.scenes[reading.story]
-    if not known(corpus.stories[reading.story]):
+    corpus, scene = training_set.corpus, training_set.corpus.scenes[scanned.story]
+    if not known(corpus.stories[scanned.story]):
         return
     if corpus.toponyms:
-        yield from ((one, toponym_at(corpus, reading, one), lesson.weight) for one in mentions if not one.in_title)
+        yield from (
+            (one, toponym_at(corpus, scanned, one), training_set.weight) for one in mentions if not one.in_title
+        )
     elif scene:
         names = {name_key(spellings[0]) for spellings in scene["place"][:-1]}
         named = [one for one in mentions if one.name.key in names]
-        yield from ((one, scene, lesson.weight * SCENE_NAME_WEIGHT / len(named)) for one in named)
+        yield from ((one, scene, training_set.weight * SCENE_NAME_WEIGHT / len(named)) for one in named)
 
 
 def agrees(place: Place, gold: Row) -> bool:
@@ -152,10 +152,10 @@ def agrees(place: Place, gold: Row) -> bool:
     return name_key(gold["place"][-1][0]) in map(name_key, place.names[1:])
 
 
-def right_bearers(corpus: Corpus, reading: Reading, usage: Usage) -> list[bool]:
+def right_referents(corpus: Corpus, scanned: ScannedArticle, usage: Usage) -> list[bool]:
     """From a labelled mention, or else from the story's gold scene when that has the usage's name."""
-    toponym = next(filter(None, (toponym_at(corpus, reading, mention) for mention in usage.mentions)), None)
-    scene = corpus.scenes[reading.story]
+    toponym = next(filter(None, (toponym_at(corpus, scanned, mention) for mention in usage.mentions)), None)
+    scene = corpus.scenes[scanned.story]
     if toponym:
         places = [open_gazetteer().place(row) for row in usage.name.places]
         is_town = toponym["radius_km"] < 200  # The gold allows all else a wider radius.
@@ -179,71 +179,77 @@ def right_scenes(places: Sequence[Place], gold: Row) -> list[bool]:
     return []
 
 
-class Study:
-    """A lesson's bearers and votes, given the weights for mentions."""
+class Resolution:
+    """A set's referents and votes, given the weights for mentions."""
 
-    def __init__(self, lesson: Lesson, line: LinearModel) -> None:
-        self.lesson, self.corpus, self.gazetteer = lesson, lesson.corpus, open_gazetteer()
-        self.readings = [plausible(reading, line) for reading in lesson.readings]
-        self.bearers: Bearers = list_bearers(self.readings, self.gazetteer, silent)
-        self.election = Election(self.readings, self.bearers, self.gazetteer, silent)
-        self.right = [right_bearers(self.corpus, self.readings[use.reading], use) for use in self.bearers.usages]
+    def __init__(self, training_set: TrainingSet, model: LinearModel) -> None:
+        self.training_set, self.corpus, self.gazetteer = training_set, training_set.corpus, open_gazetteer()
+        self.scanned_articles = [plausible(scanned, model) for scanned in training_set.scanned_articles]
+        self.referents: Referents = list_referents(self.scanned_articles, self.gazetteer, silent)
+        self.voting = Voting(self.scanned_articles, self.referents, self.gazetteer, silent)
+        self.right = [
+            right_referents(self.corpus, self.scanned_articles[use.scanned], use) for use in self.referents.usages
+        ]
 
-    def bearer_contests(self, line: LinearModel, known: Known) -> Iterator[Contest]:
-        evidence = choose(self.bearers, self.election, line).evidence
+    def referent_rankings(self, model: LinearModel, known: Known) -> Iterator[Ranking]:
+        evidence = choose(self.referents, self.voting, model).evidence
         table = np.column_stack(list(evidence.values()))
-        starts = np.searchsorted(self.bearers.usage, np.arange(len(self.right)))
-        for usage, right, start in zip(self.bearers.usages, self.right, starts, strict=True):
-            if any(right) and not all(right) and known(self.corpus.stories[self.readings[usage.reading].story]):
+        starts = np.searchsorted(self.referents.usage, np.arange(len(self.right)))
+        for usage, right, start in zip(self.referents.usages, self.right, starts, strict=True):
+            if any(right) and not all(right) and known(self.corpus.stories[self.scanned_articles[usage.scanned].story]):
                 rivals = [dict(zip(evidence, row, strict=True)) for row in table[start : start + len(right)].tolist()]
-                yield Contest(rivals, right, self.lesson.weight)
+                yield Ranking(rivals, right, self.training_set.weight)
 
-    def verdict_examples(self, line: LinearModel, known: Known) -> Iterator[Example]:
-        places, evidence = winners_evidence(self.bearers, choose(self.bearers, self.election, line), self.gazetteer)
-        for number, usage in enumerate(self.bearers.usages):
-            reading = self.readings[usage.reading]
-            for mention, gold, weight in labelled_mentions(self.lesson, reading, usage.mentions, known):
+    def verdict_examples(self, model: LinearModel, known: Known) -> Iterator[Example]:
+        places, evidence = winners_evidence(self.referents, choose(self.referents, self.voting, model), self.gazetteer)
+        for number, usage in enumerate(self.referents.usages):
+            scanned = self.scanned_articles[usage.scanned]
+            for mention, gold, weight in labelled_mentions(self.training_set, scanned, usage.mentions, known):
                 right = gold is not None and agrees(self.gazetteer.place(places[number]), gold)
                 support = {name: float(column[number]) for name, column in evidence.items()}
                 yield Example(mention.evidence | support, right, weight)
 
-    def resolved(self, bearer: LinearModel, verdict: LinearModel) -> list[Resolved]:
-        choice = choose(self.bearers, self.election, bearer)
-        return verdicts(self.readings, self.bearers, choice, self.gazetteer, verdict, silent)
+    def resolved(self, referent: LinearModel, verdict: LinearModel) -> list[Resolved]:
+        choice = choose(self.referents, self.voting, referent)
+        return verdicts(self.scanned_articles, self.referents, choice, self.gazetteer, verdict, silent)
 
-    def scene_contests(self, bearer: LinearModel, verdict: LinearModel, known: Known) -> Iterator[Contest]:
-        for story, scenes in scenes_by_story(self.resolved(bearer, verdict), self.gazetteer):
+    def scene_rankings(self, referent: LinearModel, verdict: LinearModel, known: Known) -> Iterator[Ranking]:
+        for story, scenes in scenes_by_story(self.resolved(referent, verdict), self.gazetteer):
             if (gold := self.corpus.scenes[story]) and known(self.corpus.stories[story]):
                 right = right_scenes([self.gazetteer.place(scene.place) for scene in scenes], gold)
                 if any(right) and not all(right):
-                    yield Contest([scene.evidence for scene in scenes], right, self.lesson.weight)
+                    yield Ranking([scene.evidence for scene in scenes], right, self.training_set.weight)
 
 
-def fit(lessons: Sequence[Lesson], known: Known = lambda _: True) -> tuple[Weights, list[Study]]:
+def fit(training_sets: Sequence[TrainingSet], known: Known = lambda _: True) -> tuple[Weights, list[Resolution]]:
     """Each stage is fitted on what the stages before it give."""
-    mention = logistic_line(
+    mention = fit_binary(
         [
             Example(one.evidence, gold is not None, weight)
-            for lesson in lessons
-            for reading in lesson.readings
-            for one, gold, weight in labelled_mentions(lesson, reading, reading.mentions, known)
+            for training_set in training_sets
+            for scanned in training_set.scanned_articles
+            for one, gold, weight in labelled_mentions(training_set, scanned, scanned.mentions, known)
         ]
     )
-    studies = [Study(lesson, mention) for lesson in lessons]
-    bearer: LinearModel = STARTING_LINE
+    resolutions = [Resolution(training_set, mention) for training_set in training_sets]
+    referent: LinearModel = FIRST_MODEL
     for _ in range(2):  # The votes depend on the weights that they help to fit.
-        bearer = ranking_line([contest for study in studies for contest in study.bearer_contests(bearer, known)], 0.5)
-    verdict = logistic_line([example for study in studies for example in study.verdict_examples(bearer, known)])
-    located = [study for study in studies if not study.corpus.toponyms]
-    story = ranking_line([one for study in located for one in study.scene_contests(bearer, verdict, known)])
-    return Weights(mention, bearer, verdict, story), studies
+        referent = fit_ranking(
+            [ranking for resolution in resolutions for ranking in resolution.referent_rankings(referent, known)], 0.5
+        )
+    verdict = fit_binary(
+        [example for resolution in resolutions for example in resolution.verdict_examples(referent, known)]
+    )
+    located = [resolution for resolution in resolutions if not resolution.corpus.toponyms]
+    story = fit_ranking([one for resolution in located for one in resolution.scene_rankings(referent, verdict, known)])
+    return Weights(mention, referent, verdict, story), resolutions
 
 
 def main(data: Path) -> None:
     weights, _ = fit(prepare(data))
     rounded = {
-        stage: {name: round(float(weight), 3) for name, weight in line.items()}
-        for stage, line in weights._asdict().items()
+        stage: {name: round(float(weight), 3) for name, weight in model.items()}
+        for stage, model in weights._asdict().items()
     }
     WEIGHTS_FILE.write_text(json.dumps(rounded, indent=1, sort_keys=True) + "\n", encoding="utf-8")
 

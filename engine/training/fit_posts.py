@@ -57,7 +57,7 @@ def _rule_of_thumb(labels: Ints, pairs: Pairs) -> Floats:
 
 def _examples(sample: Sample, rule: Rule, random: Random) -> list[Examples]:
     posts, events = unzip(sample.labelled)
-    features, graph = prepare(posts, PostSettings(), Context())
+    features, graph = prepare(posts, PostSettings.model_validate({}), Context())
     events = dense_labels(events)[features.firsts]
     truth = tally(np.arange(len(events)), events, (len(events), int(events.max()) + 1))
     seen: list[Examples] = []

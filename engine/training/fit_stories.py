@@ -29,7 +29,7 @@ from storyjudge_engine.detectors.stories.learned.examples import (
 )
 from storyjudge_engine.detectors.stories.learned.profiles import Profiles, make_profiles
 from storyjudge_engine.detectors.stories.learned.rule import BUSY_RULE_FILE, RULE_FILE, MergeRule
-from storyjudge_engine.detectors.stories.reading import read_words
+from storyjudge_engine.detectors.stories.word_table import read_words
 from storyjudge_engine.learning.arrays import Floats, Ints, dense_labels
 from storyjudge_engine.progress import silent
 from training.corpora import (
@@ -62,35 +62,35 @@ warnings.filterwarnings("ignore", category=ConvergenceWarning)  # Each fit is on
 FIRST_RULE = MergeRule(("average", "size"), np.zeros(2), np.ones(2), np.array([4.0, 1.2]), 5.0)
 
 
-class Lesson(NamedTuple):
+class TrainingSet(NamedTuple):
     corpus: str
     profiles: Profiles
     stories: Ints  # -1 where an article's story is withheld.
     weight: float
 
 
-def prepare(data: Path, first_headline_day: str = "", *, busy: bool = False) -> list[Lesson]:
+def prepare(data: Path, first_headline_day: str = "", *, busy: bool = False) -> list[TrainingSet]:
     random = np.random.default_rng(0)
     headlines = [pair for pair in read_corpus(data / HEADLINES) if (pair[0].published or "") >= first_headline_day]
     linked = link_days(headlines)
     samples = [*headline_samples(linked, random), *(big_story_samples(linked, random) if busy else ())]
     for name in FULL_TEXTS:
         samples += (busy_samples if busy else full_text_samples)(name, read_corpus(data / name), random)
-    return [_lesson(sample) for sample in samples]
+    return [_training_set(sample) for sample in samples]
 
 
-def _lesson(sample: Sample) -> Lesson:
+def _training_set(sample: Sample) -> TrainingSet:
     articles, stories = unzip(sample.labelled)
     profiles = make_profiles(articles, read_words(articles, silent), silent)
-    return Lesson(sample.corpus, profiles, stories, sample.weight * min(1, (len(articles) / 1000) ** 0.5))
+    return TrainingSet(sample.corpus, profiles, stories, sample.weight * min(1, (len(articles) / 1000) ** 0.5))
 
 
-def _answers(lesson: Lesson) -> Answers:
+def _answers(training_set: TrainingSet) -> Answers:
     """Among the headlines, pairs from one day have real labels, and outvote the model-labelled pairs across days."""
-    stories = lesson.stories
-    if lesson.corpus != HEADLINES or np.isnan(lesson.profiles.days).any():
+    stories = training_set.stories
+    if training_set.corpus != HEADLINES or np.isnan(training_set.profiles.days).any():
         return gold_answers(stories)
-    days = dense_labels(lesson.profiles.days)
+    days = dense_labels(training_set.profiles.days)
     daily = dense_labels(stories * (days.max() + 1) + days)
 
     def answers(groups: Ints, links: Links) -> tuple[Floats, Floats, Floats]:
@@ -105,14 +105,14 @@ def _answers(lesson: Lesson) -> Answers:
     return answers
 
 
-def study(lessons: Sequence[Lesson], rule: MergeRule) -> list[Examples]:
-    """Each lesson's decisions under the rule, with the lesson's weight in all."""
+def collect_decisions(training_sets: Sequence[TrainingSet], rule: MergeRule) -> list[Examples]:
+    """Each set's decisions under the rule, with the set's weight in all."""
     random = np.random.default_rng(0)
     found = []
-    for lesson in lessons:
-        if examples := collect_examples(lesson.profiles, rule, _answers(lesson)):
+    for training_set in training_sets:
+        if examples := collect_examples(training_set.profiles, rule, _answers(training_set)):
             examples = thinned(examples, EXAMPLES_PER_SAMPLE, random)
-            found.append(examples._replace(weights=examples.weights * lesson.weight / examples.weights.sum()))
+            found.append(examples._replace(weights=examples.weights * training_set.weight / examples.weights.sum()))
     return found
 
 
@@ -150,15 +150,15 @@ def fit_rule(examples: Examples, networks: int = NETWORKS) -> MergeRule:
     )
 
 
-def rough_rule(lessons: Sequence[Lesson]) -> MergeRule:
+def rough_rule(training_sets: Sequence[TrainingSet]) -> MergeRule:
     """Good enough to run into the same kinds of decision as the final rule, which is fitted on them."""
-    return fit_rule(joined(study(lessons[::3], FIRST_RULE)), networks=1)
+    return fit_rule(joined(collect_decisions(training_sets[::3], FIRST_RULE)), networks=1)
 
 
 def main(data: Path) -> None:
     for file in (RULE_FILE, BUSY_RULE_FILE):
-        lessons = prepare(data, busy=file is BUSY_RULE_FILE)
-        fit_rule(joined(study(lessons, rough_rule(lessons)))).save(file)
+        training_sets = prepare(data, busy=file is BUSY_RULE_FILE)
+        fit_rule(joined(collect_decisions(training_sets, rough_rule(training_sets)))).save(file)
         print(f"Wrote {file}", file=sys.stderr)
 
 

@@ -17,14 +17,14 @@ import spacy
 from spacy.tokens import DocBin
 from thinc.api import Adam
 
-from storyjudge_engine.detectors.keyphrases.reading.passages import KINDS, TAGS, Passage, split
-from storyjudge_engine.detectors.keyphrases.reading.spacy_tags import copy_tags
-from storyjudge_engine.detectors.keyphrases.reading.tagger import (
+from storyjudge_engine.detectors.keyphrases.tagging.passages import KINDS, TAGS, Passage, split
+from storyjudge_engine.detectors.keyphrases.tagging.spacy_tags import copy_tags
+from storyjudge_engine.detectors.keyphrases.tagging.tagger import (
     REACH,
     TAGGER_FILE,
     Tagger,
+    embeddings,
     in_a_row,
-    meanings,
     trait_matrix,
     traits,
     windows,
@@ -105,7 +105,7 @@ def recased(passages: list[Passage]) -> Iterator[Passage]:
     """Copies in Title Case and in capitals, with the labels of the originals."""
     for number, passage in enumerate(passages):
         if len(passage.words) < 30 and number % 2:
-            small = 3 * (number % 4 == 1)
+            small = 3 if number % 4 == 1 else 0  # Some styles leave short function words in lower case.
             pairs = zip(passage.words, passage.tags, strict=True)
             words = [w if len(w) <= small and tag in "TICO" else w[0].upper() + w[1:] for w, tag in pairs]
             yield replace(passage, words=words)
@@ -141,7 +141,7 @@ def fit(passages: list[Passage]) -> Tagger:
     for word, count in zip(distinct, np.bincount(numbers).tolist(), strict=True):
         uses.update(dict.fromkeys(traits(word), count))
     known = {trait: at for at, trait in enumerate(sorted(t for t, count in uses.items() if count >= FEWEST_USES))}
-    marks, senses = trait_matrix(distinct, known), meanings(distinct)
+    marks, senses = trait_matrix(distinct, known), embeddings(distinct)
     tags = "." * REACH + "".join(passage.tags + "." * REACH for passage in passages)
     kinds = "-" * REACH + "".join(passage.kinds + "-" * REACH for passage in passages)
     answers = np.array([[TAGS.index(tag) for tag in tags], [KINDS.index(kind) for kind in kinds]])

@@ -29,7 +29,8 @@ def rings(path: Path, layer: str) -> list[Any]:
         for ring in shape:
             # A ring that crosses the date line would otherwise be drawn across the whole map.
             ring[:, 0] = np.unwrap(ring[:, 0], period=360)
-            ring[:, 0] += 360 * (ring[:, 0].min() < -181)
+            if ring[:, 0].min() < -181:
+                ring[:, 0] += 360
             if ring[:, 1].max() > -60:
                 found.append(ring[:, ::-1].round(2).tolist())
     return found

@@ -52,9 +52,9 @@ def accuracy(gold, found):
 
 def counts(data):
     corpora = {name: read_corpus(data / name) for name in CORPORA}
-    lessons = {name: prepare(*corpus, Context(cache=CACHE), CORPORA[name]) for name, corpus in corpora.items()}
+    examples = {name: prepare(*corpus, Context(cache=CACHE), CORPORA[name]) for name, corpus in corpora.items()}
     folded = [
-        fit([lesson for own in lessons.values() for place, lesson in enumerate(own) if place % FOLDS != fold])
+        fit([example for own in examples.values() for place, example in enumerate(own) if place % FOLDS != fold])
         for fold in range(FOLDS)
     ]
     for name, (articles, gold) in corpora.items():
@@ -62,7 +62,7 @@ def counts(data):
         for fold, scorers in enumerate(folded):
             found |= run(articles, scorers, {"stories": gold[fold::FOLDS]})
         show(f"{name}, cross-validated", accuracy(gold, found))
-        elsewhere = fit([lesson for other in CORPORA if other != name for lesson in lessons[other]])
+        elsewhere = fit([example for other in CORPORA if other != name for example in examples[other]])
         show(
             f"{name}, fitted on the others",
             accuracy(gold, run(articles, elsewhere, {"stories": gold})),

@@ -37,10 +37,10 @@ class Scores:
     def add(self, corpus, resolved, weights, counts=lambda _: True):
         gazetteer = open_gazetteer()
         if corpus.toponyms:
-            for reading, mention, place, confidence, _ in resolved:
+            for scanned, mention, place, confidence, _ in resolved:
                 sure = confidence >= PlaceSettings().min_confidence
-                if sure and not mention.in_title and counts(corpus.stories[reading.story]):
-                    gold = toponym_at(corpus, reading, mention)
+                if sure and not mention.in_title and counts(corpus.stories[scanned.story]):
+                    gold = toponym_at(corpus, scanned, mention)
                     self.mentions[corpus.name].append(
                         id(gold) if gold and agrees(gazetteer.place(place), gold) else None
                     )
@@ -51,9 +51,9 @@ class Scores:
                     (best_location(offered.get(number, []), gazetteer, weights.story), gold)
                 )
 
-    def show(self, label, lessons):
+    def show(self, label, training_sets):
         print(f"\n{label}")
-        for corpus in (lesson.corpus for lesson in lessons):
+        for corpus in (training_set.corpus for training_set in training_sets):
             if found := self.mentions[corpus.name]:
                 right, gold = len(set(found) - {None}), sum(map(len, corpus.toponyms.values()))
                 figures = {"P": right / len(found), "R": right / gold, "F1": 2 * right / (gold + len(found))}
@@ -94,17 +94,17 @@ def shipped(data):
     scores.show("The shipped weights, in sample", prepared(data))
 
 
-def cross_validate(label, lessons):
+def cross_validate(label, training_sets):
     scores = Scores()
     for fold in range(FOLDS):
 
         def is_held_out(story, fold=fold):
             return fold_of(story, FOLDS) == fold
 
-        weights, studies = fit(lessons, lambda story: not is_held_out(story))
-        for study in studies:
-            scores.add(study.corpus, study.resolved(weights.bearer, weights.verdict), weights, is_held_out)
-    scores.show(label, lessons)
+        weights, resolutions = fit(training_sets, lambda story: not is_held_out(story))
+        for resolution in resolutions:
+            scores.add(resolution.corpus, resolution.resolved(weights.referent, weights.verdict), weights, is_held_out)
+    scores.show(label, training_sets)
 
 
 def unseen(data):
@@ -113,15 +113,19 @@ def unseen(data):
 
 def entities(data):
     """What spaCy's entities would add as evidence. Needs the English model."""
-    lessons = [lesson for lesson in prepare(data) if lesson.corpus.name in ("lgl", "tr-news", "gun-violence")]
-    for lesson in lessons[:2]:
-        parses = analyse([one.article for one in lesson.readings], Context(), "entities", require_model=True)
-        for reading, parse in zip(lesson.readings, parses, strict=True):
-            for mention in reading.mentions:
+    training_sets = [
+        training_set for training_set in prepare(data) if training_set.corpus.name in ("lgl", "tr-news", "gun-violence")
+    ]
+    for training_set in training_sets[:2]:
+        parses = analyse(
+            [one.article for one in training_set.scanned_articles], Context(), "entities", require_model=True
+        )
+        for scanned, parse in zip(training_set.scanned_articles, parses, strict=True):
+            for mention in scanned.mentions:
                 doc = parse.title if mention.in_title else parse.text
                 span = doc.char_span(mention.start, mention.end, alignment_mode="expand")
                 mention.evidence[f"entity: {ENTITY_CLASSES.get(span[0].ent_type_, 'other')}"] = 1
-    cross_validate("Cross-validated, with spaCy's entities in lgl and tr-news", lessons)
+    cross_validate("Cross-validated, with spaCy's entities in lgl and tr-news", training_sets)
 
 
 PARTS = {part.__name__: part for part in (shipped, unseen, entities)}

@@ -23,7 +23,7 @@ from training import story_corpora
 from training.corpora import (
     data_and_parts,
 )
-from training.fit_stories import fit_rule, prepare, rough_rule, study
+from training.fit_stories import collect_decisions, fit_rule, prepare, rough_rule
 from training.story_corpora import FULL_TEXTS, HEADLINES, read_corpus, unzip
 
 SETS = ("aggregator-dense", "aggregator-thin", *FULL_TEXTS)
@@ -90,16 +90,16 @@ def show(label, figures):
 
 
 @cache
-def course(data, busy=False):
-    """The lessons, and one rough rule for all experiments. It picks which decisions are studied, not their answers."""
-    lessons = prepare(data, FIRST_UNSEEN_DAY, busy=busy)
-    return lessons, rough_rule(lessons)
+def training_data(data, busy=False):
+    """With one rough rule for all experiments. It picks which decisions are studied, not their answers."""
+    training_sets = prepare(data, FIRST_UNSEEN_DAY, busy=busy)
+    return training_sets, rough_rule(training_sets)
 
 
 @cache
 def examples_of(data, family, busy=False):
-    lessons, rough = course(data, busy)
-    return study([lesson for lesson in lessons if lesson.corpus == family], rough)
+    training_sets, rough = training_data(data, busy)
+    return collect_decisions([training_set for training_set in training_sets if training_set.corpus == family], rough)
 
 
 @cache
@@ -121,15 +121,17 @@ def unseen_stories(data, corpora, busy=False):
     """Two rules, each fitted without one fold's labels and scored on them. Neither saw the headline sets' days."""
     folds = {corpus.name: corpus.folds() for corpus in corpora if corpus.name in FULL_TEXTS}
 
-    lessons, rough = course(data, busy)
+    training_sets, rough = training_data(data, busy)
     rules = []
     for fold in (0, 1):
         halves = [
-            lesson._replace(stories=np.where(folds[lesson.corpus][lesson.stories] == fold, -1, lesson.stories))
-            for lesson in lessons
-            if lesson.corpus in folds
+            training_set._replace(
+                stories=np.where(folds[training_set.corpus][training_set.stories] == fold, -1, training_set.stories)
+            )
+            for training_set in training_sets
+            if training_set.corpus in folds
         ]
-        rules.append(fit_rule(joined(examples_of(data, HEADLINES, busy) + study(halves, rough)), NETWORKS))
+        rules.append(fit_rule(joined(examples_of(data, HEADLINES, busy) + collect_decisions(halves, rough)), NETWORKS))
     figures = []
     for corpus in corpora:
         zero, one = (corpus.shares(corpus.detect(rule)) for rule in rules)

@@ -5,8 +5,8 @@ from functools import cache
 
 import pytest
 
+from storyjudge_engine.detectors.events.extraction import extract
 from storyjudge_engine.detectors.events.grammar.pack import PEOPLE, TYPES, load_pack
-from storyjudge_engine.detectors.events.reading import read
 from storyjudge_engine.detectors.events.settings import EVENTS, PER_ARTICLE, EventSettings
 from storyjudge_engine.records import Article
 from storyjudge_resources import FOLDER
@@ -196,11 +196,11 @@ def test_a_headline_gives_its_type_and_counts(lang, title, expected):
 @pytest.mark.parametrize("lang", REPORTS)
 def test_a_report_gives_the_other_roles_and_the_day(lang):
     text, (perpetrator, weapon, target) = REPORTS[lang]
-    reading = read(Article("1", text=text, published=FRIDAY), load_pack(lang), 5)
-    named = {(mention.role, spelling) for mention in reading.mentions for spelling in mention.spellings}
+    extraction = extract(Article("1", text=text, published=FRIDAY), load_pack(lang), 5)
+    named = {(mention.role, spelling) for mention in extraction.mentions for spelling in mention.spellings}
     assert {("perpetrator", perpetrator), ("weapon", weapon), ("target", target)} <= named
-    assert {("killed", 2), ("released", 3)} <= {(mention.role, mention.number) for mention in reading.mentions}
-    assert [day.day for day in reading.days] == ["2026-03-10"]
+    assert {("killed", 2), ("released", 3)} <= {(mention.role, mention.number) for mention in extraction.mentions}
+    assert [day.day for day in extraction.days] == ["2026-03-10"]
 
 
 def test_the_demo_has_its_counts_and_no_event_in_its_quiet_news():

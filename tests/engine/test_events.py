@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from storyjudge_engine.contract import Context
-from storyjudge_engine.detectors.events import detector, library
+from storyjudge_engine.detectors.events import detector, extractor
 from storyjudge_engine.detectors.events.settings import EVENTS
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.places.locate import Location
@@ -207,7 +207,7 @@ def test_languages_without_a_pack_are_reported():
 def test_a_second_run_reads_nothing_again(monkeypatch):
     articles, context = [article("Blast kills 3", "Four more were hurt on Monday.")], Context()
     first = detect(articles, context=context)
-    monkeypatch.setattr(library, "read", None)
+    monkeypatch.setattr(extractor, "extract", None)
     assert detect(articles, context=Context(cache=context.cache)) == first
 
 

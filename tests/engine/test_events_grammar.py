@@ -2,9 +2,9 @@
 
 import pytest
 
+from storyjudge_engine.detectors.events.extraction import extract
 from storyjudge_engine.detectors.events.fusion.arithmetic import total
 from storyjudge_engine.detectors.events.grammar.pack import Pack, load_pack, pack_languages
-from storyjudge_engine.detectors.events.reading import read
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
 
@@ -38,7 +38,7 @@ sure = ["{killed} [@dead]", "[@dead] {killed}"]
 
 
 def mentions(title, pack):
-    return read(Article("a", title), pack, 1).mentions
+    return extract(Article("a", title), pack, 1).mentions
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_bad_pattern_is_named():
 @pytest.mark.parametrize("lang", pack_languages())
 def test_every_pack_survives_odd_text(lang):
     text = f"{'9' * 5000} 2024-13-45 31/31/2020 ²³ \ud83c {'a, ' * 400}"
-    read(Article("a", text, text, "0001-01-01"), load_pack(lang), 20)
+    extract(Article("a", text, text, "0001-01-01"), load_pack(lang), 20)
 
 
 def test_a_narrower_class_adds_nothing_to_a_wider_one():

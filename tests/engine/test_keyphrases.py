@@ -1,7 +1,7 @@
 import pytest
 
-from storyjudge_engine.detectors.keyphrases.reading.passages import split
 from storyjudge_engine.detectors.keyphrases.settings import KEYPHRASES
+from storyjudge_engine.detectors.keyphrases.tagging.passages import split
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.language.models import MissingModel
 from storyjudge_engine.records import Article

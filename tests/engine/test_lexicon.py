@@ -141,7 +141,7 @@ def test_a_proposal_says_its_entry_in_words():
         for noun in ("soldiers", "policemen", "troops", "zouaves")
         for n, sentence in enumerate(("Several {} guard the gate", "Those weary {} marched home"))
     ]
-    meanings = {
+    embeddings = {
         one.fields["entry"]: one.details["meaning"] for one in propose(articles, patterns=0, likeness="contexts")
     }
-    assert meanings["/zouaves"] == "zouaves (plural)"
+    assert embeddings["/zouaves"] == "zouaves (plural)"

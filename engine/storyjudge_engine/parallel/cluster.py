@@ -21,14 +21,14 @@ _RECOUNT_SECONDS = 1
 _one_at_a_time = threading.Lock()  # A worker may have several threads, and our models and caches are not for sharing.
 
 
-class _Parcel:
+class _PickledFunction:
     """A function that each worker unpacks once, and forgets when the client leaves."""
 
     def __init__(self, packed: bytes, made_by: str) -> None:
         self._packed, self._made_by = packed, made_by
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Parcel, (self._packed, self._made_by)
+        return _PickledFunction, (self._packed, self._made_by)
 
     @cached_property
     def _function(self) -> Any:
@@ -43,7 +43,7 @@ class _Parcel:
             return self._function(pickle.loads(job))
 
 
-class _Headcount:
+class _WorkerCount:
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
         self._count, self._counted, self._last_seen = 0, 0.0, time.monotonic()
@@ -71,10 +71,11 @@ def cluster_pool(function: Callable[[Any], Any], address: str) -> Iterator[Pool]
     try:
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # That the graph is large.
             # As a task and not scattered, so that the scheduler can make it again if its worker dies.
-            parcel = client.submit(_Parcel, pickle.dumps(function), version("storyjudge"), pure=False)
+            shipped = client.submit(_PickledFunction, pickle.dumps(function), version("storyjudge"), pure=False)
         # Pickled here, since Dask would look through a job for keys, and rebuild its tuples and lists.
         yield Pool(
-            lambda job: client.submit(_Parcel.run, parcel, pickle.dumps(job), pure=False), _Headcount(client, address)
+            lambda job: client.submit(_PickledFunction.run, shipped, pickle.dumps(job), pure=False),
+            _WorkerCount(client, address),
         )
     except KilledWorker as error:
         raise StoryjudgeError("One job stopped several workers in turn. Their memory may have run out.") from error

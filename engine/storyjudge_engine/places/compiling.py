@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pycountry
 
-from storyjudge_engine.places.schema import BEARER, COUNTRY, KEY_BYTES, NONE, PLACE, Form, Level, Table
+from storyjudge_engine.places.schema import COUNTRY, KEY_BYTES, NONE, PLACE, REFERENT, Form, Level, Table
 from storyjudge_engine.places.sources import DIVISIONS_FILE, LANGUAGES, NAMES_FILE, geonames_text
 from storyjudge_engine.places.spelling import bare_key, name_key
 from storyjudge_engine.progress import Progress
@@ -48,7 +48,7 @@ class _Index:
         self.places: list[tuple[Any, ...]] = []
         self.rows: dict[str, int] = {}  # By GeoNames code.
         self._keys: list[bytes] = []
-        self._bearers: list[tuple[int, int, str]] = []
+        self._referents: list[tuple[int, int, str]] = []
 
     def add(
         self,
@@ -72,7 +72,7 @@ class _Index:
         return row
 
     def call(self, row: int, keys: Iterable[str], form: Form = Form.NAME, lang: str = "") -> None:
-        bearer = (row, int(form), lang)
+        referent = (row, int(form), lang)
         for key in keys:
             spellings = [key]
             if form == Form.NAME and " " in key and _SWAPPABLE.search(key):
@@ -80,7 +80,7 @@ class _Index:
             for spelling in spellings:
                 if 1 < len(encoded := spelling.encode()) < KEY_BYTES:
                     self._keys.append(encoded)
-                    self._bearers.append(bearer)
+                    self._referents.append(referent)
 
     def call_division(self, row: int, name: str, lang: str = "") -> None:
         key = name_key(re.split(r" [(\[]|,", name)[0])
@@ -90,11 +90,12 @@ class _Index:
         self.call(row, {bare} - {key}, Form.BARE, lang)
 
     def name_tables(self, places: Table) -> dict[str, Table]:
-        """Sorted by key, and then with the largest bearer first."""
+        """Sorted by key, and then with the largest referent first."""
         self.progress(_STAGE)
-        keys, bearers = np.array(self._keys, f"S{KEY_BYTES}"), np.array(self._bearers, BEARER)
+        keys, referents = np.array(self._keys, f"S{KEY_BYTES}"), np.array(self._referents, REFERENT)
         self.progress(_STAGE)
-        order = np.lexsort((bearers["form"], bearers["place"], -places["population"][bearers["place"]].astype(int)))
+        populations = places["population"][referents["place"]].astype(int)
+        order = np.lexsort((referents["form"], referents["place"], -populations))
         # A few rounds of sorting, so that Cancel is heard between them.
         initials = keys.view("u1")[::KEY_BYTES][order]
         parts = []
@@ -103,8 +104,9 @@ class _Index:
             part = order[initials == initial]
             parts.append(part[np.argsort(keys[part], kind="stable")])
         order = np.concatenate(parts)
-        order = order[~np.isnan(places["lat"][bearers["place"][order]])]  # A division without towns has no point.
-        return {"keys": keys[order], "bearers": bearers[order]}
+        has_point = ~np.isnan(places["lat"])[referents["place"]]  # A division without towns has none.
+        order = order[has_point[order]]
+        return {"keys": keys[order], "referents": referents[order]}
 
 
 def _translate(index: _Index, row: int, names: Mapping[str, list[str]]) -> None:

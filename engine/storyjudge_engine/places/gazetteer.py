@@ -17,7 +17,7 @@ from storyjudge_resources import BUNDLED
 
 PARENTS = ("district", "region", "country")
 
-_TABLES = ("places", "countries", "keys", "bearers")
+_TABLES = ("places", "countries", "keys", "referents")
 _opened: list["Gazetteer"] = []
 _opening = Lock()
 
@@ -37,7 +37,7 @@ class Place:
 
 class Gazetteer:
     def __init__(self, folder: Path) -> None:
-        self.places, self.countries, self._keys, self._bearers = (
+        self.places, self.countries, self._keys, self._referents = (
             np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _TABLES
         )
 
@@ -52,9 +52,9 @@ class Gazetteer:
             int(found["population"]),
         )
 
-    def bearers(self, key: str) -> Table:
+    def referents(self, key: str) -> Table:
         """The places that have a name with this key, largest first."""
-        return self._bearers[self._between(key, b"", b"\x01")]
+        return self._referents[self._between(key, b"", b"\x01")]
 
     def continues(self, key: str) -> bool:
         """Whether a longer name begins with these words."""
@@ -89,16 +89,16 @@ class Gazetteer:
 
     def _search(self, prefix: str, containers: list[str]) -> list[int]:
         span = self._between(prefix, b"", b"\xff")
-        rows, forms = self._bearers["place"][span], self._bearers["form"][span]
+        rows, forms = self._referents["place"][span], self._referents["form"][span]
         whole = self._keys[span] == prefix.encode()
         # A whole name counts as much as a hundred times the people, and a variant as a thousandth of them.
-        variant = (forms >= Form.VARIANT) | (self._bearers["lang"][span] != b"")
+        variant = (forms >= Form.VARIANT) | (self._referents["lang"][span] != b"")
         merit = np.log10(self.places["population"][rows] + 100.0) + 2 * whole - 3 * variant
         merit += 3 * (whole & (forms == Form.INITIALS)) - 0.7 * (self.places["level"][rows] != Level.TOWN)
         rows = rows[np.argsort(-merit, kind="stable")]
         for container in containers:
-            exact = rows[self.contains(self.bearers(container)["place"], rows)]
-            begun = self._bearers["place"][self._between(container, b"", b"\xff")]
+            exact = rows[self.contains(self.referents(container)["place"], rows)]
+            begun = self._referents["place"][self._between(container, b"", b"\xff")]
             rows = exact if len(exact) else rows[self.contains(begun, rows)]
         return list(dict.fromkeys(rows.tolist()))
 

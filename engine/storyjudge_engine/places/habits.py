@@ -10,7 +10,7 @@ from operator import add
 from typing import NamedTuple
 
 from storyjudge_engine.places.cues import Cues
-from storyjudge_engine.places.passages import Passage
+from storyjudge_engine.places.passages import SplitText
 from storyjudge_engine.places.sources import PLACES_FOLDER
 
 HABITS_FILE = PLACES_FOLDER / "habits.json.xz"
@@ -35,7 +35,7 @@ class Tally:
         self._lower: Counter[str] = Counter()
         self._named: dict[str, list[float]] = defaultdict(lambda: [0.0] * 4)
 
-    def add(self, passage: Passage) -> None:
+    def add(self, passage: SplitText) -> None:
         words, keys = passage.words, passage.keys
         if passage.caseless and all(map(_has_case, filter(str.isalpha, keys[:5]))):
             return

@@ -68,11 +68,11 @@ class Lexicon:
         self._names: dict[tuple[str, bytes], Name] = {}
 
     def _begins_a_name(self, key: str) -> bool:
-        return self.continues(key) or len(self.gazetteer.bearers(key)) > 0
+        return self.continues(key) or len(self.gazetteer.referents(key)) > 0
 
     def _name(self, key: str, writing: Writing) -> Name | None:
-        bearers = self.gazetteer.bearers(key)
-        usable = [(place, form) for place, form, lang in bearers.tolist() if lang.decode() in ("", self._lang)]
+        referents = self.gazetteer.referents(key)
+        usable = [(place, form) for place, form, lang in referents.tolist() if lang.decode() in ("", self._lang)]
         chosen = [pair for pair in usable if pair[1] in _ABBREVIATIONS[writing]]
         chosen = chosen or [pair for pair in usable if pair[1] < Form.INITIALS]
         if not chosen:
@@ -109,7 +109,7 @@ class Lexicon:
             "abbreviation": (forms >= Form.INITIALS).any(),
             "several words": " " in key,
             "short": len(key) <= 3 and (forms < Form.INITIALS).all(),
-            "bearers": np.log(len(places)) / 2,
+            "referents": np.log(len(places)) / 2,
         }
         full = (levels > Level.DISTRICT) | ((levels == Level.DISTRICT) & ~towns.any())
         mostly_large = bool((levels >= Level.REGION).any() and rows["population"][towns].max(initial=0) < _CITY)

@@ -15,7 +15,7 @@ from storyjudge_engine.places.gazetteer import Gazetteer, open_gazetteer
 from storyjudge_engine.places.resolving import outlet_batches, resolve_stories
 from storyjudge_engine.places.scenes import Scene, scenes_by_story
 from storyjudge_engine.places.sources import fingerprint
-from storyjudge_engine.places.weights import WEIGHTS_FILE, shares, shipped_weights
+from storyjudge_engine.places.weights import WEIGHTS_FILE, group_softmax, shipped_weights
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 
@@ -54,15 +54,15 @@ def _locate(stories: Sequence[Sequence[Article]], progress: Progress) -> Iterato
             yield story, location
 
 
-def best_location(scenes: Sequence[Scene], gazetteer: Gazetteer, line: LinearModel) -> Location | None:
+def best_location(scenes: Sequence[Scene], gazetteer: Gazetteer, model: LinearModel) -> Location | None:
     scenes = [scene for scene in scenes if scene.sureness >= _LEAST_SURENESS]
     if not scenes:
         return None
-    chances = shares(np.array([log_odds(line, scene.evidence) for scene in scenes]), np.zeros(len(scenes), int))
+    chances = group_softmax(np.array([log_odds(model, scene.evidence) for scene in scenes]), np.zeros(len(scenes), int))
     best = scenes[chances.argmax()]
     spans = (
         {
-            "article_id": found.reading.article.id,
+            "article_id": found.scanned.article.id,
             "field": "title" if found.mention.in_title else "text",
             "start": found.mention.start,
             "end": found.mention.end,

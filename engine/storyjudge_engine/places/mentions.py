@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from storyjudge_engine.places.cues import Cues
 from storyjudge_engine.places.lexicon import Lexicon, Name, Writing
-from storyjudge_engine.places.passages import Passage
+from storyjudge_engine.places.passages import SplitText
 
 _MOST_WORDS = 6
 _DATELINE_END = re.compile(
@@ -37,7 +37,7 @@ class Mention:
     odds: float = 0.0  # Log odds, from that evidence alone, that it means a place.
 
 
-def find_mentions(passage: Passage, lexicon: Lexicon, cues: Cues, in_title: bool) -> list[Mention]:
+def find_mentions(passage: SplitText, lexicon: Lexicon, cues: Cues, in_title: bool) -> list[Mention]:
     mentions: list[Mention] = []
     for at in passage.could_be_names():
         if mentions and at <= mentions[-1].last:
@@ -51,7 +51,7 @@ def find_mentions(passage: Passage, lexicon: Lexicon, cues: Cues, in_title: bool
     return [mention for mention in mentions if mention.container or mention.name not in unlisted]
 
 
-def _longest(passage: Passage, first: int, key: str, lexicon: Lexicon, cues: Cues) -> Mention | None:
+def _longest(passage: SplitText, first: int, key: str, lexicon: Lexicon, cues: Cues) -> Mention | None:
     if not lexicon.begins_a_name(key):
         return None
     keys = [key]
@@ -76,7 +76,7 @@ def _longest(passage: Passage, first: int, key: str, lexicon: Lexicon, cues: Cue
     return None
 
 
-def _prefixed(passage: Passage, at: int, lexicon: Lexicon, cues: Cues) -> Mention | None:
+def _prefixed(passage: SplitText, at: int, lexicon: Lexicon, cues: Cues) -> Mention | None:
     """Arabic writes "in" and "and" as the first letter of the name."""
     key = passage.keys[at]
     if key[:1] not in cues.prefixes or len(key) < 4 or key in cues.never:
@@ -86,7 +86,7 @@ def _prefixed(passage: Passage, at: int, lexicon: Lexicon, cues: Cues) -> Mentio
     return mention
 
 
-def _writing(passage: Passage, first: int, last: int, is_word: bool) -> Writing:
+def _writing(passage: SplitText, first: int, last: int, is_word: bool) -> Writing:
     word = passage.words[last]
     if len(word) > 5:
         return Writing.PLAIN
@@ -101,7 +101,7 @@ def _writing(passage: Passage, first: int, last: int, is_word: bool) -> Writing:
     return Writing.CLIPPED if dotted else Writing.PLAIN
 
 
-def _link_neighbours(mentions: list[Mention], passage: Passage, lexicon: Lexicon, cues: Cues) -> None:
+def _link_neighbours(mentions: list[Mention], passage: SplitText, lexicon: Lexicon, cues: Cues) -> None:
     for one, other in pairwise(mentions):
         between = passage.keys[one.last + 1 : other.first]
         if len(between) > 2 or "\n" in (gap := passage.text[one.end : other.start]):
@@ -131,7 +131,7 @@ def _list_together(one: Mention, other: Mention) -> None:
         one.among_large = other.among_large = True
 
 
-def _mark_dateline(mentions: list[Mention], passage: Passage) -> None:
+def _mark_dateline(mentions: list[Mention], passage: SplitText) -> None:
     for mention, following in zip(mentions, [*mentions[1:], None], strict=False):
         if mention.start > _DATELINE_WITHIN:
             return

@@ -9,7 +9,7 @@ _JOINING = frozenset((" ", "  ", "\xa0", "-", "‑", ".", "'", "’", "&"))
 _CLIPPED = frozenset(("mrs", "sgt", "capt", "gen", "col", "cpl", "det", "rep", "sen", "gov", "rev", "prof", "ste"))
 
 
-class Passage:
+class SplitText:
     """Word i lies between gaps i and i + 1."""
 
     def __init__(self, text: str) -> None:

@@ -8,7 +8,7 @@ from storyjudge_engine.places.cues import Cues
 from storyjudge_engine.places.habits import Habits
 from storyjudge_engine.places.lexicon import Name
 from storyjudge_engine.places.mentions import Mention
-from storyjudge_engine.places.passages import Passage
+from storyjudge_engine.places.passages import SplitText
 
 _AGE = re.compile(r", \d\d?[,.]")
 _COMMON, _SOMETIMES_COMMON = 0.5, 0.15
@@ -17,7 +17,7 @@ _TELLING = ("before locative", "before title", "after speech", "first name befor
 _SHARED = {name: f"somewhere {name}" for name in _TELLING}
 
 
-def describe(mention: Mention, passage: Passage, habits: Habits, cues: Cues) -> None:
+def describe(mention: Mention, passage: SplitText, habits: Habits, cues: Cues) -> None:
     first, last = mention.first, mention.last
     evidence = dict(mention.name.traits)
     if not mention.name.is_abbreviation:
@@ -60,7 +60,7 @@ def describe(mention: Mention, passage: Passage, habits: Habits, cues: Cues) -> 
     mention.evidence = evidence | {name: 1 for name, holds in flags.items() if holds}
 
 
-def _is_part_of_name(passage: Passage, at: int, gap: int, habits: Habits, cues: Cues) -> bool:
+def _is_part_of_name(passage: SplitText, at: int, gap: int, habits: Habits, cues: Cues) -> bool:
     if not passage.follows_closely(gap):
         return False
     word, key = passage.words[at], passage.keys[at]

@@ -7,13 +7,13 @@ import numpy as np
 from scipy.special import expit
 
 from storyjudge_engine.learning.linear import LinearModel, log_odds
-from storyjudge_engine.places.bearers import STAGE, Bearers, list_bearers
 from storyjudge_engine.places.gazetteer import Gazetteer
 from storyjudge_engine.places.mentions import Mention
-from storyjudge_engine.places.reading import Reading, read_stories
+from storyjudge_engine.places.referents import STAGE, Referents, list_referents
+from storyjudge_engine.places.scanning import ScannedArticle, scan_stories
 from storyjudge_engine.places.schema import Table
-from storyjudge_engine.places.voting import Election
-from storyjudge_engine.places.weights import Evidence, Weights, shares, shipped_weights, weigh, winners
+from storyjudge_engine.places.voting import Voting
+from storyjudge_engine.places.weights import Evidence, Weights, group_argmax, group_softmax, shipped_weights, weigh
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 
@@ -26,7 +26,7 @@ _SAME_SPOT_DEGREES = 0.5
 
 
 class Resolved(NamedTuple):
-    reading: Reading
+    scanned: ScannedArticle
     mention: Mention
     place: int  # A row of the gazetteer.
     confidence: float
@@ -34,12 +34,12 @@ class Resolved(NamedTuple):
 
     @property
     def surface(self) -> str:
-        article, mention = self.reading.article, self.mention
+        article, mention = self.scanned.article, self.mention
         return (article.title if mention.in_title else article.text)[mention.start : mention.end]
 
 
 class Choice(NamedTuple):
-    evidence: Evidence  # For each row of the bearers, as in the last round.
+    evidence: Evidence  # For each row of the referents, as in the last round.
     chances: Table
 
 
@@ -69,61 +69,62 @@ def resolve_in_batches(
 def resolve_stories(
     stories: Sequence[Sequence[Article]], gazetteer: Gazetteer, weights: Weights, progress: Progress
 ) -> list[Resolved]:
-    readings = [plausible(reading, weights.mention) for reading in read_stories(stories, gazetteer, progress)]
-    if not any(reading.mentions for reading in readings):
+    scanned_articles = [plausible(scanned, weights.mention) for scanned in scan_stories(stories, gazetteer, progress)]
+    if not any(scanned.mentions for scanned in scanned_articles):
         return []
-    bearers = list_bearers(readings, gazetteer, progress)
-    choice = choose(bearers, Election(readings, bearers, gazetteer, progress), weights.bearer)
-    return verdicts(readings, bearers, choice, gazetteer, weights.verdict, progress)
+    referents = list_referents(scanned_articles, gazetteer, progress)
+    choice = choose(referents, Voting(scanned_articles, referents, gazetteer, progress), weights.referent)
+    return verdicts(scanned_articles, referents, choice, gazetteer, weights.verdict, progress)
 
 
-def plausible(reading: Reading, line: LinearModel) -> Reading:
+def plausible(scanned: ScannedArticle, model: LinearModel) -> ScannedArticle:
     """Gives each mention its odds, and leaves out those that are surely no places."""
-    for mention in reading.mentions:
-        mention.odds = log_odds(line, mention.evidence)
-    return reading._replace(mentions=[mention for mention in reading.mentions if mention.odds > _HOPELESS])
+    for mention in scanned.mentions:
+        mention.odds = log_odds(model, mention.evidence)
+    return scanned._replace(mentions=[mention for mention in scanned.mentions if mention.odds > _HOPELESS])
 
 
-def choose(bearers: Bearers, election: Election, line: LinearModel) -> Choice:
-    """Each round, every name votes for its bearers by the chances that the last round gave them."""
-    voice = expit(np.array([max(one.odds for one in usage.mentions) for usage in bearers.usages]))[bearers.usage]
-    prior = weigh(line, bearers.evidence) - _RULED_OUT * bearers.ruled_out
-    chances = shares(prior / 2, bearers.usage)  # Flattened, so that small bearers get a hearing.
+def choose(referents: Referents, voting: Voting, model: LinearModel) -> Choice:
+    """Each round, every name votes for its referents by the chances that the last round gave them."""
+    voice = expit(np.array([max(one.odds for one in usage.mentions) for usage in referents.usages]))[referents.usage]
+    prior = weigh(model, referents.evidence) - _RULED_OUT * referents.ruled_out
+    chances = group_softmax(prior / 2, referents.usage)  # Flattened, so that small referents get a hearing.
     for _ in range(_ROUNDS):
-        support = election.evidence(chances * voice)
-        chances = shares(prior + weigh(line, support), bearers.usage)
-    return Choice(bearers.evidence | support, chances)
+        support = voting.evidence(chances * voice)
+        chances = group_softmax(prior + weigh(model, support), referents.usage)
+    return Choice(referents.evidence | support, chances)
 
 
-def winners_evidence(bearers: Bearers, choice: Choice, gazetteer: Gazetteer) -> tuple[Table, Evidence]:
+def winners_evidence(referents: Referents, choice: Choice, gazetteer: Gazetteer) -> tuple[Table, Evidence]:
     """Each usage's best place, and the evidence for it."""
-    best = winners(choice.chances, bearers.usage)
-    lat, lon = (gazetteer.places[name][bearers.place] for name in ("lat", "lon"))
+    best = group_argmax(choice.chances, referents.usage)
+    lat, lon = (gazetteer.places[name][referents.place] for name in ("lat", "lon"))
     # A town and the district named after it are hardly rivals.
-    same_spot = np.hypot(lat - lat[best][bearers.usage], lon - lon[best][bearers.usage]) < _SAME_SPOT_DEGREES
-    evidence = {f"bearer: {name}": column[best] for name, column in choice.evidence.items()}
-    evidence["bearer: chance"] = np.log(np.bincount(bearers.usage, choice.chances * same_spot))
-    return bearers.place[best], evidence
+    best_rival = best[referents.usage]
+    same_spot = np.hypot(lat - lat[best_rival], lon - lon[best_rival]) < _SAME_SPOT_DEGREES
+    evidence = {f"referent: {name}": column[best] for name, column in choice.evidence.items()}
+    evidence["referent: chance"] = np.log(np.bincount(referents.usage, choice.chances * same_spot))
+    return referents.place[best], evidence
 
 
 def verdicts(
-    readings: Sequence[Reading],
-    bearers: Bearers,
+    scanned_articles: Sequence[ScannedArticle],
+    referents: Referents,
     choice: Choice,
     gazetteer: Gazetteer,
-    line: LinearModel,
+    model: LinearModel,
     progress: Progress,
 ) -> list[Resolved]:
-    places, evidence = winners_evidence(bearers, choice, gazetteer)
-    usual = (evidence["bearer: outlet: country"] + evidence["bearer: outlet: in reach"]) / 2
+    places, evidence = winners_evidence(referents, choice, gazetteer)
+    usual = (evidence["referent: outlet: country"] + evidence["referent: outlet: in reach"]) / 2
     found, odds = [], []
-    supports = weigh(line, evidence).tolist()
-    for number, usage in enumerate(paced(bearers.usages, STAGE, progress)):
+    supports = weigh(model, evidence).tolist()
+    for number, usage in enumerate(paced(referents.usages, STAGE, progress)):
         for mention in usage.mentions:
-            found.append((readings[usage.reading], mention, number))
-            odds.append(supports[number] + log_odds(line, mention.evidence))
+            found.append((scanned_articles[usage.scanned], mention, number))
+            odds.append(supports[number] + log_odds(model, mention.evidence))
     chances = expit(np.array(odds)).tolist()
     return [
-        Resolved(reading, mention, int(places[number]), chance, float(usual[number]))
-        for (reading, mention, number), chance in zip(found, chances, strict=True)
+        Resolved(scanned, mention, int(places[number]), chance, float(usual[number]))
+        for (scanned, mention, number), chance in zip(found, chances, strict=True)
     ]

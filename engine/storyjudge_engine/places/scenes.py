@@ -30,7 +30,7 @@ class Scene(NamedTuple):
 
 def scenes_by_story(resolved: Sequence[Resolved], gazetteer: Gazetteer) -> Iterator[tuple[int, list[Scene]]]:
     """Leaves out the stories without a mention."""
-    for story, mentions in groupby(resolved, lambda found: found.reading.story):
+    for story, mentions in groupby(resolved, lambda found: found.scanned.story):
         yield story, _possible_scenes(list(mentions), gazetteer)
 
 
@@ -40,7 +40,7 @@ def _possible_scenes(story: Sequence[Resolved], gazetteer: Gazetteer) -> list[Sc
         if found.confidence >= _LEAST_CONFIDENCE:
             by_place[found.place].append(found)
     places = sorted(by_place, key=lambda place: -sum(one.confidence for one in by_place[place]))[:_MOST_SCENES]
-    articles = len({found.reading.article.id for found in story})
+    articles = len({found.scanned.article.id for found in story})
     scenes = [Scene(place, by_place[place], _own_evidence(by_place[place], articles)) for place in places]
     rows = gazetteer.places[places][["level", "lat", "lon", "population", *PARENTS]].tolist()
     first = next((found.place for found in story if found.confidence > 0.5 and not found.mention.in_dateline), None)
@@ -90,7 +90,7 @@ def _own_evidence(mentions: Sequence[Resolved], articles: int) -> dict[str, floa
                 evidence[name] = max(evidence[name], value * found.confidence**0.5)
     evidence["confidence"] = log(max(found.confidence for found in mentions))
     evidence["mentions"] = log1p(sum(found.confidence for found in mentions) / articles)
-    evidence["share of articles"] = len({found.reading.article.id for found in mentions}) / articles
+    evidence["share of articles"] = len({found.scanned.article.id for found in mentions}) / articles
     evidence["usual for the outlet"] = max(found.usual for found in mentions)
     evidence["in the outlet's name"] = any(_names_outlet(found) for found in mentions)
     evidence["only a demonym"] = all(found.mention.name.is_demonym for found in mentions)
@@ -99,4 +99,4 @@ def _own_evidence(mentions: Sequence[Resolved], articles: int) -> dict[str, floa
 
 def _names_outlet(found: Resolved) -> bool:
     name = found.mention.name.key.replace(" ", "")
-    return len(name) > 3 and name in (found.reading.article.source or "").lower().replace(" ", "")
+    return len(name) > 3 and name in (found.scanned.article.source or "").lower().replace(" ", "")

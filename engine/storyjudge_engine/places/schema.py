@@ -21,7 +21,7 @@ class Level(IntEnum):
 
 
 class Form(IntEnum):
-    """How a name relates to its bearer. Of two forms with one key, the first is kept."""
+    """How a name relates to its referent. Of two forms with one key, the first is kept."""
 
     NAME = 0
     BARE = 1  # Without "County" or "Province".
@@ -47,5 +47,5 @@ PLACE = np.dtype(
     ]
 )
 # Parallel to the sorted keys. An empty `lang` means every language.
-BEARER = np.dtype([("place", "i4"), ("form", "u1"), ("lang", "S2")])
+REFERENT = np.dtype([("place", "i4"), ("form", "u1"), ("lang", "S2")])
 COUNTRY = np.dtype([("place", "i4"), ("domain", "U3"), ("languages", "U12")])

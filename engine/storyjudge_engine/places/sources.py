@@ -12,7 +12,7 @@ NAMES_FILE = PLACES_FOLDER / "names.toml"
 # Those in which countries and regions have names. Towns have names in many more.
 LANGUAGES = ("en", "ar", "de", "es", "fr", "hr", "it", "nl", "pl", "pt", "ru", "tr", "uk", "vi")
 
-_FORMAT = 1  # Raised whenever the same data compiles to another index.
+_FORMAT = 2  # Raised whenever the same data compiles to another index.
 
 
 def geonames_text(table: str) -> str:

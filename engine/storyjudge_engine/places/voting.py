@@ -1,13 +1,13 @@
-"""Lets the names in an article, a story and an outlet vote for each other's bearers."""
+"""Lets the names in an article, a story and an outlet vote for each other's referents."""
 
 from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
 from storyjudge_engine.learning.arrays import dense_labels
-from storyjudge_engine.places.bearers import STAGE, Bearers
 from storyjudge_engine.places.gazetteer import PARENTS, Gazetteer
-from storyjudge_engine.places.reading import Reading
+from storyjudge_engine.places.referents import STAGE, Referents
+from storyjudge_engine.places.scanning import ScannedArticle
 from storyjudge_engine.places.schema import NONE, Level, Table
 from storyjudge_engine.places.weights import Evidence
 from storyjudge_engine.progress import Progress
@@ -31,34 +31,36 @@ class _Ballot:
         return np.asarray(others.clip(0) * self._counts, np.float32)
 
 
-class Election:
-    def __init__(self, readings: Sequence[Reading], bearers: Bearers, gazetteer: Gazetteer, progress: Progress) -> None:
+class Voting:
+    def __init__(
+        self, scanned_articles: Sequence[ScannedArticle], referents: Referents, gazetteer: Gazetteer, progress: Progress
+    ) -> None:
         self._progress = progress
-        self._level = gazetteer.places["level"][bearers.place]
-        zones = {name: [gazetteer.places[name][bearers.place]] for name in PARENTS}
-        lat, lon = (gazetteer.places[name][bearers.place] for name in ("lat", "lon"))
+        self._level = gazetteer.places["level"][referents.place]
+        zones = {name: [gazetteer.places[name][referents.place]] for name in PARENTS}
+        lat, lon = (gazetteer.places[name][referents.place] for name in ("lat", "lon"))
         for name, (degrees, shifts) in _GRIDS.items():
             local = self._level <= (Level.DISTRICT if name == "near" else Level.REGION)
             zones[name] = [np.where(local, _cells(lat, lon, degrees, n / shifts), NONE) for n in range(shifts)]
         zones["anywhere"] = [np.zeros(len(lat), int)]
         groups = {
-            "article": (np.arange(len(readings)), (*PARENTS, "near", "in reach")),
-            "story": (_numbered(one.story for one in readings), ("region", "near")),
+            "article": (np.arange(len(scanned_articles)), (*PARENTS, "near", "in reach")),
+            "story": (_numbered(one.story for one in scanned_articles), ("region", "near")),
             "outlet": (
-                _numbered(one.article.source or number for number, one in enumerate(readings)),
+                _numbered(one.article.source or number for number, one in enumerate(scanned_articles)),
                 ("anywhere", "region", "country", "near", "in reach"),
             ),
-            "collection": (_numbered(one.lang for one in readings), ("anywhere", "country")),
+            "collection": (_numbered(one.lang for one in scanned_articles), ("anywhere", "country")),
         }
         self._ballots: dict[tuple[str, str], list[_Ballot]] = {}
-        reading = np.array([usage.reading for usage in bearers.usages])
+        scanned = np.array([usage.scanned for usage in referents.usages])
         for voters, (numbers, kinds) in groups.items():
-            group = numbers[reading]
-            named = _numbered(zip(group.tolist(), (usage.name for usage in bearers.usages), strict=True))
+            group = numbers[scanned]
+            named = _numbered(zip(group.tolist(), (usage.name for usage in referents.usages), strict=True))
             for kind in kinds:
                 progress(STAGE)
                 self._ballots[voters, kind] = [
-                    _Ballot(group[bearers.usage], named[bearers.usage], zone) for zone in zones[kind]
+                    _Ballot(group[referents.usage], named[referents.usage], zone) for zone in zones[kind]
                 ]
 
     def evidence(self, votes: Table) -> Evidence:

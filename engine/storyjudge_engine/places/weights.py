@@ -17,7 +17,7 @@ Evidence = dict[str, Table]  # A column for each named piece.
 
 class Weights(NamedTuple):
     mention: LinearModel  # Whether a mention means a place at all.
-    bearer: LinearModel  # Which bearer of its name it means.
+    referent: LinearModel  # Which referent of its name it means.
     verdict: LinearModel  # Whether both answers are right.
     story: LinearModel  # Which of a story's places is the scene.
 
@@ -27,17 +27,17 @@ def shipped_weights() -> Weights:
     return Weights(**json.loads(WEIGHTS_FILE.read_bytes()))
 
 
-def weigh(line: LinearModel, evidence: Evidence) -> Table:
-    return np.asarray(sum(np.float32(line.get(name, 0)) * column for name, column in evidence.items()))
+def weigh(model: LinearModel, evidence: Evidence) -> Table:
+    return np.asarray(sum(np.float32(model.get(name, 0)) * column for name, column in evidence.items()))
 
 
-def shares(scores: Table, groups: Table) -> Table:
+def group_softmax(scores: Table, groups: Table) -> Table:
     """A softmax within each group. `groups` counts up from 0 without gaps."""
     powers = np.exp(scores - np.maximum.reduceat(scores, _starts(groups))[groups])
     return np.asarray(powers / np.bincount(groups, powers)[groups])
 
 
-def winners(scores: Table, groups: Table) -> Table:
+def group_argmax(scores: Table, groups: Table) -> Table:
     """The row of each group's best score, and the first of equals."""
     return np.asarray(np.lexsort((-scores, groups))[_starts(groups)])
 

@@ -35,15 +35,15 @@ def pair_evidence(articles: Sequence[Article], views: Views, left: Ints, right: 
     for done, (name, cosine) in enumerate(cosines.items()):
         progress("Weighing the evidence", done, len(cosines))
         content[name] = np.sqrt(cosine)
-        content[f"{name}_above_background"] = _Standing(len(articles), ends, content[name]).above_background()
+        content[f"{name}_above_background"] = _RankAmongRivals(len(articles), ends, content[name]).above_background()
     blend = np.sum([share * cosines[name] for name, share in _BLEND.items()], axis=0)
-    rivalry = _Standing(len(articles), ends, np.sqrt(blend)).rivalry()
+    rivalry = _RankAmongRivals(len(articles), ends, np.sqrt(blend)).rivalry()
 
     days = publication_days(articles)
     gap = abs(days[left] - days[right])
     dated = np.isfinite(gap)
     gap = np.nan_to_num(gap, nan=3)  # As a rival, an undated pair counts as neither near nor far.
-    timely = _Standing(len(articles), ends, np.sqrt(blend * (0.3 + 0.7 / (1 + gap / 3)))).rivalry()
+    timely = _RankAmongRivals(len(articles), ends, np.sqrt(blend * (0.3 + 0.7 / (1 + gap / 3)))).rivalry()
     timing = {
         "dated": np.ones(len(gap)),
         "log_days": np.log1p(gap),
@@ -62,7 +62,7 @@ def _circumstances(articles: Sequence[Article], ends: Ints) -> Columns:
     return {"same_source": (one == other) * rarity[one], "shorter": lengths.min(axis=0), "longer": lengths.max(axis=0)}
 
 
-class _Standing:
+class _RankAmongRivals:
     """How each pair's score compares with those of the other pairs of its two articles."""
 
     def __init__(self, size: int, ends: Ints, scores: Floats) -> None:
@@ -78,7 +78,8 @@ class _Standing:
 
     def above_background(self) -> Floats:
         """A likeness means less between two articles that resemble many."""
-        return np.asarray(self._scores - self._best[:, _BACKGROUND].mean(axis=1)[self._ends].mean(axis=0))
+        backgrounds = self._best[:, _BACKGROUND].mean(axis=1)
+        return np.asarray(self._scores - backgrounds[self._ends].mean(axis=0))
 
     def rivalry(self) -> Columns:
         rivals = self._best[self._ends, (self._ranks == 0).astype(int)]

@@ -108,7 +108,8 @@ class Links:
         self._refused[pairs] = refused[owners]
         self.possible[heads] = ~refused
         self.open[heads] = ~refused & ~np.isin(keys, self._keys(*self._skipped.T))
-        sizes = np.bincount(self.groups)[self.groups[np.stack([self.left[heads], self.right[heads]])]]
+        ends = np.stack([self.left[heads], self.right[heads]])
+        sizes = np.bincount(self.groups)[self.groups[ends]]
         self.features[heads, : len(_GROUP_FEATURES)] = self._group_features(heads, pairs, owners, sizes)
         self._count_refused_rivals()
 

@@ -32,7 +32,7 @@ def detect(articles: Sequence[Article], settings: BoundarySettings, context: Con
         found = context.memoize("stories", None, lambda: long_stories(list(dated.values()), wording, context))
     members = (tuple(key for key in ids if key in dated) for ids in found)
     long = tuple(ids for ids in members if len(ids) >= settings.min_articles)
-    courses = context.memoize(
+    storylines = context.memoize(
         "courses",
         (long, settings.method),
         lambda: measure(
@@ -41,12 +41,12 @@ def detect(articles: Sequence[Article], settings: BoundarySettings, context: Con
     )
     if not long:
         notes.append(f"No story has {settings.min_articles:,} articles or more, so none was divided.")
-    elif whole := len(long) - len(courses):
+    elif whole := len(long) - len(storylines):
         notes.append(
             f"Long stories left whole, for want of two comparable articles on each side of any date: {whole:,}."
         )
     context.findings["notes"] = notes
     marks = []
-    for course in paced(courses, "Marking turns", context.progress, every=10):
-        marks += marks_of(course, shipped_weights()[settings.method], settings.threshold)
+    for storyline in paced(storylines, "Marking turns", context.progress, every=10):
+        marks += marks_of(storyline, shipped_weights()[settings.method], settings.threshold)
     return sorted(marks, key=lambda mark: -(mark.score or 0))

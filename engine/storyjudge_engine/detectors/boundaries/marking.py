@@ -5,7 +5,7 @@ from functools import cache
 
 from scipy.special import expit
 
-from storyjudge_engine.detectors.boundaries.measuring import Course
+from storyjudge_engine.detectors.boundaries.measuring import Storyline
 from storyjudge_engine.detectors.boundaries.steps import separation
 from storyjudge_engine.learning.linear import LinearModel, log_odds
 from storyjudge_engine.records import Candidate
@@ -22,31 +22,31 @@ def shipped_weights() -> dict[str, LinearModel]:
     return dict(json.loads(WEIGHTS_FILE.read_bytes()))
 
 
-def marks_of(course: Course, weights: LinearModel, threshold: float) -> list[Candidate]:
-    turns = _turns(course, weights, threshold)
-    ids = [article.id for article in course.story]
-    times = [within_calendar(step[0].time or 0) for step in course.steps]
+def marks_of(storyline: Storyline, weights: LinearModel, threshold: float) -> list[Candidate]:
+    turns = _turns(storyline, weights, threshold)
+    ids = [article.id for article in storyline.story]
+    times = [within_calendar(step[0].time or 0) for step in storyline.steps]
     details = {
         "story": ids,
-        "curve": [[time, round(float(value), 4)] for time, value in zip(times, course.curve, strict=True)],
+        "curve": [[time, round(float(value), 4)] for time, value in zip(times, storyline.curve, strict=True)],
         "turns": sorted(turns),
     }
     marks = []
     for step, score in turns.items():
-        place = ids.index(course.steps[step][0].id)
+        place = ids.index(storyline.steps[step][0].id)
         around = tuple(ids[max(place - _SHOWN, 0) : place + _SHOWN])
         marks.append(Candidate(around, {"boundary": ids[place]}, round(score, 3), details))
     return marks
 
 
-def _turns(course: Course, weights: LinearModel, threshold: float) -> dict[int, float]:
+def _turns(storyline: Storyline, weights: LinearModel, threshold: float) -> dict[int, float]:
     """The best gaps first, each with enough articles between it and every better one."""
-    odds = [log_odds(weights, features) for features in course.features]
+    odds = [log_odds(weights, features) for features in storyline.features]
     turns: dict[int, float] = {}
-    least = separation(course.steps)
-    for gap, gap_odds in sorted(zip(course.gaps, odds, strict=True), key=lambda pair: -pair[1]):
+    least = separation(storyline.steps)
+    for gap, gap_odds in sorted(zip(storyline.gaps, odds, strict=True), key=lambda pair: -pair[1]):
         score = float(expit(gap_odds))
-        between = (course.steps[min(gap.step, other) : max(gap.step, other)] for other in turns)
+        between = (storyline.steps[min(gap.step, other) : max(gap.step, other)] for other in turns)
         if score >= threshold and all(sum(map(len, steps)) >= least for steps in between):
             turns[gap.step] = score
     return turns

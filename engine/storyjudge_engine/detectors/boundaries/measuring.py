@@ -21,7 +21,7 @@ from storyjudge_engine.text.words import words
 _SHORT = 300  # Code points. Such a text, like a post, says little more than a headline.
 
 
-class Course(NamedTuple):
+class Storyline(NamedTuple):
     """How a story runs."""
 
     story: Sequence[Article]
@@ -33,7 +33,7 @@ class Course(NamedTuple):
 
 def measure(
     stories: Sequence[Sequence[Article]], articles: Sequence[Article], method: Method, context: Context
-) -> list[Course]:
+) -> list[Storyline]:
     """Each story is in order of time. Those with no place for a turn are left out."""
     divided = []
     for story in stories:
@@ -49,23 +49,23 @@ def measure(
         step for _, lang, steps, _ in divided if method == "overlap" or lang in pack_languages() for step in steps
     ]
     events = events_of(readable, context) if method != "cuts" else {}
-    courses = []
+    storylines = []
     for done, (story, _, steps, gaps) in enumerate(divided):
 
         def report(*_: object, done: int = done) -> None:
             context.progress("Following stories", done, len(divided))
 
-        likenesses = wording.compare(steps, report)
-        curve = curve_of(likenesses["words"])
+        similarities = wording.compare(steps, report)
+        curve = curve_of(similarities["words"])
         agreement = agreements([events.get(step[0].id) for step in steps])
         bare = fmean(len(article.text) < _SHORT for step in steps for article in step)
         features = [
-            (cuts_features(gap, curve, likenesses, bare) if method != "overlap" else {})
+            (cuts_features(gap, curve, similarities, bare) if method != "overlap" else {})
             | (overlap_features(gap, agreement) if method != "cuts" else {})
             for gap in gaps
         ]
-        courses.append(Course(story, steps, curve, gaps, features))
-    return courses
+        storylines.append(Storyline(story, steps, curve, gaps, features))
+    return storylines
 
 
 def _comparable(story: Sequence[Article], progress: Progress) -> tuple[str, list[Article]]:

@@ -35,9 +35,15 @@ def agreements(events: Sequence[Candidate | None]) -> dict[str, Floats]:
     for slot in _SLOTS:
         values = [_values(slot, event.fields) if event else set() for event in events]
         sure = np.array([event.details["confidence"].get(slot, 0) if event else 0 for event in events], float)
-        signs = [[bool(one and other) * (-1 if one.isdisjoint(other) else 1) for one in values] for other in values]
+        signs = [[_sign(one, other) for one in values] for other in values]
         found[slot] = np.array(signs) * np.sqrt(np.outer(sure, sure))
     return found
+
+
+def _sign(one: set[Any], other: set[Any]) -> int:
+    if not one or not other:
+        return 0
+    return -1 if one.isdisjoint(other) else 1
 
 
 def _values(slot: str, fields: Mapping[str, Any]) -> set[Any]:

@@ -14,7 +14,9 @@ class BoundarySettings(Settings):
         0.35, ge=0.05, le=0.95, title="Threshold", description="The least score of a mark. Lower gives more marks."
     )
     stories: Annotated[str, Names("run or gold", "clustering")] = Field(
-        "", title="Stories", description="The stories to divide. Empty detects stories, and joins each to its sequels."
+        "",
+        title="Stories",
+        description="A run or gold of stories to divide. Leave this empty to find stories and their sequels first.",
     )
     min_articles: int = Field(
         6, ge=4, le=10_000, title="Shortest story", description="Stories with fewer articles are left whole."

@@ -19,7 +19,7 @@ _LEAD = 1000  # Code points of the text.
 _STEM = 6  # Letters. Cutting words short joins their forms in any language.
 
 
-class Likeness(NamedTuple):
+class StepSimilarities(NamedTuple):
     """Cosines between articles, summed for each pair of steps."""
 
     sums: Floats
@@ -59,16 +59,16 @@ class Wording:
         pool = membership(np.repeat(np.arange(len(stories)), list(map(len, stories))))
         return unit_sparse_rows(pool @ vectors[[self._rows[key] for story in stories for key in story]])
 
-    def compare(self, steps: Sequence[Step], progress: Progress) -> dict[str, Likeness]:
+    def compare(self, steps: Sequence[Step], progress: Progress) -> dict[str, StepSimilarities]:
         rows = [self._rows[article.id] for step in steps for article in step]
         sizes = np.array([len(step) for step in steps])
         pool = membership(np.repeat(np.arange(len(steps)), sizes))
         terms = pool @ self._vectors[rows]
         # Not centred: in a collection of one story, that would remove all that its articles share.
-        meanings = pool @ unit_rows(token_sums([self._texts[row] for row in rows], progress))
+        embeddings = pool @ unit_rows(token_sums([self._texts[row] for row in rows], progress))
         return {
-            "words": Likeness((terms @ terms.T).toarray(), sizes),
-            "meaning": Likeness(meanings @ meanings.T, sizes),
+            "words": StepSimilarities((terms @ terms.T).toarray(), sizes),
+            "meaning": StepSimilarities(embeddings @ embeddings.T, sizes),
         }
 
 

@@ -82,7 +82,8 @@ def _core(graph: Graph, size: int) -> tuple[Ints, Floats]:
         if len(linked) <= size:
             break
         alive = degrees > 0
-        alive[linked[np.argsort(degrees[linked], kind="stable")[: len(linked) // 10]]] = False
+        weakest_first = linked[np.argsort(degrees[linked], kind="stable")]
+        alive[weakest_first[: len(linked) // 10]] = False
         left = left.where(alive[left.first] & alive[left.second])
     weights = np.zeros((len(linked), len(linked)))
     weights[np.searchsorted(linked, left.first), np.searchsorted(linked, left.second)] = left.weights

@@ -13,7 +13,7 @@ from storyjudge_engine.text.words import cased_words, lower
 
 _FIGURES = frozenset(("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"))
 _TITLE_CASE = 0.75  # The share of longer words with a capital above which capitals say nothing.
-_MAIN_BEARER = 0.7
+_MAIN_OWNER = 0.7
 
 
 def names_by_capitals(openings: Sequence[Opening], progress: Progress) -> list[list[str]]:
@@ -46,15 +46,15 @@ def names_by_model(articles: Sequence[Article], openings: Sequence[Opening], con
 
 
 def short_forms(uses: Counter[str]) -> dict[str, str]:
-    """Maps "ada lovelace" to "lovelace", if that is used alone and she is by far its commonest bearer."""
+    """Maps "ada lovelace" to "lovelace", if that is used alone and she is by far its commonest owner."""
     endings = {name: name.rpartition(" ")[2] for name in uses if " " in name}
-    bearers: Counter[str] = Counter()
+    ending_uses: Counter[str] = Counter()
     for name, ending in endings.items():
-        bearers[ending] += uses[name]
+        ending_uses[ending] += uses[name]
     return {
         name: ending
         for name, ending in endings.items()
-        if uses[ending] and uses[name] >= _MAIN_BEARER * bearers[ending]
+        if uses[ending] and uses[name] >= _MAIN_OWNER * ending_uses[ending]
     }
 
 

@@ -25,7 +25,7 @@ class BurstSettings(Settings):
         "24h", title="Interval", description="The stretch of time that each graph covers, counted from midnight UTC."
     )
     window: int = Field(1, ge=1, le=14, title="Window (W)", description="How many intervals a burst spans.")
-    stories: int = Field(10, ge=1, le=100, title="Bursts a window (K)", description="The most to take from a window.")
+    stories: int = Field(10, ge=1, le=100, title="Bursts a window (K)", description="The most bursts for each window.")
     max_terms: int = Field(10, ge=2, le=50, title="Terms a burst (N)", description="The most terms in one burst.")
     method: Annotated[Literal["surprise", "buzz", "rg-ed"], Advanced()] = Field(
         "surprise", title="Method", description="How edges are weighted: by surprise, by BUZZ, or by raw counts."
@@ -33,7 +33,7 @@ class BurstSettings(Settings):
     starts: Annotated[str, Advanced()] = Field(
         "",
         title="Starting instants",
-        description="Only the windows that start at these dates or times, with commas between them. Empty for all.",
+        description="Dates or times at which windows start, with commas between. Leave this empty to use every window.",
     )
     history_days: Annotated[int, Advanced()] = Field(
         14, ge=1, le=365, title="History (days)", description="Surprise: how far back to look for what is usual."

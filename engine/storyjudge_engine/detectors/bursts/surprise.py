@@ -54,7 +54,8 @@ class Surprise:
         while len(left) and (rough := best_among(left)):
             # One common word can tie two stories together, so look again among the articles like the best one.
             best = left[supporting(uses[left], rough.terms)[0]]
-            found = best_among(left[supporting(uses[left], np.intersect1d(uses[best].indices, rough.terms))]) or rough
+            its_terms = np.intersect1d(uses[best].indices, rough.terms)
+            found = best_among(left[supporting(uses[left], its_terms)]) or rough
             yield found
             left = np.delete(left, supporting(uses[left], found.terms))
 

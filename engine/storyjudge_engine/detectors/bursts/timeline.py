@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from storyjudge_engine.detectors.bursts.settings import BurstSettings, instants
-from storyjudge_engine.detectors.stories.reading import source_numbers
+from storyjudge_engine.detectors.stories.word_table import source_numbers
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.dates import has_time_of_day, to_datetime, within_calendar, written_day

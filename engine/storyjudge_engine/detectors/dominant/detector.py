@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.dominant.learned import learned_relscores
-from storyjudge_engine.detectors.dominant.likeness import TEXT_CHARACTERS, make_vectors
 from storyjudge_engine.detectors.dominant.peaks import coverage_peaks
 from storyjudge_engine.detectors.dominant.published import published_relscores
 from storyjudge_engine.detectors.dominant.rule import shipped_rule
 from storyjudge_engine.detectors.dominant.settings import DominantSettings
 from storyjudge_engine.detectors.dominant.trends import Trends, keyword_trends, place_trends
+from storyjudge_engine.detectors.dominant.vectors import TEXT_CHARACTERS, make_vectors
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article, Candidate

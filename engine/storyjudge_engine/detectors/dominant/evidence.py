@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge_engine.detectors.dominant.likeness import Vectors
+from storyjudge_engine.detectors.dominant.vectors import Vectors
 from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, column_sums, rows_of_cells
 
 _NEIGHBOURS = 20
@@ -26,7 +26,8 @@ def compare(vectors: Vectors, sample: Vectors, own: Ints) -> Comparison:
     similarities[np.flatnonzero(own >= 0), own[own >= 0]] = 0
     count = min(_NEIGHBOURS, similarities.shape[1])
     nearest = np.argpartition(similarities, -count, axis=1)[:, -count:]
-    nearest = np.take_along_axis(nearest, np.argsort(-np.take_along_axis(similarities, nearest, 1), 1, "stable"), 1)
+    nearest_first = np.argsort(-np.take_along_axis(similarities, nearest, 1), 1, "stable")
+    nearest = np.take_along_axis(nearest, nearest_first, 1)
     return Comparison(vectors, sample, own, nearest, np.take_along_axis(similarities, nearest, 1))
 
 
@@ -35,7 +36,7 @@ def evidence(compared: Comparison, chances: Floats) -> Floats:
     own = np.where(compared.own >= 0, chances[compared.own], 0)
     columns = [
         *_centre(compared.vectors.words, compared.sample.words, chances, own),
-        *_centre(compared.vectors.meanings, compared.sample.meanings, chances, own),
+        *_centre(compared.vectors.embeddings, compared.sample.embeddings, chances, own),
         *_neighbours(compared, chances),
         *_terms(compared, chances, own),
     ]

@@ -5,8 +5,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from storyjudge_engine.detectors.dominant.evidence import Comparison, compare, evidence
-from storyjudge_engine.detectors.dominant.likeness import Vectors
 from storyjudge_engine.detectors.dominant.rule import belonging
+from storyjudge_engine.detectors.dominant.vectors import Vectors
 from storyjudge_engine.learning.arrays import Floats, column_sums
 from storyjudge_engine.learning.network import Network
 from storyjudge_engine.progress import Progress, paced
@@ -19,7 +19,7 @@ _ROUNDS = 2  # Scoring adds one. With many more, a loosely worded story withers 
 
 
 def learned_relscores(vectors: Vectors, rule: Network, progress: Progress) -> Floats:
-    size = len(vectors.meanings)
+    size = len(vectors.embeddings)
     progress("Seeking the story")
     drawn = np.sort(np.random.default_rng(0).permutation(size)[:_SAMPLE])
     sample = vectors.take(drawn)
@@ -40,7 +40,7 @@ def learned_relscores(vectors: Vectors, rule: Network, progress: Progress) -> Fl
 
 def seeds(sample: Vectors) -> list[Floats]:
     """The largest groups of two or more under average linkage, each as 1 for its articles and 0 for the rest."""
-    if len(sample.meanings) < 2:
+    if len(sample.embeddings) < 2:
         return []
     distances = squareform(np.maximum(1 - sample.similarities(sample), 0), checks=False)
     tree, found = linkage(distances, "average"), []
@@ -63,9 +63,9 @@ def grown(compared: Comparison, seed: Floats, rule: Network, count: int = _ROUND
 def _prominence(sample: Vectors, chances: Floats) -> float:
     """Size, discounted for looseness, so that a whole subject such as business does not beat a story."""
     members = sample.take(np.flatnonzero(chances > 0.5))
-    size = len(members.meanings)
+    size = len(members.embeddings)
     if size < 2:
         return 0
-    totals = (column_sums(members.words), members.meanings.sum(axis=0))
+    totals = (column_sums(members.words), members.embeddings.sum(axis=0))
     cohesion = sum(total @ total - size for total in totals) / (2 * size * (size - 1))
     return float(size * np.sqrt(max(cohesion, 0)))

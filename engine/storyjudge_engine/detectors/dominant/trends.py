@@ -64,7 +64,7 @@ def place_trends(
     for found in resolve_in_batches(alone, gazetteer, progress):
         wanted = countries or gazetteer.place(found.place).level != "country"
         if wanted and found.confidence >= _PLACE_CONFIDENCE and not found.mention.name.is_demonym:
-            places[int(found.reading.article.id)].append(found.surface)
+            places[int(found.scanned.article.id)].append(found.surface)
     return _trends(places, Counter(name for names in places for name in names), _PLACE_SHARE, progress)
 
 

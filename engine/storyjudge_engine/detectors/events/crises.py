@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from math import ceil, sqrt
 
+from storyjudge_engine.detectors.events.extraction import LEAD, TITLE, Mention, Signal, lead_length
+from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.conflicts import settle_roles
 from storyjudge_engine.detectors.events.fusion.evidence import prominence
 from storyjudge_engine.detectors.events.fusion.figures import weight
-from storyjudge_engine.detectors.events.library import Report
-from storyjudge_engine.detectors.events.reading import LEAD, TITLE, Mention, Signal, lead_length
 from storyjudge_engine.detectors.events.taxonomy import PEOPLE
 
 LEAST = 0.15  # The strength that makes a story an event.
@@ -30,8 +30,8 @@ def crisis_strength(leads: Sequence[Report], size: int) -> float:
 def _strength(lead: Report) -> float:
     length = lead_length(lead.article)
     # A longer lead is squeezed into the usual one, so that its last sentence counts as much.
-    signals = [one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in lead.reading.signals]
-    mentions = [one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in lead.reading.mentions]
+    signals = [one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in lead.extraction.signals]
+    mentions = [one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in lead.extraction.mentions]
     mentions = [one for one in mentions if one.number != 0]
     in_title = {signal.name for signal in signals if signal.sentence == TITLE}
     if "fiction" in in_title:

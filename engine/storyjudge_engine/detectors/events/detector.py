@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.events.crises import LEAST, crisis_strength
+from storyjudge_engine.detectors.events.extractor import Extractor
 from storyjudge_engine.detectors.events.fusion.conflicts import settle_roles
 from storyjudge_engine.detectors.events.fusion.evidence import Finding
 from storyjudge_engine.detectors.events.fusion.scorer import Scorers, shipped_scorers
 from storyjudge_engine.detectors.events.fusion.template import fill_template
-from storyjudge_engine.detectors.events.library import Library
 from storyjudge_engine.detectors.events.settings import PER_ARTICLE, EventSettings
 from storyjudge_engine.detectors.stories.settings import STORIES
 from storyjudge_engine.places.locate import locate_stories
@@ -28,16 +28,18 @@ def detect(
     articles: Sequence[Article], settings: EventSettings, context: Context, scorers: Scorers | None = None
 ) -> list[Candidate]:
     """At most one event a story, the surest and most covered first. `scorers` stand in for the shipped ones."""
-    library = Library(articles, context)
+    extractor = Extractor(articles, context)
     if not settings.learn_from:
-        library.require_a_pack()
+        extractor.require_a_pack()
     stories = stories_of(articles, settings, context)
-    chosen = _typed(stories, articles, library, context) if settings.learn_from else _crises(stories, library, context)
-    if library.unread:
-        context.findings["notes"] = [f"Not read, for want of a language pack: {library.unread_text()}."]
+    chosen = (
+        _typed(stories, articles, extractor, context) if settings.learn_from else _crises(stories, extractor, context)
+    )
+    if extractor.unread:
+        context.findings["notes"] = [f"Not read, for want of a language pack: {extractor.unread_text()}."]
     if not chosen:
         return []
-    reports = library.reports([article for one in chosen for article in one.story], settings.sentences)
+    reports = extractor.reports([article for one in chosen for article in one.story], settings.sentences)
     locations = locate_stories([one.story for one in chosen], context)
     scorers = (scorers or shipped_scorers()) if settings.fusion == "learned" else None
     events = []
@@ -48,11 +50,11 @@ def detect(
     return sorted(events, key=_importance, reverse=True)
 
 
-def _crises(stories: Sequence[list[Article]], library: Library, context: Context) -> list[_Chosen]:
-    leads = library.leads([article for story in stories for article in story])
+def _crises(stories: Sequence[list[Article]], extractor: Extractor, context: Context) -> list[_Chosen]:
+    leads = extractor.leads([article for story in stories for article in story])
     chosen = []
     for story in paced(stories, "Choosing crises", context.progress):
-        readable = [article for article in story if library.pack_of(article)]
+        readable = [article for article in story if extractor.pack_of(article)]
         strength = crisis_strength([leads[article.id] for article in readable if article.id in leads], len(readable))
         if strength >= LEAST:
             chosen.append(_Chosen(story, strength))
@@ -60,12 +62,12 @@ def _crises(stories: Sequence[list[Article]], library: Library, context: Context
 
 
 def _typed(
-    stories: Sequence[list[Article]], articles: Sequence[Article], library: Library, context: Context
+    stories: Sequence[list[Article]], articles: Sequence[Article], extractor: Extractor, context: Context
 ) -> list[_Chosen]:
     # Imported here because scikit-learn is slow to load.
     from storyjudge_engine.detectors.events.own_types import own_types
 
-    types = own_types(stories, context.named["learn_from"], articles, library, context.progress)
+    types = own_types(stories, context.named["learn_from"], articles, extractor, context.progress)
     return [_Chosen(story, found.confidence, found) for story, found in zip(stories, types, strict=True) if found]
 
 

@@ -10,10 +10,10 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge
 
+from storyjudge_engine.detectors.events.extraction import TITLE, Signal
+from storyjudge_engine.detectors.events.extractor import Extractor
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote
 from storyjudge_engine.detectors.events.grammar.sentences import tokenize
-from storyjudge_engine.detectors.events.library import Library
-from storyjudge_engine.detectors.events.reading import TITLE, Signal
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.learning.arrays import Floats, Sparse, unit_rows, unit_sparse_rows
 from storyjudge_engine.progress import Progress
@@ -40,7 +40,7 @@ def own_types(
     stories: Sequence[Sequence[Article]],
     gold: Sequence[Candidate],
     articles: Sequence[Article],
-    library: Library,
+    extractor: Extractor,
     progress: Progress,
 ) -> list[Finding[str] | None]:
     """Each story's type, or None if it is unlike every example or most like those that the gold leaves untyped."""
@@ -49,7 +49,7 @@ def own_types(
     for done, event in enumerate(gold):
         progress("Learning types", done, len(gold))
         if known := [by_id[key] for key in event.article_ids if key in by_id]:
-            examples.append(_described(known, library))
+            examples.append(_described(known, extractor))
             labels.append(str(event.fields.get("type") or _NO_EVENT))
     if not any(labels):
         raise StoryjudgeError("learn_from needs a gold with typed events among the chosen articles, and it has none.")
@@ -59,14 +59,14 @@ def own_types(
     found: list[Finding[str] | None] = []
     for start in range(0, len(stories), _BATCH):
         progress("Giving types", start, len(stories))
-        found += model.types([_described(story, library) for story in stories[start : start + _BATCH]])
+        found += model.types([_described(story, extractor) for story in stories[start : start + _BATCH]])
     return found
 
 
-def _described(articles: Sequence[Article], library: Library) -> _Story:
+def _described(articles: Sequence[Article], extractor: Extractor) -> _Story:
     story = _Story([], defaultdict(float), [])
     for article in articles[:_ARTICLES]:
-        pack = library.pack_of(article)
+        pack = extractor.pack_of(article)
         for sentence, text in enumerate((article.title[:_OPENING], article.text[:_OPENING]), TITLE):
             story.words.extend(_common_words(text))
             if pack:

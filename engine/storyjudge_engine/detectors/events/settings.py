@@ -13,7 +13,8 @@ class EventSettings(Settings):
     stories: Annotated[str, Names("run or gold", "clustering", words=(PER_ARTICLE,))] = Field(
         "",
         title="Stories",
-        description="Each gives at most one event. Empty detects stories first; none reads articles singly.",
+        description="A run or gold of stories, each of which gives at most one event. "
+        'Leave this empty to find stories first, or choose "none" to read each article alone.',
     )
     learn_from: Annotated[str, Names("gold", "events")] = Field(
         "",
@@ -21,7 +22,9 @@ class EventSettings(Settings):
         description="A gold whose types replace the built-in ones, and decide what counts as an event.",
     )
     lexicon: Annotated[str, Names("gold", "lexicon", usual="lexicon")] = Field(
-        "", title="Lexicon", description="A gold of words and patterns to add. Empty takes the one called lexicon."
+        "",
+        title="Lexicon",
+        description="A gold of words and patterns to add. If this is empty, the gold called lexicon is used, if any.",
     )
     fusion: Annotated[Literal["learned", "largest-group"], Advanced()] = Field(
         "learned",

@@ -10,7 +10,7 @@ from storyjudge_engine.detectors.infobox.name_types import checked_type
 from storyjudge_engine.detectors.infobox.novelty import Background
 from storyjudge_engine.detectors.infobox.roles import Role, co_occurring_role, described_role
 from storyjudge_engine.detectors.infobox.settings import InfoboxSettings
-from storyjudge_engine.detectors.keyphrases.reading.phrases import singular
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import singular
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Candidate
 
@@ -76,17 +76,14 @@ def _distinct(entries: Sequence[Entry]) -> list[Entry]:
     kept: dict[Entry, set[str]] = {}
     for entry in entries:
         stems = set(map(singular, entry.phrase.replace("-", " ").split()))
-        repeats = (
-            stems == theirs
-            or (
-                entry.type == "concept"
-                and (stems < theirs or (stems > theirs and len(theirs) > 1 and not entry.is_name))
-            )
-            for theirs in kept.values()
-        )
-        if not any(repeats):
+        if not any(_repeats(entry, stems, theirs) for theirs in kept.values()):
             kept[entry] = stems
     return list(kept)
+
+
+def _repeats(entry: Entry, stems: set[str], better: set[str]) -> bool:
+    lengthens = stems > better and len(better) > 1 and not entry.is_name
+    return stems == better or (entry.type == "concept" and (stems < better or lengthens))
 
 
 def _role(entry: Entry, gathered: Gathered, settings: InfoboxSettings) -> Role | None:

@@ -1,10 +1,10 @@
-"""Finds the clause that says what a name's bearer did, or what was done to them."""
+"""Finds the clause that says what a name's owner did, or what was done to them."""
 
 import re
 
 from storyjudge_engine.detectors.infobox.surroundings import Surroundings
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Use, plain
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import vocabulary
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Use, plain
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
 
 _ASIDE = r"(?:(?:,D,)?CP{1,3})?(?:(?:,D)?,w|,[TNPJDSfI]{1,9},|,(?=G))?"  # An age, a partner, "who" or an apposition.
 _PREDICATE = re.compile(_ASIDE + r"((?:O?V|(?<=,)G)[VGO]{0,3}[TNPJDGSfIOVt]{0,11}[NPG])(?=[,.CwtfI]|$)")
@@ -14,7 +14,7 @@ _LEAD_IN = re.compile(r"(?:^|(?<=[,.Cw]))[TNPJDS]{0,4}[NP]O?V[VGO]{0,2}[TNPJDGSf
 
 
 def action(around: Surroundings) -> Use | None:
-    """What the name's bearer did, other than speak."""
+    """What the name's owner did, other than speak."""
     clause = statement(around)
     return clause if clause and _is_deed(clause) else None
 
@@ -31,11 +31,9 @@ def statement(around: Surroundings) -> Use | None:
     clause = Use(use.passage, use.stop + found.start(1), use.stop + found.end(1))
     following = use.passage.words[clause.stop : clause.stop + 1]
     is_cut = following == ["of"] or (found[1].endswith("G") and after[found.end() :].startswith(("f", "I", "w")))
-    return (
-        clause
-        if not is_cut and plain(clause.words[0]) != "to" and _is_asserted(clause, use.first - len(before))
-        else None
-    )
+    if is_cut or plain(clause.words[0]) == "to" or not _is_asserted(clause, use.first - len(before)):
+        return None
+    return clause
 
 
 def involvement(around: Surroundings) -> Use | None:

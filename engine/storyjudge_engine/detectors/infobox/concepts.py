@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 
 from storyjudge_engine.detectors.infobox.entry import Entry, Mention
 from storyjudge_engine.detectors.keyphrases.extractors import hashtags
-from storyjudge_engine.detectors.keyphrases.reading.frequencies import UNSEEN_RARITY, frequencies
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Key, Use, singular, usual_spelling
-from storyjudge_engine.detectors.keyphrases.reading.reader import Reading
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import vocabulary
+from storyjudge_engine.detectors.keyphrases.tagging.frequencies import UNSEEN_RARITY, frequencies
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Key, Use, singular, usual_spelling
+from storyjudge_engine.detectors.keyphrases.tagging.reader import TaggedArticle
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
 from storyjudge_engine.progress import Progress, paced
 
 _WEAK_CONCEPT = 0.7  # For a lone word, or a phrase that opens with a name.
@@ -16,7 +16,7 @@ _TELLING_RARITY = 4  # Commoner words, such as "deal", say less.
 
 
 def find_concepts(
-    scores: Mapping[Key, float], readings: list[Reading], names: list[Entry], progress: Progress
+    scores: Mapping[Key, float], tagged_articles: list[TaggedArticle], names: list[Entry], progress: Progress
 ) -> list[Entry]:
     """The key-phrases that are not names, nor titles such as "prime minister", which belong in a role."""
     taken = {
@@ -24,7 +24,7 @@ def find_concepts(
         for entry in paced(names, "Finding concepts", progress)
         for mention in entry.mentions
     }
-    found, concepts = _mentions(scores, readings, progress), []
+    found, concepts = _mentions(scores, tagged_articles, progress), []
     for key, score in paced(scores.items(), "Listing concepts", progress, every=50):
         mentions = found[key]
         uses = [mention.use for mention in mentions[:: len(mentions) // 50 + 1]]
@@ -37,21 +37,23 @@ def find_concepts(
     return concepts
 
 
-def _mentions(keys: Iterable[Key], readings: list[Reading], progress: Progress) -> dict[Key, list[Mention]]:
+def _mentions(
+    keys: Iterable[Key], tagged_articles: list[TaggedArticle], progress: Progress
+) -> dict[Key, list[Mention]]:
     found: dict[Key, list[Mention]] = {key: [] for key in keys}
     lengths: dict[str, set[int]] = defaultdict(set)
     for key in filter(None, found):
         lengths[key[-1]].add(len(key))
-    for reading in paced(readings, "Finding concepts", progress, every=10):
-        for passage in reading.passages:
+    for tagged in paced(tagged_articles, "Finding concepts", progress, every=10):
+        for passage in tagged.passages:
             stems = tuple(map(singular, passage.words))
             for stop, stem in enumerate(stems, 1):
                 for length in lengths.get(stem, ()):
                     is_noun = length > 1 or passage.tags[stop - 1] in "NP"
                     if is_noun and length <= stop and (key := stems[stop - length : stop]) in found:
-                        found[key].append(Mention(reading.article, Use(passage, stop - length, stop)))
+                        found[key].append(Mention(tagged.article, Use(passage, stop - length, stop)))
             for use in hashtags(passage):
-                found.get(use.key, []).append(Mention(reading.article, use))
+                found.get(use.key, []).append(Mention(tagged.article, use))
     return found
 
 

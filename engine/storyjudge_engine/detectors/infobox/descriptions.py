@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from storyjudge_engine.detectors.infobox.surroundings import Surroundings
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Use, plain, singular
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import vocabulary
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Use, plain, singular
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
 
 _OWNER = r"(?:[NPJ]{1,3}S)?"
 _NOUN_PHRASE = rf"{_OWNER}[NPJGD]{{0,5}}[NP]"

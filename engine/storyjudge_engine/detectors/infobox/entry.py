@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Use
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Use
 from storyjudge_engine.records import Article
 
 EntryType = Literal["person", "place", "organisation", "concept"]

@@ -12,10 +12,10 @@ from storyjudge_engine.detectors.infobox.names import find_names
 from storyjudge_engine.detectors.infobox.subjects import Subject
 from storyjudge_engine.detectors.infobox.variants import merge_names
 from storyjudge_engine.detectors.keyphrases.choosing import score_phrases
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Key, is_news_talk, plain, singular
-from storyjudge_engine.detectors.keyphrases.reading.reader import Reading
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import vocabulary
 from storyjudge_engine.detectors.keyphrases.settings import Method
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Key, is_news_talk, plain, singular
+from storyjudge_engine.detectors.keyphrases.tagging.reader import TaggedArticle
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.text.words import words
 
@@ -31,19 +31,19 @@ class Gathered(NamedTuple):
     weights: Mapping[str, float]  # Of the articles.
 
 
-def gather(readings: Iterable[Reading], subject: Subject, method: Method, progress: Progress) -> Gathered:
+def gather(tagged_articles: Iterable[TaggedArticle], subject: Subject, method: Method, progress: Progress) -> Gathered:
     weights = subject.weights
     names: list[Mention] = []
-    kept: list[Reading] = []
+    kept: list[TaggedArticle] = []
     totals: dict[Key, float] = defaultdict(float)
-    for reading in readings:
-        article = reading.article
-        names += [Mention(article, use) for passage in reading.passages for use in find_names(passage)]
-        kept.append(reading)
-        scored = reading._replace(text=reading.text.opening(_RANKED_WORDS)) if method == "learned" else reading
+    for tagged in tagged_articles:
+        article = tagged.article
+        names += [Mention(article, use) for passage in tagged.passages for use in find_names(passage)]
+        kept.append(tagged)
+        scored = tagged._replace(text=tagged.text.opening(_RANKED_WORDS)) if method == "learned" else tagged
         found, scores = score_phrases(scored, method)
         if method == "learned":
-            length = min(1, (len(reading.title.words) + len(reading.text.words)) / _FULL_LENGTH)
+            length = min(1, (len(tagged.title.words) + len(tagged.text.words)) / _FULL_LENGTH)
             scores = (_CONCEPT_WEIGHT * scores).clip(max=1) * length * weights[article.id]
         for key, score in zip(found, scores.tolist(), strict=True):
             totals[key] += score

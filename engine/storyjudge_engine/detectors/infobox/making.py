@@ -9,7 +9,7 @@ from storyjudge_engine.detectors.infobox.gathering import Gathered, gather
 from storyjudge_engine.detectors.infobox.novelty import Background
 from storyjudge_engine.detectors.infobox.settings import InfoboxSettings
 from storyjudge_engine.detectors.infobox.subjects import Subject, find_subjects
-from storyjudge_engine.detectors.keyphrases.reading.reader import read, spacy_languages
+from storyjudge_engine.detectors.keyphrases.tagging.reader import spacy_languages, tag_articles
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.text.windows import in_time_order
 
@@ -41,5 +41,7 @@ def make_infoboxes(
 
 def _gather(subject: Subject, sample: list[Article], settings: InfoboxSettings, context: Context) -> Gathered:
     inputs = (subject.name, tuple(subject.weights.items()), len(sample), settings.method, settings.tagger)
-    readings = read(sample, settings.tagger, context)
-    return context.memoize("gathered", inputs, lambda: gather(readings, subject, settings.method, context.progress))
+    tagged_articles = tag_articles(sample, settings.tagger, context)
+    return context.memoize(
+        "gathered", inputs, lambda: gather(tagged_articles, subject, settings.method, context.progress)
+    )

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from storyjudge_engine.detectors.infobox.entry import Entry, EntryType, Mention
-from storyjudge_engine.detectors.keyphrases.reading.frequencies import frequencies
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Use, plain, singular
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import vocabulary
+from storyjudge_engine.detectors.keyphrases.tagging.frequencies import frequencies
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Use, plain, singular
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
 from storyjudge_engine.places.gazetteer import open_gazetteer
 from storyjudge_engine.places.schema import Form
 from storyjudge_engine.places.spelling import name_key
@@ -30,17 +30,19 @@ def checked_type(entry: Entry, progress: Progress) -> EntryType:
     votes = _votes(entry.mentions)
     words = [plain(word) for word in entry.phrase.split()]
     gazetteer = open_gazetteer(progress)
-    bearers = gazetteer.bearers(name_key(entry.phrase))
-    notable = gazetteer.places["population"][bearers["place"]] >= _NOTABLE_POPULATION
-    if (notable & (bearers["form"] != Form.DEMONYM) & (bearers["form"] != Form.VARIANT)).any():
+    referents = gazetteer.referents(name_key(entry.phrase))
+    notable = gazetteer.places["population"][referents["place"]] >= _NOTABLE_POPULATION
+    if (notable & (referents["form"] != Form.DEMONYM) & (referents["form"] != Form.VARIANT)).any():
         votes["place"] += 1.1 * len(entry.mentions)
-    elif not len(bearers) and all(_cues(one.use).get("place", 0) < _STRONG_CUE for one in entry.mentions):
+    elif not len(referents) and all(_cues(one.use).get("place", 0) < _STRONG_CUE for one in entry.mentions):
         votes["place"] -= 1.2 * len(entry.mentions)
-        votes["organisation"] += 0.3 * len(entry.mentions) * (entry.type == "place")
+        if entry.type == "place":
+            votes["organisation"] += 0.3 * len(entry.mentions)
     # People are introduced by two names, of which the last is seldom a common word.
     if len(words) == 1 or singular(words[-1]) in frequencies().common:
         votes["person"] -= 0.8 * len(entry.mentions)
-        votes["organisation"] += 0.3 * len(entry.mentions) * (entry.type == "person")
+        if entry.type == "person":
+            votes["organisation"] += 0.3 * len(entry.mentions)
     return max(votes, key=votes.__getitem__)
 
 

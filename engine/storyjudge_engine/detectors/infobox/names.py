@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from storyjudge_engine.detectors.keyphrases.reading.frequencies import frequencies
-from storyjudge_engine.detectors.keyphrases.reading.passages import NAME_KINDS, Passage
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Use, plain, singular
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import vocabulary
+from storyjudge_engine.detectors.keyphrases.tagging.frequencies import frequencies
+from storyjudge_engine.detectors.keyphrases.tagging.passages import NAME_KINDS, Passage
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Use, plain, singular
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
 
 _NAME = re.compile(r"W(?:l{0,2}W)*")  # Words of a name, and the links between them.
 _LONGEST = 8
@@ -15,7 +15,7 @@ _LONGEST = 8
 def find_names(passage: Passage) -> Iterator[Use]:
     for run in _NAME.finditer(_marks(passage)):
         for start, stop in _parts(passage, *run.span()):
-            first = start + _opens_with_common_word(passage, start, stop)
+            first = start + 1 if _opens_with_common_word(passage, start, stop) else start
             if _is_agency_dateline(passage, first, stop):
                 continue
             if 1 < stop - first <= _LONGEST or (stop - first == 1 and _stands_alone(plain(passage.words[first]))):

@@ -35,7 +35,7 @@ class Background:
 
     def share(self, entry: Entry) -> float:
         """Of these articles, those that have the phrase."""
-        # Another bearer of the surname is not this person.
+        # Someone else of that surname is not this person.
         forms = [form for form in (entry.phrase, *entry.aliases) if entry.type != "person" or " " in form]
         found: set[int] = set()
         for form in forms or [entry.phrase]:

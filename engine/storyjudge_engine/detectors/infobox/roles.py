@@ -9,8 +9,8 @@ from storyjudge_engine.detectors.infobox.descriptions import Description, descri
 from storyjudge_engine.detectors.infobox.entry import Entry, Mention
 from storyjudge_engine.detectors.infobox.gathering import Gathered
 from storyjudge_engine.detectors.infobox.surroundings import surroundings
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Key, Use, singular, usual_spelling
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import vocabulary
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Key, Use, singular, usual_spelling
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
 
 _ENOUGH = 400  # Mentions.
 _LEAST_SHARE = 0.06  # Of the articles that name someone. A rarer description is likely to be a misreading,

@@ -15,7 +15,9 @@ class InfoboxSettings(Settings):
         description='Make one infobox of the articles that have all these words. Put "a phrase" in quotes.',
     )
     stories: Annotated[str, Names("run or gold", "clustering")] = Field(
-        "", title="Stories", description="Make infoboxes of these stories. If all is left empty, stories are detected."
+        "",
+        title="Stories",
+        description="Make infoboxes of these stories. With no query, stories or named events, stories are found first.",
     )
     named_events: Annotated[str, Names("run or gold", "named-events")] = Field(
         "", title="Named events", description="Make infoboxes of these named events."

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Use, plain
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import vocabulary
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Use, plain
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
 
 _REACH = 20
 _MARKS = {"of": "f", "for": "f", "at": "f", ",": ",", "who": "w", "which": "w", "that": "w", "whose": "w"}

@@ -6,15 +6,15 @@ from functools import lru_cache
 
 from storyjudge_engine.detectors.infobox.entry import Entry, EntryType, Mention
 from storyjudge_engine.detectors.infobox.name_types import type_of
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Key, plain, usual_spelling
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import vocabulary
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Key, plain, usual_spelling
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.text.words import without_accents
 
 _STAGE = "Merging names"
 _MOST_ALIASES = 5
 _LEAST_SHARE = 0.003  # Of the mentions. A rarer form is likely to be a misprint or a misreading.
-_OVERWHELMING = 6  # Times as often as another bearer of the surname.
+_OVERWHELMING = 6  # Times as often as anyone else of that surname.
 
 Names = dict[Key, list[Mention]]
 
@@ -114,21 +114,27 @@ def _is_where(mention: Mention) -> bool:
 
 
 def _meant(
-    mention: Mention, type_: EntryType, bearers: list[Key], articles: dict[Key, set[str]], types: dict[Key, EntryType]
+    mention: Mention,
+    type_: EntryType,
+    full_names: list[Key],
+    articles: dict[Key, set[str]],
+    types: dict[Key, EntryType],
 ) -> Key | None:
     """Which longer name a single word stands for: one in the same article, or else by far the commonest."""
-    if not bearers:
+    if not full_names:
         return None
     use = mention.use
     word, is_initials = _folded(use.words[0]), use.words[0].isupper()
-    here = [key for key in bearers if mention.article.id in articles[key]]
+    here = [key for key in full_names if mention.article.id in articles[key]]
     if type_ == "place" and not is_initials:
         return here[0] if here and not _is_where(mention) else None
-    best, counts = bearers[0], [len(articles[key]) for key in bearers]
+    best, counts = full_names[0], [len(articles[key]) for key in full_names]
     if here and len(articles[here[0]]) * _OVERWHELMING > counts[0]:
         return here[0]
     is_first_name = types[best] == "person" and best[-1] != word
-    return best if 2 * counts[0] > sum(counts) and not is_first_name else here[0] if here else None
+    if 2 * counts[0] > sum(counts) and not is_first_name:
+        return best
+    return here[0] if here else None
 
 
 def _entry(key: Key, mentions: list[Mention]) -> Entry:

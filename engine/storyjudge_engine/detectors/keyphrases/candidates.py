@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from storyjudge_engine.detectors.keyphrases.extractors import hashtags, marked
-from storyjudge_engine.detectors.keyphrases.reading.passages import Passage
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Key, Use, is_news_talk, plain, singular
-from storyjudge_engine.detectors.keyphrases.reading.reader import Reading
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import vocabulary
+from storyjudge_engine.detectors.keyphrases.tagging.passages import Passage
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Key, Use, is_news_talk, plain, singular
+from storyjudge_engine.detectors.keyphrases.tagging.reader import TaggedArticle
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
 from storyjudge_engine.learning.arrays import Bools, Ints
 
 LONGEST = 5  # Words.
@@ -29,11 +29,11 @@ class Candidates(NamedTuple):
     closes: Bools  # and none after it.
 
 
-def find_candidates(reading: Reading) -> Candidates:
+def find_candidates(tagged: TaggedArticle) -> Candidates:
     phrases: dict[Key, list[Use]] = {}
     numbers: dict[Key, int] = {}
     rows = []
-    for passage, offset in ((reading.title, 0), (reading.text, len(reading.title.words))):
+    for passage, offset in ((tagged.title, 0), (tagged.text, len(tagged.title.words))):
         for key, use, opens, closes in _stretches(passage):
             phrases.setdefault(key, []).append(use)
             rows.append((numbers.setdefault(key, len(numbers)), offset + use.first, offset + use.stop, opens, closes))

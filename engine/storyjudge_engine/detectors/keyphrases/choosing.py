@@ -6,19 +6,19 @@ import numpy as np
 
 from storyjudge_engine.detectors.keyphrases.extractors import thesis_phrases
 from storyjudge_engine.detectors.keyphrases.ranker import shipped_ranker
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Key, Use, by_key
-from storyjudge_engine.detectors.keyphrases.reading.reader import Reading
 from storyjudge_engine.detectors.keyphrases.settings import Method
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Key, Use, by_key
+from storyjudge_engine.detectors.keyphrases.tagging.reader import TaggedArticle
 from storyjudge_engine.learning.arrays import Floats
 
 _REPEAT = 0.6  # What a phrase keeps of its chance when it holds a chosen phrase, or is held by one.
 
 
-def score_phrases(reading: Reading, method: Method) -> tuple[dict[Key, list[Use]], Floats]:
+def score_phrases(tagged: TaggedArticle, method: Method) -> tuple[dict[Key, list[Use]], Floats]:
     """Each phrase's uses, and its chance or, by the thesis's methods, its frequency."""
     if method == "learned":
-        return shipped_ranker().score(reading)
-    phrases = by_key(thesis_phrases(reading, method))
+        return shipped_ranker().score(tagged)
+    phrases = by_key(thesis_phrases(tagged, method))
     return phrases, np.array([len(uses) for uses in phrases.values()], float)
 
 
@@ -37,9 +37,9 @@ def choose(phrases: Mapping[Key, list[Use]], chances: Floats, most: int) -> list
     return chosen
 
 
-def best_phrases(reading: Reading, method: Method, most: int) -> list[list[Use]]:
+def best_phrases(tagged: TaggedArticle, method: Method, most: int) -> list[list[Use]]:
     """The uses of each phrase, best first."""
-    phrases, scores = score_phrases(reading, method)
+    phrases, scores = score_phrases(tagged, method)
     if method == "learned":
         return [phrases[key] for key in choose(phrases, scores, most)]
     return sorted(phrases.values(), key=len, reverse=True)[:most]

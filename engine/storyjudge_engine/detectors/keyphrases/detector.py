@@ -6,15 +6,15 @@ from functools import partial
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.keyphrases.choosing import best_phrases
-from storyjudge_engine.detectors.keyphrases.reading.phrases import usual_spelling
-from storyjudge_engine.detectors.keyphrases.reading.reader import (
+from storyjudge_engine.detectors.keyphrases.settings import KeyphraseSettings
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import usual_spelling
+from storyjudge_engine.detectors.keyphrases.tagging.reader import (
     parsed_languages,
-    read_as_given,
     sizes,
     spacy_languages,
+    tag_as_given,
     without_outlets,
 )
-from storyjudge_engine.detectors.keyphrases.settings import KeyphraseSettings
 from storyjudge_engine.language.identify import languages_of
 from storyjudge_engine.learning.arrays import batches
 from storyjudge_engine.records import Article, Candidate
@@ -43,9 +43,9 @@ def detect(articles: Sequence[Article], settings: KeyphraseSettings, context: Co
 
 def _find(settings: KeyphraseSettings, articles: Sequence[Article], context: Context | None = None) -> list[Candidate]:
     found = []
-    for reading in read_as_given(articles, settings.tagger, context or Context()):
-        best = best_phrases(reading, settings.method, settings.phrases)
+    for tagged in tag_as_given(articles, settings.tagger, context or Context()):
+        best = best_phrases(tagged, settings.method, settings.phrases)
         fields = {"keyphrases": [usual_spelling(uses) for uses in best]}
-        evidence = [uses[0].span(reading.article.id) for uses in best]
-        found.append(Candidate((reading.article.id,), fields, details={"evidence": evidence}))
+        evidence = [uses[0].span(tagged.article.id) for uses in best]
+        found.append(Candidate((tagged.article.id,), fields, details={"evidence": evidence}))
     return found

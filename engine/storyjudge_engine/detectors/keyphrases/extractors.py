@@ -4,22 +4,22 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from storyjudge_engine.detectors.keyphrases.reading.passages import Passage
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Use, is_news_talk
-from storyjudge_engine.detectors.keyphrases.reading.reader import Reading
 from storyjudge_engine.detectors.keyphrases.settings import Method
+from storyjudge_engine.detectors.keyphrases.tagging.passages import Passage
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Use, is_news_talk
+from storyjudge_engine.detectors.keyphrases.tagging.reader import TaggedArticle
 
 _QUOTED = re.compile(r"""(?<!\w)(?:["“«„]|``)([^"“”«»]+?)(?:["”»“]|'')|(?<!\w)['‘](\w.*?)['’](?!\w)""")
 _COLON = re.compile(r":\s")
 _NOUN_FAMILY = re.compile(r"[NPJD](?:[NPJDCS]*[NPD])?")
 
 
-def thesis_phrases(reading: Reading, method: Method) -> list[Use]:
+def thesis_phrases(tagged: TaggedArticle, method: Method) -> list[Use]:
     uses: list[Use] = []
     if method != "linguistic":
-        uses += [*marked(reading.title), *hashtags(reading.title), *hashtags(reading.text)]
+        uses += [*marked(tagged.title), *hashtags(tagged.title), *hashtags(tagged.text)]
     if method != "syntactic":
-        uses += noun_runs(reading.text)
+        uses += noun_runs(tagged.text)
     return [use for use in uses if not is_news_talk(use.words)]
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from storyjudge_engine.detectors.keyphrases.candidates import LONGEST, Candidates
-from storyjudge_engine.detectors.keyphrases.reading.frequencies import UNSEEN_RARITY, frequencies
-from storyjudge_engine.detectors.keyphrases.reading.passages import NAME_KINDS
-from storyjudge_engine.detectors.keyphrases.reading.phrases import plain, singular
-from storyjudge_engine.detectors.keyphrases.reading.reader import Reading
+from storyjudge_engine.detectors.keyphrases.tagging.frequencies import UNSEEN_RARITY, frequencies
+from storyjudge_engine.detectors.keyphrases.tagging.passages import NAME_KINDS
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import plain, singular
+from storyjudge_engine.detectors.keyphrases.tagging.reader import TaggedArticle
 from storyjudge_engine.learning.arrays import Bools, Floats, Ints, unit_rows
 from storyjudge_engine.text.embeddings import token_sums
 
@@ -15,13 +15,13 @@ Features = dict[str, Floats | Bools | Ints]
 _LEAD = 60  # Words.
 
 
-def describe(reading: Reading, found: Candidates) -> Features:
-    return _of_uses(reading, found) | _of_nesting(found) | _of_words(reading, found)
+def describe(tagged: TaggedArticle, found: Candidates) -> Features:
+    return _of_uses(tagged, found) | _of_nesting(found) | _of_words(tagged, found)
 
 
-def _of_uses(reading: Reading, found: Candidates) -> Features:
+def _of_uses(tagged: TaggedArticle, found: Candidates) -> Features:
     """How often, how early and in what company the phrase is used."""
-    size = len(reading.title.words) + len(reading.text.words)
+    size = len(tagged.title.words) + len(tagged.text.words)
     uses = np.bincount(found.phrase)
     whole = found.opens & found.closes
 
@@ -34,8 +34,8 @@ def _of_uses(reading: Reading, found: Candidates) -> Features:
         return result
 
     # The extra letter stands both before the first word and after the last.
-    tags = np.array([*reading.title.tags, *reading.text.tags, "."])
-    kinds = np.array([*reading.title.kinds, *reading.text.kinds, "-"])
+    tags = np.array([*tagged.title.tags, *tagged.text.tags, "."])
+    kinds = np.array([*tagged.title.kinds, *tagged.text.kinds, "-"])
     first, last = found.first, found.stop - 1
     earliest = least(first)
     named = np.isin(kinds, list(NAME_KINDS))
@@ -83,9 +83,9 @@ def _of_nesting(found: Candidates) -> Features:
     return {"in a longer phrase": longer / uses, "extensions": np.log1p(extensions), "inner uses": np.log1p(shorter)}
 
 
-def _of_words(reading: Reading, found: Candidates) -> Features:
+def _of_words(tagged: TaggedArticle, found: Candidates) -> Features:
     """How much its words matter to the article, by their counts and by their meaning."""
-    words, tags = reading.title.words + reading.text.words, reading.title.tags + reading.text.tags
+    words, tags = tagged.title.words + tagged.text.words, tagged.title.tags + tagged.text.tags
     content = [(at, word) for at, word in enumerate(words) if tags[at] in "NPJGV"]
     spellings = {singular(word): word for _, word in reversed(content)}
     stems = list(dict.fromkeys([*spellings, *(stem for key in found.phrases for stem in key)]))

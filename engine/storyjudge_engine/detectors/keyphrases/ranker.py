@@ -7,9 +7,9 @@ import numpy as np
 
 from storyjudge_engine.detectors.keyphrases.candidates import find_candidates
 from storyjudge_engine.detectors.keyphrases.features import Features, describe
-from storyjudge_engine.detectors.keyphrases.reading.phrases import Key, Use
-from storyjudge_engine.detectors.keyphrases.reading.reader import Reading
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import INFOBOX_FOLDER
+from storyjudge_engine.detectors.keyphrases.tagging.phrases import Key, Use
+from storyjudge_engine.detectors.keyphrases.tagging.reader import TaggedArticle
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import INFOBOX_FOLDER
 from storyjudge_engine.learning.arrays import Floats
 from storyjudge_engine.learning.network import Network, relu
 
@@ -26,11 +26,11 @@ class Ranker(NamedTuple):
     def chances(self, table: Floats) -> Floats:
         return self.network.chances(standardised(table, self.means, self.scales), relu)
 
-    def score(self, reading: Reading) -> tuple[dict[Key, list[Use]], Floats]:
-        found = find_candidates(reading)
+    def score(self, tagged: TaggedArticle) -> tuple[dict[Key, list[Use]], Floats]:
+        found = find_candidates(tagged)
         if not found.phrases:
             return {}, np.zeros(0)
-        return found.phrases, self.chances(as_table(describe(reading, found)))
+        return found.phrases, self.chances(as_table(describe(tagged, found)))
 
 
 def as_table(features: Features) -> Floats:

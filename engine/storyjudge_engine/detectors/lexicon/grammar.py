@@ -5,12 +5,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.events.extractor import Extractor
 from storyjudge_engine.detectors.events.grammar.groups import build_groups, members
 from storyjudge_engine.detectors.events.grammar.pack import Pack
 from storyjudge_engine.detectors.events.grammar.roles import fill_roles
 from storyjudge_engine.detectors.events.grammar.sentences import Sentence, classify, sentences
 from storyjudge_engine.detectors.events.grammar.units import Unit
-from storyjudge_engine.detectors.events.library import Library
 from storyjudge_engine.detectors.events.taxonomy import PEOPLE, TYPES
 from storyjudge_engine.detectors.lexicon.proposals import Span
 from storyjudge_engine.records import Article, Candidate
@@ -58,7 +58,7 @@ class Grammar:
         """The grammar as `events` would load it, were this entry accepted."""
         lexicon = [*self._lexicon, entry]
         sample = Article("", lang=self.lang)
-        return Grammar(Library([sample], Context(named={"lexicon": lexicon})).pack_of(sample) or self._pack, lexicon)
+        return Grammar(Extractor([sample], Context(named={"lexicon": lexicon})).pack_of(sample) or self._pack, lexicon)
 
     def normal(self, phrase: str) -> str:
         return " ".join(word for sentence in sentences(phrase, self._pack) for word in sentence.words)
@@ -133,12 +133,12 @@ class Grammar:
 
 def by_language(articles: Sequence[Article], context: Context) -> Iterable[tuple[Grammar, list[Article]]]:
     """The articles of each language that has a pack."""
-    library = Library(articles, context)
-    library.require_a_pack()
-    if library.unread:
-        context.findings.setdefault("notes", []).append(f"Articles with no language pack: {library.unread_text()}.")
+    extractor = Extractor(articles, context)
+    extractor.require_a_pack()
+    if extractor.unread:
+        context.findings.setdefault("notes", []).append(f"Articles with no language pack: {extractor.unread_text()}.")
     found: dict[Pack, list[Article]] = {}
     for article in articles:
-        if pack := library.pack_of(article):
+        if pack := extractor.pack_of(article):
             found.setdefault(pack, []).append(article)
     return [(Grammar(pack, context.named.get("lexicon", ())), written) for pack, written in found.items()]

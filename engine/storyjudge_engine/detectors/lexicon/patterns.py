@@ -85,7 +85,8 @@ def _contexts(pieces: Sequence[Piece], place: int) -> Iterator[Use]:
                 break
             if piece.element == "@be":
                 # Kept as required, since "was attacked" and "attacked" give opposite roles.
-                elements += ["@be+"] * (elements[-1] != "@be+")
+                if elements[-1] != "@be+":
+                    elements.append("@be+")
                 continue
             elements.append(piece.element)
             has_content |= piece.is_content

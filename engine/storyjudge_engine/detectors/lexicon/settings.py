@@ -13,21 +13,25 @@ class LexiconSettings(Settings):
     patterns: int = Field(40, ge=0, le=1000, title="Patterns", description="The most patterns to propose.")
     words: int = Field(60, ge=0, le=1000, title="Words", description="The most words to propose.")
     events: Annotated[str, Names("run or gold", "events")] = Field(
-        "", title="Events", description="The events whose roles teach patterns. Empty detects events first."
+        "",
+        title="Events",
+        description="A run or gold of events from which to learn patterns. Leave this empty to find events first.",
     )
     seeds: str = Field(
         "",
         title="Seeds",
         description="The classes to grow, with any examples of your own, like: weapon: sabre, club; worker. "
-        "Empty grows all.",
+        "Leave this empty to grow every class.",
     )
     lexicon: Annotated[str, Names("gold", "lexicon", usual="lexicon")] = Field(
-        "", title="Lexicon", description="A gold of entries already accepted. Empty takes the one called lexicon."
+        "",
+        title="Lexicon",
+        description="A gold of entries already accepted. If this is empty, the gold called lexicon is used, if any.",
     )
     likeness: Annotated[Literal["both", "contexts"], Advanced()] = Field(
         "both",
-        title="Likeness",
-        description="How a word is compared with seeds: by the PMI of its contexts, or by that and its meaning.",
+        title="StepSimilarities",
+        description="Compare a word with the seeds by the words around it (contexts), or also by word vectors (both).",
     )
 
     @model_validator(mode="after")

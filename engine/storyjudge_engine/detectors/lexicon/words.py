@@ -28,7 +28,7 @@ def propose_words(
     wanted = own.keys() if typed else grammar.open_categories
     if not (unknown and wanted & seeds.keys()):
         return []
-    meanings = embed(usage.terms, progress) if with_meaning else None
+    embeddings = embed(usage.terms, progress) if with_meaning else None
     known = sorted({row for rows in seeds.values() for row in rows})
     columns = {name: np.searchsorted(known, rows) for name, rows in seeds.items()}
     # Closed classes compete too, so that a preposition is not taken for the nearest open class.
@@ -39,8 +39,8 @@ def propose_words(
         rows = unknown[start : start + _BATCH]
         alike = (usage.vectors[rows] @ seed_vectors).toarray()
         alike_in_use = {name: _nearest(alike[:, columns.get(name, [])]) for name in (SINGULAR, PLURAL)}
-        if meanings is not None:
-            alike = np.sqrt(alike * (meanings[rows] @ meanings[known].T).clip(0))
+        if embeddings is not None:
+            alike = np.sqrt(alike * (embeddings[rows] @ embeddings[known].T).clip(0))
         scores = np.column_stack([_nearest(alike[:, columns[name]]) for name in rivals])
         for place, row in enumerate(rows):
             word = usage.terms[row]

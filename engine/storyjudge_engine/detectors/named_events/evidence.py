@@ -40,7 +40,7 @@ class Evidence:
         commonness = [lexicon.commonness(key) for key in modifiers if key not in lexicon.links] or [0.0]
         inner = [keys[start:end] for end in range(len(keys) + 1) for start in range(end - 1) if end - start < len(keys)]
         parent = max((self._support.get(part, 0) for part in inner), default=0)
-        spelt = self._corpus.spellings[name.numbers[0]].most_common(1)[0][0][0]
+        [((spelt, _year), _count)] = self._corpus.spellings[name.numbers[0]].most_common(1)
         return {
             "everyday words": min(commonness),
             "nationality": keys[0].endswith(lexicon.nationality_endings),
@@ -53,9 +53,8 @@ class Evidence:
 
     def _context(self, name: Name) -> dict[str, float]:
         mentions = name.mentions
-        counts = dict(
-            zip(SIGNS, (mentions["signs"][:, None] >> np.arange(len(SIGNS)) & 1).sum(0).tolist(), strict=True)
-        )
+        bits = mentions["signs"][:, None] >> np.arange(len(SIGNS)) & 1  # A row for each mention.
+        counts = dict(zip(SIGNS, bits.sum(axis=0).tolist(), strict=True))
         counts["year"] = int(np.count_nonzero(mentions["year"]))
         cased, capital, continued = counts.pop("cased"), counts.pop("capital"), counts.pop("continued")
         # Roots, because a few mentions with a sign say much more than none.

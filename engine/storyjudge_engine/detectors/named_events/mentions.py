@@ -104,7 +104,8 @@ class _Matcher:
                     continue
                 after, before = (0, 0) if as_thesis else (headline.year(end), headline.year(start - 1))
                 if after or before or not phrase.needs_year:
-                    yield number, start - bool(before and not after), end + bool(after), after or before
+                    first = start - 1 if before and not after else start
+                    yield number, first, end + 1 if after else end, after or before
                     free = start
                     break
 

@@ -52,6 +52,7 @@ def gather_names(corpus: Corpus, as_thesis: bool, progress: Progress) -> list[Na
     order = np.argsort(corpus.mentions["phrase"], kind="stable")
     sizes = np.bincount(corpus.mentions["phrase"], minlength=len(corpus.phrases))
     ends = np.cumsum(sizes)
+    starts = ends - sizes
     groups: dict[int, list[int]] = defaultdict(list)
     leaders: dict[Hashable, int] = {}
     used = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist()
@@ -64,7 +65,8 @@ def gather_names(corpus: Corpus, as_thesis: bool, progress: Progress) -> list[Na
         groups[leader].append(number)
     names = []
     for leader, numbers in paced(groups.items(), "Gathering mentions", progress, every=500):
-        mentions = distinct([corpus.mentions[order[ends[one] - sizes[one] : ends[one]]] for one in numbers])
+        rows = [order[starts[number] : ends[number]] for number in numbers]
+        mentions = distinct([corpus.mentions[some] for some in rows])
         if as_thesis or not _is_outlet(mentions):
             names.append(Name(corpus.phrases[leader], numbers, mentions))
     return names

@@ -34,7 +34,7 @@ def detect(articles: Sequence[Article], settings: PlaceSettings, context: Contex
         span = {"start": mention.start, "end": mention.end, "surface": found.surface}
         fields = span | {"lat": place.lat, "lon": place.lon}
         details = {"place": list(place.names), "level": place.level}
-        candidates.append(Candidate((found.reading.article.id,), fields, round(found.confidence, 3), details))
+        candidates.append(Candidate((found.scanned.article.id,), fields, round(found.confidence, 3), details))
     return sorted(candidates, key=lambda one: (-(one.score or 0), one.article_ids, one.fields["start"]))
 
 

@@ -77,7 +77,7 @@ def weigh_pairs(labels: Ints, features: Features, links: Sparse, progress: Progr
         "leading terms": np.sqrt(compare(unit_sparse_rows(profiles.power(2)))),
         "own terms": np.sqrt(by_own_terms),
         "names": np.sqrt(compare(unit_sparse_rows(scale_columns(profiles, features.capitalised)))),
-        "meaning": compare(unit_rows(member @ features.meanings)),
+        "meaning": compare(unit_rows(member @ features.embeddings)),
         "links against chance": np.log(shared * volumes.sum() / volumes[smaller] / volumes[larger]),
     }
     cohesion = np.sqrt(row_sums(sums.power(2))) / sizes

@@ -30,7 +30,7 @@ class Features(NamedTuple):
     terms: Sparse  # Unit TF-IDF.
     spellings: list[str]  # How each term is most often written. A hashtag has its sign.
     capitalised: Floats  # Higher for terms that often have a capital, as names do. Never 0.
-    meanings: Floats  # Unit vectors.
+    embeddings: Floats  # Unit vectors.
     times: Floats  # NaN when unknown.
 
     @property
@@ -48,26 +48,26 @@ def describe(posts: Sequence[Post], times: Sequence[float | None], pretrained: b
         [words + more for words, more in zip(content, tags, strict=True)], progress
     )
     if pretrained:
-        meanings = embed([" ".join(words) for words in content], progress)
+        embeddings = embed([" ".join(words) for words in content], progress)
     else:
-        meanings = corpus_vectors([list(map(lower, words)) for words in paced(content, _STAGE, progress)], progress)
+        embeddings = corpus_vectors([list(map(lower, words)) for words in paced(content, _STAGE, progress)], progress)
     return Features(
         rows,
         np.array(firsts),
         terms,
         spellings,
         capitalised,
-        meanings,
+        embeddings,
         np.array([times[first] for first in firsts], float),
     )
 
 
 def joint_vectors(features: Features, vector_weight: float) -> Sparse:
     """Terms, meaning and time side by side, for the methods that need one vector a post."""
-    meanings = unit_rows(principal_components(features.meanings, _COMPONENTS))
+    embeddings = unit_rows(principal_components(features.embeddings, _COMPONENTS))
     parts = (
         (1 - vector_weight) ** 0.5 * features.terms,
-        sparse.csr_matrix(vector_weight**0.5 * meanings),
+        sparse.csr_matrix(vector_weight**0.5 * embeddings),
         _TIME_WEIGHT * periods(features.times, DAY),
     )
     return sparse.hstack(parts, format="csr")

@@ -1,5 +1,6 @@
 """Links each post to the posts most like it."""
 
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -42,11 +43,11 @@ def link_posts(features: Features, vector_weight: float, progress: Progress) -> 
     size = len(features.times)
     everything = np.arange(size)
     if vector_weight > 0.5:
-        vectors, searched = features.meanings, everything[:: 1 + size // _MOST_POSTS_BY_MEANING]
+        vectors, searched = features.embeddings, everything[:: 1 + size // _MOST_POSTS_BY_MEANING]
     else:
         vectors, searched = sparse.vstack([features.terms, _thinned(features.terms)], format="csr"), size + everything
     parts = []
-    chunks = -(-size // _CHUNK)
+    chunks = ceil(size / _CHUNK)
     for done in range(chunks):
 
         def report(stage: str = "", within: int = 0, total: int = 0, /, done: int = done) -> None:
@@ -69,7 +70,7 @@ def _rank(
     rows: Ints, columns: Ints, features: Features, vector_weight: float, progress: Progress
 ) -> tuple[Ints, Ints, Floats, Ints]:
     by_terms = pair_similarities(features.terms, rows, columns, progress)
-    by_meaning = pair_similarities(features.meanings, rows, columns, progress)
+    by_meaning = pair_similarities(features.embeddings, rows, columns, progress)
     similarities = np.maximum((1 - vector_weight) * by_terms + vector_weight * by_meaning, 1e-3)
     order, ranks = rank_within(rows, similarities)
     similarities *= _time_discounts(features.times, rows, columns, order[ranks < _SURE])

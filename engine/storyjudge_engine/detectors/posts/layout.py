@@ -25,22 +25,22 @@ def lay_out(labels: Ints, features: Features, links: Sparse, progress: Progress)
     groups = members(labels[features.rows])
     sizes = np.array([len(posts) for posts in groups])
     radii = np.sqrt(_FILL * sizes / sizes.sum() / np.pi)
-    centres = _place(unit_rows(membership(labels) @ features.meanings), radii, progress)
+    centres = _place(unit_rows(membership(labels) @ features.embeddings), radii, progress)
     # Averaging over neighbours draws posts with the same words together, which vectors alone may not do.
     pulls = scale_rows(links, _NEIGHBOURS_PULL / np.maximum(row_sums(links), 1e-6))
     points = np.zeros((len(features.rows), 2))
     for label, posts in enumerate(paced(groups, _STAGE, progress, every=1)):
         rows = features.rows[posts]
-        blended = features.meanings[rows] + pulls[rows] @ features.meanings
+        blended = features.embeddings[rows] + pulls[rows] @ features.embeddings
         points[posts] = centres[label] + radii[label] * _spread(blended)
     points -= (points.min(axis=0) + points.max(axis=0)) / 2
     return np.asarray(0.5 + 0.48 * points / max(np.abs(points).max(), 1e-9))
 
 
-def _place(meanings: Floats, radii: Floats, progress: Progress) -> Floats:
+def _place(embeddings: Floats, radii: Floats, progress: Progress) -> Floats:
     """Largest first, each disc takes the free spot nearest to where its meaning puts it."""
     landmarks, others = np.split(np.argsort(-radii, kind="stable"), [_LANDMARKS])
-    wishes = 0.42 * _spread(meanings[landmarks])
+    wishes = 0.42 * _spread(embeddings[landmarks])
     axis = np.linspace(-0.7, 0.7, _GRID)
     across, down = (coordinate.ravel() for coordinate in np.meshgrid(axis, axis))
     spots = np.column_stack([across, down])
@@ -55,14 +55,15 @@ def _place(meanings: Floats, radii: Floats, progress: Progress) -> Floats:
         room = np.minimum(room, distances(centres[label]) - radii[label])
     if len(others):
         free: Bools = room >= _GAP
-        likest = np.argmax(meanings[others] @ meanings[landmarks].T, axis=1)
+        likest = np.argmax(embeddings[others] @ embeddings[landmarks].T, axis=1)
         for place, followers in enumerate(paced(members(likest), _STAGE, progress, every=10)):
             # Each follower is given a few spots, to leave it some space. On a full map they share.
             nearest = np.flatnonzero(free if free.any() else room >= _GAP)
             nearest = nearest[np.argsort(distances(centres[landmarks[place]])[nearest], kind="stable")]
             taken = nearest[: len(followers) * max(1, min(4, len(spots) // 3 // len(others)))]
             free[taken] = False
-            centres[others[followers]] = spots[taken[np.linspace(0, len(taken) - 1, len(followers)).astype(int)]]
+            spaced = np.linspace(0, len(taken) - 1, len(followers)).astype(int)
+            centres[others[followers]] = spots[taken[spaced]]
     return centres
 
 

@@ -33,16 +33,16 @@ def refine(labels: Ints, vectors: Sparse, links: Sparse, rounds: int, progress: 
     confidence = row_sums(own_votes) / np.maximum(row_sums(links), 1e-6)
     for done, share in enumerate(np.linspace(_FIRST_SHARE, 1, rounds, endpoint=False)):
         sizes, member = np.bincount(labels), membership(labels).T.tocsr()
-        taught = sizes >= SMALLEST_EVENT
+        trainable = sizes >= SMALLEST_EVENT
         trusted = _surest(labels, confidence, share)
         # Each classifier sees only the posts linked to its cluster, so the work does not grow with the clusters.
-        choices = (strongest(scale_columns(links @ member, taught * 1.0), _CHOICES) + member).tocsc()
-        best = np.where(~taught[labels] & keep_noise, 0, -np.inf)
+        choices = (strongest(scale_columns(links @ member, trainable * 1.0), _CHOICES) + member).tocsc()
+        best = np.where(~trainable[labels] & keep_noise, 0, -np.inf)
         winners = labels.copy()
-        for cluster in np.flatnonzero(taught):
+        for cluster in np.flatnonzero(trainable):
             progress("Refining clusters", done, rounds)
             rows = choices.indices[choices.indptr[cluster] : choices.indptr[cluster + 1]]
-            near = random.permutation(rows[trusted[rows] & taught[labels[rows]]])[:_MOST_EXAMPLES]
+            near = random.permutation(rows[trusted[rows] & trainable[labels[rows]]])[:_MOST_EXAMPLES]
             far = np.setdiff1d(random.integers(len(labels), size=_BACKGROUND), rows)
             examples = np.r_[near, far]
             margins = _margins(vectors[examples], labels[examples] == cluster, vectors[rows])

@@ -20,76 +20,56 @@ _METHODS_THAT_USE: dict[str, tuple[Method, ...]] = {
 
 class PostSettings(Settings):
     breadth: float = Field(
-        default=0.0,
-        ge=-1,
-        le=1,
-        title="Breadth",
-        description="Below 0 splits events into their parts; above 0 joins them.",
+        0.0, ge=-1, le=1, title="Breadth", description="Below 0 splits events into their parts; above 0 joins them."
     )
     use_time: bool = Field(
-        default=True,
-        title="Use times",
-        description="Count it in favour of posts that they were written at about one time.",
+        True, title="Use times", description="Prefer to group posts that were written at about the same time."
     )
     method: Annotated[Method, Advanced()] = Field(
-        default="merged",
+        "merged",
         title="Method",
         description="DBSCAN seeds merged by a learned rule and refined by SVMs, or a published method to compare.",
     )
     rounds: Annotated[int, Advanced()] = Field(
-        default=3,
-        ge=0,
-        le=20,
-        title="SVM rounds",
-        description="The most rounds of self-learning max-margin refinement.",
+        3, ge=0, le=20, title="SVM rounds", description="The most rounds of self-learning max-margin refinement."
     )
     radius: Annotated[float, Advanced()] = Field(
-        default=0.5,
-        ge=0.01,
-        le=0.99,
-        title="DBSCAN radius",
-        description="The greatest cosine distance between neighbours.",
+        0.5, ge=0.01, le=0.99, title="DBSCAN radius", description="The greatest cosine distance between neighbours."
     )
     min_posts: Annotated[int, Advanced()] = Field(
-        default=5,
-        ge=2,
-        le=30,
-        title="DBSCAN posts",
-        description="How many posts within the radius make a cluster's core.",
+        5, ge=2, le=30, title="DBSCAN posts", description="How many posts within the radius make a cluster's core."
     )
     clusters: Annotated[int, Advanced()] = Field(
-        default=0,
+        0,
         ge=0,
         le=500,
         title="k-means clusters",
         description="How many clusters to make. 0 takes the number of events that the default method finds.",
     )
     vectors: Annotated[Literal["pretrained", "corpus"], Advanced()] = Field(
-        default="pretrained",
-        title="Vectors",
-        description="WordLlama's, or word and post vectors trained on these posts.",
+        "pretrained", title="Vectors", description="WordLlama's, or word and post vectors trained on these posts."
     )
     vector_weight: Annotated[float, Advanced()] = Field(
-        default=0.3,
+        0.3,
         ge=0,
         le=1,
         title="Weight of vectors",
-        description="Their share in similarity. The rest is shared words.",
+        description="The vectors' share in the similarity of two posts. The rest comes from shared words.",
     )
     strip_markup: Annotated[bool, Advanced()] = Field(
-        default=True, title="Remove markup", description="Remove URLs, retweet marks and mentions."
+        True, title="Remove markup", description="Remove URLs, retweet marks and mentions."
     )
     split_hashtags: Annotated[bool, Advanced()] = Field(
-        default=True, title="Split hashtags", description="Read #HarbourFire as Harbour Fire too."
+        True, title="Split hashtags", description="Read #HarbourFire as Harbour Fire too."
     )
     squeeze_repeats: Annotated[bool, Advanced()] = Field(
-        default=True, title="Squeeze repeated letters", description="Read heeeelp as help."
+        True, title="Squeeze repeated letters", description="Read heeeelp as help."
     )
     expand_slang: Annotated[bool, Advanced()] = Field(
-        default=True, title="Expand slang", description="Read ppl as people, in English posts."
+        True, title="Expand slang", description="Read ppl as people, in English posts."
     )
     correct_spelling: Annotated[bool, Advanced()] = Field(
-        default=True, title="Correct spelling", description="Correct rare slips in English posts. Names are left alone."
+        True, title="Correct spelling", description="Correct rare slips in English posts. Names are left alone."
     )
 
     @model_validator(mode="after")

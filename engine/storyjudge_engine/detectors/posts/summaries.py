@@ -38,7 +38,8 @@ def best_terms(labels: Ints, features: Features, progress: Progress) -> list[lis
     if len(order):
         counts = values_at(uses, clusters, terms)
         for place in paced(range(len(order)), "Naming clusters", progress, every=20_000):
-            ranked[clusters[place]][features.spellings[terms[place]]] = counts[place]
+            cluster, term = clusters[place], features.spellings[terms[place]]
+            ranked[cluster][term] = counts[place]
     return [_without_echoes(counts)[:_SHOWN] for counts in paced(ranked, "Naming clusters", progress)]
 
 

@@ -14,7 +14,8 @@ class SourceSettings(Settings):
     figures: str = Field(
         "",
         title="Traffic and social figures",
-        description="The path of a CSV with the column source and any of visits, rank, pagerank, followers, likes.",
+        description="The path of a CSV with the column source and any of visits, rank, pagerank, followers, likes. "
+        "The three weights apply only with such a file.",
     )
     top: int = Field(10, ge=1, le=1000, title="Sources a category", description="The most sources listed for each.")
     categories: int = Field(
@@ -24,7 +25,7 @@ class SourceSettings(Settings):
         4, ge=1, le=5200, title="Weeks", description="Freshness counts the articles of a category's last weeks."
     )
     min_articles: Annotated[int, Advanced()] = Field(
-        2, ge=1, le=1000, title="Fewest articles", description="A source has a category once so many URLs name it."
+        2, ge=1, le=1000, title="Fewest articles", description="How many of a source's URLs must name a category."
     )
     method: Annotated[Literal["cleaned", "thesis"], Advanced()] = Field(
         "cleaned",
@@ -32,13 +33,13 @@ class SourceSettings(Settings):
         description="Cleaned paths and logarithmic scales, or paths as written and linear scales, as in the thesis.",
     )
     freshness_weight: Annotated[float, Advanced()] = Field(
-        0.4, ge=0.01, le=1, title="Weight of freshness", description="With figures: how much articles a week count."
+        0.4, ge=0.01, le=1, title="Weight of freshness", description="How much the number of articles a week counts."
     )
     traffic_weight: Annotated[float, Advanced()] = Field(
-        0.4, ge=0, le=1, title="Weight of traffic", description="With figures: how much visits and ranks count."
+        0.4, ge=0, le=1, title="Weight of traffic", description="How much visits and ranks count."
     )
     social_weight: Annotated[float, Advanced()] = Field(
-        0.2, ge=0, le=1, title="Weight of social media", description="With figures: how much followers and likes count."
+        0.2, ge=0, le=1, title="Weight of social media", description="How much followers and likes count."
     )
 
     @model_validator(mode="after")

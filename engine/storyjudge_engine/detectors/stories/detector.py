@@ -8,10 +8,10 @@ from storyjudge_engine.detectors.stories.learned.merging import least_chance
 from storyjudge_engine.detectors.stories.learned.method import learned_tree, rule_for_gold
 from storyjudge_engine.detectors.stories.learned.profiles import make_profiles
 from storyjudge_engine.detectors.stories.learned.rule import MergeRule, shipped_rule
-from storyjudge_engine.detectors.stories.reading import read_words
 from storyjudge_engine.detectors.stories.settings import StorySettings
 from storyjudge_engine.detectors.stories.tree import MergeTree
 from storyjudge_engine.detectors.stories.updating import keep_unchanged, plan_update
+from storyjudge_engine.detectors.stories.word_table import read_words
 from storyjudge_engine.learning.arrays import Ints
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.text.windows import in_time_order, is_busy
@@ -26,9 +26,8 @@ def detect(
     context.progress("Reading articles")
     ordered = context.memoize("order", None, lambda: in_time_order(articles))
     if settings.method == "learned":
-        stories = _learned_stories(
-            ordered, settings, context, rule or shipped_rule(context.memoize("busy", None, lambda: is_busy(ordered)))
-        )
+        rule = rule or shipped_rule(context.memoize("busy", None, lambda: is_busy(ordered)))
+        stories = _learned_stories(ordered, settings, context, rule)
     else:
         stories = _published_stories(ordered, settings, context)
     return sorted(stories, key=lambda story: (-len(story.article_ids), -(story.score or 0)))
@@ -46,9 +45,9 @@ def _learned_stories(
     articles, stories, untouched = context.memoize("update", earlier_key, lambda: plan_update(everything, earlier))
     if not articles:
         return untouched
-    reading = context.memoize("reading", earlier_key, lambda: read_words(articles, progress))
-    families = context.memoize("copies", earlier_key, lambda: copy_families(reading, progress))
-    profiles = context.memoize("profiles", earlier_key, lambda: make_profiles(articles, reading, progress))
+    word_table = context.memoize("reading", earlier_key, lambda: read_words(articles, progress))
+    families = context.memoize("copies", earlier_key, lambda: copy_families(word_table, progress))
+    profiles = context.memoize("profiles", earlier_key, lambda: make_profiles(articles, word_table, progress))
     inputs = (earlier_key, gold_key)
     tree = context.memoize("tree", inputs, lambda: learned_tree(articles, profiles, rule, stories, progress))
     progress("Listing stories")
@@ -60,9 +59,9 @@ def _published_stories(articles: list[Article], settings: StorySettings, context
     from storyjudge_engine.detectors.stories.published.method import check_needs, published_tree
 
     check_needs(articles, settings)
-    reading = context.memoize("reading", None, lambda: read_words(articles, context.progress))
-    families = context.memoize("copies", None, lambda: copy_families(reading, context.progress))
-    return _cut(articles, *published_tree(articles, reading, families, settings, context), families)
+    word_table = context.memoize("reading", None, lambda: read_words(articles, context.progress))
+    families = context.memoize("copies", None, lambda: copy_families(word_table, context.progress))
+    return _cut(articles, *published_tree(articles, word_table, families, settings, context), families)
 
 
 def _content(context: Context, setting: str, settings: StorySettings) -> Hashable:

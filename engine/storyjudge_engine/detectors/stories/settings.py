@@ -36,7 +36,9 @@ class StorySettings(Settings):
         0.0, ge=-1, le=1, title="Breadth", description="Below 0 splits stories into their parts; above 0 joins them."
     )
     learn_from: Annotated[str, Names("gold", "clustering")] = Field(
-        "", title="Learn from", description="A gold whose idea of a story to follow. It may cover only some articles."
+        "",
+        title="Learn from",
+        description="A gold of stories. Articles are grouped more as it groups them. It may cover only some of them.",
     )
     extends: Annotated[str, Names("run", "clustering")] = Field(
         "",
@@ -56,7 +58,7 @@ class StorySettings(Settings):
         "tf-idf", title="Term weighting", description="Single-pass, average and complete: how much each word counts."
     )
     title_weight: Annotated[int, Advanced()] = Field(
-        4, ge=0, le=20, title="Title weight", description="Single-pass, average and complete: times a title is counted."
+        4, ge=0, le=20, title="Title weight", description="Single-pass, average and complete: how often a title counts."
     )
     drop_hapax: Annotated[bool, Advanced()] = Field(
         False,

@@ -68,7 +68,7 @@ def components(size: int, first: Ints, second: Ints) -> Ints:
     return np.asarray(connected_components(tally(first, second, (size, size)), directed=False)[1])
 
 
-def favourites(size: int, first: Ints, second: Ints, strengths: Floats) -> tuple[Bools, Bools]:
+def best_pairs(size: int, first: Ints, second: Ints, strengths: Floats) -> tuple[Bools, Bools]:
     """Whether each pair is the strongest of its first group, and of its second. Ties go to the earlier pair."""
     ends, values = np.concatenate([first, second]), np.tile(strengths, 2)
     highest = np.full(size, -np.inf, strengths.dtype)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from storyjudge_engine.detectors.events.reading import Mention
+from storyjudge_engine.detectors.events.extraction import Mention
 from storyjudge_engine.detectors.events.taxonomy import PEOPLE
 
 

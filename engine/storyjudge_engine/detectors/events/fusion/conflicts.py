@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from storyjudge_engine.detectors.events.library import Report
-from storyjudge_engine.detectors.events.reading import Mention, Reading
+from storyjudge_engine.detectors.events.extraction import Extraction, Mention
+from storyjudge_engine.detectors.events.extractor import Report
 
 _HARMED = ("killed", "injured", "hit", "kidnapped")
 _LIKELY = 0.6
@@ -13,16 +13,18 @@ def settle_roles(reports: Sequence[Report]) -> list[Report]:
     """Drop running totals, numbers of animals, wounds that proved fatal, and perpetrators who are surer as victims."""
     as_victim: dict[str, float] = {}
     for report in reports:
-        for mention in report.reading.mentions:
+        for mention in report.extraction.mentions:
             if mention.role in _HARMED and mention.spellings:
                 name = mention.spellings[0].lower()
                 as_victim[name] = max(as_victim.get(name, 0), mention.reliability)
-    return [Report(article, reading._replace(mentions=_kept(reading, as_victim))) for article, reading in reports]
+    return [
+        Report(article, extraction._replace(mentions=_kept(extraction, as_victim))) for article, extraction in reports
+    ]
 
 
-def _kept(reading: Reading, as_victim: dict[str, float]) -> list[Mention]:
-    mentions = reading.mentions
-    is_on_animals = any(signal.name == "animal" and signal.sentence <= 1 for signal in reading.signals)
+def _kept(extraction: Extraction, as_victim: dict[str, float]) -> list[Mention]:
+    mentions = extraction.mentions
+    is_on_animals = any(signal.name == "animal" and signal.sentence <= 1 for signal in extraction.signals)
     dead = {(one.sentence, one.phrase) for one in mentions if one.role == "killed" and one.number != 0}
 
     harmed = [one for one in mentions if one.role in (*_HARMED, "arrested")]

@@ -7,11 +7,11 @@ an earthquake as well as a shooting.
 from collections import defaultdict
 from collections.abc import Sequence
 
+from storyjudge_engine.detectors.events.extraction import LEAD, TITLE
+from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.evidence import Quote, prominence
 from storyjudge_engine.detectors.events.fusion.figures import Figure, each_articles_own, weight
 from storyjudge_engine.detectors.events.fusion.scorer import Features
-from storyjudge_engine.detectors.events.library import Report
-from storyjudge_engine.detectors.events.reading import LEAD, TITLE
 from storyjudge_engine.detectors.events.taxonomy import TYPES
 
 # A "deadly shooting" has a victim though no phrase names one. Wider disasters seldom have just one.
@@ -22,8 +22,8 @@ _MOST_OPTIONS = 12
 
 def implied_victim(reports: Sequence[Report], slot: str) -> list[Quote]:
     """The words that suggest one victim."""
-    signals = [Quote(article.id, signal) for article, reading in reports for signal in reading.signals]
-    names = {signal.name for report in reports for signal in report.reading.signals if signal.sentence <= LEAD}
+    signals = [Quote(article.id, signal) for article, extraction in reports for signal in extraction.signals]
+    names = {signal.name for report in reports for signal in report.extraction.signals if signal.sentence <= LEAD}
     if not any(TYPES.is_a(name, narrow) for name in names for narrow in _ONE_VICTIM_TYPES):
         return []
     cues = _IMPLYING_CUES.get(slot, ())
@@ -33,16 +33,16 @@ def implied_victim(reports: Sequence[Report], slot: str) -> list[Quote]:
 def story_features(reports: Sequence[Report]) -> Features:
     """For each cue and role, how prominent it is in the average article and at most."""
     features: defaultdict[str, float] = defaultdict(float)
-    for _, reading in reports:
+    for _, extraction in reports:
         own: defaultdict[str, float] = defaultdict(float)
-        for signal in reading.signals:
+        for signal in extraction.signals:
             if signal.kind == "cue":
                 own[f"cue {signal.name}"] = max(own[f"cue {signal.name}"], prominence(signal.sentence))
                 own[f"cues {signal.name}"] = min(own[f"cues {signal.name}"] + 0.2, 1)
-        for mention in reading.mentions:
-            if mention.role not in ("target", "weapon", "released", "displaced"):
+        for mention in extraction.mentions:
+            if mention.number != 0 and mention.role not in ("target", "weapon", "released", "displaced"):
                 name = f"role {mention.role}"
-                own[name] = max(own[name], weight(mention) * (mention.number != 0))
+                own[name] = max(own[name], weight(mention))
         for name, value in own.items():
             features[name] += value / len(reports)
             features[f"top {name}"] = max(features[f"top {name}"], value)
@@ -63,7 +63,7 @@ def count_options(
     if implied_victim(reports, slot):
         values.add(1)
     own = each_articles_own(found)
-    vague = [weight(m) for _, reading in reports for m in reading.mentions if m.role == slot and m.number is None]
+    vague = [weight(m) for _, extraction in reports for m in extraction.mentions if m.role == slot and m.number is None]
     shared = {**story, f"slot {slot}": 1.0, "vague": max(vague, default=0), "killed": min(killed, 2) / 2}
     options: dict[int, Features] = {}
     for value in sorted(values):

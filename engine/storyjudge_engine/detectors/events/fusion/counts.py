@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.count_options import implied_victim
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote
 from storyjudge_engine.detectors.events.fusion.figures import Figure, each_articles_own
 from storyjudge_engine.detectors.events.fusion.scorer import Features, Scorer
-from storyjudge_engine.detectors.events.library import Report
 
 COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced", "released")
 _CLOSE = 0.2  # Figures within this share of each other report the same toll.
@@ -48,10 +48,13 @@ def likeliest(
     stated = [figure for figure in found if figure.value and figure.way == "stated"]
     # Several victims, plainly given in a title or first sentence, are never passed over.
     is_plain = any(figure.value > _PLAIN and figure.weight >= 1 for figure in stated)
-    disbelief = 0 if is_plain else _DISBELIEF if stated else 1
+    merits = dict(chances)
+    if stated:
+        merits[0] *= 0 if is_plain else _DISBELIEF
     by_rule = ruled.value if (ruled := largest_group(reports, found)) else 0
-    value = max(chances, key=lambda one: chances[one] * (1 if one else disbelief) * (_RULE if one == by_rule else 1))
-    value = _risen(value, reports, found)
+    if by_rule in merits:
+        merits[by_rule] *= _RULE
+    value = _risen(max(merits, key=merits.__getitem__), reports, found)
     quotes = quotes_for(value, reports, [figure for figure in found if value or figure.way == "stated"])
     if value == 1 and not quotes:
         quotes = implied_victim(reports, slot)

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import accumulate
 
+from storyjudge_engine.detectors.events.extraction import publication_day
+from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.evidence import prominence
 from storyjudge_engine.detectors.events.fusion.scorer import Features
-from storyjudge_engine.detectors.events.library import Report
-from storyjudge_engine.detectors.events.reading import publication_day
 
 _AGES = (0, 1, 2, 6, 30, 365)  # Days before the first report.
 
@@ -19,8 +19,8 @@ def date_options(reports: Sequence[Report], story: Features) -> dict[str, Featur
     options: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
     if first_report := min(published, default=None):
         options[first_report.isoformat()]["first report"] = 1
-    for place, (_, reading) in enumerate(reports):
-        for order, named in enumerate(reading.days):
+    for place, (_, extraction) in enumerate(reports):
+        for order, named in enumerate(extraction.days):
             features = options[named.day]
             features["support"] += prominence(named.sentence) / len(reports)
             features["named first"] += (order == 0) / len(reports)
@@ -30,7 +30,7 @@ def date_options(reports: Sequence[Report], story: Features) -> dict[str, Featur
                 features[f"often {mark}"] = min(features[f"often {mark}"] + 0.5 / len(reports), 1)
             if "said" not in named.marks and "event" in named.marks:
                 features["plain event"] = max(features["plain event"], prominence(named.sentence))
-        for day in {named.day for named in reading.days}:
+        for day in {named.day for named in extraction.days}:
             options[day]["articles"] += 1 / len(reports)
     days = sorted(options)
     earlier, later = _best_named_before(days, options), _best_named_before(days[::-1], options)

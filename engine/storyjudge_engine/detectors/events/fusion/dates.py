@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from storyjudge_engine.detectors.events.extraction import publication_day
+from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote, prominence
 from storyjudge_engine.detectors.events.fusion.scorer import Features, Scorer
-from storyjudge_engine.detectors.events.library import Report
-from storyjudge_engine.detectors.events.reading import publication_day
 
 _MARKS = {"said": 0.3, "daypart": 2.0, "event": 2.0, "arrest": 0.5, "past": 0.5}
 
@@ -16,7 +16,7 @@ def most_named_day(reports: Sequence[Report]) -> Finding[str] | None:
     first = min((one.isoformat() for report in reports if (one := publication_day(report.article))), default=None)
     support: defaultdict[str, float] = defaultdict(float)
     for report in reports:
-        for day in report.reading.days:
+        for day in report.extraction.days:
             value = prominence(day.sentence)
             for mark in day.marks:
                 value *= _MARKS.get(mark, 1)
@@ -36,4 +36,6 @@ def likeliest_day(reports: Sequence[Report], options: Mapping[str, Features], sc
 
 
 def quotes_for(day: str, reports: Sequence[Report]) -> list[Quote]:
-    return [Quote(article.id, named) for article, reading in reports for named in reading.days if named.day == day]
+    return [
+        Quote(article.id, named) for article, extraction in reports for named in extraction.days if named.day == day
+    ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from storyjudge_engine.detectors.events.reading import TITLE, Day, Mention, Signal
+from storyjudge_engine.detectors.events.extraction import TITLE, Day, Mention, Signal
 
 T = TypeVar("T")
 _MOST_SPANS = 40  # For one slot. A story of thousands of articles needs no more to be judged.

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from storyjudge_engine.detectors.events.extraction import TITLE, Mention
+from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.arithmetic import total, total_across
 from storyjudge_engine.detectors.events.fusion.evidence import prominence
-from storyjudge_engine.detectors.events.library import Report
-from storyjudge_engine.detectors.events.reading import TITLE, Mention
 
 _DOUBTS = {"past": 0.3, "dated": 0.5, "guess": 0.7, "definite": 0.7, "named": 0.6, "denied": 0.5}
 _OWN_WAYS = ("stated", "summed", "rest")
@@ -34,7 +34,7 @@ def weight(mention: Mention) -> float:
 
 def by_sentence(report: Report, *roles: str) -> list[list[Mention]]:
     sentences = defaultdict(list)
-    for mention in report.reading.mentions:
+    for mention in report.extraction.mentions:
         if mention.role in roles and mention.number is not None:
             sentences[mention.sentence].append(mention)
     return list(sentences.values())
@@ -65,7 +65,7 @@ def _figures(place: int, report: Report, slot: str, killed: int) -> Iterator[Fig
 
 def _inferred(place: int, report: Report, slot: str, stated: Sequence[Figure]) -> Iterator[Figure]:
     """Totals that no sentence gives. They are offered to the learned fusion, and are no article's own figure."""
-    cues = {(signal.name, signal.sentence) for signal in report.reading.signals}
+    cues = {(signal.name, signal.sentence) for signal in report.extraction.signals}
     for figure in stated:
         if ordinal := max(mention.ordinal for mention in figure.mentions):
             yield Figure(place, ordinal, "ordinal", figure.mentions)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from math import pow
 
+from storyjudge_engine.detectors.events.extraction import Mention
+from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote, prominence
-from storyjudge_engine.detectors.events.library import Report
-from storyjudge_engine.detectors.events.reading import Mention
 
 NAMES = {
     "perpetrators": ("perpetrator",),
@@ -23,8 +23,8 @@ _UNLIKELY, _LIKELY = 0.3, 0.6
 def entities(reports: Sequence[Report], slot: str) -> Finding[list[list[str]]] | None:
     """The best supported first. Phrases with the same noun are one entity, unless they have different names."""
     groups: dict[str, list[tuple[str, Mention]]] = {}
-    for article, reading in reports:
-        for mention in reading.mentions:
+    for article, extraction in reports:
+        for mention in extraction.mentions:
             if mention.role in NAMES[slot] and _names_someone(mention):
                 groups.setdefault(_identity(mention), []).append((article.id, mention))
     support = {key: sum(_support(mention) for _, mention in group) for key, group in groups.items()}

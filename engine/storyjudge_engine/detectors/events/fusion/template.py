@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.count_options import count_options, story_features
 from storyjudge_engine.detectors.events.fusion.counts import COUNTS, disagreement, largest_group, likeliest
 from storyjudge_engine.detectors.events.fusion.date_options import date_options
@@ -12,7 +13,6 @@ from storyjudge_engine.detectors.events.fusion.figures import figures
 from storyjudge_engine.detectors.events.fusion.names import NAMES, entities
 from storyjudge_engine.detectors.events.fusion.scorer import Scorers
 from storyjudge_engine.detectors.events.fusion.types import event_type, family
-from storyjudge_engine.detectors.events.library import Report
 from storyjudge_engine.places.locate import Location
 from storyjudge_engine.records import Candidate
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote, prominence
-from storyjudge_engine.detectors.events.library import Report
 from storyjudge_engine.detectors.events.taxonomy import TYPES
 
 OTHER = "other"
@@ -29,8 +29,8 @@ def event_type(reports: Sequence[Report], filled: Collection[str]) -> Finding[st
     """The type with the most words, where a narrower one also gets a wider one's. `filled` names the slots found."""
     ranks: defaultdict[str, float] = defaultdict(float)
     quotes = defaultdict(list)
-    for article, reading in reports:
-        for signal in reading.signals:
+    for article, extraction in reports:
+        for signal in extraction.signals:
             if signal.kind != "cue":
                 ranks[signal.name] += prominence(signal.sentence) * (1 if signal.kind == "type" else _HINT)
                 quotes[signal.name].append(Quote(article.id, signal))
@@ -39,7 +39,7 @@ def event_type(reports: Sequence[Report], filled: Collection[str]) -> Finding[st
         for name, rank in ranks.items()
     }
     best = max(boosted, key=boosted.__getitem__, default="")
-    roles = {mention.role for _, reading in reports for mention in reading.mentions if mention.number != 0}
+    roles = {mention.role for _, extraction in reports for mention in extraction.mentions if mention.number != 0}
     ruled = _by_rule(best, ranks, filled) or next((name for role, name in _BY_ROLE.items() if role in roles), "attack")
     related = sum(rank for name, rank in ranks.items() if TYPES.is_a(ruled, name) or name == best)
     return Finding(ruled, (related + 0.25) / (sum(ranks.values()) + 0.5), quotes.get(ruled) or quotes.get(best, []))

@@ -64,4 +64,5 @@ def _with_month(units: Sequence[Unit], place: int, published: date | None) -> It
         yield NamedDay(date(int(year), month, number), "date", min(at, place), last)
     elif published:
         is_ahead = (month, number) > (published.month, published.day + 1)
-        yield NamedDay(date(published.year - is_ahead, month, number), "date", min(at, place), last)
+        year = published.year - 1 if is_ahead else published.year
+        yield NamedDay(date(year, month, number), "date", min(at, place), last)

@@ -33,9 +33,9 @@ def join_numbers(units: list[Unit]) -> list[Unit]:
     for unit in units:
         if unit.value is not None and joined:
             linked = len(joined) > 1 and "plus" in joined[-1].classes
-            earlier = joined[-1 - linked]
-            if (value := _combined(earlier, unit, linked)) is not None:
-                joined[-1 - linked :] = [Unit(earlier.start, unit.end, _NUMBER, value)]
+            place = -2 if linked else -1  # Of the number before, which an "and" may stand after.
+            if (value := _combined(joined[place], unit, linked)) is not None:
+                joined[place:] = [Unit(joined[place].start, unit.end, _NUMBER, value)]
                 continue
         joined.append(unit)
     return joined

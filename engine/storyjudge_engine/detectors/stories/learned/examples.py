@@ -9,7 +9,7 @@ from storyjudge_engine.detectors.stories.learned.evidence import Evidence, Links
 from storyjudge_engine.detectors.stories.learned.merging import grow_tree
 from storyjudge_engine.detectors.stories.learned.profiles import Profiles
 from storyjudge_engine.detectors.stories.learned.rule import MergeRule
-from storyjudge_engine.detectors.stories.tree import favourites
+from storyjudge_engine.detectors.stories.tree import best_pairs
 from storyjudge_engine.learning.arrays import Floats, Ints, row_sums, tally
 from storyjudge_engine.progress import Progress, silent
 
@@ -69,8 +69,8 @@ def collect_examples(
     def note(groups: Ints, links: Links, evidence: Evidence) -> None:
         shares, first, second = answers(groups, links)
         count = int(groups.max()) + 1
-        favourite = np.logical_or(*favourites(count, links.first, links.second, links.chances))
-        weights = 2 * first * second / np.maximum(first + second, 1) * np.where(favourite, 1, _RUNNER_UP_WEIGHT)
+        is_best = np.logical_or(*best_pairs(count, links.first, links.second, links.chances))
+        weights = 2 * first * second / np.maximum(first + second, 1) * np.where(is_best, 1, _RUNNER_UP_WEIGHT)
         weights *= np.sqrt(0.1 + 4 * links.chances * (1 - links.chances))
         weights *= _REPEAT_WEIGHT if count < len(groups) else 1
         found.append(_only(Examples(evidence, shares, weights), np.flatnonzero(weights)))

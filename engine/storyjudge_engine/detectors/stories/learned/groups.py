@@ -25,7 +25,7 @@ class Groups:
     terms: Sparse
     first: Floats  # Days, or NaN.
     last: Floats
-    meanings: Floats
+    embeddings: Floats
     unshared: Floats
     common: Floats  # In each view, the dot product with the direction of the rest of the corpus.
     sizes: Floats
@@ -44,7 +44,7 @@ class Groups:
             terms=terms,
             first=days,
             last=days,
-            meanings=profiles.meanings,
+            embeddings=profiles.embeddings,
             unshared=profiles.unshared,
             common=(terms @ (views * corpus[:, None]) - own) * scale,
             sizes=np.ones(len(days), np.float32),
@@ -61,7 +61,7 @@ class Groups:
         np.fmax.at(last, targets, self.last)
         terms = members @ self.terms
         terms.sort_indices()  # Sorted rows multiply several times faster.
-        summed = (self.meanings, self.unshared, self.common, self.sizes, self.length_sums, self.day_sums, self.dated)
+        summed = (self.embeddings, self.unshared, self.common, self.sizes, self.length_sums, self.day_sums, self.dated)
         return Groups(self.views, terms, first, last, *(members @ values for values in summed))
 
     @cached_property
@@ -72,7 +72,7 @@ class Groups:
     def norms(self) -> Floats:
         """A column for each of SIMILARITIES."""
         squares = with_values(self.terms, self.terms.data**2) @ self.views + self.unshared
-        return np.asarray(np.sqrt(np.column_stack([squares, np.einsum("ij,ij->i", self.meanings, self.meanings)])))
+        return np.asarray(np.sqrt(np.column_stack([squares, np.einsum("ij,ij->i", self.embeddings, self.embeddings)])))
 
     def similarities(self, first: Ints, second: Ints, progress: Progress) -> Floats:
         """A column for each of SIMILARITIES: the cosine, less what being typical of the corpus explains."""
@@ -81,7 +81,7 @@ class Groups:
         for part in batches(cells[first] + cells[second], _CELLS_PER_CALL):
             progress("Comparing articles")
             products[part, :-1] = self.terms[first[part]].multiply(self.terms[second[part]]) @ self.views
-        products[:, -1] = pair_similarities(self.meanings, first, second, progress)
+        products[:, -1] = pair_similarities(self.embeddings, first, second, progress)
         norms = np.maximum(self.norms, 1e-6)
         products /= norms[first] * norms[second]
         typical = (self.common / norms[:, :-1]).clip(0, _MOST_TYPICAL)

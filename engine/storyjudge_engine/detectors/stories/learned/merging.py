@@ -8,7 +8,7 @@ from storyjudge_engine.detectors.stories.learned.evidence import Evidence, Links
 from storyjudge_engine.detectors.stories.learned.groups import SIMILARITIES, Groups
 from storyjudge_engine.detectors.stories.learned.profiles import Profiles
 from storyjudge_engine.detectors.stories.learned.rule import MergeRule
-from storyjudge_engine.detectors.stories.tree import MergeTree, TreeBuilder, favourites
+from storyjudge_engine.detectors.stories.tree import MergeTree, TreeBuilder, best_pairs
 from storyjudge_engine.learning.arrays import Bools, Floats, Ints, distinct_pairs, rank_within, scale_rows, with_values
 from storyjudge_engine.learning.neighbours import nearest_within
 from storyjudge_engine.progress import Progress, silent
@@ -135,7 +135,7 @@ class _Merger:
     def _choose(self, links: Links) -> Links:
         """Two groups merge if each is the other's favourite. One side's word is enough if it is sure, or slight."""
         sizes: Floats = self.groups.sizes
-        by_first, by_second = favourites(len(sizes), links.first, links.second, links.chances)
+        by_first, by_second = best_pairs(len(sizes), links.first, links.second, links.chances)
 
         def joins(group: Ints, other: Ints, chooses: Bools) -> Bools:
             unopposed = (by_first & by_second) | (links.chances > _SURE) | (_OUTWEIGHS * sizes[group] <= sizes[other])

@@ -8,9 +8,9 @@ from storyjudge_engine.detectors.stories.learned.merging import grow_tree
 from storyjudge_engine.detectors.stories.learned.profiles import Profiles, make_profiles
 from storyjudge_engine.detectors.stories.learned.refitting import refit
 from storyjudge_engine.detectors.stories.learned.rule import MergeRule
-from storyjudge_engine.detectors.stories.reading import read_words
 from storyjudge_engine.detectors.stories.tree import MergeTree, components
 from storyjudge_engine.detectors.stories.updating import story_numbers
+from storyjudge_engine.detectors.stories.word_table import read_words
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.learning.arrays import Ints
 from storyjudge_engine.progress import Progress
@@ -28,7 +28,8 @@ def learned_tree(
     old = np.flatnonzero(stories >= 0)
     _, starts, which = np.unique(stories[old], return_index=True, return_inverse=True)
     repeats, originals = _repeats(articles, stories)
-    given = components(len(articles), np.concatenate([old, repeats]), np.concatenate([old[starts[which]], originals]))
+    first_of_story = old[starts]
+    given = components(len(articles), np.r_[old, repeats], np.r_[first_of_story[which], originals])
     return grow_tree(profiles, rule, given, stories >= 0, progress)
 
 

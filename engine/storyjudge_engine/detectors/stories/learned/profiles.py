@@ -6,9 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from storyjudge_engine.detectors.stories.learned.meanings import article_meanings
-from storyjudge_engine.detectors.stories.learned.term_weights import burstiness, group_means, name_shares, rarity
-from storyjudge_engine.detectors.stories.reading import Part, Reading, language_numbers, source_numbers
+from storyjudge_engine.detectors.stories.learned.embeddings import article_embeddings
+from storyjudge_engine.detectors.stories.learned.term_weights import (
+    burstiness,
+    group_means,
+    idf_by_language,
+    name_shares,
+)
+from storyjudge_engine.detectors.stories.word_table import Part, WordTable, language_numbers, source_numbers
 from storyjudge_engine.learning.arrays import (
     Floats,
     Ints,
@@ -43,7 +48,7 @@ class Profiles(NamedTuple):
     views: Floats  # A row for each term and a column for each view: the term's squared weight.
     unshared: Floats  # For each article and view, the squared length that its other terms add.
     word_columns: int  # The view "words" has the first columns.
-    meanings: Floats
+    embeddings: Floats
     lengths: Floats  # Log of the number of words.
     days: Floats
 
@@ -54,60 +59,62 @@ class _Block(NamedTuple):
     unshared: Floats
 
 
-def make_profiles(articles: Sequence[Article], reading: Reading, progress: Progress) -> Profiles:
+def make_profiles(articles: Sequence[Article], word_table: WordTable, progress: Progress) -> Profiles:
     days, languages = publication_days(articles), _languages(articles)
-    stem_of, stems = factorize(word[:_STEM_LETTERS] for word in reading.words)
-    rows, words, stem_uses = reading.rows, reading.word_numbers, stem_of[reading.word_numbers]
-    in_title = reading.parts == Part.TITLE
-    weights = np.where(in_title, _TITLE_WEIGHT, 1 / (1 + reading.positions / np.float32(_HALF_WEIGHT_POSITION)))
+    stem_of, stems = factorize(word[:_STEM_LETTERS] for word in word_table.words)
+    rows, words, stem_uses = word_table.rows, word_table.word_numbers, stem_of[word_table.word_numbers]
+    in_title = word_table.parts == Part.TITLE
+    weights = np.where(in_title, _TITLE_WEIGHT, 1 / (1 + word_table.positions / np.float32(_HALF_WEIGHT_POSITION)))
 
     def count(columns: Ints, width: int, uses: Ints | slice = slice(None)) -> Sparse:
         progress(_STAGE)
-        return tally(rows[uses], columns, (reading.size, width), weights[uses])
+        return tally(rows[uses], columns, (word_table.size, width), weights[uses])
 
-    vectors = token_sums(reading.spellings, progress)
-    vector_lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[reading.spelling_numbers]
+    vectors = token_sums(word_table.spellings, progress)
+    vector_lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[word_table.spelling_numbers]
     content = np.minimum(1, group_means(stem_uses, vector_lengths, len(stems)) / _FULL_CONTENT)
-    names = name_shares(reading)
+    names = name_shares(word_table)
 
     counts = count(stem_uses, len(stems))
-    stem_weights = rarity(counts, languages) * content
+    stem_weights = idf_by_language(counts, languages) * content
     blocks = [_block(counts, stem_weights, words=1, bursts=burstiness(counts, days))]
-    for view, chosen in (("title", in_title), ("lead", in_title | (reading.positions < _LEAD_WORDS))):
+    for view, chosen in (("title", in_title), ("lead", in_title | (word_table.positions < _LEAD_WORDS))):
         uses = np.flatnonzero(chosen)
         blocks.append(_block(count(stem_uses[uses], len(stems), uses), stem_weights, **{view: 1}))
 
-    counts = count(words, len(reading.words))
-    idf = rarity(counts, languages)
-    numbers = np.array([word[0].isdigit() for word in reading.words], np.float32)
+    counts = count(words, len(word_table.words))
+    idf = idf_by_language(counts, languages)
+    numbers = np.array([word[0].isdigit() for word in word_table.words], np.float32)
     blocks.append(
         _block(
             counts, idf * content[stem_of], names=(idf * (names > 0.55)) ** 2, rare=_rare(counts, idf), numbers=numbers
         )
     )
 
-    uses = np.flatnonzero(reading.positions > 0)
+    uses = np.flatnonzero(word_table.positions > 0)
     phrases, columns = np.unique(
         stem_uses[uses - 1].astype(np.int64) * len(stems) + stem_uses[uses], return_inverse=True
     )
     left, right = np.divmod(phrases, max(len(stems), 1))
     counts = count(columns, len(phrases), uses)
-    idf, naming = rarity(counts, languages), group_means(stem_uses, names[words], len(stems)) + 0.3
+    idf, naming = idf_by_language(counts, languages), group_means(stem_uses, names[words], len(stems)) + 0.3
     named = _rare(counts, idf) * (naming[left] * naming[right]) ** 2
     blocks.append(_block(counts, idf * np.sqrt(content[left] * content[right]), phrases=1, rare_phrases=named))
     blocks.append(_sources(articles))
 
-    spelling_stems = np.zeros(len(reading.spellings), np.int32)
-    spelling_stems[reading.spelling_numbers] = stem_uses
-    counts = count(reading.spelling_numbers, len(reading.spellings))
-    meanings = article_meanings(counts, reading.spellings, vectors, spelling_stems, stem_weights, languages, progress)
+    spelling_stems = np.zeros(len(word_table.spellings), np.int32)
+    spelling_stems[word_table.spelling_numbers] = stem_uses
+    counts = count(word_table.spelling_numbers, len(word_table.spellings))
+    embeddings = article_embeddings(
+        counts, word_table.spellings, vectors, spelling_stems, stem_weights, languages, progress
+    )
     return Profiles(
         terms=sparse.hstack([block.terms for block in blocks], format="csr"),
         views=np.vstack([block.views for block in blocks]),
         unshared=np.sum([block.unshared for block in blocks], axis=0),
         word_columns=blocks[0].terms.shape[1],
-        meanings=meanings,
-        lengths=np.log1p(np.bincount(rows, minlength=reading.size), dtype=np.float32),
+        embeddings=embeddings,
+        lengths=np.log1p(np.bincount(rows, minlength=word_table.size), dtype=np.float32),
         days=days,
     )
 

@@ -64,7 +64,9 @@ def _has_whole_stories(rule: MergeRule, profiles: Profiles, gold: Ints, progress
     if known.all():
         return True
     cores = grow_tree(profiles, rule, progress=lambda *_: progress(_STAGE)).cut(NARROWEST)
-    companions, in_gold = (np.bincount(cores, counted)[cores[known]] - 1 for counted in (None, known))
+    gold_cores = cores[known]
+    companions = np.bincount(cores)[gold_cores] - 1
+    in_gold = np.bincount(cores, known)[gold_cores] - 1
     return bool(np.sum(in_gold / np.maximum(companions, 1)) >= _WHOLE * np.count_nonzero(companions))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from storyjudge_engine.detectors.stories.reading import Reading
+from storyjudge_engine.detectors.stories.word_table import WordTable
 from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, column_sums, membership, with_values
 from storyjudge_engine.text.terms import document_frequencies, inverse_frequencies
 
@@ -11,7 +11,7 @@ _RUNNING_TEXT = 0.4  # The share of lower-case words above which capitals mean s
 _NAME_PRIOR = 0.6  # A word that was only ever seen in Title Case is more often a name than not.
 
 
-def rarity(counts: Sparse, languages: Ints) -> Floats:
+def idf_by_language(counts: Sparse, languages: Ints) -> Floats:
     """Inverse document frequency, by which a word that is common in any one language is common."""
     idf = inverse_frequencies(counts)
     if languages.any():
@@ -23,13 +23,15 @@ def rarity(counts: Sparse, languages: Ints) -> Floats:
     return idf
 
 
-def name_shares(reading: Reading) -> Floats:
+def name_shares(word_table: WordTable) -> Floats:
     """How often each word is not in lower case where it could have been."""
-    capital = np.array([not spelling[0].islower() for spelling in reading.spellings], bool)[reading.spelling_numbers]
-    pieces = np.cumsum(reading.positions == 0) - 1
+    capital = np.array([not spelling[0].islower() for spelling in word_table.spellings], bool)[
+        word_table.spelling_numbers
+    ]
+    pieces = np.cumsum(word_table.positions == 0) - 1
     lower_shares = group_means(pieces, (~capital).astype(np.float32), 0)
-    telling = (reading.positions > 0) & (lower_shares[pieces] > _RUNNING_TEXT)
-    words, count = reading.word_numbers[telling], len(reading.words)
+    telling = (word_table.positions > 0) & (lower_shares[pieces] > _RUNNING_TEXT)
+    words, count = word_table.word_numbers[telling], len(word_table.words)
     return (np.bincount(words, capital[telling], count) + _NAME_PRIOR) / (np.bincount(words, minlength=count) + 1)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge_engine.detectors.stories.tree import MergeTree, TreeBuilder, favourites
+from storyjudge_engine.detectors.stories.tree import MergeTree, TreeBuilder, best_pairs
 from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, distinct_pairs, membership, rank_within, row_sums
 from storyjudge_engine.learning.neighbours import Neighbours
 from storyjudge_engine.progress import Progress
@@ -66,7 +66,7 @@ def agglomerate(graph: Graph, least: float, complete: bool, sources: Ints | None
         open_ = np.flatnonzero(strengths >= least)
         if outlets is not None:
             open_ = open_[row_sums(outlets[first[open_]].multiply(outlets[second[open_]])) == 0]
-        merges = open_[np.logical_and(*favourites(len(sizes), first[open_], second[open_], strengths[open_]))]
+        merges = open_[np.logical_and(*best_pairs(len(sizes), first[open_], second[open_], strengths[open_]))]
         if not len(merges):
             break
         # A group that is too weak for every merge now can never gain one, so its links are dead weight.

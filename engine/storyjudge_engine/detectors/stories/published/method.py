@@ -8,9 +8,9 @@ from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.stories.published.linkage import Graph, agglomerate, single_pass
 from storyjudge_engine.detectors.stories.published.sliding import slide
 from storyjudge_engine.detectors.stories.published.vectors import similarities, term_vectors
-from storyjudge_engine.detectors.stories.reading import Reading, source_numbers
 from storyjudge_engine.detectors.stories.settings import StorySettings
 from storyjudge_engine.detectors.stories.tree import MergeTree
+from storyjudge_engine.detectors.stories.word_table import WordTable, source_numbers
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.learning.arrays import Ints, unit_sparse_rows
 from storyjudge_engine.learning.neighbours import nearest_within
@@ -26,12 +26,13 @@ _SHAPES_GRAPH = {"distance", "weighting", "title_weight", "drop_hapax", "stemmin
 
 
 def check_needs(articles: Sequence[Article], settings: StorySettings) -> None:
-    sliding = "method=sliding-window" if settings.method == "sliding-window" else ""
-    undated = sum(article.time is None for article in articles)
-    unsourced = sum(not article.source for article in articles)
+    needing_dates = "one_day" if settings.one_day else None
+    needing_sources = "one_per_source" if settings.one_per_source else None
+    if settings.method == "sliding-window":
+        needing_dates = needing_sources = "method=sliding-window"
     for setting, what, lacking in (
-        (sliding or (settings.one_day and "one_day"), "a publication date", undated),
-        (sliding or (settings.one_per_source and "one_per_source"), "a source", unsourced),
+        (needing_dates, "a publication date", sum(article.time is None for article in articles)),
+        (needing_sources, "a source", sum(not article.source for article in articles)),
     ):
         if setting and lacking:
             raise StoryjudgeError(
@@ -40,19 +41,18 @@ def check_needs(articles: Sequence[Article], settings: StorySettings) -> None:
 
 
 def published_tree(
-    articles: Sequence[Article], reading: Reading, families: Ints, settings: StorySettings, context: Context
+    articles: Sequence[Article], word_table: WordTable, families: Ints, settings: StorySettings, context: Context
 ) -> tuple[MergeTree, float]:
     """The tree and where to cut it. `articles` are in order of time."""
     progress = context.progress
     if settings.method == "sliding-window":
-        return context.memoize("slid", settings, lambda: slide(articles, reading, families, settings, progress)), 0
+        return context.memoize("slid", settings, lambda: slide(articles, word_table, families, settings, progress)), 0
     least = min(1, settings.threshold * _BREADTH_FACTOR**-settings.breadth) - _SLACK
     shape = settings.model_dump_json(include=_SHAPES_GRAPH)
-    graph = context.memoize("graph", shape, lambda: _graph(articles, reading, settings, progress))
+    graph = context.memoize("graph", shape, lambda: _graph(articles, word_table, settings, progress))
     sources = source_numbers(articles)[0] if settings.one_per_source else None
-    if (
-        settings.method == "single-pass"
-    ):  # Which sources a story already has depends on the cut, so there is no one tree.
+    if settings.method == "single-pass":
+        # Which sources a story already has depends on the cut, so there is no one tree.
         return single_pass(graph, least, sources, progress), least
     complete = settings.method == "complete"
     inputs = (shape, complete, settings.one_per_source)
@@ -60,9 +60,9 @@ def published_tree(
     return context.memoize("linkage", inputs, lambda: agglomerate(graph, floor, complete, sources, progress)), least
 
 
-def _graph(articles: Sequence[Article], reading: Reading, settings: StorySettings, progress: Progress) -> Graph:
+def _graph(articles: Sequence[Article], word_table: WordTable, settings: StorySettings, progress: Progress) -> Graph:
     progress("Weighing words")
-    vectors = term_vectors(articles, reading, settings)
+    vectors = term_vectors(articles, word_table, settings)
     windows: Iterable[tuple[Ints, Ints]]
     if settings.one_day:
         dates, _ = factorize((article.published or "")[:10] for article in articles)

@@ -7,9 +7,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from storyjudge_engine.detectors.stories.published.linkage import Graph, agglomerate
-from storyjudge_engine.detectors.stories.reading import Part, Reading, language_numbers, source_numbers
 from storyjudge_engine.detectors.stories.settings import StorySettings
 from storyjudge_engine.detectors.stories.tree import MergeTree
+from storyjudge_engine.detectors.stories.word_table import Part, WordTable, language_numbers, source_numbers
 from storyjudge_engine.learning.arrays import (
     Ints,
     Sparse,
@@ -34,10 +34,10 @@ _NEIGHBOURS = 100
 
 
 def slide(
-    articles: Sequence[Article], reading: Reading, families: Ints, settings: StorySettings, progress: Progress
+    articles: Sequence[Article], word_table: WordTable, families: Ints, settings: StorySettings, progress: Progress
 ) -> MergeTree:
     """Valid clusters that share an article are one story. `articles` are in order of time."""
-    counts, sources = _word_counts(articles, reading), source_numbers(articles)[0]
+    counts, sources = _word_counts(articles, word_table), source_numbers(articles)[0]
     times = np.array([article.time for article in articles], float)
     links: dict[tuple[int, int], float] = {}
     for start, end in _windows(times, 3600 * settings.window_hours, 60 * settings.step_minutes):
@@ -52,8 +52,9 @@ def slide(
         sizes, leaders = np.bincount(labels), np.unique(labels, return_index=True)[1]
         squares = (membership(labels) @ vectors).power(2).sum(axis=1).A1
         cohesion = ((squares - sizes) / np.maximum(sizes * (sizes - 1), 1)).clip(0, 1)  # The mean cosine of its pairs.
-        for row in np.flatnonzero(valid[labels] & (leaders[labels] != np.arange(len(labels)))).tolist():
-            links[start + int(leaders[labels[row]]), start + row] = cohesion[labels[row]]
+        leader_of = leaders[labels]
+        for row in np.flatnonzero(valid[labels] & (leader_of != np.arange(len(labels)))).tolist():
+            links[start + int(leader_of[row]), start + row] = cohesion[labels[row]]
     first, second = np.array(list(links), int).reshape(-1, 2).T
     return MergeTree(len(articles), first, second, np.array(list(links.values()), float), np.ones(len(links)))
 
@@ -68,20 +69,19 @@ def _windows(times: np.ndarray, length: float, step: float) -> Iterator[tuple[in
             yield start, end
 
 
-def _word_counts(articles: Sequence[Article], reading: Reading) -> Sparse:
+def _word_counts(articles: Sequence[Article], word_table: WordTable) -> Sparse:
     """The first words of each article, without the short ones and the commonest of its language."""
-    rows, words = reading.rows, reading.word_numbers
+    rows, words = word_table.rows, word_table.word_numbers
     languages = language_numbers(articles)[0]
-    frequencies = tally(languages[rows], words, (int(languages.max()) + 1, len(reading.words))).toarray()
-    usable = np.tile(np.array([len(word) >= _SHORTEST_WORD for word in reading.words], bool), (len(frequencies), 1))
+    frequencies = tally(languages[rows], words, (int(languages.max()) + 1, len(word_table.words))).toarray()
+    usable = np.tile(np.array([len(word) >= _SHORTEST_WORD for word in word_table.words], bool), (len(frequencies), 1))
     for language, uses in enumerate(frequencies):
         # The paper counts over years of news. In a small corpus the top hundred would take in the stories' own words.
-        usable[language, np.argsort(-uses, kind="stable")[: min(_COMMONEST_WORDS, np.count_nonzero(uses) // 50)]] = (
-            False
-        )
+        count = min(_COMMONEST_WORDS, np.count_nonzero(uses) // 50)
+        usable[language, np.argsort(-uses, kind="stable")[:count]] = False
     early = np.arange(len(rows)) - np.searchsorted(rows, rows) < _FIRST_WORDS
-    kept = early & (reading.parts != Part.ADDRESS) & usable[languages[rows], words]
-    return tally(rows[kept], words[kept], (reading.size, len(reading.words)))
+    kept = early & (word_table.parts != Part.ADDRESS) & usable[languages[rows], words]
+    return tally(rows[kept], words[kept], (word_table.size, len(word_table.words)))
 
 
 def _selected(counts: Sparse) -> Sparse:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import Stemmer
 
-from storyjudge_engine.detectors.stories.reading import Part, Reading, language_numbers
 from storyjudge_engine.detectors.stories.settings import Distance, StorySettings, Weighting
+from storyjudge_engine.detectors.stories.word_table import Part, WordTable, language_numbers
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.learning.arrays import (
     Floats,
@@ -28,13 +28,13 @@ from storyjudge_engine.text.terms import factorize, tfidf
 _CELLS_PER_CALL = 500_000
 
 
-def term_vectors(articles: Sequence[Article], reading: Reading, settings: StorySettings) -> Sparse:
-    uses = reading.parts != Part.ADDRESS
-    terms = (_stems(articles, reading) if settings.stemming else reading.word_numbers)[uses]
-    weights = np.where(reading.parts[uses] == Part.TITLE, settings.title_weight, 1).astype(np.float32)
+def term_vectors(articles: Sequence[Article], word_table: WordTable, settings: StorySettings) -> Sparse:
+    uses = word_table.parts != Part.ADDRESS
+    terms = (_stems(articles, word_table) if settings.stemming else word_table.word_numbers)[uses]
+    weights = np.where(word_table.parts[uses] == Part.TITLE, settings.title_weight, 1).astype(np.float32)
     if settings.drop_hapax:
         weights *= np.bincount(terms)[terms] > 1
-    counts = tally(reading.rows[uses], terms, (reading.size, int(terms.max(initial=0)) + 1), weights)
+    counts = tally(word_table.rows[uses], terms, (word_table.size, int(terms.max(initial=0)) + 1), weights)
     counts.eliminate_zeros()
     return _weighted(counts, settings.weighting)
 
@@ -77,7 +77,7 @@ def _weighted(counts: Sparse, weighting: Weighting) -> Sparse:
     return with_values(counts, association.clip(0))
 
 
-def _stems(articles: Sequence[Article], reading: Reading) -> Ints:
+def _stems(articles: Sequence[Article], word_table: WordTable) -> Ints:
     """The number of each use's stem. Words in a language without a stemmer stay as they are."""
     languages, codes = language_numbers(articles)
     stemmers = [_stemmer(code) for code in codes]
@@ -87,9 +87,9 @@ def _stems(articles: Sequence[Article], reading: Reading) -> Ints:
             "Give them a lang such as en, or turn stemming off."
         )
     keys, uses = np.unique(
-        reading.word_numbers.astype(np.int64) * len(codes) + languages[reading.rows], return_inverse=True
+        word_table.word_numbers.astype(np.int64) * len(codes) + languages[word_table.rows], return_inverse=True
     )
-    forms = [(reading.words[key // len(codes)], stemmers[key % len(codes)]) for key in keys.tolist()]
+    forms = [(word_table.words[key // len(codes)], stemmers[key % len(codes)]) for key in keys.tolist()]
     return factorize(stemmer.stemWord(word) if stemmer else word for word, stemmer in forms)[0][uses]
 
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
-from storyjudge_engine.detectors.keyphrases.reading.passages import Passage
+from storyjudge_engine.detectors.keyphrases.tagging.passages import Passage
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

@@ -1,4 +1,4 @@
-"""Reads one article with a language pack."""
+"""Extracts the mentions, signals and days of one article with a language pack."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -54,7 +54,7 @@ class Day(NamedTuple):
     marks: list[str]  # Its form, and any of: said, daypart, past, event, arrest.
 
 
-class Reading(NamedTuple):
+class Extraction(NamedTuple):
     mentions: list[Mention]
     signals: list[Signal]
     days: list[Day]
@@ -63,7 +63,7 @@ class Reading(NamedTuple):
         return [list(map(tuple, rows)) for rows in (self.mentions, self.signals, self.days)]
 
     @classmethod
-    def from_lists(cls, rows: Sequence[Sequence[Any]]) -> "Reading":
+    def from_lists(cls, rows: Sequence[Sequence[Any]]) -> "Extraction":
         return cls(list(map(Mention._make, rows[0])), list(map(Signal._make, rows[1])), list(map(Day._make, rows[2])))
 
 
@@ -90,9 +90,9 @@ def has_trigger(article: Article, pack: Pack) -> bool:
     return False
 
 
-def read(article: Article, pack: Pack, depth: int) -> Reading:
+def extract(article: Article, pack: Pack, depth: int) -> Extraction:
     """What the title and the first `depth` sentences say."""
-    reading, published = Reading([], [], []), publication_day(article)
+    extraction, published = Extraction([], [], []), publication_day(article)
     for number, text, sentence in _numbered(article, pack, depth):
         signals = list(_signals(number, sentence, pack))
         units = classify(sentence, text, pack)
@@ -104,11 +104,11 @@ def read(article: Article, pack: Pack, depth: int) -> Reading:
             is_dated = published is not None and (
                 any(year < published.year for year in years) or any((published - one.day).days > 7 for one in days)
             )
-            marks = ["dated"] * is_dated + ["total"] * ("total" in present)
+            marks = _names_of({"dated": is_dated, "total": "total" in present})
             for filled in fill_roles(build_groups(units, pack), pack):
                 found_now = list(_mentions(number, text, filled, marks, pack))
                 if filled.role in VICTIM_ROLES and _refers_back(filled.group):
-                    found_now = [_resolved(one, [*reading.mentions, *mentions]) for one in found_now]
+                    found_now = [_resolved(one, [*extraction.mentions, *mentions]) for one in found_now]
                 mentions += found_now
         roles = {mention.role for mention in mentions}
         for day, form, first, last in days:
@@ -121,11 +121,15 @@ def read(article: Article, pack: Pack, depth: int) -> Reading:
                 "event": bool(roles - {"arrested"}) or any(signal.kind == "type" for signal in signals),
                 "arrest": "arrested" in roles,
             }
-            marks = [name for name, holds in found.items() if holds]
-            reading.days.append(Day(number, units[first].start, units[last].end, day.isoformat(), marks))
-        reading.mentions.extend(mentions)
-        reading.signals.extend(signals)
-    return reading
+            marks = _names_of(found)
+            extraction.days.append(Day(number, units[first].start, units[last].end, day.isoformat(), marks))
+        extraction.mentions.extend(mentions)
+        extraction.signals.extend(signals)
+    return extraction
+
+
+def _names_of(flags: dict[str, bool]) -> list[str]:
+    return [name for name, holds in flags.items() if holds]
 
 
 def _numbered(article: Article, pack: Pack, depth: int) -> Iterator[tuple[int, str, Sentence]]:
@@ -134,7 +138,8 @@ def _numbered(article: Article, pack: Pack, depth: int) -> Iterator[tuple[int, s
     number = TITLE + 1
     for sentence in islice(sentences(article.text[:_LONGEST_TEXT], pack), 5 * depth):
         yield number, article.text, sentence
-        number += len(sentence.words) > _SHORTEST
+        if len(sentence.words) > _SHORTEST:
+            number += 1
         if number > depth:
             return
 
@@ -165,7 +170,7 @@ def _mentions(number: int, text: str, filled: Filled, shared: list[str], pack: P
             "relative": filled.is_relative,
             "natural": filled.is_natural,
         }
-        marks = shared + [name for name, holds in found.items() if holds]
+        marks = shared + _names_of(found)
         count = 0 if filled.is_denied else member.number
         spellings = _spellings(member, text, pack)
         yield Mention(

@@ -17,7 +17,7 @@ _CENTRING_CAUTION = 20
 _BATCH = 20_000
 
 
-def article_meanings(
+def article_embeddings(
     counts: Sparse,
     spellings: Sequence[str],
     vectors: Floats,
@@ -33,27 +33,27 @@ def article_meanings(
     vectors[unknown] = (unit_rows(random) * _LENGTH_PER_IDF * stem_weights[distinct, None].astype(np.float32))[which]
 
     damped = with_values(counts, np.log1p(counts.data))
-    meanings = np.zeros((len(languages), DIMENSIONS), np.float32)
-    for rows in _slices(len(meanings), progress):
-        meanings[rows] = unit_rows(damped[rows] @ vectors)
+    embeddings = np.zeros((len(languages), DIMENSIONS), np.float32)
+    for rows in _slices(len(embeddings), progress):
+        embeddings[rows] = unit_rows(damped[rows] @ vectors)
     # Each language has a direction of its own. A few articles on one subject must not be taken for it.
-    centres = membership(languages) @ meanings / (np.bincount(languages)[:, None] + _CENTRING_CAUTION)
-    for rows in _slices(len(meanings), progress):
-        meanings[rows] = unit_rows(
-            meanings[rows] - centres[languages[rows]] * meanings[rows].any(axis=1, keepdims=True)
+    centres = membership(languages) @ embeddings / (np.bincount(languages)[:, None] + _CENTRING_CAUTION)
+    for rows in _slices(len(embeddings), progress):
+        embeddings[rows] = unit_rows(
+            embeddings[rows] - centres[languages[rows]] * embeddings[rows].any(axis=1, keepdims=True)
         )
-    return _flattened(meanings, progress)
+    return _flattened(embeddings, progress)
 
 
-def _flattened(meanings: Floats, progress: Progress) -> Floats:
+def _flattened(embeddings: Floats, progress: Progress) -> Floats:
     """Damp the corpus's strongest directions, which are its subjects and styles rather than its stories."""
     progress(_STAGE)
-    variances, directions = np.linalg.eigh(meanings.T @ meanings)
-    ceiling = 2 * (1 + 500 / len(meanings)) * variances.mean() + 1e-9  # A small corpus's directions are its stories.
+    variances, directions = np.linalg.eigh(embeddings.T @ embeddings)
+    ceiling = 2 * (1 + 500 / len(embeddings)) * variances.mean() + 1e-9  # A small corpus's directions are its stories.
     damping = directions / np.sqrt(1 + variances.clip(0) / ceiling)
-    for rows in _slices(len(meanings), progress):
-        meanings[rows] = unit_rows(meanings[rows] @ damping)
-    return meanings
+    for rows in _slices(len(embeddings), progress):
+        embeddings[rows] = unit_rows(embeddings[rows] @ damping)
+    return embeddings
 
 
 def _slices(total: int, progress: Progress) -> Iterator[slice]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge_engine.detectors.stories.reading import Part, read_words
+from storyjudge_engine.detectors.stories.word_table import Part, read_words
 from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, column_sums, unit_rows
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
@@ -23,13 +23,13 @@ class Vectors(NamedTuple):
     """Each has a unit row for each article, or zeros for one without words."""
 
     words: Sparse
-    meanings: Floats
+    embeddings: Floats
 
     def take(self, rows: Ints) -> "Vectors":
-        return Vectors(self.words[rows], self.meanings[rows])
+        return Vectors(self.words[rows], self.embeddings[rows])
 
     def similarities(self, others: "Vectors") -> Floats:
-        return np.asarray(((self.words @ others.words.T).toarray() + self.meanings @ others.meanings.T) / 2)
+        return np.asarray(((self.words @ others.words.T).toarray() + self.embeddings @ others.embeddings.T) / 2)
 
 
 def make_vectors(articles: Sequence[Article], openings: Sequence[Opening], progress: Progress) -> Vectors:
@@ -39,28 +39,28 @@ def make_vectors(articles: Sequence[Article], openings: Sequence[Opening], progr
         for title, text, lang in paced(openings, "Finding words", progress)
     )
     weighted = tfidf(counts.matrix)
-    meanings = unit_rows(token_sums([lower(f"{title} {text}") for title, text, _ in openings], progress))
+    embeddings = unit_rows(token_sums([lower(f"{title} {text}") for title, text, _ in openings], progress))
     progress("Weighing meanings")
-    return Vectors(weighted, _off_background(meanings, weighted))
+    return Vectors(weighted, _off_background(embeddings, weighted))
 
 
 def _with_addresses(articles: Sequence[Article], openings: Sequence[Opening], progress: Progress) -> list[Opening]:
     """For a bare headline, the words that its URL adds stand in for the text."""
     progress("Reading addresses")
     bare = [row for row, article in enumerate(articles) if article.url and not article.text]
-    reading = read_words([articles[row] for row in bare], progress)
-    added = reading.parts == Part.ADDRESS
+    word_table = read_words([articles[row] for row in bare], progress)
+    added = word_table.parts == Part.ADDRESS
     texts = [opening.text for opening in openings]
-    for at, word in zip(reading.rows[added].tolist(), reading.word_numbers[added].tolist(), strict=True):
-        texts[bare[at]] += f" {reading.words[word]}"
+    for at, word in zip(word_table.rows[added].tolist(), word_table.word_numbers[added].tolist(), strict=True):
+        texts[bare[at]] += f" {word_table.words[word]}"
     return [opening._replace(text=text) for opening, text in zip(openings, texts, strict=True)]
 
 
-def _off_background(meanings: Floats, weighted: Sparse) -> Floats:
+def _off_background(embeddings: Floats, weighted: Sparse) -> Floats:
     """Take out what all stories share, such as their language.
 
     The plain mean would be mostly the dominant story, so an article counts the less the more others share its words.
     """
     weights = weighted.getnnz(axis=1).clip(0, 1) / np.maximum(weighted @ column_sums(weighted), 1) ** 2
-    background = weights @ meanings / (weights.sum() + _CAUTION)
-    return unit_rows((meanings - background.astype(np.float32)) * meanings.any(axis=1, keepdims=True))
+    background = weights @ embeddings / (weights.sum() + _CAUTION)
+    return unit_rows((embeddings - background.astype(np.float32)) * embeddings.any(axis=1, keepdims=True))

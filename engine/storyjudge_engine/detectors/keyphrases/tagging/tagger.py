@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from storyjudge_engine.detectors.keyphrases.reading.passages import KINDS, TAGS, Passage
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import INFOBOX_FOLDER
+from storyjudge_engine.detectors.keyphrases.tagging.passages import KINDS, TAGS, Passage
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import INFOBOX_FOLDER
 from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, unit_rows
 from storyjudge_engine.learning.network import Network, relu
 from storyjudge_engine.text.embeddings import token_sums
@@ -44,7 +44,7 @@ def trait_matrix(words: Sequence[str], known: Mapping[str, int]) -> Sparse:
     return sparse.csr_matrix((np.ones(len(columns), np.float32), columns, ends), (len(words), len(known)))
 
 
-def meanings(words: Sequence[str]) -> Floats:
+def embeddings(words: Sequence[str]) -> Floats:
     """These let the tagger guess at words that it never saw."""
     return unit_rows(token_sums([word.capitalize() if word.isupper() and len(word) > 4 else word for word in words]))
 
@@ -71,7 +71,7 @@ class Tagger(NamedTuple):
         if not any(passage.words for passage in passages):
             return
         numbers, distinct = in_a_row([passage.words for passage in passages])
-        vectors = trait_matrix(distinct, self.known) @ self.of_traits + meanings(distinct) @ self.of_meanings
+        vectors = trait_matrix(distinct, self.known) @ self.of_traits + embeddings(distinct) @ self.of_meanings
         tags = kinds = ""
         for start in range(0, len(numbers) - 2 * REACH, _BLOCK):
             seen = windows(vectors[numbers[start : start + _BLOCK + 2 * REACH]])

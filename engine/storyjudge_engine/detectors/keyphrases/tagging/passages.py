@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, replace
 from functools import cache
 
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import vocabulary
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
 from storyjudge_engine.text.words import MARKS
 
 # One letter a word, so that a regular expression can find phrases. Noun, proper noun, adjective, participle, number,

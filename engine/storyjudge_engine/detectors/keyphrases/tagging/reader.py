@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from storyjudge_engine.contract import Context
-from storyjudge_engine.detectors.keyphrases.reading.passages import Passage, split
-from storyjudge_engine.detectors.keyphrases.reading.spacy_tags import copy_tags
-from storyjudge_engine.detectors.keyphrases.reading.tagger import shipped_tagger
 from storyjudge_engine.detectors.keyphrases.settings import Tagging
+from storyjudge_engine.detectors.keyphrases.tagging.passages import Passage, split
+from storyjudge_engine.detectors.keyphrases.tagging.spacy_tags import copy_tags
+from storyjudge_engine.detectors.keyphrases.tagging.tagger import shipped_tagger
 from storyjudge_engine.language.analysis import analyse
 from storyjudge_engine.language.identify import UNKNOWN, languages_of
 from storyjudge_engine.language.models import installed
@@ -22,7 +22,7 @@ _LONGEST_TEXT = 30_000  # Characters read of each article.
 _BATCH_CHARACTERS = 150_000
 
 
-class Reading(NamedTuple):
+class TaggedArticle(NamedTuple):
     article: Article
     title: Passage
     text: Passage
@@ -32,12 +32,12 @@ class Reading(NamedTuple):
         return self.title, self.text
 
 
-def read(articles: Sequence[Article], tagging: Tagging, context: Context) -> Iterator[Reading]:
+def tag_articles(articles: Sequence[Article], tagging: Tagging, context: Context) -> Iterator[TaggedArticle]:
     """Each article's tagged words, in order."""
-    return read_as_given(without_outlets(articles), tagging, context)
+    return tag_as_given(without_outlets(articles), tagging, context)
 
 
-def read_as_given(articles: Sequence[Article], tagging: Tagging, context: Context) -> Iterator[Reading]:
+def tag_as_given(articles: Sequence[Article], tagging: Tagging, context: Context) -> Iterator[TaggedArticle]:
     if not articles:
         return
     langs = languages_of(articles, context.progress)
@@ -46,19 +46,19 @@ def read_as_given(articles: Sequence[Article], tagging: Tagging, context: Contex
     parses = analyse(wanted, context, "parse", limit=_LONGEST_TEXT, require_model=tagging == "spacy")
     context.progress("Reading phrases", 0, len(articles))
     for batch in batches(sizes(articles), _BATCH_CHARACTERS):
-        readings = [_split(articles[at], langs[at]) for at in batch.tolist()]
-        for reading in readings:
-            if reading.text.lang in trained and (parse := next(parses)).depth == "parse":
-                copy_tags(parse.title, reading.title)
-                copy_tags(parse.text, reading.text)
-        untagged = [passage for reading in readings for passage in reading.passages if not passage.tags]
+        tagged_articles = [_split(articles[at], langs[at]) for at in batch.tolist()]
+        for tagged in tagged_articles:
+            if tagged.text.lang in trained and (parse := next(parses)).depth == "parse":
+                copy_tags(parse.title, tagged.title)
+                copy_tags(parse.text, tagged.text)
+        untagged = [passage for tagged in tagged_articles for passage in tagged.passages if not passage.tags]
         shipped_tagger().tag(untagged)
         for passage in untagged:
             if passage.lang not in ("en", UNKNOWN):
                 _tag_by_stop_words(passage)
-        for at, reading in zip(batch.tolist(), readings, strict=True):
+        for at, tagged in zip(batch.tolist(), tagged_articles, strict=True):
             context.progress("Reading phrases", at, len(articles))  # The caller's work on each is the slow part.
-            yield reading
+            yield tagged
 
 
 def sizes(articles: Sequence[Article]) -> Ints:
@@ -82,8 +82,10 @@ def without_outlets(articles: Sequence[Article]) -> list[Article]:
     return [article._replace(title=bare) if article.title.startswith(bare) else article for article, bare in pairs]
 
 
-def _split(article: Article, lang: str) -> Reading:
-    return Reading(article, split("title", article.title, lang), split("text", article.text[:_LONGEST_TEXT], lang))
+def _split(article: Article, lang: str) -> TaggedArticle:
+    return TaggedArticle(
+        article, split("title", article.title, lang), split("text", article.text[:_LONGEST_TEXT], lang)
+    )
 
 
 def _tag_by_stop_words(passage: Passage) -> None:

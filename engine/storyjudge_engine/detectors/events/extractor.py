@@ -1,4 +1,4 @@
-"""Reads articles with the pack for their language, and keeps the readings between runs."""
+"""Extracts from each article with the pack for its language, and caches the results between runs."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Mapping, Sequence
@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeVar
 import orjson
 
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.events.extraction import LEAD, Extraction, extract, has_trigger, lead_length
 from storyjudge_engine.detectors.events.grammar.pack import Addition, Pack, load_pack, pack_languages
-from storyjudge_engine.detectors.events.reading import LEAD, Reading, has_trigger, lead_length, read
 from storyjudge_engine.detectors.events.settings import EVENTS
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.language.identify import UNKNOWN, language_code, languages_of
@@ -29,10 +29,10 @@ class Report(NamedTuple):
     """An article with what it says."""
 
     article: Article
-    reading: Reading
+    extraction: Extraction
 
 
-class Library:
+class Extractor:
     def __init__(self, articles: Sequence[Article], context: Context) -> None:
         self._context = context
         self._additions = _additions(context.named.get("lexicon", ()))
@@ -74,13 +74,15 @@ class Library:
             stored |= cache.get(wanted[start : start + _CACHE_BATCH])
         missing = {key: article for article in readable if (key := keys[article.id]) not in stored}
         seconds = _SECONDS_A_SENTENCE * (depth or LEAD)
-        with closing(self._each(partial(_packed_reading, depth), list(missing.values()), stage, seconds)) as readings:
-            pairs = zip(missing, readings, strict=True)
+        with closing(
+            self._each(partial(_packed_extraction, depth), list(missing.values()), stage, seconds)
+        ) as extractions:
+            pairs = zip(missing, extractions, strict=True)
             while new := dict(islice(pairs, _CACHE_BATCH)):
                 cache.put(new)
                 stored |= new
         return {
-            article.id: Report(article, Reading.from_lists(orjson.loads(stored[keys[article.id]])))
+            article.id: Report(article, Extraction.from_lists(orjson.loads(stored[keys[article.id]])))
             for article in paced(readable, stage, progress)
         }
 
@@ -117,8 +119,8 @@ def _on_each(
     return [step(article, load_pack(lang, additions.get(lang, ()))) for article, lang in articles]
 
 
-def _packed_reading(depth: int | None, article: Article, pack: Pack) -> bytes:
-    return orjson.dumps(read(article, pack, depth or lead_length(article)).as_lists())
+def _packed_extraction(depth: int | None, article: Article, pack: Pack) -> bytes:
+    return orjson.dumps(extract(article, pack, depth or lead_length(article)).as_lists())
 
 
 def _languages(articles: Sequence[Article], context: Context) -> dict[str, str]:

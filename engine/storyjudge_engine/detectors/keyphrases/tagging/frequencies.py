@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
-from storyjudge_engine.detectors.keyphrases.reading.vocabulary import INFOBOX_FOLDER
+from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import INFOBOX_FOLDER
 
 FREQUENCIES_FILE = INFOBOX_FOLDER / "frequencies.json.xz"
 UNSEEN_RARITY = 8.0

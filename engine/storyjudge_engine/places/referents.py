@@ -1,4 +1,4 @@
-"""Lists the places that each name in each article could mean, with the evidence that needs no other name."""
+"""Lists each name's referents, the places that it could mean, with the evidence that needs no other name."""
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
@@ -9,7 +9,7 @@ import numpy as np
 from storyjudge_engine.places.gazetteer import Gazetteer
 from storyjudge_engine.places.lexicon import Name, size
 from storyjudge_engine.places.mentions import Mention
-from storyjudge_engine.places.reading import Reading
+from storyjudge_engine.places.scanning import ScannedArticle
 from storyjudge_engine.places.schema import NONE, Form, Level, Table
 from storyjudge_engine.places.weights import Evidence
 from storyjudge_engine.progress import Progress, paced
@@ -20,13 +20,13 @@ STAGE = "Choosing among places of one name"
 class Usage(NamedTuple):
     """The mentions in one article that are taken to mean one place."""
 
-    reading: int
+    scanned: int
     name: Name
     mentions: list[Mention]
 
 
-class Bearers(NamedTuple):
-    """A row for each bearer of each usage's name."""
+class Referents(NamedTuple):
+    """A row for each referent of each usage's name."""
 
     usages: list[Usage]
     usage: Table
@@ -35,8 +35,8 @@ class Bearers(NamedTuple):
     ruled_out: Table
 
 
-def list_bearers(readings: Sequence[Reading], gazetteer: Gazetteer, progress: Progress) -> Bearers:
-    usages = [usage for number, reading in enumerate(readings) for usage in _usages(number, reading)]
+def list_referents(scanned_articles: Sequence[ScannedArticle], gazetteer: Gazetteer, progress: Progress) -> Referents:
+    usages = [usage for number, scanned in enumerate(scanned_articles) for usage in _usages(number, scanned)]
     counts = [len(usage.name.places) for usage in usages]
     row_usage = np.repeat(np.arange(len(usages)), counts)
     place = np.concatenate([usage.name.places for usage in usages])
@@ -59,7 +59,7 @@ def list_bearers(readings: Sequence[Reading], gazetteer: Gazetteer, progress: Pr
 
     level, country = gazetteer.places["level"][place], gazetteer.places["country"][place]
     town, sizes = level == Level.TOWN, size(gazetteer.places["population"][place])
-    reading = np.array([usage.reading for usage in usages])[row_usage]
+    scanned = np.array([usage.scanned for usage in usages])[row_usage]
     evidence = {
         **{f"is {one.name.lower()}": level == one for one in Level},
         "size of town": sizes * town,
@@ -72,34 +72,36 @@ def list_bearers(readings: Sequence[Reading], gazetteer: Gazetteer, progress: Pr
         "listed with its like": marked(lambda one: one.among_large) & (level >= Level.REGION),
         "called a division": cued("division") & ~town,
         "called a town": (cued("town", "police") | marked(lambda one: one.in_dateline)) & town,
-        **_national_evidence(readings, reading, country, gazetteer),
+        **_national_evidence(scanned_articles, scanned, country, gazetteer),
     }
     ruled_out = marked(lambda one: one.is_address) & ~inside
     ruled_out |= marked(lambda one: one.among_large and one.name.is_mostly_large) & (level < Level.REGION) & ~inside
-    return Bearers(usages, row_usage, place, evidence, ruled_out)
+    return Referents(usages, row_usage, place, evidence, ruled_out)
 
 
-def _usages(number: int, reading: Reading) -> list[Usage]:
+def _usages(number: int, scanned: ScannedArticle) -> list[Usage]:
     """A name has one meaning in an article, unless it is given another container."""
     containers: dict[Name, Name] = {}
-    for mention in reading.mentions:
+    for mention in scanned.mentions:
         if mention.container:
             containers.setdefault(mention.name, mention.container)
     found: dict[tuple[Name, Name | None], Usage] = {}
-    for mention in reading.mentions:
+    for mention in scanned.mentions:
         meaning = (mention.name, mention.container or containers.get(mention.name))
         found.setdefault(meaning, Usage(number, mention.name, [])).mentions.append(mention)
     return list(found.values())
 
 
-def _national_evidence(readings: Sequence[Reading], reading: Table, country: Table, gazetteer: Gazetteer) -> Evidence:
+def _national_evidence(
+    scanned_articles: Sequence[ScannedArticle], scanned: Table, country: Table, gazetteer: Gazetteer
+) -> Evidence:
     by_domain = {str(row["domain"]): row["place"] for row in gazetteer.countries if row["domain"]}
-    domains = [by_domain.get((one.article.source or "").rpartition(".")[2].lower(), NONE) for one in readings]
-    langs = np.array([one.lang for one in readings])
+    domains = [by_domain.get((one.article.source or "").rpartition(".")[2].lower(), NONE) for one in scanned_articles]
+    langs = np.array([one.lang for one in scanned_articles])
     spoken = np.zeros(len(country), bool)
     for lang in set(langs.tolist()):
-        spoken |= (langs == lang)[reading] & np.isin(country, gazetteer.countries_speaking(lang))
+        spoken |= (langs == lang)[scanned] & np.isin(country, gazetteer.countries_speaking(lang))
     return {
-        "outlet's domain": (np.array(domains)[reading] == country) & (country != NONE),
+        "outlet's domain": (np.array(domains)[scanned] == country) & (country != NONE),
         "language is spoken": spoken,
     }

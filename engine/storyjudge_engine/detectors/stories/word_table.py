@@ -27,7 +27,7 @@ class Part(IntEnum):
     ADDRESS = 2  # What the URL of a bare headline adds to it.
 
 
-class Reading(NamedTuple):
+class WordTable(NamedTuple):
     """The first five arrays have an entry for each use of a word, in reading order."""
 
     rows: Ints
@@ -40,13 +40,15 @@ class Reading(NamedTuple):
     size: int  # The number of articles.
 
 
-def read_words(articles: Sequence[Article], progress: Progress) -> Reading:
+def read_words(articles: Sequence[Article], progress: Progress) -> WordTable:
     spelling_numbers, ends, spellings = number_terms(_parts(articles, progress))
     word_of, words = factorize(map(lower, spellings))
     pieces = np.repeat(np.arange(len(ends) - 1, dtype=np.int32), np.diff(ends))
     positions = (np.arange(len(pieces)) - ends[pieces]).astype(np.int16)
     rows, parts = pieces // len(Part), (pieces % len(Part)).astype(np.int8)
-    return Reading(rows, parts, positions, spelling_numbers, word_of[spelling_numbers], spellings, words, len(articles))
+    return WordTable(
+        rows, parts, positions, spelling_numbers, word_of[spelling_numbers], spellings, words, len(articles)
+    )
 
 
 def language_numbers(articles: Sequence[Article]) -> tuple[Ints, list[str]]:
