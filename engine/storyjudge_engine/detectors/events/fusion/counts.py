@@ -1,14 +1,15 @@
 """Settles how many were killed, injured and so on."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.count_options import implied_victim
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote
 from storyjudge_engine.detectors.events.fusion.figures import Figure, each_articles_own
 from storyjudge_engine.detectors.events.fusion.scorer import Features, Scorer
-from storyjudge_engine.detectors.events.library import Report
 
 COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced", "released")
 _CLOSE = 0.2  # Figures within this share of each other report the same toll.
@@ -23,8 +24,15 @@ def largest_group(reports: Sequence[Report], found: Sequence[Figure]) -> Finding
     own = each_articles_own(found)
     if not own:
         return None
-    groups = [[other for other in own if abs(other.value - one.value) <= _CLOSE * one.value] for one in own]
-    group = max(reversed(groups), key=len)
+    values = sorted(figure.value for figure in own)
+
+    def close_to(figure: Figure) -> int:
+        """How many figures are close to it. Bisection keeps a story of many thousand reports quick."""
+        margin = _CLOSE * figure.value
+        return bisect_right(values, figure.value + margin) - bisect_left(values, figure.value - margin)
+
+    centre = max(reversed(own), key=close_to).value
+    group = [figure for figure in own if abs(figure.value - centre) <= _CLOSE * centre]
     mean = sum(figure.value for figure in group) / len(group)
     value = min(reversed(group), key=lambda figure: abs(figure.value - mean)).value
     return Finding(value, len(group) / (len(own) + 0.5), quotes_for(value, reports, found))
@@ -40,10 +48,13 @@ def likeliest(
     stated = [figure for figure in found if figure.value and figure.way == "stated"]
     # Several victims, plainly given in a title or first sentence, are never passed over.
     is_plain = any(figure.value > _PLAIN and figure.weight >= 1 for figure in stated)
-    disbelief = 0 if is_plain else _DISBELIEF if stated else 1
+    merits = dict(chances)
+    if stated:
+        merits[0] *= 0 if is_plain else _DISBELIEF
     by_rule = ruled.value if (ruled := largest_group(reports, found)) else 0
-    value = max(chances, key=lambda one: chances[one] * (1 if one else disbelief) * (_RULE if one == by_rule else 1))
-    value = _risen(value, reports, found)
+    if by_rule in merits:
+        merits[by_rule] *= _RULE
+    value = _risen(max(merits, key=merits.__getitem__), reports, found)
     quotes = quotes_for(value, reports, [figure for figure in found if value or figure.way == "stated"])
     if value == 1 and not quotes:
         quotes = implied_victim(reports, slot)
