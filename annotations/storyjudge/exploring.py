@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from heapq import nlargest
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from storyjudge.store.articles import Articles
 from storyjudge.store.search import Selection
 from storyjudge_engine.detectors.stories.coverage import story_coverage
 from storyjudge_engine.records import Candidate
+from storyjudge_engine.text.dates import to_datetime
 
 _DETAILS = {
     "support": "Support",
@@ -83,10 +84,6 @@ def _shown_details(details: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]
         yield from ((name, name.capitalize(), cell_text(value)) for name, value in figures.items())
 
 
-def _moment(seconds: float) -> datetime:
-    return datetime(1970, 1, 1) + timedelta(seconds=seconds)
-
-
 class Explorer:
     """Works out each overview when it is asked for, so a run of any size opens at once."""
 
@@ -134,7 +131,7 @@ class Explorer:
         found = story_coverage(self._times(candidate))
         if len(found.starts) < 2:
             return None
-        moments, hours = list(map(_moment, found.starts)), round(found.window / 3600)
+        moments, hours = list(map(to_datetime, found.starts)), round(found.window / 3600)
         window = f"Last {hours} hours" if hours < 24 else f"Last {hours // 24} days"
         breaking = [moments[at] for at in found.breaking], [found.windowed[at] for at in found.breaking]
         series = {"In all": (moments, found.cumulative), window: (moments, found.windowed)}
@@ -152,7 +149,7 @@ class Explorer:
         if not (chart := self.chart(Candidate(tuple(mark.details["story"])))):
             return None
         times, values = zip(*mark.details["curve"], strict=True)
-        moments, top = list(map(_moment, times)), len(mark.details["story"])
+        moments, top = list(map(to_datetime, times)), len(mark.details["story"])
         heights = [top * (value - min(values)) / ((max(values) - min(values)) or 1) for value in values]
         turns = mark.details["turns"]
         series = {"In all": chart.series["In all"], "Topic": (moments, heights)}

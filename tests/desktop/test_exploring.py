@@ -3,7 +3,8 @@ from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtTest import QTest
 
 from storyjudge import Article, Candidate, Selection
-from storyjudge.kinds import EVENTS
+from storyjudge.kinds import CLUSTERING, EVENTS
+from storyjudge.reports.charts import render
 from storyjudge_app.widgets.tables import LazyTable
 from storyjudge_engine.language.models import MissingModel
 from storyjudge_engine.registry import DETECTORS
@@ -196,3 +197,29 @@ def test_a_missing_model_comes_with_its_install_button(user, project):
     table = user.dialog.findChild(LazyTable)
     assert (user.column(table)[table.row], user.dialog.confirm.text()) == ("Italian", "Download and install")
     assert "non-commercial" in user.column(table, 1)[table.row]
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ["0001-01-01", "2026-03-01", "9999-12-31"],
+        ["0001-01-01T00:00:00+14:00", "0001-01-01T05:00:00", "0001-01-02"],
+        ["9999-12-30", "9999-12-31T10:00:00", "9999-12-31T23:59:59-12:00"],
+    ],
+)
+def test_dates_at_the_ends_of_the_calendar_are_drawn(user, empty, dates, tmp_path):
+    empty.articles.add(Article(str(at), f"Flood {at}", published=day) for at, day in enumerate(dates))
+    point = {"lat": 1.0, "lon": 1.0, "date": dates[0][:10]}
+    empty.runs.add("events", EVENTS, [Candidate(("0", "1", "2"), point)], {})
+    empty.runs.add("stories", CLUSTERING, [Candidate(("0", "1", "2"))], {})
+    assert empty.runs.export("events", tmp_path / "map.kml") == 1
+    user.open(empty.path)
+    user.press("Ctrl+2")
+    user.window.grab()
+    user.press("Ctrl+3")
+    assert render(user.screen.detail.chart.chart, "png").startswith(b"\x89PNG")
+    user.screen.views.setCurrentIndex(1)
+    user.settle()
+    user.window.grab()
+    assert len(user.screen.views.currentWidget().tracks) == 1
+    assert empty.articles.count(Selection(since="0001-01-01", until="9999-12-31")) == 3

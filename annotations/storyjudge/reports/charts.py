@@ -17,6 +17,7 @@ from storyjudge.formats.files import replacing
 from storyjudge.reports.tables import CHART_SUFFIXES, Bars, Chart, Heatmap, Lines
 from storyjudge.store.articles import AnyPath
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.text.dates import DAY, to_datetime
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Colours:
 LIGHT = Colours("#ffffff", "#1d2430", "#dde1e7", ("#2563c9", "#d9822b", "#2e9470", "#9a5bb5", "#c2453d", "#6b7686"))
 DARK = Colours("#1e2229", "#e4e8ee", "#353b46", ("#6ea3f7", "#f0a35a", "#55c19b", "#c08fd8", "#ee7d76", "#9aa5b5"))
 _HATCHES = ("", "//", "..", "xx", "\\\\", "--")
+_FIRST_SAFE_DAY, _LAST_SAFE_DAY = -350_000, 1_800_000  # Since 1970: about the years 1000 and 6900.
 _DASHES = ("-", "--", "-.", ":")
 
 
@@ -111,12 +113,22 @@ def _lines(axes: Axes, chart: Lines, colours: Colours) -> dict[str, Any]:
     for name, (x, y) in chart.marks.items():
         (handles[name],) = axes.plot(x, y, "v", color=colours.series[4])
     if isinstance(axes.xaxis.get_major_locator(), DateLocator):
-        locator = AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]
-        axes.xaxis.set_major_locator(locator)
-        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator, show_offset=False))  # type: ignore[no-untyped-call]
+        _label_dates(axes)
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     axes.grid(color=colours.grid)
     return handles
+
+
+def _label_dates(axes: Axes) -> None:
+    start, end = axes.get_xlim()
+    if start < _FIRST_SAFE_DAY or end > _LAST_SAFE_DAY:
+        # matplotlib's ticks reach well past the data, and fail outside the years 1 to 9999.
+        axes.xaxis.set_major_locator(MaxNLocator(4))
+        axes.xaxis.set_major_formatter(lambda days, _: to_datetime(days * DAY).date().isoformat())
+    else:
+        locator = AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]
+        axes.xaxis.set_major_locator(locator)
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator, show_offset=False))  # type: ignore[no-untyped-call]
 
 
 def _heatmap(axes: Axes, chart: Heatmap, colours: Colours) -> None:

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
@@ -13,6 +12,7 @@ from storyjudge.exploring import Explorer, Track
 from storyjudge.kinds import BURSTS, CLUSTERING, EVENTS, NAMED_EVENTS, Kind
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
+from storyjudge_engine.text.dates import to_datetime
 
 _MOST_STORIES = 60
 _TICKS = 5
@@ -93,7 +93,7 @@ class Timeline(View):
         form, line = "%d %b %H:%M" if end - start < 5 * 86400 else "%d %b %Y", self.fontMetrics().height()
         for tick in range(_TICKS):
             x = _MARGIN + (self.width() - 2 * _MARGIN) * tick // (_TICKS - 1)
-            moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=start + (end - start) * tick / (_TICKS - 1))
+            moment = to_datetime(start + (end - start) * tick / (_TICKS - 1))
             width = self.fontMetrics().horizontalAdvance(text := moment.strftime(form))
             painter.setPen(self.palette().alternateBase().color())
             painter.drawLine(x, 2 * line - 6, x, self.height())

@@ -9,6 +9,7 @@ import archive
 import growth
 import versus
 from features import FEATURES
+from meanwhile import meanwhile
 from public_sets import public_sets
 
 from storyjudge_engine.places.gazetteer import open_gazetteer
@@ -21,6 +22,7 @@ PARTS = {
     "features": growth.features,
     "newswire": archive.newswire,
     "archive": archive.archive,
+    "meanwhile": meanwhile,
 }
 
 
