@@ -1,3 +1,5 @@
+from storyjudge.analysis import trials
+
 """A real Dask scheduler and two workers, on loopback."""
 
 import json
@@ -13,7 +15,6 @@ import pytest
 from distributed import Client
 
 from storyjudge import Article, StoryjudgeError
-from storyjudge.evaluation import trials
 from storyjudge_cli.main import main
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.events import extractor

@@ -8,12 +8,11 @@ from platformdirs import user_data_path
 
 from storyjudge.formats.candidates import read_candidates
 from storyjudge.formats.files import sync
-from storyjudge.judging.creating import default_guidelines
 from storyjudge.judging.session import Session
 from storyjudge.kinds import CLUSTERING
+from storyjudge.model.paths import SUFFIX, AnyPath
 from storyjudge.project import Project
-from storyjudge.store.articles import AnyPath
-from storyjudge.store.database import SUFFIX
+from storyjudge.tasks.creating import default_guidelines
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_resources import FOLDER

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import orjson
 
-from storyjudge.fields import Field
-from storyjudge.wording import choices, counted
+from storyjudge.model.fields import Field
+from storyjudge.model.wording import choices, counted
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 

@@ -5,33 +5,34 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from storyjudge.exchange.collections import FiledCollections
-from storyjudge.judging.golds import Golds
-from storyjudge.judging.tasks import Tasks
+from storyjudge.api.articles import Articles
+from storyjudge.api.backups import RestorableBackups
+from storyjudge.api.collections import FiledCollections
+from storyjudge.api.feeds import Feeds
+from storyjudge.api.golds import Golds
+from storyjudge.api.presets import Presets
+from storyjudge.api.tasks import Tasks
 from storyjudge.kinds import CLUSTERING
-from storyjudge.reports.tables import Result
-from storyjudge.restoring import RestorableBackups
-from storyjudge.store.articles import AnyPath, Articles
+from storyjudge.model.paths import AnyPath
+from storyjudge.model.results import Result
+from storyjudge.model.selection import EVERYTHING, Selection
+from storyjudge.runs.workspace import Workspace
 from storyjudge.store.collections import Collection, Role
 from storyjudge.store.database import Store
-from storyjudge.store.feeds import Feeds
-from storyjudge.store.presets import Presets
-from storyjudge.store.search import EVERYTHING, Selection
-from storyjudge.workspace import Workspace
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Candidate
 
 # Detectors, statistics and charts are imported where they are used, which keeps start-up short.
 if TYPE_CHECKING:
-    from storyjudge.detecting import Detection
-    from storyjudge.evaluation.tuning import Sweep
-    from storyjudge.resampling import Resampler
+    from storyjudge.analysis.tuning import Sweep
+    from storyjudge.measures.resampling import Resampler
+    from storyjudge.runs.detecting import Detection
     from storyjudge_engine.contract import Names
 
 
 def _resampler(resamples: int, seed: int, progress: Progress) -> "Resampler":
-    from storyjudge.resampling import Resampler
+    from storyjudge.measures.resampling import Resampler
 
     return Resampler(resamples, seed, progress)
 
@@ -123,7 +124,7 @@ class Project:
 
     def choices_for(self, setting: "Names") -> list[str]:
         """The values that a setting which names a run or a gold can take in this project."""
-        from storyjudge.detecting import fitting_sources
+        from storyjudge.runs.detecting import fitting_sources
 
         return list(dict.fromkeys([*setting.words, *(found.name for found in fitting_sources(self._store, setting))]))
 
@@ -171,7 +172,7 @@ class Project:
     def _detection(
         self, detector: str, selection: Selection, scheduler: str | None = None, up_to_key: int | None = None
     ) -> "Detection":
-        from storyjudge.detecting import Detection
+        from storyjudge.runs.detecting import Detection
         from storyjudge_engine.parallel.workers import Workers
 
         workers = Workers(scheduler)
@@ -182,7 +183,7 @@ class Project:
     def agreement(
         self, task: str, *, question: int = 1, resamples: int = 1000, seed: int = 0, progress: Progress = silent
     ) -> Result:
-        from storyjudge.agreement.analysis import analyse
+        from storyjudge.analysis.agreement import analyse
 
         return analyse(self.tasks.ballots(task), _resampler(resamples, seed, progress), question)
 
@@ -200,10 +201,10 @@ class Project:
         """Score a run against a gold. Without one, measure how compact its stories are."""
         resampler = _resampler(resamples, seed, progress)
         if gold is not None:
-            from storyjudge.evaluation.scoring import Referee, evaluate
+            from storyjudge.analysis.evaluation import Evaluator, evaluate
 
-            return evaluate(Referee(self._store, gold, beta, cutoff), run, resampler)
-        from storyjudge.evaluation.cohesion import cohesion
+            return evaluate(Evaluator(self._store, gold, beta, cutoff), run, resampler)
+        from storyjudge.analysis.cohesion import cohesion
 
         if self.runs.get(run).kind is not CLUSTERING:
             raise StoryjudgeError("Only stories can be measured without a gold. Name one.")
@@ -220,10 +221,10 @@ class Project:
         seed: int = 0,
         progress: Progress = silent,
     ) -> Result:
-        from storyjudge.evaluation.comparison import compare
-        from storyjudge.evaluation.scoring import Referee
+        from storyjudge.analysis.comparison import compare
+        from storyjudge.analysis.evaluation import Evaluator
 
-        return compare(Referee(self._store, gold), runs, _resampler(resamples, seed, progress), measure)
+        return compare(Evaluator(self._store, gold), runs, _resampler(resamples, seed, progress), measure)
 
     def tune(
         self,
@@ -240,21 +241,21 @@ class Project:
         progress: Progress = silent,
     ) -> Result:
         """Try the values in `vary` on top of `settings`. The winner's settings are `result["best"]`."""
-        from storyjudge.evaluation.scoring import Referee
-        from storyjudge.evaluation.tuning import tune
+        from storyjudge.analysis.evaluation import Evaluator
+        from storyjudge.analysis.tuning import tune
 
-        detection, referee = self._detection(detector, selection, scheduler), Referee(self._store, gold)
-        return tune(detection, referee, vary, settings or {}, sweep, _resampler(1000, seed, progress), measure)
+        detection, evaluator = self._detection(detector, selection, scheduler), Evaluator(self._store, gold)
+        return tune(detection, evaluator, vary, settings or {}, sweep, _resampler(1000, seed, progress), measure)
 
     def pool(self, task: str, rule: str = "auto", *, seed: int = 0, progress: Progress = silent) -> Result:
         """The share of each run's candidates that a task's judges accepted."""
-        from storyjudge.evaluation.pools import judged_pool
+        from storyjudge.analysis.pools import judged_pool
 
         return judged_pool(self.tasks.ballots(task), rule, _resampler(1000, seed, progress))
 
     def simulate(self, gold: str, until: float = 0.98, progress: Progress = silent) -> Result:
         """How many answers the grouping queue needs to rebuild a gold to this B-cubed F1."""
-        from storyjudge.judging.simulation import simulate
+        from storyjudge.analysis.simulation import simulate
 
         if self.golds.get(gold).kind is not CLUSTERING:
             raise StoryjudgeError(f"Simulating needs a gold of stories, and {gold!r} is not one.")

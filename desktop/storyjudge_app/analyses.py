@@ -5,7 +5,7 @@ from dataclasses import replace
 from uuid import uuid4
 
 from storyjudge import Project, Result
-from storyjudge.reports.tables import Case, Row
+from storyjudge.model.results import Case, Row
 from storyjudge_engine.progress import Progress
 
 _MOST_KEPT = 3

@@ -21,7 +21,7 @@ def back_up_if_due(shell: Shell) -> None:
             lambda _: None,
             failed,
             lane="work",
-            aside=True,
+            in_worker=True,
         )
 
 

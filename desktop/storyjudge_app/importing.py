@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox
 from storyjudge.exchange.incoming import AmbiguousPart
 from storyjudge.formats.dates import AmbiguousDates
 from storyjudge.formats.opening import stem_of
-from storyjudge.formats.problems import WrongEncoding
+from storyjudge.model.problems import WrongEncoding
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, label, line_edit, unused_name
 from storyjudge_app.widgets.dialogs import FormDialog, ask_text

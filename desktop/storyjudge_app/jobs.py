@@ -13,7 +13,7 @@ from storyjudge import Cancelled, Project
 from storyjudge_engine.progress import Progress
 
 if TYPE_CHECKING:
-    from storyjudge_app.aside import Aside
+    from storyjudge_app.worker import WorkerProcess
 
 # Each lane is one thread with its own connection, so a search never waits for a detector.
 Lane = Literal["work", "figures", "browse", "charts"]
@@ -28,7 +28,7 @@ class Job:
     done: Callable[[Any], object]
     failed: Callable[[Exception], object]
     owner: QObject | None
-    aside: bool = False  # Whether it runs in the lane's own process.
+    in_worker: bool = False  # Whether it runs in the lane's own process.
     cancelled: bool = False
     dropped: bool = False  # Replaced by a later job: nobody wants to hear from it.
 
@@ -43,7 +43,7 @@ class Jobs(QObject):
         self.running: list[Job] = []
         self._lanes = {lane: ThreadPoolExecutor(1, lane) for lane in get_args(Lane)}
         self._connections: dict[str, Project] = {}
-        self._processes: dict[str, Aside] = {}
+        self._processes: dict[str, WorkerProcess] = {}
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(self, job: Job, lane: Lane, project: Project | None, work: Work) -> None:
@@ -72,7 +72,7 @@ class Jobs(QObject):
 
         try:
             progress(job.title)
-            if job.aside:
+            if job.in_worker:
                 result = self._process(lane, project).run(work, progress)
             else:
                 if project and lane not in self._connections:
@@ -82,11 +82,11 @@ class Jobs(QObject):
         except Exception as error:
             self._ended.emit(job, None, error)
 
-    def _process(self, lane: Lane, project: Project | None) -> "Aside":
-        from storyjudge_app.aside import Aside
+    def _process(self, lane: Lane, project: Project | None) -> "WorkerProcess":
+        from storyjudge_app.worker import WorkerProcess
 
         if lane not in self._processes or not self._processes[lane].is_up:
-            self._processes[lane] = Aside(project.path if project else None)
+            self._processes[lane] = WorkerProcess(project.path if project else None)
         return self._processes[lane]
 
     def _deliver(self, job: Job, result: object, error: Exception | None) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from storyjudge import StoryjudgeError
-from storyjudge.diagnostics import log_unexpected
+from storyjudge_app.diagnostics import log_unexpected
 from storyjudge_app.registration.current import can_register, set_registered
 from storyjudge_app.theme import apply_theme
 from storyjudge_app.window import Window

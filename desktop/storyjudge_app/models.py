@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from storyjudge.reports.tables import Cell
+from storyjudge.model.results import Cell
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import button, label
 from storyjudge_app.widgets.dialogs import FormDialog
@@ -21,7 +21,7 @@ def manage_models(shell: Shell, missing: models.MissingModel | None = None) -> N
             lambda _: shell.tell(
                 f"The {model.language} model is installed." + " Run the detector again." * bool(missing)
             ),
-            aside=False,
+            in_worker=False,
         )
 
     def install_from_file() -> None:

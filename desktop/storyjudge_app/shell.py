@@ -58,18 +58,18 @@ class Shell(QObject):
         done: Callable[[Any], object] | None = None,
         failed: Callable[[Exception], object] | None = None,
         *,
-        aside: bool = True,
+        in_worker: bool = True,
     ) -> None:
         """The one route for long work that changes the project or writes files. By default, say what it returns.
 
-        It runs `aside`, in another process, unless it is brief or needs much that is already in this one.
+        It runs in a worker process, unless it is brief or needs much that is already in this one.
         """
 
         def finished(result: object) -> None:
             self.written.emit()
             (done or self.tell)(result)
 
-        self.jobs.start(Job(title, finished, failed or self.fail, None, aside), "work", self.opened, work)
+        self.jobs.start(Job(title, finished, failed or self.fail, None, in_worker), "work", self.opened, work)
 
     def read(
         self,
@@ -80,10 +80,10 @@ class Shell(QObject):
         *,
         title: str = "",
         lane: Lane = "browse",
-        aside: bool = False,
+        in_worker: bool = False,
     ) -> None:
         """Fetch something for a widget. Only the latest request of each owner arrives."""
-        self.jobs.start(Job(title, done, failed or self.fail, owner, aside), lane, self.opened, work)
+        self.jobs.start(Job(title, done, failed or self.fail, owner, in_worker), lane, self.opened, work)
 
     def _folder(self) -> Path:
         return self.opened.path.parent if self.opened and not self.opened.is_demo else Path.home()
@@ -114,7 +114,7 @@ class Shell(QObject):
         return path, kind
 
     def export(
-        self, title: str, suggestion: str, kinds: str, save: Callable[..., object], *, aside: bool = True
+        self, title: str, suggestion: str, kinds: str, save: Callable[..., object], *, in_worker: bool = True
     ) -> None:
         """`save` takes the project and the path and, if one of the tools in ANSWER_FILES needs naming, `format`."""
         path, kind = self._ask_to_save(title, suggestion, kinds)
@@ -124,5 +124,5 @@ class Shell(QObject):
                 title,
                 lambda project, _: save(project, path, **named),
                 lambda _: self.tell(f"Wrote {path}."),
-                aside=aside,
+                in_worker=in_worker,
             )

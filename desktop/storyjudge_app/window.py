@@ -11,7 +11,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from storyjudge import Project, StoryjudgeError
-from storyjudge.store.database import SUFFIX
+from storyjudge.model.paths import SUFFIX
 from storyjudge_app import preferences
 from storyjudge_app.articles.feeds import Poller
 from storyjudge_app.articles.importing import import_articles

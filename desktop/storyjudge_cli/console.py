@@ -82,7 +82,7 @@ def show_json(value: object) -> None:
 def show_table(table: "Table", as_json: bool = False, most: int | None = None) -> None:
     from rich.cells import cell_len
 
-    from storyjudge.reports.tables import cell_text
+    from storyjudge.model.results import cell_text
     from storyjudge.reports.text import is_numeric
 
     if as_json:

@@ -100,7 +100,7 @@ def main(arguments: list[str] | None = None) -> None:
         say(error)
         sys.exit(1)
     except Exception as error:
-        from storyjudge.diagnostics import log_unexpected
+        from storyjudge_app.diagnostics import log_unexpected
 
         say(log_unexpected(error))
         sys.exit(1)

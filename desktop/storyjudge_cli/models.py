@@ -28,7 +28,8 @@ def install_models(
 @models.command("list")
 def list_models(as_json: o.AsJson = False) -> None:
     """List the language models, with their licences."""
-    from storyjudge.reports.tables import Row, Table
+    from storyjudge import Table
+    from storyjudge.model.results import Row
 
     rows = [
         Row(

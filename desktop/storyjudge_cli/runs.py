@@ -70,7 +70,7 @@ def show_run(
 ) -> None:
     """Show a run's best candidates."""
     from storyjudge import Selection
-    from storyjudge.exploring import Explorer
+    from storyjudge.reports.exploring import Explorer
 
     with opened(project) as p:
         found, candidates = p.runs.get(run), p.runs.candidates(run)

@@ -16,7 +16,7 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
 
-from storyjudge.evaluation.similarity import kilometres
+from storyjudge.measures.similarity import kilometres
 from storyjudge_engine.learning.linear import BIAS, LinearModel
 from storyjudge_engine.places.gazetteer import Place, open_gazetteer
 from storyjudge_engine.places.mentions import Mention

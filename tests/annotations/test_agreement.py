@@ -7,10 +7,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from storyjudge.agreement import coefficients as module
-from storyjudge.agreement.coefficients import coefficients
-from storyjudge.agreement.ratings import Ratings
-from storyjudge.resampling import Resampler
+from storyjudge.measures.coefficients import coefficients
+from storyjudge.measures.coefficients import coefficients as module
+from storyjudge.measures.ratings import Ratings
+from storyjudge.measures.resampling import Resampler
 
 POINT = Resampler(0)
 

@@ -1,8 +1,8 @@
 import pytest
 
 from storyjudge import Article, Project, Selection, StoryjudgeError
-from storyjudge.exploring import Explorer
 from storyjudge.kinds import CLUSTERING
+from storyjudge.reports.exploring import Explorer
 from storyjudge.store import streaming
 from storyjudge_engine.detectors.stories import detector
 from storyjudge_engine.registry import DETECTORS

@@ -9,9 +9,9 @@ from sklearn import metrics
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from storyjudge import Candidate, StoryjudgeError
-from storyjudge.evaluation.partitions import Contingency, partition_formulas
 from storyjudge.kinds import CLUSTERING, PLACES
-from storyjudge.resampling import Resampler, holm
+from storyjudge.measures.partitions import Contingency, partition_formulas
+from storyjudge.measures.resampling import Resampler, holm
 from storyjudge_engine.text.words import words
 
 

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from storyjudge import StoryjudgeError
-from storyjudge.formats import problems
 from storyjudge.formats.articles import Reading, read_articles
 from storyjudge.formats.columns import Columns
 from storyjudge.formats.dates import iso_time
 from storyjudge.formats.rows import read_rows
 from storyjudge.formats.writing import write_rows
+from storyjudge.model import problems
 
 CLEAN = 'id,title,text,published\n007,"Flood, again",Café shut.,2024-03-31\nNA,Fire,"Two\nlines",2024-04-01\n'
 

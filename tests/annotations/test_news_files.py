@@ -11,8 +11,8 @@ from python_calamine import CalamineWorkbook
 from xlsxwriter import Workbook
 
 from storyjudge import Article, StoryjudgeError
-from storyjudge.formats import problems
 from storyjudge.formats.articles import SUFFIXES, Reading, read_articles
+from storyjudge.model import problems
 
 
 def read(path, **options):

@@ -5,7 +5,7 @@ import pytest
 
 from storyjudge import Figure, Result, StoryjudgeError, Table
 from storyjudge.kinds import CLUSTERING
-from storyjudge.reports.tables import Bars, Row
+from storyjudge.model.results import Bars, Row
 
 AWKWARD = "=<b>$x_{ | 50% & \\"
 FIGURES = [Figure(0.5, 0.25, 0.75, 9), Figure(None, reason="no data")]

@@ -5,10 +5,10 @@ from random import Random
 import pytest
 
 from storyjudge import Candidate, StoryjudgeError
-from storyjudge.judging.assignment import assign
-from storyjudge.judging.plan import TaskPlan
-from storyjudge.judging.pooling import sample
 from storyjudge.kinds import CLUSTERING, EVENTS, PLACES
+from storyjudge.tasks.assignment import assign
+from storyjudge.tasks.plan import TaskPlan
+from storyjudge.tasks.pooling import sample
 
 
 def items(project, task):

@@ -9,13 +9,13 @@ from collections import Counter
 import numpy as np
 
 from storyjudge import Candidate
-from storyjudge.agreement.coefficients import coefficients
-from storyjudge.agreement.ratings import Ratings
 from storyjudge.evaluation.clusterings import score_clusterings
 from storyjudge.evaluation.labels import score_labels
 from storyjudge.evaluation.places import score_places
-from storyjudge.evaluation.tally import Contest
-from storyjudge.resampling import Resampler
+from storyjudge.measures.coefficients import coefficients
+from storyjudge.measures.ratings import Ratings
+from storyjudge.measures.resampling import Resampler
+from storyjudge.measures.tally import Contest
 from storyjudge.store.collections import Coverage
 
 

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from storyjudge.evaluation.partitions import Contingency, partition_formulas
+from storyjudge.measures.partitions import Contingency, partition_formulas
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.posts.cleaning import Steps
 from storyjudge_engine.detectors.posts.detector import cluster, prepare

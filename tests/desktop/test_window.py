@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLa
 
 from storyjudge import Article
 from storyjudge.kinds import CLUSTERING
-from storyjudge_app.aside import Aside
 from storyjudge_app.launch import report_unexpected
 from storyjudge_app.widgets.tables import LazyTable
 from storyjudge_app.window import SCREENS
+from storyjudge_app.worker import WorkerProcess
 
 EVERY_SCREEN = [f"Ctrl+{number}" for number in range(1, len(SCREENS) + 1)]
 
@@ -126,8 +126,10 @@ def test_a_detector_can_be_cancelled(user, project, monkeypatch):
             progress("Thinking", 1, 2)
             time.sleep(0.01)
 
-    run = Aside.run
-    monkeypatch.setattr(Aside, "run", lambda self, _, progress: run(self, lambda _, inner: endless(inner), progress))
+    run = WorkerProcess.run
+    monkeypatch.setattr(
+        WorkerProcess, "run", lambda self, _, progress: run(self, lambda _, inner: endless(inner), progress)
+    )
     user.open(project.path)
     user.press("Ctrl+2")
     QTest.keyClick(user.screen.name, Qt.Key.Key_Return)

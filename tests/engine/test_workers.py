@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from storyjudge.formats.problems import Refusal
+from storyjudge.model.problems import Refusal
 from storyjudge_engine.errors import Cancelled, StoryjudgeError
 from storyjudge_engine.language.models import MissingModel
 from storyjudge_engine.parallel import workers

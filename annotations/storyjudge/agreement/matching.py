@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from storyjudge.agreement.coefficients import NO_OVERLAP
-from storyjudge.evaluation.partitions import Contingency, partition_formulas
 from storyjudge.judging.answers import entry_keys
 from storyjudge.judging.ballots import Ballots
 from storyjudge.judging.model import SPANS
 from storyjudge.judging.regions import regions
-from storyjudge.reports.tables import Figure
-from storyjudge.resampling import Floats, Resampler
+from storyjudge.measures.coefficients import NO_OVERLAP
+from storyjudge.measures.partitions import Contingency, partition_formulas
+from storyjudge.measures.resampling import Floats, Resampler
+from storyjudge.model.results import Figure
 
 GROUPING_NAMES = {
     "pair_kappa": "Pair kappa",

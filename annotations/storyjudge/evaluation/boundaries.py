@@ -1,8 +1,8 @@
 """Scoring the marks at which a story turns to a new event."""
 
 from storyjudge.evaluation.detection import FALSE_ALARMS, MISSES, Detections
-from storyjudge.evaluation.tally import Contest, Tally
 from storyjudge.kinds import BOUNDARIES
+from storyjudge.measures.tally import Contest, Tally
 from storyjudge_engine.records import Candidate
 
 
@@ -24,6 +24,6 @@ def _similarity(found: Candidate, answer: Candidate) -> float:
 def score_boundaries(contest: Contest) -> Tally:
     marks = Detections(BOUNDARIES, contest, _near, _similarity, lambda mark: mark.fields["boundary"])
     marks.count("exact", _is_exact)
-    marks.ledger.family("detection", "Within one article", MISSES, FALSE_ALARMS)
-    marks.ledger.family("exact", "At the very article", MISSES, FALSE_ALARMS)
+    marks.sheet.family("detection", "Within one article", MISSES, FALSE_ALARMS)
+    marks.sheet.family("exact", "At the very article", MISSES, FALSE_ALARMS)
     return marks.tally("boundaries")

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from storyjudge.evaluation.partitions import FAMILIES, Contingency, partition_formulas
-from storyjudge.evaluation.tally import Contest, Measure, Mistake, Tally, by_score, curve
-from storyjudge.reports.tables import Case, Correction
-from storyjudge.wording import counted
+from storyjudge.measures.partitions import FAMILIES, Contingency, partition_formulas
+from storyjudge.measures.tally import Contest, Measure, Mistake, Tally, by_score, curve
+from storyjudge.model.results import Case, Correction
+from storyjudge.model.wording import counted
 from storyjudge_engine.records import Candidate
 
 _SINGLE = {"purity": "Purity", "nmi": "NMI", "rand": "Rand index", "adjusted_rand": "Adjusted Rand"}

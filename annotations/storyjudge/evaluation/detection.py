@@ -4,10 +4,10 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from storyjudge.evaluation.alignment import align
-from storyjudge.evaluation.tally import Contest, Ledger, Tally, by_score, curve
 from storyjudge.kinds import Kind
-from storyjudge.reports.tables import Case, Correction
+from storyjudge.measures.alignment import align
+from storyjudge.measures.tally import Contest, Scoresheet, Tally, by_score, curve
+from storyjudge.model.results import Case, Correction
 from storyjudge_engine.records import Candidate
 
 MISSES, FALSE_ALARMS = "Misses", "False alarms"
@@ -24,7 +24,7 @@ class Detections:
         similarity: Callable[[Candidate, Candidate], float],
         unit: Callable[[Candidate], Hashable],
     ) -> None:
-        self.kind, self.contest, self.unit, self.ledger = kind, contest, unit, Ledger(contest)
+        self.kind, self.contest, self.unit, self.sheet = kind, contest, unit, Scoresheet(contest)
         self.matches = align(contest.found, contest.gold, keys, similarity)
         speaks_for = self._scope()
         self.judged = [at for at, found in enumerate(contest.found) if at in self.matches or speaks_for(found)]
@@ -35,10 +35,10 @@ class Detections:
         self.count("detection", lambda found, answer: True)
         for found in self.false_alarms:
             fix = Correction("Add it to the gold", add=[replace(found, score=None)])
-            self.ledger.mistake(FALSE_ALARMS, unit(found), self.case(found, "Only the run has this", fix))
+            self.sheet.mistake(FALSE_ALARMS, unit(found), self.case(found, "Only the run has this", fix))
         for answer in self.misses:
             fix = Correction("Remove it from the gold", remove=[answer])
-            self.ledger.mistake(MISSES, unit(answer), self.case(answer, "Only the gold has this", fix))
+            self.sheet.mistake(MISSES, unit(answer), self.case(answer, "Only the gold has this", fix))
 
     def _scope(self) -> Callable[[Candidate], bool]:
         coverage = self.contest.coverage
@@ -52,11 +52,11 @@ class Detections:
 
     def count(self, family: str, right: Callable[[Candidate, Candidate], bool]) -> None:
         for found, answer in self.pairs:
-            self.ledger.count(self.unit(answer), family, right(found, answer), 1, 1)
+            self.sheet.count(self.unit(answer), family, right(found, answer), 1, 1)
         for found in self.false_alarms:
-            self.ledger.count(self.unit(found), family, 0, 1, 0)
+            self.sheet.count(self.unit(found), family, 0, 1, 0)
         for answer in self.misses:
-            self.ledger.count(self.unit(answer), family, 0, 0, 1)
+            self.sheet.count(self.unit(answer), family, 0, 0, 1)
 
     def case(self, candidate: Candidate, says: str, fix: Correction | None) -> Case:
         fields = candidate.fields
@@ -72,14 +72,12 @@ class Detections:
         )
         mended = replace(answer, fields={**answer.fields, **{name: found.fields.get(name) for name in names}})
         fix = Correction("Take the run's value", [answer], [mended])
-        self.ledger.mistake(
-            sort, self.unit(answer), self.case(answer, f"The run says {run}; the gold says {gold}", fix)
-        )
+        self.sheet.mistake(sort, self.unit(answer), self.case(answer, f"The run says {run}; the gold says {gold}", fix))
 
     def tally(self, unit_name: str, headline: str = "detection.f1", **more: Any) -> Tally:
         judged = set(self.judged)
         hits = [at in self.matches for at in by_score(self.contest.found) if at in judged]
         points = curve(hits, [1] * len(hits), len(self.contest.gold))
-        return self.ledger.tally(
+        return self.sheet.tally(
             unit_name, headline, curve=points, judged=(len(judged), len(self.contest.found)), **more
         )

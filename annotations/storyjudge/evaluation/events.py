@@ -4,11 +4,11 @@ from typing import Any
 
 from storyjudge.evaluation.detection import FALSE_ALARMS, MISSES, Detections
 from storyjudge.evaluation.labels import confusion, count_labels, report_labels
-from storyjudge.evaluation.similarity import kilometres, spellings
-from storyjudge.evaluation.tally import Contest, Tally
-from storyjudge.fields import Field
-from storyjudge.formats.labels import label_key
 from storyjudge.kinds import EVENTS, has_point
+from storyjudge.measures.similarity import kilometres, spellings
+from storyjudge.measures.tally import Contest, Tally
+from storyjudge.model.fields import Field
+from storyjudge.model.labels import label_key
 from storyjudge_engine.records import Candidate
 
 NEAR_KM = 50
@@ -38,8 +38,8 @@ def _similarity(found: Candidate, answer: Candidate) -> float:
 
 def score_events(contest: Contest) -> Tally:
     events = Detections(EVENTS, contest, lambda e: e.article_ids, _similarity, lambda e: min(e.article_ids, default=""))
-    ledger = events.ledger
-    ledger.family("detection", "Events found", MISSES, FALSE_ALARMS)
+    sheet = events.sheet
+    sheet.family("detection", "Events found", MISSES, FALSE_ALARMS)
     against_gold = [*events.pairs, *((_NOTHING, answer) for answer in events.misses)]
     for field in _SLOTS:
         if labelled := [(found, answer) for found, answer in against_gold if field.name in answer.fields]:
@@ -47,13 +47,13 @@ def score_events(contest: Contest) -> Tally:
     if located := [(found, answer) for found, answer in against_gold if has_point(answer.fields)]:
         for found, answer in located:
             distance = kilometres(found.fields, answer.fields)
-            ledger.observe(events.unit(answer), "place_near", near := distance is not None and distance <= NEAR_KM)
+            sheet.observe(events.unit(answer), "place_near", near := distance is not None and distance <= NEAR_KM)
             if distance is not None:
-                ledger.observe(events.unit(answer), "place_km", distance)
+                sheet.observe(events.unit(answer), "place_km", distance)
             if not near and found is not _NOTHING:
                 events.disagreement("Wrong point", found, answer, "lat", "lon")
-        ledger.mean("place_near", f"Place within {NEAR_KM} km", "Wrong point", MISSES)
-        ledger.mean("place_km", "Place: mean distance in km", "Wrong point")
+        sheet.mean("place_near", f"Place within {NEAR_KM} km", "Wrong point", MISSES)
+        sheet.mean("place_km", "Place: mean distance in km", "Wrong point")
     types = [
         (events.unit(answer), found.fields.get("type"), answer.fields["type"])
         for found, answer in against_gold
@@ -61,7 +61,7 @@ def score_events(contest: Contest) -> Tally:
     ]
     charts = []
     if len({label_key(wanted) for _, _, wanted in types}) > 1:
-        report_labels(ledger, count_labels(ledger, types), "type_", "Type: ", each=False)
+        report_labels(sheet, count_labels(sheet, types), "type_", "Type: ", each=False)
         charts = confusion("Types", [(given, wanted) for _, given, wanted in types])
     note = (
         "Events are aligned one to one by their shared articles. A missed event counts as one with empty slots, and a "
@@ -71,25 +71,25 @@ def score_events(contest: Contest) -> Tally:
 
 
 def _score_slot(events: Detections, field: Field, pairs: list[tuple[Candidate, Candidate]]) -> None:
-    ledger, name, wrong = events.ledger, field.name, f"Wrong {field.label.lower()}"
+    sheet, name, wrong = events.sheet, field.name, f"Wrong {field.label.lower()}"
     for found, answer in pairs:
         unit, ours, theirs = events.unit(answer), _fillers(field, found), _fillers(field, answer)
         right, recalled = _matched(ours, theirs), _matched(theirs, ours)
-        ledger.count(unit, name, right, len(ours), len(theirs), recalled)
+        sheet.count(unit, name, right, len(ours), len(theirs), recalled)
         exact = right == len(ours) and recalled == len(theirs)
         if not exact and found is not _NOTHING:
             events.disagreement(wrong, found, answer, name)
         if not field.is_list:
-            ledger.observe(unit, f"{name}_exact", exact)
+            sheet.observe(unit, f"{name}_exact", exact)
         if field.type == "count":
-            ledger.observe(unit, f"{name}_error", abs((found.fields.get(name) or 0) - (answer.fields[name] or 0)))
+            sheet.observe(unit, f"{name}_error", abs((found.fields.get(name) or 0) - (answer.fields[name] or 0)))
             if ours or theirs:
-                ledger.observe(unit, f"{name}_exact_nonzero", exact)
+                sheet.observe(unit, f"{name}_exact_nonzero", exact)
     for found in events.false_alarms:
-        ledger.count(events.unit(found), name, 0, len(_fillers(field, found)), 0)
-    ledger.family(name, field.label, wrong, MISSES, FALSE_ALARMS)
+        sheet.count(events.unit(found), name, 0, len(_fillers(field, found)), 0)
+    sheet.family(name, field.label, wrong, MISSES, FALSE_ALARMS)
     if not field.is_list:
-        ledger.mean(f"{name}_exact", f"{field.label}: exactly right", wrong, MISSES)
+        sheet.mean(f"{name}_exact", f"{field.label}: exactly right", wrong, MISSES)
     if field.type == "count":
-        ledger.mean(f"{name}_exact_nonzero", f"{field.label}: exactly right, where either side has any", wrong, MISSES)
-        ledger.mean(f"{name}_error", f"{field.label}: mean absolute error", wrong, MISSES)
+        sheet.mean(f"{name}_exact_nonzero", f"{field.label}: exactly right, where either side has any", wrong, MISSES)
+        sheet.mean(f"{name}_error", f"{field.label}: mean absolute error", wrong, MISSES)

@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import accumulate
 
 from storyjudge.evaluation.detection import FALSE_ALARMS, MISSES, Detections
-from storyjudge.evaluation.similarity import phrase_key, spellings
-from storyjudge.evaluation.tally import Contest, Ledger, Tally, by_score, curve
-from storyjudge.formats.labels import label_key
 from storyjudge.kinds import BURSTS, INFOBOX, NAMED_EVENTS, Kind
-from storyjudge.reports.tables import Case, Correction
+from storyjudge.measures.similarity import phrase_key, spellings
+from storyjudge.measures.tally import Contest, Scoresheet, Tally, by_score, curve
+from storyjudge.model.labels import label_key
+from storyjudge.model.results import Case, Correction
 from storyjudge_engine.records import Candidate
 
 
@@ -35,32 +35,32 @@ class _Queries:
     """Many ranked lists, each an independent unit."""
 
     def __init__(self, contest: Contest) -> None:
-        self.ledger, self._cutoff = Ledger(contest), contest.cutoff
+        self.sheet, self._cutoff = Scoresheet(contest), contest.cutoff
         self._right_at, self._claimed_at = Counter[int](), Counter[int]()
 
     def add(self, unit: Hashable, grades: Sequence[float], wanted: Sequence[float]) -> None:
         """The grade of each entry of the run's list, and of each that the gold wants."""
-        ledger, cutoff, hits = self.ledger, self._cutoff, [grade > 0 for grade in grades]
-        ledger.count(unit, "entries", sum(hits), len(hits), len(wanted))
-        ledger.observe(unit, "precision_at_k", sum(hits[:cutoff]) / cutoff)
-        ledger.observe(unit, "f1_at_k", 2 * sum(hits[:cutoff]) / (cutoff + len(wanted)))
+        sheet, cutoff, hits = self.sheet, self._cutoff, [grade > 0 for grade in grades]
+        sheet.count(unit, "entries", sum(hits), len(hits), len(wanted))
+        sheet.observe(unit, "precision_at_k", sum(hits[:cutoff]) / cutoff)
+        sheet.observe(unit, "f1_at_k", 2 * sum(hits[:cutoff]) / (cutoff + len(wanted)))
         if wanted:
-            ledger.observe(
+            sheet.observe(
                 unit, "map", sum(p for p, hit in zip(_precisions(hits), hits, strict=True) if hit) / len(wanted)
             )
-            ledger.observe(unit, "ndcg_at_k", _gain(grades, cutoff) / _gain(sorted(wanted, reverse=True), cutoff))
+            sheet.observe(unit, "ndcg_at_k", _gain(grades, cutoff) / _gain(sorted(wanted, reverse=True), cutoff))
         self._right_at.update(rank for rank, hit in enumerate(hits) if hit)
         self._claimed_at.update(range(len(hits)))
 
     def tally(self, unit_name: str, headline: str, judged: tuple[int, int], note: str) -> Tally:
-        ledger, ranks = self.ledger, range(len(self._claimed_at))
-        ledger.family("entries", "Whole lists")
-        ledger.mean("f1_at_k", f"F1 at {self._cutoff}")
-        _report_ranking(ledger, self._cutoff)
+        sheet, ranks = self.sheet, range(len(self._claimed_at))
+        sheet.family("entries", "Whole lists")
+        sheet.mean("f1_at_k", f"F1 at {self._cutoff}")
+        _report_ranking(sheet, self._cutoff)
         points = curve(
-            [self._right_at[at] for at in ranks], [self._claimed_at[at] for at in ranks], ledger.total("entries/wanted")
+            [self._right_at[at] for at in ranks], [self._claimed_at[at] for at in ranks], sheet.total("entries/wanted")
         )
-        return ledger.tally(unit_name, headline, curve=points, judged=judged, notes=[note])
+        return sheet.tally(unit_name, headline, curve=points, judged=judged, notes=[note])
 
 
 def score_relevance(contest: Contest) -> Tally:
@@ -81,7 +81,7 @@ def score_relevance(contest: Contest) -> Tally:
         }
         for sort, documents in wrong.items():
             for document in sorted(documents):
-                queries.ledger.mistake(sort, topic, Case("", f"Topic {topic}", {"": [document]}))
+                queries.sheet.mistake(sort, topic, Case("", f"Topic {topic}", {"": [document]}))
     judged = sum(document in grades.get(topic, ()) for topic, ranked in lists.items() for document in ranked)
     note = "As in trec_eval -c, an unjudged document is not relevant, and a topic that the run lacks scores 0."
     return queries.tally("topics", "map", (judged, len(contest.found)), note)
@@ -89,7 +89,7 @@ def score_relevance(contest: Contest) -> Tally:
 
 def score_keyphrases(contest: Contest) -> Tally:
     queries, cutoff = _Queries(contest), contest.cutoff
-    ledger = queries.ledger
+    sheet = queries.sheet
     lists = {found.article_ids[0]: found.fields["keyphrases"] for found in reversed(contest.found) if found.fields}
     for answer in contest.gold:
         article = answer.article_ids[0]
@@ -100,39 +100,37 @@ def score_keyphrases(contest: Contest) -> Tally:
         for key in list(ours)[:cutoff]:
             if key not in theirs:
                 fix = Correction("Add it to the gold", add=[Candidate((article,), {"keyphrases": [ours[key]]})])
-                ledger.mistake(
-                    FALSE_ALARMS, article, Case(ours[key], "Only the run has this", {"": [article]}, fix=fix)
-                )
+                sheet.mistake(FALSE_ALARMS, article, Case(ours[key], "Only the run has this", {"": [article]}, fix=fix))
         for key in sorted(theirs.keys() - ours.keys()):
             fix = Correction("Remove it from the gold", [replace(answer, fields={"keyphrases": [theirs[key]]})])
-            ledger.mistake(MISSES, article, Case(theirs[key], "Only the gold has this", {"": [article]}, fix=fix))
+            sheet.mistake(MISSES, article, Case(theirs[key], "Only the gold has this", {"": [article]}, fix=fix))
     note = "Phrases match whatever their letter case, punctuation, English articles or plural s."
     return queries.tally("articles", "f1_at_k", (len(lists.keys() & contest.articles()), len(lists)), note)
 
 
-def _report_ranking(ledger: Ledger, cutoff: int) -> None:
-    ledger.mean("precision_at_k", f"Precision at {cutoff}", FALSE_ALARMS)
-    ledger.mean("map", "Mean average precision")
-    ledger.mean("ndcg_at_k", f"nDCG at {cutoff}")
+def _report_ranking(sheet: Scoresheet, cutoff: int) -> None:
+    sheet.mean("precision_at_k", f"Precision at {cutoff}", FALSE_ALARMS)
+    sheet.mean("map", "Mean average precision")
+    sheet.mean("ndcg_at_k", f"nDCG at {cutoff}")
 
 
 def _ranked_tally(found: Detections, note: str) -> Tally:
     """One list has no independent queries, so the intervals resample its entries with their ranks held."""
-    ledger, contest, cutoff = found.ledger, found.contest, found.contest.cutoff
+    sheet, contest, cutoff = found.sheet, found.contest, found.contest.cutoff
     hits = [at in found.matches for at in found.judged]
     ideal = _ideal_gain(len(contest.gold), cutoff)
     for rank, (at, hit, precision) in enumerate(zip(found.judged, hits, _precisions(hits), strict=True), 1):
         unit = found.unit(contest.gold[found.matches[at]] if hit else contest.found[at])
         if rank <= cutoff:
-            ledger.observe(unit, "precision_at_k", hit)
-            ledger.add(unit, "ndcg_at_k/n", _discount(rank) * ideal / _ideal_gain(len(hits), cutoff))
-            ledger.add(unit, "ndcg_at_k/sum", hit * _discount(rank))
+            sheet.observe(unit, "precision_at_k", hit)
+            sheet.add(unit, "ndcg_at_k/n", _discount(rank) * ideal / _ideal_gain(len(hits), cutoff))
+            sheet.add(unit, "ndcg_at_k/sum", hit * _discount(rank))
         if hit:
-            ledger.observe(unit, "map", precision)
+            sheet.observe(unit, "map", precision)
     for answer in found.misses:
-        ledger.observe(found.unit(answer), "map", 0)
-    _report_ranking(ledger, cutoff)
-    ledger.measures[-1] = ledger.measures[-1]._replace(n=min(cutoff, len(hits)))
+        sheet.observe(found.unit(answer), "map", 0)
+    _report_ranking(sheet, cutoff)
+    sheet.measures[-1] = sheet.measures[-1]._replace(n=min(cutoff, len(hits)))
     return found.tally(found.kind.plural, notes=[f"{note} Unjudged entries are taken out of the ranking."])
 
 
@@ -147,15 +145,15 @@ def _score_fields(found: Detections, *names: str) -> None:
             for ours, answer in found.pairs:
                 if wanted := answer.fields.get(name):
                     right = label_key(ours.fields.get(name) or "") == label_key(wanted)
-                    found.ledger.observe(found.unit(answer), f"{name}_exact", right)
+                    found.sheet.observe(found.unit(answer), f"{name}_exact", right)
                     if not right:
                         found.disagreement(f"Wrong {name}", ours, answer, name)
-            found.ledger.mean(f"{name}_exact", f"{name.capitalize()}: exactly right", f"Wrong {name}")
+            found.sheet.mean(f"{name}_exact", f"{name.capitalize()}: exactly right", f"Wrong {name}")
 
 
 def score_named_events(contest: Contest) -> Tally:
     events = Detections(NAMED_EVENTS, contest, _names, lambda *_: 1, lambda event: event.fields["name"])
-    events.ledger.family("detection", "Named events found", MISSES, FALSE_ALARMS)
+    events.sheet.family("detection", "Named events found", MISSES, FALSE_ALARMS)
     _score_fields(events, "category", "type")
     return _ranked_tally(events, "Events match if a name or an alias has the same words, in any order.")
 
@@ -169,14 +167,14 @@ def score_infoboxes(contest: Contest) -> Tally:
     entries = Detections(
         INFOBOX, contest, _entry_names, lambda *_: 1, lambda e: (e.fields["subject"], e.fields["phrase"])
     )
-    entries.ledger.family("detection", "Entries found", MISSES, FALSE_ALARMS)
+    entries.sheet.family("detection", "Entries found", MISSES, FALSE_ALARMS)
     _score_fields(entries, "type", "status", "role")
     return entries.tally("entries", notes=["Entries match if they are of one subject, and share a name."])
 
 
 def score_list(kind: Kind, contest: Contest) -> Tally:
     entries = Detections(kind, contest, lambda entry: [kind.candidate_id(entry)], lambda *_: 1, kind.candidate_id)
-    entries.ledger.family("detection", f"{kind.plural.capitalize()} found", MISSES, FALSE_ALARMS)
+    entries.sheet.family("detection", f"{kind.plural.capitalize()} found", MISSES, FALSE_ALARMS)
     return _ranked_tally(entries, "Entries match if they are the same.")
 
 
@@ -195,5 +193,5 @@ def _burst_similarity(found: Candidate, answer: Candidate) -> float:
 
 def score_bursts(contest: Contest) -> Tally:
     bursts = Detections(BURSTS, contest, _terms, _burst_similarity, BURSTS.candidate_id)
-    bursts.ledger.family("detection", "Bursts found", MISSES, FALSE_ALARMS)
+    bursts.sheet.family("detection", "Bursts found", MISSES, FALSE_ALARMS)
     return _ranked_tally(bursts, "Bursts match if their days overlap and they share half the terms of the shorter.")

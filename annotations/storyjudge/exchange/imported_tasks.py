@@ -6,11 +6,11 @@ from uuid import uuid4
 
 from storyjudge.exchange.incoming import Incoming
 from storyjudge.formats.judgments import Rating
-from storyjudge.formats.labels import label_key
 from storyjudge.judging.model import Item, Level, Task
-from storyjudge.judging.questions import make_question, sorted_labels, with_labels
 from storyjudge.kinds import CLUSTERING, LABELS, find_kind
-from storyjudge.store.articles import Articles
+from storyjudge.model.labels import label_key
+from storyjudge.model.questions import make_question, sorted_labels, with_labels
+from storyjudge.store.articles import ArticleStore
 from storyjudge.store.database import Store, now
 from storyjudge.store.tasks import TaskStore, questions_from
 from storyjudge_engine.errors import StoryjudgeError
@@ -76,7 +76,7 @@ def _new_items(store: Store, task: Task, incoming: Incoming) -> list[Item]:
     for rating in incoming.ratings:
         if rating.item not in present and not (rating.adjudicated and task.way == "grouping"):
             first.setdefault(rating.item, rating)
-    articles_read = [*Articles(store).get(list(first)), *incoming.new_articles]
+    articles_read = [*ArticleStore(store).get(list(first)), *incoming.new_articles]
     headlines = {article.id: article.headline for article in articles_read if article.id in first}
     if not task.questions and len(headlines) < len(first):
         raise StoryjudgeError(f"The project lacks {len(first) - len(headlines):,} of the articles. Import those first.")

@@ -10,8 +10,6 @@ from uuid import uuid4
 from storyjudge.exchange.imported_tasks import task_for
 from storyjudge.exchange.incoming import Incoming, from_annotations, from_qrels
 from storyjudge.formats.judgments import Rating, read_ratings
-from storyjudge.formats.labels import Spellings, label_key
-from storyjudge.formats.problems import bad_line
 from storyjudge.formats.tools import trec
 from storyjudge.formats.tools.choosing import read_annotations
 from storyjudge.judging.answers import complete, entry_key
@@ -19,15 +17,17 @@ from storyjudge.judging.conflicts import last_steps
 from storyjudge.judging.model import IMPORTED, SPANS, Answer, Item, Judgment, Level, Task
 from storyjudge.judging.partition import Partition
 from storyjudge.judging.regions import check_ruling, groups_within, joined
-from storyjudge.judging.standing import Voice, all_standing, by_voice, heads, standing
 from storyjudge.kinds import LABELS
-from storyjudge.store.articles import Articles
+from storyjudge.model.labels import Spellings, label_key
+from storyjudge.model.problems import bad_line
+from storyjudge.model.standing import Voice, all_standing, by_voice, heads, standing
+from storyjudge.model.wording import counted
+from storyjudge.store.articles import ArticleStore
 from storyjudge.store.backups import Backups
 from storyjudge.store.bulk import bulk_write
 from storyjudge.store.database import Store
 from storyjudge.store.judgments import JudgmentStore, new_judgment
 from storyjudge.store.tasks import TaskStore
-from storyjudge.wording import counted
 from storyjudge_engine.errors import StoryjudgeError
 
 
@@ -53,7 +53,7 @@ def _read(store: Store, path: Path, encoding: str | None, part: str | None) -> I
     if trec.recognises(path, encoding):
         return from_qrels(path, encoding)
     if (annotations := read_annotations(path, encoding)) is not None:
-        return from_annotations(path, annotations, Articles(store), part)
+        return from_annotations(path, annotations, ArticleStore(store), part)
     return Incoming(LABELS, list(read_ratings(path, encoding)))
 
 
@@ -79,7 +79,7 @@ def import_judgments(
     Backups(store).make_before_import()
     with bulk_write(store):
         if incoming.new_articles:
-            Articles(store).add(incoming.new_articles)
+            ArticleStore(store).add(incoming.new_articles)
         if old is None:
             tasks.add(task)
         elif task != old:

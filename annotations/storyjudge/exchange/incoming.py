@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 from storyjudge.formats.judgments import Rating
 from storyjudge.formats.opening import stem_of
-from storyjudge.formats.problems import bad_line
 from storyjudge.formats.tools import trec
 from storyjudge.formats.tools.annotation import Annotation, Span
 from storyjudge.judging.answers import value_key
 from storyjudge.judging.marks import from_marks
 from storyjudge.judging.model import SPANS
 from storyjudge.kinds import CLUSTERING, KEYPHRASES, LABELS, NAMED_EVENTS, PLACES, Kind
-from storyjudge.store.articles import Articles
+from storyjudge.model.problems import bad_line
+from storyjudge.model.wording import choices
+from storyjudge.store.articles import ArticleStore
 from storyjudge.store.intake import digest
-from storyjudge.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
 
@@ -38,7 +38,9 @@ class Incoming(NamedTuple):
     new_articles: Sequence[Article] = ()  # Texts that the project lacks.
 
 
-def from_annotations(path: Path, annotations: Sequence[Annotation], articles: Articles, part: str | None) -> Incoming:
+def from_annotations(
+    path: Path, annotations: Sequence[Annotation], articles: ArticleStore, part: str | None
+) -> Incoming:
     questions = dict.fromkeys(question for found in annotations for question in found.choices)
     parts = [*questions, *dict.fromkeys(span.label for found in annotations for span in found.spans or [])]
     if not parts:

@@ -12,7 +12,7 @@ from storyjudge.judging.ballots import Ballots
 from storyjudge.judging.marks import to_marks
 from storyjudge.judging.model import SPANS
 from storyjudge.kinds import CLUSTERING, LABELS, RELEVANCE, Kind
-from storyjudge.store.articles import Articles
+from storyjudge.store.articles import ArticleStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
 
@@ -40,7 +40,7 @@ def _labelled(item: str, articles: Sequence[Article], judge: str, choices: dict[
 
 
 def _of_judgments(ballots: Ballots) -> Iterator[Annotation]:
-    task, articles = ballots.task, Articles(ballots.store)
+    task, articles = ballots.task, ArticleStore(ballots.store)
     if task.way == "grouping":
         for judge, grouping in ballots.groupings.items():
             for article in articles.get(list(grouping)):
@@ -86,7 +86,7 @@ def write_judgments(path: Path, tool: str, ballots: Ballots) -> int:
 
 
 def _of_candidates(
-    kind: Kind, name: str, candidates: Sequence[Candidate], read: Sequence[str], articles: Articles
+    kind: Kind, name: str, candidates: Sequence[Candidate], read: Sequence[str], articles: ArticleStore
 ) -> Iterator[Annotation]:
     if kind is LABELS:
         for found in candidates:
@@ -140,7 +140,7 @@ def write_collection(
     kind: Kind,
     candidates: Sequence[Candidate],
     read: Sequence[str],
-    articles: Articles,
+    articles: ArticleStore,
     *,
     is_gold: bool,
 ) -> int:

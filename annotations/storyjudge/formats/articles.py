@@ -8,14 +8,14 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from storyjudge.formats import problems
 from storyjudge.formats.columns import Columns, Row, text_of
 from storyjudge.formats.dates import AmbiguousDates, DateOrder, iso_time, order_of, seconds
 from storyjudge.formats.news.services import unwrap
 from storyjudge.formats.opening import files_in, read_lines, suffix_of
-from storyjudge.formats.problems import Refusal, Refuse, Where, WrongEncoding, stop_unless_harmless
 from storyjudge.formats.rows import JSON, LINES_ABOVE_HEADER, TABLES, WORKBOOKS, NoHeader, Rows, find_header, read_rows
-from storyjudge.wording import choices
+from storyjudge.model import problems
+from storyjudge.model.problems import Refusal, Refuse, Where, WrongEncoding, stop_unless_harmless
+from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.language.identify import language_code
 from storyjudge_engine.records import Article

@@ -7,13 +7,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from storyjudge.fields import Field
 from storyjudge.formats.columns import Columns, Row, text_of
-from storyjudge.formats.labels import Spellings
-from storyjudge.formats.problems import Where, at_line, bad_line
 from storyjudge.formats.rows import read_rows
 from storyjudge.formats.writing import is_json_lines, write_rows
 from storyjudge.kinds import CLUSTERING, EVENTS, KINDS, LABELS, PLACES, Kind
+from storyjudge.model.fields import Field
+from storyjudge.model.labels import Spellings
+from storyjudge.model.problems import Where, at_line, bad_line
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import requests
 from urllib3.exceptions import HTTPError
 
-from storyjudge.formats.problems import Refusal
+from storyjudge.model.problems import Refusal
 
 SILENCE_SECONDS = 10.0
 TOTAL_SECONDS = 30.0

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import orjson
 
 from storyjudge.formats.columns import Columns, Row, text_of
-from storyjudge.formats.labels import label_key, label_number
-from storyjudge.formats.problems import Where, bad_line
 from storyjudge.formats.rows import read_rows
+from storyjudge.model.labels import label_key, label_number
+from storyjudge.model.problems import Where, bad_line
 
 _COLUMNS = Columns(
     "item, judge and label; or item and a column for each judge",

@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
-from storyjudge.formats import problems
-from storyjudge.formats.problems import Refusal, WrongEncoding, bad_line, check_expansion
+from storyjudge.model import problems
+from storyjudge.model.problems import Refusal, WrongEncoding, bad_line, check_expansion
 from storyjudge_engine.errors import StoryjudgeError
 
 

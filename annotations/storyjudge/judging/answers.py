@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from storyjudge.fields import Field
-from storyjudge.formats.labels import label_key
 from storyjudge.judging.model import MEMBERS, MISSED, SPANS, Answer, Item, Task
 from storyjudge.kinds import CLUSTERING, Kind
+from storyjudge.model.fields import Field
+from storyjudge.model.labels import label_key
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
 

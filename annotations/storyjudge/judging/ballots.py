@@ -7,7 +7,7 @@ from functools import cached_property
 from storyjudge.judging.conflicts import Conflict, grouping_conflicts
 from storyjudge.judging.model import Answer, Item, Judgment, Question, Task
 from storyjudge.judging.partition import Partition
-from storyjudge.judging.standing import Voice, all_standing
+from storyjudge.model.standing import Voice, all_standing
 from storyjudge.store.database import Store
 from storyjudge.store.judgments import JudgmentStore
 from storyjudge.store.tasks import TaskStore

@@ -10,8 +10,8 @@ from storyjudge.judging.ballots import Ballots
 from storyjudge.judging.marks import from_marks
 from storyjudge.judging.model import MEMBERS, MISSED, SPANS, Answer, Item, Question
 from storyjudge.judging.regions import GROUPS, agreed_groups, disputed_pairs, joined, regions
-from storyjudge.judging.rules import Decision, Rule
 from storyjudge.kinds import CLUSTERING, LABELS, Kind, has_point
+from storyjudge.measures.rules import Decision, Rule
 from storyjudge.store.collections import Coverage
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate

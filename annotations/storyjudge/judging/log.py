@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from storyjudge.formats.labels import Spellings
 from storyjudge.judging.model import CARRIED_OVER, IMPORTED, NOTE, RESTORED, UNDO, Answer, Judgment, Status, Task
-from storyjudge.judging.standing import heads, standing
+from storyjudge.model.labels import Spellings
+from storyjudge.model.standing import heads, standing
+from storyjudge.model.wording import choices
 from storyjudge.store.database import Store
 from storyjudge.store.drafts import Draft, DraftStore
 from storyjudge.store.judgments import JudgmentStore, later_than, new_judgment
 from storyjudge.store.tasks import TaskStore
-from storyjudge.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from storyjudge.describing import claimed_words
 from storyjudge.judging.answers import entry_key, value_key
 from storyjudge.judging.model import SPANS
 from storyjudge.kinds import KEYPHRASES, PLACES, Kind
+from storyjudge.runs.describing import claimed_words
 from storyjudge_engine.records import Article, Candidate
 
 Mark = dict[str, Any]

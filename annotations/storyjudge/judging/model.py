@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from storyjudge.formats.labels import label_key
 from storyjudge.kinds import Kind, Way
-from storyjudge.wording import choices
+from storyjudge.model.labels import label_key
+from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
 
 Level = Literal["nominal", "ordinal", "interval", "ratio"]

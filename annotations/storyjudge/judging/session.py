@@ -7,10 +7,11 @@ from itertools import chain
 from typing import Any
 
 from storyjudge.judging.answers import complete, proposal
-from storyjudge.judging.history import in_words
 from storyjudge.judging.log import Log, find_judge
 from storyjudge.judging.model import NOTE, Item, Judgment, Task
-from storyjudge.store.articles import Articles, oldest_first
+from storyjudge.model.selection import oldest_first
+from storyjudge.reports.history import in_words
+from storyjudge.store.articles import ArticleStore
 from storyjudge.store.database import Store
 from storyjudge.store.drafts import Draft
 from storyjudge.store.tasks import TaskStore
@@ -25,7 +26,7 @@ class Session:
         if task.way == "grouping":
             raise StoryjudgeError(f"{task.name!r} is a grouping task. Open its workbench.")
         self.task, self.judge = task, find_judge(store, task, judge)
-        self._tasks, self._articles = TaskStore(store), Articles(store)
+        self._tasks, self._articles = TaskStore(store), ArticleStore(store)
         self._log = Log(store, task, self.judge)
         salt = f"{task.seed}/{self.judge}/"
         share = self._tasks.item_ids(task, self.judge)

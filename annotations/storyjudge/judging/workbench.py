@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import uuid4
 
-from storyjudge.describing import Describer
 from storyjudge.judging.conflicts import grouping_conflicts, last_steps
 from storyjudge.judging.log import Log, find_judge
 from storyjudge.judging.model import CHOSEN, Judgment, Task
 from storyjudge.judging.partition import Partition, check_step
-from storyjudge.store.articles import Articles
+from storyjudge.model.wording import tidy
+from storyjudge.runs.describing import Describer
+from storyjudge.store.articles import ArticleStore
 from storyjudge.store.database import Store
 from storyjudge.store.tasks import TaskStore
-from storyjudge.wording import tidy
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
@@ -38,7 +38,7 @@ class Workbench:
         self.task, self.judge = task, find_judge(store, task, judge)
         self._items = TaskStore(store).items(task)
         self._log = Log(store, task, self.judge)
-        self._articles = Articles(store)
+        self._articles = ArticleStore(store)
         self._describer = Describer(self._articles)
         self._ids = [item.id for item in self._items]
         self._index = {article: index for index, article in enumerate(self._ids)}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from storyjudge.kinds import LABELS
-from storyjudge.reports.tables import Cell, Row, Table, cell_text
+from storyjudge.model.results import Cell, Row, Table, cell_text
 from storyjudge.reports.text import markdown_text, to_markdown
 from storyjudge.store.collections import Collection, Coverage
 from storyjudge_engine.records import Candidate

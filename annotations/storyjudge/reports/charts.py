@@ -14,8 +14,8 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
 from storyjudge.formats.files import replacing
-from storyjudge.reports.tables import CHART_SUFFIXES, Bars, Chart, Heatmap, Lines
-from storyjudge.store.articles import AnyPath
+from storyjudge.model.paths import AnyPath
+from storyjudge.model.results import CHART_SUFFIXES, Bars, Chart, Heatmap, Lines
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.text.dates import DAY, to_datetime
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from storyjudge.detecting import settings_text
+from storyjudge.api.tasks import Tasks
+from storyjudge.gold.adjudication import differences_in_words, find_disputes
 from storyjudge.judging.ballots import Ballots
-from storyjudge.judging.disputes import differences_in_words, find_disputes
-from storyjudge.judging.tasks import Tasks
-from storyjudge.reports.tables import Case, Row, Table
-from storyjudge.store.articles import Articles
+from storyjudge.model.results import Case, Row, Table
+from storyjudge.runs.detecting import settings_text
+from storyjudge.store.articles import ArticleStore
 from storyjudge.store.collections import Collection
 from storyjudge_engine.records import Article
 
@@ -40,7 +40,7 @@ def articles_table(articles: Sequence[Article]) -> Table:
     return Table("articles", "Articles", ["Id", "Published", "Source", "Language", "Headline"], rows)
 
 
-def disputes_table(ballots: Ballots, articles: Articles) -> Table:
+def disputes_table(ballots: Ballots, articles: ArticleStore) -> Table:
     rows = []
     for dispute in find_disputes(ballots):
         ruling = ballots.rulings.get(dispute.item.id)
@@ -49,7 +49,7 @@ def disputes_table(ballots: Ballots, articles: Articles) -> Table:
     return Table("disputes", "Disputes", ["Item", "Title", "Settled by", "Differences"], rows)
 
 
-def cases_table(table: Table, articles: Articles) -> Table:
+def cases_table(table: Table, articles: ArticleStore) -> Table:
     """The items behind each row of a table."""
     rows = [
         Row([row.cells[0], case_title(case, articles), case.detail, " | ".join(map(" ".join, case.articles.values()))])
@@ -59,7 +59,7 @@ def cases_table(table: Table, articles: Articles) -> Table:
     return Table("cases", table.title, [table.columns[0], "Title", "Detail", "Articles"], rows)
 
 
-def case_title(case: Case, articles: Articles) -> str:
+def case_title(case: Case, articles: ArticleStore) -> str:
     """A case without a title of its own goes by its first article."""
     first = [ids[0] for ids in case.articles.values() if ids][:1]
     return case.title or next((article.headline for article in articles.get(first)), "".join(first))

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from jinja2 import Environment, FileSystemLoader
 
 from storyjudge.formats.files import write_text
+from storyjudge.model.results import Chart, Result, Row, Table, cell_text
 from storyjudge.reports.charts import natural_size, render
 from storyjudge.reports.listings import golds_table, runs_table, tasks_table
-from storyjudge.reports.tables import Chart, Result, Row, Table, cell_text
 from storyjudge.reports.text import is_numeric
 from storyjudge.store.collections import Collection
 from storyjudge.store.database import now

@@ -7,9 +7,9 @@ from typing import Any
 
 from storyjudge.formats.files import write_text
 from storyjudge.formats.writing import write_rows
-from storyjudge.reports.tables import Figure, Table, cell_text
-from storyjudge.store.articles import AnyPath
-from storyjudge.wording import tidy
+from storyjudge.model.paths import AnyPath
+from storyjudge.model.results import Figure, Table, cell_text
+from storyjudge.model.wording import tidy
 from storyjudge_engine.errors import StoryjudgeError
 
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {

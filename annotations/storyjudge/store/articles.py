@@ -1,37 +1,21 @@
 """The project's articles: adding, finding and reading them."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from itertools import starmap
-from os import PathLike
-from pathlib import Path
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 import orjson
 
-from storyjudge.formats.articles import COLUMNS, Reading, article_row, read_articles
-from storyjudge.formats.columns import Row
-from storyjudge.formats.dates import DateOrder, seconds
-from storyjudge.formats.problems import Refusal
-from storyjudge.formats.writing import write_rows
-from storyjudge.store.backups import Backups
+from storyjudge.formats.dates import seconds
+from storyjudge.model.selection import EVERYTHING, Order, Selection
 from storyjudge.store.bulk import VISIBLE, bulk_write
 from storyjudge.store.database import Store
-from storyjudge.store.intake import ImportedArticles, Intake, RowsRefused
-from storyjudge.store.search import EVERYTHING, MATCHING, Selection, index_new_articles
-from storyjudge_engine.errors import Cancelled
+from storyjudge.store.intake import Extras, ImportedArticles, Intake
+from storyjudge.store.search import MATCHING, conditions, index_new_articles, time_conditions
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
 
-AnyPath = str | PathLike[str]
-Order = Literal["key", "time", "title", "source", "lang"]
-
 _FIELDS = ", ".join(f"a.{name}" for name in Article._fields)
 _QUICKLY_SORTED = 20_000
-
-
-def oldest_first(articles: Iterable[Article]) -> list[Article]:
-    return sorted(articles, key=lambda article: (article.time is None, article.time, article.id))
 
 
 def _ordering(order: Order, descending: bool) -> str:
@@ -40,47 +24,16 @@ def _ordering(order: Order, descending: bool) -> str:
     return f"order by {column} {direction}, key {direction}"
 
 
-class Articles:
+class ArticleStore:
     def __init__(self, store: Store) -> None:
         self._store = store
-
-    def import_files(
-        self,
-        *paths: AnyPath,
-        encoding: str | None = None,
-        date_order: DateOrder | None = None,
-        columns: Mapping[str, str] | None = None,
-        skip_bad: bool = False,
-        progress: Progress = silent,
-    ) -> ImportedArticles:
-        """Add the articles of files, folders and archives. Unless `skip_bad`, one bad row means that none is added."""
-        counts, reading, spoilt = ImportedArticles(), Reading(encoding, date_order, columns or {}), False
-
-        def refuse(refusal: Refusal) -> None:
-            nonlocal spoilt
-            progress("Importing")
-            counts.refuse(refusal)
-            spoilt |= not (refusal.harmless or skip_bad)
-
-        found = (article for path in paths for article in read_articles(Path(path), reading, refuse))
-        with Intake(self._store, counts, progress) as intake:
-            intake.take(found)
-            if spoilt:
-                raise RowsRefused(counts)
-            if counts.added:
-                Backups(self._store).make_before_import(progress)
-            intake.save()
-        # The articles are in. If this is cut short, the next search finishes it.
-        with suppress(Cancelled):
-            index_new_articles(self._store, progress)
-        return counts
 
     def add(self, articles: Iterable[Article]) -> ImportedArticles:
         """Add articles made in Python. Their `time` is worked out from `published`."""
         timed = (a._replace(time=seconds(a.published) if a.published else None) for a in articles)
         return self.add_with_extras((article, {}) for article in timed)
 
-    def add_with_extras(self, articles: Iterable[tuple[Article, Row]]) -> ImportedArticles:
+    def add_with_extras(self, articles: Iterable[tuple[Article, Extras]]) -> ImportedArticles:
         with Intake(self._store, counts := ImportedArticles()) as intake:
             intake.take(articles)
             intake.save()
@@ -101,11 +54,7 @@ class Articles:
     def _where(self, selection: Selection) -> tuple[str, list[str]]:
         if selection.search:
             index_new_articles(self._store)
-        return selection.where()
-
-    def export(self, path: AnyPath, selection: Selection = EVERYTHING) -> int:
-        keys = self.keys(selection)
-        return write_rows(Path(path), lambda: starmap(article_row, self.with_extras(keys)), list(COLUMNS.names))
+        return conditions(selection)
 
     def count(self, selection: Selection = EVERYTHING) -> int:
         where, values = self._where(selection)
@@ -153,7 +102,10 @@ class Articles:
         (where, values), source, count = self._where(selection), "articles", self.count(selection)
         if order not in ("key", "title") and count > _QUICKLY_SORTED:
             # SQLite would sort all that match. With so many, it is quicker to go through the articles in order.
-            source, where = f"articles indexed by articles_{order}", where + selection.times() * (order == "time")
+            source, where = (
+                f"articles indexed by articles_{order}",
+                where + time_conditions(selection) * (order == "time"),
+            )
         first = f"{source} where {where} and {VISIBLE} {_ordering(order, descending)} limit {limit}"
         return self._keys(first, values, progress), count
 
@@ -171,7 +123,7 @@ class Articles:
     def keys_of(self, ids: Sequence[str]) -> list[int]:
         return [key for (key,) in self._look_up("a.key", "id", ids)]
 
-    def with_extras(self, keys: Sequence[int]) -> Iterator[tuple[Article, Row]]:
+    def with_extras(self, keys: Sequence[int]) -> Iterator[tuple[Article, Extras]]:
         """Each article with the other columns of its file."""
         for *fields, extra in self._look_up(f"{_FIELDS}, extra", "key", keys):
             yield Article(*fields), orjson.loads(extra or "{}")

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from storyjudge.formats.files import replacing
+from storyjudge.model.paths import SUFFIX
 from storyjudge.store.bulk import SHOWN
 from storyjudge.store.copying import copy_project
-from storyjudge.store.database import SUFFIX, Store
+from storyjudge.store.database import Store
 from storyjudge.store.judgments import JudgmentStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent

@@ -7,10 +7,10 @@ from typing import Any, Literal
 import orjson
 
 from storyjudge.kinds import LEXICON, Kind, find_kind
-from storyjudge.store.articles import Articles
+from storyjudge.model.wording import choices, counted, tidy
+from storyjudge.store.articles import ArticleStore
 from storyjudge.store.bulk import Bulk, bulk_write
 from storyjudge.store.database import Store, insert_statement, now, to_json
-from storyjudge.wording import choices, counted, tidy
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
 
@@ -136,7 +136,7 @@ class Collections:
                 gone = {*(row[0] for row in rows), *((coverage and coverage.judged) or ())}
                 rows += [_row(kind, old) for old in self.candidates(name) if kind.candidate_id(old) not in gone]
             if new_articles:
-                Articles(self._store).add(new_articles)
+                ArticleStore(self._store).add(new_articles)
             saved = Collection(0, self._role, name, len(earlier) + 1, kind, now(), len(rows), provenance)
             return self._save(bulk, saved, rows, coverage or Coverage())
 

@@ -16,12 +16,12 @@ from typing import Any, Self
 
 import orjson
 
+from storyjudge.model.paths import SUFFIX
 from storyjudge.store.errors import GONE, error_name, explained
 from storyjudge.store.opening import connect, connect_to_draft, connect_to_read
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
 
-SUFFIX = ".storyjudge"
 LOCK_WAIT_SECONDS = 5.0
 _RETRY_SECONDS = 0.001
 _BACKGROUND_RETRY_SECONDS = 0.015  # Long enough for a judge to read the next item after saving.

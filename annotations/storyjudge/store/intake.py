@@ -5,16 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from itertools import chain
-from typing import Self
+from typing import Any, Self
 
 import orjson
 
-from storyjudge.formats.columns import Row
-from storyjudge.formats.problems import Refusal
+from storyjudge.model.problems import Refusal
+from storyjudge.model.wording import counted
 from storyjudge.store.bulk import VISIBLE, Pacer, bulk_write
 from storyjudge.store.database import Store, insert_statement, to_json
 from storyjudge.store.errors import explained
-from storyjudge.wording import counted
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
@@ -23,6 +22,7 @@ _BATCH, _BATCH_CHARACTERS = 2000, 5_000_000
 # Ids fall all over their index, so short transactions would write most of it again and again.
 _UNJUDGED_STEP_SECONDS = 0.5
 _MOST_REFUSALS = 10_000
+Extras = dict[str, Any]  # The other columns of an article's file.
 _COLUMNS = ", ".join(Article._fields)
 
 
@@ -80,7 +80,7 @@ class Intake:
     def __exit__(self, *exception: object) -> None:
         self._waiting.close()
 
-    def take(self, articles: Iterable[tuple[Article, Row]]) -> None:
+    def take(self, articles: Iterable[tuple[Article, Extras]]) -> None:
         batch, characters, counts = [], 0, self._counts
         for article, extra in articles:
             batch.append((article if article.id else article._replace(id=digest(article)), extra))
@@ -108,7 +108,7 @@ class Intake:
         waiting = self._waiting.execute(sql.format("intake"), [to_json(ids)])
         return {row[0]: Article._make(row) for row in chain(stored, waiting)}
 
-    def _take_batch(self, batch: list[tuple[Article, Row]]) -> None:
+    def _take_batch(self, batch: list[tuple[Article, Extras]]) -> None:
         known, rows, counts = self._known([article.id for article, _ in batch]), [], self._counts
         for article, extra in batch:
             clash = known.get(article.id, article) != article

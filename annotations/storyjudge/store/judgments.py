@@ -7,8 +7,8 @@ from uuid import uuid4
 
 import orjson
 
-from storyjudge.formats.labels import Spellings
 from storyjudge.judging.model import Answer, Judgment, Status, Task
+from storyjudge.model.labels import Spellings
 from storyjudge.store.bulk import SHOWN, bulk_write
 from storyjudge.store.database import Store, insert_statement, to_json
 

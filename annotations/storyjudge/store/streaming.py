@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from storyjudge.store.articles import Articles
+from storyjudge.store.articles import ArticleStore
 from storyjudge_engine.records import Article
 
 _AT_ONCE = 1000
@@ -13,7 +13,7 @@ _AT_ONCE = 1000
 class StreamedArticles(Sequence[Article]):
     """Holds only row numbers, and reads the articles afresh on each pass."""
 
-    def __init__(self, articles: Articles, keys: Sequence[int]) -> None:
+    def __init__(self, articles: ArticleStore, keys: Sequence[int]) -> None:
         self._articles, self._keys = articles, array("q", keys)
 
     def __len__(self) -> int:

@@ -7,9 +7,9 @@ import orjson
 
 from storyjudge.judging.model import IMPORTED, RESTORED, Item, Option, Question, Task
 from storyjudge.kinds import find_kind
+from storyjudge.model.wording import choices, tidy
 from storyjudge.store.bulk import SHOWN, bulk_write
 from storyjudge.store.database import Store, insert_statement, now, to_json
-from storyjudge.wording import choices, tidy
 from storyjudge_engine.errors import StoryjudgeError
 
 

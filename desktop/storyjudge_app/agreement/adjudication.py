@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QScrollArea
 
 from storyjudge import Article
-from storyjudge.judging.disputes import Adjudication, Aspect, Dispute, aspects
+from storyjudge.gold.adjudication import Adjudication, Aspect, Dispute, aspects
 from storyjudge.judging.model import SPANS, Answer
 from storyjudge.judging.regions import GROUPS
-from storyjudge.reports.tables import Cell
+from storyjudge.model.results import Cell
 from storyjudge_app.judge.autosave import Autosave
 from storyjudge_app.judge.desk import Desk
 from storyjudge_app.judge.item_panel import ItemPanel

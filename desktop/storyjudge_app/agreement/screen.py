@@ -3,7 +3,7 @@
 from functools import partial
 
 from storyjudge import Project
-from storyjudge.judging.disputes import Dispute
+from storyjudge.gold.adjudication import Dispute
 from storyjudge_app import preferences
 from storyjudge_app.agreement.adjudication import AdjudicationView
 from storyjudge_app.gold.building import build_gold
@@ -57,7 +57,7 @@ class AgreementScreen(Screen):
             work = project.tasks.adjudication(task.name, "anyone")
             return len(work.open_disputes()), len(work.disputes)
 
-        self.shell.read(self.disputes, count, self._count, lane="figures", aside=True)
+        self.shell.read(self.disputes, count, self._count, lane="figures", in_worker=True)
 
     def _measure(self) -> None:
         name, number = self.task.value, self.question.value or 1

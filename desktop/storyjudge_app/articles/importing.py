@@ -6,12 +6,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout
 
-from storyjudge import StoryjudgeError
+from storyjudge import StoryjudgeError, Table
 from storyjudge.formats.articles import COLUMNS, SUFFIXES, Preview, Reading, has_columns, preview
-from storyjudge.formats.problems import WrongEncoding
-from storyjudge.reports.tables import Row, Table
+from storyjudge.model.problems import WrongEncoding
+from storyjudge.model.results import Row
+from storyjudge.model.wording import counted, tidy
 from storyjudge.store.intake import ImportedArticles, RowsRefused
-from storyjudge.wording import counted, tidy
 from storyjudge_app.importing import ask_what_it_cannot_tell
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, label
@@ -53,7 +53,7 @@ def import_articles(shell: Shell, paths: Sequence[Path] = (), **options: Any) ->
         lambda error: ask_what_it_cannot_tell(
             shell, error, lambda more: import_articles(shell, paths, **options | more)
         ),
-        aside=False,
+        in_worker=False,
     )
 
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
 from storyjudge import Article, Project, Selection, StoryjudgeError
-from storyjudge.reports.tables import Cell
-from storyjudge.store.articles import Order
-from storyjudge.wording import counted
+from storyjudge.model.results import Cell
+from storyjudge.model.selection import Order
+from storyjudge.model.wording import counted
 from storyjudge_app.articles.feeds import FeedsDialog
 from storyjudge_app.articles.importing import import_articles
 from storyjudge_app.shell import ROW_FILES, Shell

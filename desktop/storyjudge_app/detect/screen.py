@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea
 
 from storyjudge import StoryjudgeError
+from storyjudge.model.wording import counted
 from storyjudge.reports.listings import runs_table
 from storyjudge.store.collections import Collection
-from storyjudge.wording import counted
 from storyjudge_app.articles.importing import import_articles
 from storyjudge_app.cluster import scheduler
 from storyjudge_app.detect.histogram import Histogram

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QDoubleSpinBox, QListView, QTabWidget
 
-from storyjudge.reports.tables import Correction
+from storyjudge.model.results import Correction
 from storyjudge.store.collections import Collection
 from storyjudge_app.evaluate.tuning import TuningPage
 from storyjudge_app.importing import import_run

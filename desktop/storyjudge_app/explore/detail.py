@@ -6,11 +6,11 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from storyjudge import Candidate
-from storyjudge.exploring import Explorer, Fact, Overview
 from storyjudge.kinds import BOUNDARIES, BURSTS, CLUSTERING, NAMED_EVENTS
-from storyjudge.reports.tables import Cell
-from storyjudge.store.articles import oldest_first
-from storyjudge.wording import counted
+from storyjudge.model.results import Cell
+from storyjudge.model.selection import oldest_first
+from storyjudge.model.wording import counted
+from storyjudge.reports.exploring import Explorer, Fact, Overview
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.article_list import ArticlePane
 from storyjudge_app.widgets.basics import column, label

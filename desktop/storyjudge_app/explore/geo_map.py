@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, Qt, QTemporaryDir, QUrl
 
 from storyjudge import Candidate, Project
-from storyjudge.exploring import Explorer
 from storyjudge.kinds import Kind, has_point
+from storyjudge.reports.exploring import Explorer
 from storyjudge.reports.maps.points import map_points
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell

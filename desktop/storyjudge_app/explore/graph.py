@@ -9,8 +9,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
 from storyjudge import Candidate
-from storyjudge.exploring import Explorer
 from storyjudge.kinds import Kind
+from storyjudge.reports.exploring import Explorer
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 

@@ -6,8 +6,8 @@ from html import escape
 from PySide6.QtWidgets import QTextBrowser
 
 from storyjudge import Candidate
-from storyjudge.exploring import Explorer
 from storyjudge.kinds import INFOBOX, Kind
+from storyjudge.reports.exploring import Explorer
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, column

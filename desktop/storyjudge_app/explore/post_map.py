@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 
 from storyjudge import Candidate
-from storyjudge.exploring import Explorer
 from storyjudge.kinds import CLUSTERING, Kind
+from storyjudge.reports.exploring import Explorer
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 

@@ -7,11 +7,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QTabWidget
 
 from storyjudge import Candidate, Project, Selection
-from storyjudge.describing import background
-from storyjudge.exploring import Explorer
 from storyjudge.kinds import CLUSTERING, NAMED_EVENTS
+from storyjudge.model.wording import counted
+from storyjudge.reports.exploring import Explorer
+from storyjudge.runs.describing import background
 from storyjudge.store.collections import Collection
-from storyjudge.wording import counted
 from storyjudge_app.cluster import scheduler
 from storyjudge_app.explore.detail import Detail
 from storyjudge_app.explore.geo_map import GeoMap
@@ -225,7 +225,7 @@ class ExploreScreen(Screen):
                 "Deleting the run",
                 lambda project, _: project.runs.delete(name),
                 lambda _: self.shell.tell(f"Deleted {name}."),
-                aside=False,
+                in_worker=False,
             )
 
         confirm(

@@ -65,7 +65,7 @@ class SettingSlider(QWidget):
                 self.tried.emit,
                 title="Preparing the slider",
                 lane="work",
-                aside=True,
+                in_worker=True,
             )
         else:
             self._shell.jobs.drop(self)

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from storyjudge import Candidate, Project
-from storyjudge.exploring import Explorer, Track
 from storyjudge.kinds import BURSTS, CLUSTERING, EVENTS, NAMED_EVENTS, Kind
+from storyjudge.reports.exploring import Explorer, Track
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 from storyjudge_engine.text.dates import to_datetime

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from storyjudge import Article
 from storyjudge.judging.workbench import Workbench
-from storyjudge.reports.tables import Cell
-from storyjudge.wording import counted
+from storyjudge.model.results import Cell
+from storyjudge.model.wording import counted
 from storyjudge_app.judge.desk import Desk
 from storyjudge_app.judge.dragging import Dragging
 from storyjudge_app.widgets.article_list import ArticleList

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from storyjudge.judging.merging import Merge
 from storyjudge.judging.model import Task
+from storyjudge.tasks.merging import Merge
 from storyjudge_app.judge.wizard import text_box
 from storyjudge_app.shell import PROJECT_FILES, Shell
 from storyjudge_app.widgets.basics import label, line_edit
@@ -58,7 +58,7 @@ def merge_packets(shell: Shell, paths: Sequence[Path] = ()) -> None:
             shell.window,
             "Merge packets",
             "Merge",
-            lambda: shell.write("Merging", lambda project, _: project.tasks.apply_merge(merge), aside=False),
+            lambda: shell.write("Merging", lambda project, _: project.tasks.apply_merge(merge), in_worker=False),
         )
         advice = "These files hold nothing new." if merge.is_empty else "The project is backed up first."
         dialog.form.addRow(label(" ".join([*merge.remarks(), advice]), "muted", wrap=True))
@@ -74,5 +74,5 @@ def merge_packets(shell: Shell, paths: Sequence[Path] = ()) -> None:
             "Reading the packets",
             lambda project, progress: project.tasks.preview_merge(*paths, progress=progress),
             preview,
-            aside=False,
+            in_worker=False,
         )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from storyjudge import Article
 from storyjudge.judging.model import MEMBERS, Answer, Item, Task
-from storyjudge.wording import counted
+from storyjudge.model.wording import counted
 from storyjudge_app.keys import Keys
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.article_list import ArticleList

@@ -7,11 +7,11 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QTabBar
 
 from storyjudge import Article
-from storyjudge.fields import HINTS, Field
 from storyjudge.judging.answers import form_fields
 from storyjudge.judging.model import MISSED, Answer, Task
 from storyjudge.kinds import EVENTS, INFOBOX, NAMED_EVENTS
-from storyjudge.wording import tidy
+from storyjudge.model.fields import HINTS, Field
+from storyjudge.model.wording import tidy
 from storyjudge_app.judge.editors import Editor
 from storyjudge_app.keys import Keys
 from storyjudge_app.shell import Shell

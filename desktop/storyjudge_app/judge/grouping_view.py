@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from storyjudge.describing import background
 from storyjudge.judging.workbench import CONFLICT, Pair, Workbench
-from storyjudge.wording import counted
+from storyjudge.model.wording import counted
+from storyjudge.runs.describing import background
 from storyjudge_app.judge.board import Board
 from storyjudge_app.judge.desk import Desk
 from storyjudge_app.shell import Shell
@@ -18,7 +18,7 @@ from storyjudge_app.widgets.dialogs import confirm
 from storyjudge_app.widgets.screen import empty_state
 
 if TYPE_CHECKING:
-    from storyjudge.judging.queue import PairQueue
+    from storyjudge.judging.queue.pair_queue import PairQueue
 
 # The queue says "stop" when it expects fewer links than this for each article.
 _FEW_LINKS = 0.01
@@ -88,7 +88,7 @@ class GroupingView(Desk):
             self._give_up,
             title="Comparing the articles",
             lane="figures",
-            aside=True,
+            in_worker=True,
         )
 
     def _begin(self, queue: "PairQueue") -> None:

@@ -7,8 +7,8 @@ from storyjudge import Article
 from storyjudge.judging.answers import entry_key
 from storyjudge.judging.model import SPANS, Answer, Task
 from storyjudge.kinds import PLACES, has_point
-from storyjudge.reports.tables import Cell
-from storyjudge.wording import tidy
+from storyjudge.model.results import Cell
+from storyjudge.model.wording import tidy
 from storyjudge_app.judge.editors import Editor
 from storyjudge_app.keys import Keys
 from storyjudge_app.shell import Shell

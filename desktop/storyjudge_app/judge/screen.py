@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QMenu
 
 from storyjudge import StoryjudgeError, Table
 from storyjudge.judging.model import Task
-from storyjudge.wording import counted
+from storyjudge.model.wording import counted
 from storyjudge_app import preferences
 from storyjudge_app.importing import import_judgments
 from storyjudge_app.judge.desk import Desk, MarkdownView

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from storyjudge.judging.model import Answer
 from storyjudge.judging.session import Session
-from storyjudge.wording import counted
+from storyjudge.model.wording import counted
 from storyjudge_app.judge.autosave import Autosave
 from storyjudge_app.judge.desk import Desk
 from storyjudge_app.judge.item_panel import ItemPanel

@@ -4,9 +4,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QPlainTextEdit, QTabWidget, QWidget
 
-from storyjudge.judging.creating import default_guidelines, ways_without_runs
 from storyjudge.judging.model import Task
 from storyjudge.kinds import CLUSTERING, KINDS, LABELS, Kind
+from storyjudge.tasks.creating import default_guidelines, ways_without_runs
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import (
     Checklist,
@@ -199,7 +199,7 @@ class TaskWizard(FormDialog):
             self.complain,
             title="Creating the task",
             lane="work",
-            aside=True,
+            in_worker=True,
         )
 
     def reject(self) -> None:

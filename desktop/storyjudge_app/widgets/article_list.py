@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from storyjudge import Article, Project
-from storyjudge.wording import tidy
+from storyjudge.model.wording import tidy
 from storyjudge_app.theme import icon
 from storyjudge_app.widgets.basics import column, splitter, tooltip
 from storyjudge_app.widgets.reader import Reader, byline

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
+from storyjudge.model.results import Case, Cell, Correction
+from storyjudge.model.wording import counted
 from storyjudge.reports.listings import case_title
-from storyjudge.reports.tables import Case, Cell, Correction
-from storyjudge.wording import counted
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.article_list import ArticlePane
 from storyjudge_app.widgets.basics import button, column, label, panel, row, splitter

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from storyjudge.reports.tables import Chart
+from storyjudge.model.results import Chart
 from storyjudge_app.shell import Shell
 from storyjudge_app.theme import is_dark, text_scale
 

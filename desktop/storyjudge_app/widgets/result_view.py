@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from storyjudge import Result, StoryjudgeError, Table
-from storyjudge.reports.tables import Case, Correction, cell_text
+from storyjudge.model.results import Case, Correction, cell_text
 from storyjudge_app.analyses import Analysis
 from storyjudge_app.jobs import Lane, Work
 from storyjudge_app.shell import Shell
@@ -48,7 +48,7 @@ class ResultView(QWidget):
 
         self.say(f"{title}…")
         self._source = analysis, _ = Analysis(work), lane
-        self._shell.read(self, analysis.figures, loaded, self._failed, title=title, lane=lane, aside=True)
+        self._shell.read(self, analysis.figures, loaded, self._failed, title=title, lane=lane, in_worker=True)
 
     def _failed(self, error: Exception) -> None:
         self.say(str(error))
@@ -109,13 +109,13 @@ class ResultView(QWidget):
         if line.behind:
             analysis, lane = self._source
             gather = partial(analysis.cases, table.key, at)
-            self._shell.read(self.tables, gather, opened, title="Gathering the items", lane=lane, aside=True)
+            self._shell.read(self.tables, gather, opened, title="Gathering the items", lane=lane, in_worker=True)
 
     def _export_table(self) -> None:
         if result := self.result:
             key = result.tables[self.tables.currentIndex()].key
             self._shell.export(
-                "Export the table", key, _TABLE_FILES, lambda _, path: result.save(path, key), aside=False
+                "Export the table", key, _TABLE_FILES, lambda _, path: result.save(path, key), in_worker=False
             )
 
     def _export_chart(self) -> None:
@@ -128,4 +128,4 @@ class ResultView(QWidget):
 
                 save_chart(chart, path)
 
-            self._shell.export("Export the chart", chart.key, _CHART_FILES, save, aside=False)
+            self._shell.export("Export the chart", chart.key, _CHART_FILES, save, in_worker=False)

@@ -8,7 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from storyjudge.reports.tables import Cell, Figure, Table, cell_text
+from storyjudge import Figure, Table
+from storyjudge.model.results import Cell, cell_text
 from storyjudge_app.theme import DISPUTED
 from storyjudge_app.widgets.basics import tooltip
 

@@ -19,6 +19,7 @@ def _waits(path, *command):
     """The job's seconds, and each answer's, from the key to the next item's articles."""
     with Project(path) as project:
         session, waits = project.tasks.session("meanwhile", "Ana"), []
+        session.go(0)
         began = time.perf_counter()
         words = [sys.executable, "-m", "storyjudge_cli", *map(str, command)]
         with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as job:

@@ -13,9 +13,9 @@ from storyjudge.formats.dates import iso_time, no_order
 from storyjudge.formats.news import factiva, nexis
 from storyjudge.formats.news.markup import paragraphs
 from storyjudge.formats.opening import read_bytes, read_text, read_xml, stem_of, suffix_of
-from storyjudge.formats.problems import MAX_ROW_CHARACTERS, Refuse, bad_line
 from storyjudge.formats.rows import Rows
-from storyjudge.wording import tidy
+from storyjudge.model.problems import MAX_ROW_CHARACTERS, Refuse, bad_line
+from storyjudge.model.wording import tidy
 
 _LONGEST_TITLE = 200
 

@@ -7,7 +7,7 @@ from storyjudge.formats.columns import Row
 from storyjudge.formats.dates import day_in
 from storyjudge.formats.news.markup import paragraphs
 from storyjudge.formats.rows import Rows
-from storyjudge.wording import tidy
+from storyjudge.model.wording import tidy
 
 
 def xml_rows(root: Any) -> Rows:

@@ -12,9 +12,9 @@ import feedparser
 from storyjudge.formats.dates import iso_time, no_order
 from storyjudge.formats.news.markup import plain_text
 from storyjudge.formats.opening import read_xml
-from storyjudge.formats.problems import Refusal, Refuse
 from storyjudge.formats.rows import Rows
-from storyjudge.wording import tidy
+from storyjudge.model.problems import Refusal, Refuse
+from storyjudge.model.wording import tidy
 
 
 def feed_rows(data: bytes, name: str, refuse: Refuse, content_type: str = "application/xml") -> Rows:

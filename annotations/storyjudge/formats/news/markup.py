@@ -6,7 +6,7 @@ from typing import Any
 
 import lxml.html
 
-from storyjudge.wording import tidy
+from storyjudge.model.wording import tidy
 
 _BLOCKS = ("p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "figure")
 _BREAK = "\u2029"

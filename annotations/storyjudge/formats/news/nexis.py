@@ -10,9 +10,9 @@ from lxml import etree
 from storyjudge.formats.columns import Row
 from storyjudge.formats.dates import day_in
 from storyjudge.formats.opening import open_archive, read_xml
-from storyjudge.formats.problems import bad_line
 from storyjudge.formats.rows import Rows
-from storyjudge.wording import tidy
+from storyjudge.model.problems import bad_line
+from storyjudge.model.wording import tidy
 
 CLASSIC_START = re.compile(r"(?:\d+ (?:of|de|di|van) \d+ DOCUMENT\w*|Do[ck]ument \d+ (?:von|de|of) \d+)", re.IGNORECASE)
 _CLASSIC_FIELD = re.compile(

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from storyjudge.formats.problems import Where
-from storyjudge.wording import tidy
+from storyjudge.model.problems import Where
+from storyjudge.model.wording import tidy
 
 LABEL = "label"  # The name of a question that has no other.
 

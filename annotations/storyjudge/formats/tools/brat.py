@@ -6,8 +6,8 @@ from pathlib import Path
 
 from storyjudge.formats.files import file_names, new_folder
 from storyjudge.formats.opening import read_text
-from storyjudge.formats.problems import at_line
 from storyjudge.formats.tools.annotation import Annotation, checked_span
+from storyjudge.model.problems import at_line
 from storyjudge_engine.errors import StoryjudgeError
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from storyjudge.kinds import EVENTS, PLACES, Kind, has_point
-from storyjudge.store.articles import Articles
+from storyjudge.store.articles import ArticleStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 
@@ -24,7 +24,7 @@ class Point:
     url: str
 
 
-def map_points(articles: Articles, kind: Kind, candidates: Sequence[Candidate]) -> list[Point]:
+def map_points(articles: ArticleStore, kind: Kind, candidates: Sequence[Candidate]) -> list[Point]:
     """One for each event, or for all the mentions of one place."""
     if kind not in (EVENTS, PLACES):
         raise StoryjudgeError(f"Only events and places go on a map, not {kind.plural}.")

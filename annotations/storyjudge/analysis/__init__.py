@@ -1,0 +1,1 @@
+"""From a project's judgments, runs and golds to figures."""

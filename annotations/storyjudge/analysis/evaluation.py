@@ -1,0 +1,179 @@
+"""Evaluating one run against one gold."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from storyjudge.evaluation.boundaries import score_boundaries
+from storyjudge.evaluation.clusterings import score_clusterings
+from storyjudge.evaluation.events import score_events
+from storyjudge.evaluation.labels import score_labels
+from storyjudge.evaluation.places import score_places
+from storyjudge.evaluation.rankings import (
+    score_bursts,
+    score_infoboxes,
+    score_keyphrases,
+    score_list,
+    score_named_events,
+    score_relevance,
+)
+from storyjudge.kinds import LABELS, LEXICON, RELEVANCE, SOURCES, Kind
+from storyjudge.measures.resampling import Estimates, Resampler
+from storyjudge.measures.tally import Contest, Measure, Tally, lower_is_better
+from storyjudge.model.results import Bars, Case, Figure, Lines, Result, Row, Table, number
+from storyjudge.model.wording import counted
+from storyjudge.store.collections import Collections
+from storyjudge.store.database import Store
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.records import Candidate
+
+_SCORERS: dict[str, Callable[[Contest], Tally]] = {
+    "clustering": score_clusterings,
+    "labels": score_labels,
+    "events": score_events,
+    "places": score_places,
+    "keyphrases": score_keyphrases,
+    "named-events": score_named_events,
+    "bursts": score_bursts,
+    "boundaries": score_boundaries,
+    "infobox": score_infoboxes,
+    "relevance": score_relevance,
+    "lexicon": partial(score_list, LEXICON),
+    "sources": partial(score_list, SOURCES),
+}
+_PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+_CURVE_POINTS = 400
+
+
+class Evaluator:
+    """Scores any number of runs against one gold."""
+
+    def __init__(self, store: Store, gold: str, beta: float = 1.0, cutoff: int = 10) -> None:
+        if not (0 < beta < 1000 and cutoff > 0):
+            raise StoryjudgeError("Beta and the cut-off must be more than 0.")
+        golds, self._runs = Collections(store, "gold"), Collections(store, "run")
+        self.gold = golds.get(gold)
+        self.contest = Contest([], golds.candidates(gold), golds.coverage(gold), beta, cutoff)
+
+    def check_kind(self, kind: Kind, what: str) -> None:
+        if kind is not self.gold.kind:
+            raise StoryjudgeError(
+                f"{what} has {kind.plural}, but the gold {self.gold.name!r} has {self.gold.kind.plural}."
+            )
+
+    def score(self, candidates: Sequence[Candidate]) -> Tally:
+        return _SCORERS[self.gold.kind.name](replace(self.contest, found=candidates))
+
+    def score_run(self, run: str) -> Tally:
+        kind = self._runs.get(run).kind
+        self.check_kind(kind, f"The run {run!r}")
+        tally = self.score(self._runs.candidates(run))
+        if tally.judged[1] and not tally.judged[0]:
+            things = "items" if kind is LABELS else "articles or candidates"
+            raise StoryjudgeError(f"The run {run!r} and the gold {self.gold.name!r} have no {things} in common.")
+        return tally
+
+    def leak(self, settings: dict[str, Any]) -> bool:
+        """Whether a detector with these settings was shown this gold."""
+        return any(
+            isinstance(value, str) and value.partition("@")[0] == self.gold.name and "@" in value
+            for value in settings.values()
+        )
+
+    def notes_on(self, run: str) -> list[str]:
+        shown = self.leak(self._runs.get(run).provenance.get("settings", {}))
+        return [
+            f"The run {run} was given this gold as a setting, so what it took from there is not a fair test."
+        ] * shown
+
+
+def measure_names(tally: Tally) -> dict[str, str]:
+    """A label for each formula that is reported."""
+    names: dict[str, str] = {}
+    for measure in tally.measures:
+        if measure.family:
+            names |= {f"{measure.key}.{part}": f"{measure.label}: {label}" for part, label in _PARTS.items()}
+        else:
+            names[measure.key] = measure.label
+    return names
+
+
+def figures_of(measure: Measure, estimates: Estimates) -> Any:
+    """A figure or, for a family, one for each of its parts."""
+    if not measure.family:
+        return estimates.figure(measure.key, measure.undefined, measure.n, share=not lower_is_better(measure.key))
+    return {
+        part: estimates.figure(f"{measure.key}.{part}", measure.undefined, measure.n) for part in (*_PARTS, "f_beta")
+    }
+
+
+def curves(tallies: dict[str, Tally]) -> list[Lines]:
+    series = {}
+    for name, tally in tallies.items():
+        if tally.curve is not None:
+            kept = np.unique(np.linspace(0, len(tally.curve[0]) - 1, _CURVE_POINTS).astype(int))
+            series[name] = (tally.curve[0][kept].tolist(), tally.curve[1][kept].tolist())
+    return [Lines("curve", "Precision and recall, most confident first", ("Recall", "Precision"), series)] * bool(
+        series
+    )
+
+
+def evaluate(evaluator: Evaluator, run: str, resampler: Resampler) -> Result:
+    tally, beta = evaluator.score_run(run), evaluator.contest.beta
+    estimates = resampler.estimate(tally.sums, tally.formulas)
+    figures = {measure.key: figures_of(measure, estimates) for measure in tally.measures}
+    mistakes = cache(tally.mistakes)
+
+    def behind(*sorts: str) -> list[Case]:
+        return [mistake.case for sort in sorts or mistakes() for mistake in mistakes().get(sort, [])]
+
+    parts = _PARTS | ({"f_beta": f"F{beta:g}"} if beta != 1 else {})
+    families = [measure for measure in tally.measures if measure.family]
+    scores = [
+        Row([m.label, *(figures[m.key][part] for part in parts), m.n], partial(behind, *m.mistakes)) for m in families
+    ]
+    others = [Row([m.label, figures[m.key], m.n], partial(behind, *m.mistakes)) for m in tally.measures if not m.family]
+    errors = [Row([sort, len(found)], partial(behind, sort)) for sort, found in mistakes().items()]
+    tables = [
+        Table("scores", "Precision and recall", ["Measure", *parts.values(), "Items"], scores),
+        Table("measures", "Other measures", ["Measure", "Value", "Items"], others),
+        Table("errors", "Errors", ["Sort of error", "Cases"], errors),
+    ]
+    bars = {label: [figures[measure.key][part] for measure in families] for part, label in _PARTS.items()}
+    judged, total = tally.judged
+    figures["judged"] = (
+        Figure(judged / total, n=total, reason="it is a count, not an estimate")
+        if total
+        else Figure(None, reason="the run is empty")
+    )
+    notes = [
+        *evaluator.notes_on(run),
+        *tally.notes,
+        f"The gold speaks for {judged:,} of the run's {evaluator.gold.kind.count(total)}"
+        f"{'; the rest are not scored' * (judged < total and evaluator.gold.kind is not RELEVANCE)}.",
+        f"{resampler.method} over {len(tally.units):,} {tally.unit_name}.",
+    ]
+    charts = [Bars("scores", "Precision, recall and F1", [m.label for m in families], bars)] * bool(families)
+    title = f"{run} against {evaluator.gold.reference}"
+    summary = _summary(tally, estimates, sum(map(len, mistakes().values())))
+    if evaluator.contest.coverage.judged is not None:
+        summary += " This gold holds only what runs proposed, so it flatters recall."
+    return Result(
+        title, summary, figures, [t for t in tables if t.rows], [*charts, *tally.charts, *curves({run: tally})], notes
+    )
+
+
+def _summary(tally: Tally, estimates: Estimates, errors: int) -> str:
+    figure = estimates.figure(tally.headline, "there is nothing to score")
+    name = measure_names(tally)[tally.headline].replace(":", "")
+    if figure.value is None:
+        return f"{name} is {figure}."
+    interval = (
+        f", probably between {number(figure.low)} and {number(figure.high)}"
+        if figure.low is not None and figure.high is not None and figure.low < figure.high
+        else ""
+    )
+    return f"{name} is {number(figure.value)}{interval}, with {counted(errors, 'error')} to look at."

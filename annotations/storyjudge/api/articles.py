@@ -1,0 +1,56 @@
+"""The project's articles, with their ways in from files and out to them."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import starmap
+from pathlib import Path
+
+from storyjudge.formats.articles import COLUMNS, Reading, article_row, read_articles
+from storyjudge.formats.dates import DateOrder
+from storyjudge.formats.writing import write_rows
+from storyjudge.model.paths import AnyPath
+from storyjudge.model.problems import Refusal
+from storyjudge.model.selection import EVERYTHING, Selection
+from storyjudge.store.articles import ArticleStore
+from storyjudge.store.backups import Backups
+from storyjudge.store.intake import ImportedArticles, Intake, RowsRefused
+from storyjudge.store.search import index_new_articles
+from storyjudge_engine.errors import Cancelled
+from storyjudge_engine.progress import Progress, silent
+
+
+class Articles(ArticleStore):
+    def import_files(
+        self,
+        *paths: AnyPath,
+        encoding: str | None = None,
+        date_order: DateOrder | None = None,
+        columns: Mapping[str, str] | None = None,
+        skip_bad: bool = False,
+        progress: Progress = silent,
+    ) -> ImportedArticles:
+        """Add the articles of files, folders and archives. Unless `skip_bad`, one bad row means that none is added."""
+        counts, reading, spoilt = ImportedArticles(), Reading(encoding, date_order, columns or {}), False
+
+        def refuse(refusal: Refusal) -> None:
+            nonlocal spoilt
+            progress("Importing")
+            counts.refuse(refusal)
+            spoilt |= not (refusal.harmless or skip_bad)
+
+        found = (article for path in paths for article in read_articles(Path(path), reading, refuse))
+        with Intake(self._store, counts, progress) as intake:
+            intake.take(found)
+            if spoilt:
+                raise RowsRefused(counts)
+            if counts.added:
+                Backups(self._store).make_before_import(progress)
+            intake.save()
+        # The articles are in. If this is cut short, the next search finishes it.
+        with suppress(Cancelled):
+            index_new_articles(self._store, progress)
+        return counts
+
+    def export(self, path: AnyPath, selection: Selection = EVERYTHING) -> int:
+        keys = self.keys(selection)
+        return write_rows(Path(path), lambda: starmap(article_row, self.with_extras(keys)), list(COLUMNS.names))

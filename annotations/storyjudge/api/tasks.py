@@ -1,0 +1,162 @@
+"""The project's tasks, from making one to merging its packets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from storyjudge.exchange.exporting import export_judgments
+from storyjudge.exchange.importing import ImportedJudgments, import_judgments
+from storyjudge.gold.adjudication import Adjudication, Dispute, find_disputes
+from storyjudge.judging.ballots import Ballots
+from storyjudge.judging.log import Log
+from storyjudge.judging.model import CHOSEN, Level, Task
+from storyjudge.judging.session import Session
+from storyjudge.judging.workbench import Workbench
+from storyjudge.model.labels import label_key
+from storyjudge.model.paths import AnyPath
+from storyjudge.model.questions import renamed, with_labels
+from storyjudge.model.results import Table
+from storyjudge.model.wording import counted
+from storyjudge.reports.history import conflicts_table, history_table
+from storyjudge.reports.progress import dashboard
+from storyjudge.store.bulk import bulk_write
+from storyjudge.store.database import Store
+from storyjudge.store.judgments import JudgmentStore
+from storyjudge.store.tasks import TaskStore
+from storyjudge.tasks.creating import create_task
+from storyjudge.tasks.merging import Merge, apply_merge, plan_merge
+from storyjudge.tasks.packets import write_packets
+from storyjudge.tasks.plan import TaskPlan
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import Progress, silent
+
+
+class Tasks:
+    def __init__(self, store: Store) -> None:
+        self._store, self._tasks = store, TaskStore(store)
+
+    def all(self) -> list[Task]:
+        return self._tasks.all()
+
+    def get(self, name: str) -> Task:
+        return self._tasks.get(name)
+
+    def size(self, name: str) -> int:
+        return len(self._tasks.item_ids(self.get(name)))
+
+    def describe(self, name: str) -> str:
+        task = self.get(name)
+        about = f"{task.name} has {counted(self.size(name), 'item')}, judged by {task.way}."
+        if carried := task.private.get("carried_over"):
+            about += f" {counted(carried, 'answer')} from earlier tasks carried over."
+        return about
+
+    def judges(self, name: str) -> list[str]:
+        return JudgmentStore(self._store).judges(self.get(name))
+
+    def ballots(self, name: str) -> Ballots:
+        return Ballots(self._store, self.get(name))
+
+    def create(self, name: str, *, progress: Progress = silent, **plan: Any) -> Task:
+        """The keywords are the fields of `TaskPlan`."""
+        self._refuse_in_packet()
+        return create_task(self._store, name, TaskPlan(**plan), progress)
+
+    def revise(
+        self,
+        name: str,
+        *,
+        guidelines: str | None = None,
+        rename: Mapping[str, str] | None = None,
+        add_labels: Sequence[str] = (),
+        question: int = 1,
+    ) -> Task:
+        """Change the guidelines or one question's labels. Answers given so far stand, under the new names."""
+        self._refuse_in_packet()
+        with bulk_write(self._store):
+            task = old = self.get(name)
+            if rename or add_labels:
+                before = task.question(question)
+                after = with_labels(renamed(before, rename or {}), add_labels)
+                task = replace(task, questions=tuple(after if one is before else one for one in task.questions))
+            if guidelines is not None:
+                task = replace(task, guidelines=guidelines)
+            if task != old:
+                task = replace(task, revision=task.revision + 1)
+                self._tasks.add_revision(task)
+        return task
+
+    def session(self, name: str, judge: str) -> Session:
+        return Session(self._store, self.get(name), judge)
+
+    def workbench(self, name: str, judge: str) -> Workbench:
+        return Workbench(self._store, self.get(name), judge)
+
+    def progress(self, name: str) -> Table:
+        return dashboard(self.ballots(name))
+
+    def history(self, name: str) -> Table:
+        """Every answer, skip, note and undo, and whether it still stands."""
+        return history_table(self.ballots(name))
+
+    def conflicts(self, name: str) -> Table:
+        """A row for each answer that a judge contradicted in another copy."""
+        return conflicts_table(self.ballots(name))
+
+    def resolve(self, name: str, item: str, judge: str, choice: int) -> None:
+        """Let one of the answers in a conflict stand. Choices count from 1, as `conflicts` lists them."""
+        ballots = self.ballots(name)
+        fitting = (c for c in ballots.conflicts if c.item == item and label_key(c.judge) == label_key(judge))
+        if not (conflict := next(fitting, None)):
+            raise StoryjudgeError(f"{judge} has no conflict about an item {item!r} in {name!r}.")
+        if not 1 <= choice <= len(conflict.choices):
+            raise StoryjudgeError(f"Choose from 1 to {len(conflict.choices)}.")
+        kept = conflict.choices[choice - 1]
+        if ballots.task.way == "grouping" and not conflict.adjudicated:
+            self.workbench(name, judge).settle(kept)
+        else:
+            log = Log(self._store, ballots.task, kept.judge, adjudicated=conflict.adjudicated)
+            log.append(item, "answered", kept.answer, CHOSEN, kept.note, kept.seconds)
+
+    def disputes(self, name: str) -> list[Dispute]:
+        return find_disputes(self.ballots(name))
+
+    def adjudication(self, name: str, adjudicator: str, disputes: list[Dispute] | None = None) -> Adjudication:
+        self._refuse_in_packet()
+        return Adjudication(self._store, self.get(name), adjudicator, disputes)
+
+    def import_judgments(
+        self,
+        path: AnyPath,
+        name: str,
+        *,
+        level: Level | None = None,
+        labels: Sequence[str] = (),
+        encoding: str | None = None,
+        part: str | None = None,
+    ) -> ImportedJudgments:
+        """Add a file's judgments to a task, which is made if it is missing. `labels` gives a scale's order."""
+        return import_judgments(self._store, Path(path), name, level, labels, encoding, part)
+
+    def export_judgments(self, name: str, path: AnyPath, format: str | None = None) -> int:
+        return export_judgments(self.ballots(name), Path(path), format)
+
+    def write_packets(self, name: str, folder: AnyPath, progress: Progress = silent) -> list[Path]:
+        return write_packets(self._store, self.get(name), Path(folder), progress)
+
+    def preview_merge(self, *paths: AnyPath, progress: Progress = silent) -> Merge:
+        self._refuse_in_packet()
+        return plan_merge(self._store, list(map(Path, paths)), progress)
+
+    def apply_merge(self, preview: Merge) -> Merge:
+        return apply_merge(self._store, preview)
+
+    def merge(self, *paths: AnyPath, progress: Progress = silent) -> Merge:
+        return self.apply_merge(self.preview_merge(*paths, progress=progress))
+
+    def _refuse_in_packet(self) -> None:
+        if judge := self._store.packet_judge:
+            raise StoryjudgeError(
+                f"{self._store.path.name} is {judge}'s packet. Do this in the project that it came from."
+            )

@@ -1,0 +1,1 @@
+"""From judgments to gold: rulings on disputes, and a gold's versions."""

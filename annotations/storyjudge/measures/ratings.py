@@ -1,0 +1,75 @@
+"""One question's answers as arrays."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from storyjudge.judging.model import Level
+from storyjudge.measures.resampling import Floats, Integers
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """Parallel arrays with an entry for each answer, sorted by item. They index the lists of names."""
+
+    item: Integers
+    judge: Integers
+    label: Integers
+    items: Sequence[Any]
+    judges: Sequence[str]
+    labels: Sequence[Any]  # Those in use, in order.
+    level: Level = "nominal"
+    values: Floats | None = None  # Of the labels, at the interval and ratio levels.
+
+    @classmethod
+    def of(
+        cls,
+        answers: Iterable[tuple[Hashable, str, Hashable]],
+        level: Level = "nominal",
+        scale: dict[Any, float | None] | None = None,
+    ) -> "Ratings":
+        """From (item, judge, label), with each item's answers together. `scale` orders the labels and values them."""
+        items, judges, labels = tuple(zip(*answers, strict=True)) or ((), (), ())
+        used = dict.fromkeys(labels)
+        names = list(dict.fromkeys(items)), sorted(set(judges)), [label for label in scale or used if label in used]
+        codes = [
+            np.fromiter(map({name: at for at, name in enumerate(known)}.__getitem__, column), np.int64, len(column))
+            for column, known in zip((items, judges, labels), names, strict=True)
+        ]
+        values = (
+            np.array([scale[label] for label in names[2]], float) if scale and level in ("interval", "ratio") else None
+        )
+        return cls(codes[0], codes[1], codes[2], *names, level, values)
+
+    @cached_property
+    def counts(self) -> Any:
+        """How many judges gave each item each label."""
+        shape = len(self.items), len(self.labels)
+        return sparse.csr_array((np.ones(len(self.item)), (self.item, self.label)), shape=shape)
+
+    @cached_property
+    def sizes(self) -> Integers:
+        return np.bincount(self.item, minlength=len(self.items))
+
+    @cached_property
+    def shared(self) -> int:
+        """The number of items with at least two answers."""
+        return int((self.sizes > 1).sum())
+
+    def between(self, first: int, second: int) -> "Ratings":
+        """Two judges' answers to the items that both judged."""
+        theirs = (self.judge == first) | (self.judge == second)
+        keep = theirs & (np.bincount(self.item[theirs], minlength=len(self.items)) == 2)[self.item]
+        items, item = np.unique(self.item[keep], return_inverse=True)
+        labels, label = np.unique(self.label[keep], return_inverse=True)
+        return Ratings(
+            *(item, (self.judge[keep] == second).astype(np.int64), label),
+            *([self.items[at] for at in items], [self.judges[first], self.judges[second]]),
+            [self.labels[at] for at in labels],
+            self.level,
+            None if self.values is None else self.values[labels],
+        )

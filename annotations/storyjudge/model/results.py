@@ -1,0 +1,170 @@
+"""Results as plain values, which the window, the terminal and the report each show in their own way."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+from storyjudge.model.wording import choices
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.records import Candidate
+
+T = TypeVar("T")
+CHART_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A measure with its 95% interval and sample size. Where either is missing, `reason` says why."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    n: int = 0
+    reason: str | None = None
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return f"undefined: {self.reason}"
+        if self.low is None or self.high is None:
+            return number(self.value)
+        return f"{number(self.value)} [{number(self.low)}, {number(self.high)}]"
+
+
+def number(value: float) -> str:
+    digits = 3 if abs(value) < 10 else 1
+    return f"{round(value, digits) + 0.0:,.{digits}f}"
+
+
+Cell = str | int | float | Figure | None
+
+
+def cell_text(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return number(cell)
+    return "" if cell is None else f"{cell:,}" if isinstance(cell, int) else str(cell)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One of the items behind a figure, with its articles under captions."""
+
+    title: str
+    detail: str = ""
+    articles: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    marks: Sequence[Mapping[str, Any]] = ()  # Spans to highlight: article_id, start, end.
+    fix: "Correction | None" = None  # What would change in the gold if the run were right.
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A change to a gold. Stories that are added take their articles out of the others."""
+
+    says: str
+    remove: Sequence[Candidate] = ()
+    add: Sequence[Candidate] = ()
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[Cell]
+    behind: Callable[[], Sequence[Case]] | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    key: str
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Row]
+    note: str = ""
+
+    def records(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, map(plain, row.cells), strict=True)) for row in self.rows]
+
+
+@dataclass(frozen=True)
+class Bars:
+    key: str
+    title: str
+    groups: Sequence[str]
+    series: Mapping[str, Sequence[Figure]]
+
+
+@dataclass(frozen=True)
+class Heatmap:
+    key: str
+    title: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+    values: Sequence[Sequence[float | int | None]]
+    axes: tuple[str, str] = ("", "")  # What the columns and the rows are.
+
+
+@dataclass(frozen=True)
+class Lines:
+    key: str
+    title: str
+    axes: tuple[str, str]
+    series: Mapping[str, tuple[Sequence[Any], Sequence[float]]]
+    marks: Mapping[str, tuple[Sequence[Any], Sequence[float]]] = field(default_factory=dict)
+    bars: Mapping[str, tuple[Sequence[Any], Sequence[float]]] = field(default_factory=dict)
+
+
+Chart = Bars | Heatmap | Lines
+
+
+@dataclass
+class Result:
+    """What an analysis found. Index it like its JSON: `result["bcubed"]["f1"].value`."""
+
+    title: str
+    summary: str
+    figures: dict[str, Any] = field(default_factory=dict)
+    tables: list[Table] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.figures[name]
+
+    def table(self, key: str | None = None) -> Table:
+        """By its key; by default, the main one."""
+        return _keyed({table.key: table for table in self.tables}, key, "table")
+
+    def chart(self, key: str | None = None) -> Chart:
+        return _keyed({chart.key: chart for chart in self.charts}, key, "chart")
+
+    def save(self, path: str | PathLike[str], key: str | None = None) -> None:
+        """Save a table (.csv, .md, .tex) or a chart (.png, .svg, .pdf)."""
+        if Path(path).suffix.lower() in CHART_SUFFIXES:
+            from storyjudge.reports.charts import save_chart
+
+            save_chart(self.chart(key), path)
+        else:
+            from storyjudge.reports.text import save_table
+
+            table = self.table(key)
+            # In a paper, the caption must say what was measured and what the brackets are.
+            caption = " ".join(filter(None, [f"{self.title}: {table.title.lower()}.", table.note, *self.notes[-1:]]))
+            save_table(replace(table, title=caption), path)
+
+    def to_json(self) -> dict[str, Any]:
+        tables = {table.key: table.records() for table in self.tables}
+        return {**plain(self.figures), "summary": self.summary, "notes": self.notes, "tables": tables}
+
+
+def _keyed(known: Mapping[str, T], key: str | None, noun: str) -> T:
+    if (key := key or next(iter(known), "")) not in known:
+        raise StoryjudgeError(f"This result has no {noun} {key!r}. {choices(known)}")
+    return known[key]
+
+
+def plain(value: Any) -> Any:
+    """The value as JSON holds it."""
+    if isinstance(value, Figure):
+        return {name: part for name, part in asdict(value).items() if name != "reason" or part}
+    if isinstance(value, dict):
+        return {name: plain(inner) for name, inner in value.items()}
+    return list(map(plain, value)) if isinstance(value, list) else value

@@ -1,0 +1,1 @@
+"""Running detectors, and reading what they found."""

@@ -1,0 +1,130 @@
+"""Running a detector on a project's articles."""
+
+import time
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any
+
+from storyjudge.kinds import find_kind
+from storyjudge.model.selection import Selection
+from storyjudge.model.wording import choices
+from storyjudge.runs.workspace import Workspace
+from storyjudge.store.articles import ArticleStore
+from storyjudge.store.cache import StoredCache
+from storyjudge.store.collections import Collection, Collections, Role
+from storyjudge.store.database import Store
+from storyjudge.store.streaming import StreamedArticles
+from storyjudge_engine.contract import Context, Names, Settings
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.parallel.workers import Workers
+from storyjudge_engine.progress import Progress
+from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.registry import DETECTORS, find_detector
+
+
+def fitting_sources(store: Store, wanted: Names) -> list[Collection]:
+    """What a setting may name. Of a run and a gold with one name, the run comes last, and wins."""
+    roles: tuple[Role, ...] = ("gold", "run") if wanted.role == "run or gold" else (wanted.role,)
+    return [found for role in roles for found in Collections(store, role).all() if found.kind.name == wanted.kind]
+
+
+class Detection:
+    """One detector on one selection of articles, to be run with any settings."""
+
+    def __init__(
+        self,
+        store: Store,
+        detector: str,
+        selection: Selection,
+        workspace: Workspace,
+        workers: Workers,
+        up_to_key: int | None = None,
+    ) -> None:
+        self._store, self._selection, self._workspace = store, selection, workspace
+        self._last_key = up_to_key or ArticleStore(store).last_key()
+        self.detector = find_detector(detector)
+        self.kind = find_kind(self.detector.kind)
+        self.workers, self.cache = workers, StoredCache(store)
+        self._findings: dict[str, Any] = {}
+
+    @cached_property
+    def articles(self) -> Sequence[Article]:
+        stored, workspace = ArticleStore(self._store), self._workspace
+        keys = stored.keys(self._selection)
+        keys = keys[: bisect_right(keys, self._last_key)]
+        if workspace.identity != (identity := (self.detector.name, self._selection, self._last_key, len(keys))):
+            workspace.identity, workspace.articles, workspace.memory = identity, [], {}
+        articles: Sequence[Article]
+        if self.detector.streams:
+            articles = StreamedArticles(stored, keys)
+        else:
+            articles = workspace.articles = workspace.articles or stored.at(keys)
+        if not articles:
+            raise StoryjudgeError("No articles match." if self._last_key else "The project has no articles yet.")
+        return articles
+
+    def find(self, settings: Settings, progress: Progress) -> list[Candidate]:
+        named = self.named(settings)
+        progress("Loading articles")
+        articles = self.articles
+        context = Context(progress, named, self._workspace.memory, self.cache, self._findings, self.workers)
+        return self.detector.detect(articles, self.pinned(settings), context)
+
+    def named(self, settings: Settings) -> dict[str, list[Candidate]]:
+        return {
+            setting: Collections(self._store, source.role).candidates(source.reference)
+            for setting, source in self.sources(settings).items()
+        }
+
+    def save(self, name: str, settings: Settings, progress: Progress) -> Collection:
+        runs, began = Collections(self._store, "run"), time.perf_counter()
+        runs.check_new_name(name)
+        candidates = self.find(settings, progress)
+        progress("Saving the run")
+        provenance = {
+            "detector": self.detector.name,
+            "detector_version": self.detector.version,
+            "storyjudge": version("storyjudge"),
+            "settings": self.pinned(settings).model_dump(),
+            "selection": asdict(self._selection),
+            "last_article_key": self._last_key,
+            "articles": len(self.articles),
+            "findings": self._findings,
+            "seconds": round(time.perf_counter() - began, 2),
+        }
+        return runs.add(name, self.kind, candidates, provenance)
+
+    def sources(self, settings: Settings) -> dict[str, Collection]:
+        """The runs and golds that the settings name."""
+        found = {}
+        for setting, wanted in self.detector.references().items():
+            fitting, name = fitting_sources(self._store, wanted), getattr(settings, setting)
+            if name in wanted.words:
+                continue
+            source = next(
+                (one for one in reversed(fitting) if (name or wanted.usual) in (one.name, one.reference)), None
+            )
+            if source:
+                found[setting] = source
+            elif name:
+                needed = f"a {wanted.role} of {find_kind(wanted.kind).plural}"
+                known = choices([*wanted.words, *(one.reference for one in fitting)])
+                raise StoryjudgeError(f"{setting} needs {needed}, and none is called {name!r}. {known}")
+        return found
+
+    def pinned(self, settings: Settings) -> Settings:
+        """A gold's bare name would later mean a newer version."""
+        return settings.model_copy(update={name: found.reference for name, found in self.sources(settings).items()})
+
+
+def settings_text(run: Collection) -> str:
+    """The settings in which a run differs from today's defaults."""
+    if (detector := DETECTORS.get(run.provenance.get("detector", ""))) is None:
+        return ""
+    return (
+        ", ".join(f"{name}={value}" for name, value in detector.changed(run.provenance["settings"]).items())
+        or "defaults"
+    )

@@ -1,0 +1,1 @@
+"""Making tasks, and getting their packets out and back."""

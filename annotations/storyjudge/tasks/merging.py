@@ -1,0 +1,244 @@
+"""Taking in the work in packets and in copies of the project. Order and repetition do not matter."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+from typing import Any, get_args
+
+from storyjudge.judging.answers import complete
+from storyjudge.judging.ballots import conflicts_in
+from storyjudge.judging.model import Item, Judgment, Status, Task
+from storyjudge.judging.partition import check_step
+from storyjudge.judging.regions import check_ruling
+from storyjudge.model.labels import Spellings, label_key
+from storyjudge.model.results import Row, Table
+from storyjudge.model.standing import all_standing, voice
+from storyjudge.model.wording import counted
+from storyjudge.store.articles import ArticleStore
+from storyjudge.store.backups import Backups
+from storyjudge.store.bulk import bulk_write
+from storyjudge.store.database import Store
+from storyjudge.store.judgments import JudgmentStore
+from storyjudge.store.tasks import TaskStore
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import Progress
+from storyjudge_engine.records import Article
+
+_OUTCOMES = ("added", "changed", "already present", "in conflict")
+_TYPES = {
+    "id": str,
+    "item": str,
+    "judge": str,
+    "answer": dict,
+    "note": str,
+    "origin": str,
+    "revision": int,
+    "created": int,
+}
+
+
+@dataclass
+class Merge:
+    """What merging would do. The counts are of items, by task and judge."""
+
+    new_rows: list[Judgment] = field(default_factory=list)
+    counts: dict[tuple[str, str], Counter[str]] = field(default_factory=dict)
+    backup: Path | None = None
+    # What the files have of tasks that the project lacks, in whole or in part.
+    tasks: list[Task] = field(default_factory=list)
+    revisions: list[Task] = field(default_factory=list)
+    items: list[tuple[Task, list[Item]]] = field(default_factory=list)
+    articles: dict[str, tuple[Article, dict[str, Any]]] = field(default_factory=dict)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.new_rows or self.tasks or self.revisions or self.items)
+
+    def total(self, outcome: str) -> int:
+        return sum(found[outcome] for found in self.counts.values())
+
+    def remarks(self) -> list[str]:
+        said = [f"The project lacked the task “{task.name}”, which comes with its answers." for task in self.tasks]
+        if conflicts := self.total("in conflict"):
+            said.append(
+                f"On {counted(conflicts, 'item')}, a judge answered differently in two copies. Both answers are kept, "
+                "and neither counts until one is chosen: see the task's conflicts."
+            )
+        return said
+
+    def __str__(self) -> str:
+        if not self.backup:
+            return "There is nothing new to merge."
+        merged = counted(self.total("added") + self.total("changed"), "answer")
+        return " ".join([f"Merged {merged}.", *self.remarks(), f"The project as it was is in {self.backup}."])
+
+    def table(self) -> Table:
+        rows = [Row([*who, *(found[outcome] for outcome in _OUTCOMES)]) for who, found in sorted(self.counts.items())]
+        return Table("merge", "Answers in the files", ["Task", "Judge", *map(str.capitalize, _OUTCOMES)], rows)
+
+
+@dataclass
+class _TaskMerge:
+    task: Task
+    items: dict[str, Item]
+    ours: dict[str, Judgment]
+    judges: Spellings
+    theirs: dict[str, Judgment] = field(default_factory=dict)
+
+
+class _Planner:
+    def __init__(self, store: Store) -> None:
+        self._store, self.merge = store, Merge()
+        self._tasks: dict[str, _TaskMerge] = {}
+
+    def read(self, path: Path, salvaging: bool) -> None:
+        with Store.read_only(path) as other:
+            if not salvaging and not other.is_sound():
+                raise StoryjudgeError(f"{path.name} is damaged. Ask for it to be sent again.")
+            if other.meta("project_id") != self._store.meta("project_id"):
+                raise StoryjudgeError(f"{path.name} belongs to another project.")
+            try:
+                for task in TaskStore(other).all():
+                    self._read_task(other, task)
+            except (ValueError, TypeError, KeyError, AttributeError):
+                raise StoryjudgeError(f"{path.name} is damaged: its judgments cannot be read.") from None
+
+    def _read_task(self, other: Store, task: Task) -> None:
+        packet_judge = other.packet_judge
+        if task.id not in self._tasks:
+            self._tasks[task.id] = self._start(task, bool(packet_judge))
+        merged = self._tasks[task.id]
+        for later in TaskStore(other).revisions():
+            if later.id == task.id and later.revision > merged.task.revision:
+                merged.task = replace(
+                    merged.task, revision=later.revision, questions=later.questions, guidelines=later.guidelines
+                )
+                self.merge.revisions.append(merged.task)
+        if not packet_judge or merged.task.private.get("recovered"):
+            self._take_items(other, merged)
+        if packet_judge:
+            self.merge.counts.setdefault((merged.task.name, merged.judges.usual(packet_judge)), Counter())
+        for row in JudgmentStore(other).history(task):
+            if not row.adjudicated:
+                row = row._replace(judge=merged.judges.usual(row.judge))
+            try:
+                known = merged.ours.get(row.id) or merged.theirs.get(row.id)
+                if known is None:
+                    _check(merged.task, merged.items, packet_judge, row)
+                elif known != row._replace(judge=known.judge) or label_key(known.judge) != label_key(row.judge):
+                    raise StoryjudgeError("It differs from the judgment with the same id that is already here.")
+            except StoryjudgeError as error:
+                raise StoryjudgeError(f"{other.path.name} holds a judgment that cannot be merged. {error}") from None
+            merged.theirs[row.id] = known or row
+
+    def _start(self, theirs: Task, from_packet: bool) -> _TaskMerge:
+        tasks, judgments = TaskStore(self._store), JudgmentStore(self._store)
+        if task := next((task for task in tasks.all() if task.id == theirs.id), None):
+            items = {item.id: item for item in tasks.items(task)}
+            ours = {row.id: row for row in judgments.history(task)}
+            return _TaskMerge(task, items, ours, Spellings(*judgments.judges(task)))
+        taken = {task.name for task in (*tasks.all(), *self.merge.tasks)}
+        names = (theirs.name if number == 1 else f"{theirs.name} ({number})" for number in count(1))
+        task = replace(theirs, name=next(name for name in names if name not in taken), revision=-1)
+        if from_packet:  # It knows only one of the task's judges, and their items.
+            task = replace(task, judges=(), private={"recovered": True})
+        self.merge.tasks.append(task)
+        return _TaskMerge(task, {}, {}, Spellings(*task.judges))
+
+    def _take_items(self, other: Store, merged: _TaskMerge) -> None:
+        tasks, articles = TaskStore(other), ArticleStore(other)
+        new = tasks.items(merged.task, [id_ for id_ in tasks.item_ids(merged.task) if id_ not in merged.items])
+        if not new:
+            return
+        merged.items |= {item.id: item for item in new}
+        self.merge.items.append((merged.task, new))
+        needed = sorted({article for item in new for article in item.article_ids})
+        present = {article.id: article for article in ArticleStore(self._store).get(needed)}
+        for article, extra in articles.with_extras(articles.keys_of(needed)):
+            if article.id not in present:
+                present[article.id] = self.merge.articles.setdefault(article.id, (article, extra))[0]
+            if present[article.id] != article:
+                raise StoryjudgeError(
+                    f"The task {merged.task.name!r} in {other.path.name} is about an article {article.id}, "
+                    "and this project has a different one under that id."
+                )
+
+    def count(self) -> Merge:
+        for merged in self._tasks.values():
+            self._count_task(merged)
+        return self.merge
+
+    def _count_task(self, merged: _TaskMerge) -> None:
+        new = [row for row in merged.theirs.values() if row.id not in merged.ours]
+        self.merge.new_rows += new
+        history = sorted([*merged.ours.values(), *new], key=lambda row: (row.created, row.id))
+        before, after = all_standing(merged.ours.values()), all_standing(history)
+
+        def counts(judge: str) -> Counter[str]:
+            return self.merge.counts.setdefault((merged.task.name, judge), Counter())
+
+        for conflict in conflicts_in(merged.task, list(merged.items.values()), history, after):
+            counts(conflict.judge)["in conflict"] += 1
+        for key in {voice(row) for row in merged.theirs.values()}:
+            was = [(row.status, row.answer, row.note) for row in before.get(key, []) if row.status != "withdrawn"]
+            row, *rivals = after[key]
+            if rivals or (not was and row.status == "withdrawn"):
+                continue
+            unchanged = was == [(row.status, row.answer, row.note)]
+            counts(row.judge)["already present" if unchanged else "changed" if was else "added"] += 1
+
+
+def plan_merge(store: Store, paths: Sequence[Path], progress: Progress, *, salvaging: bool = False) -> Merge:
+    """When `salvaging`, a damaged file is read as long as the damage is elsewhere."""
+    planner = _Planner(store)
+    for done, path in enumerate(paths):
+        progress("Reading packets", done, len(paths))
+        planner.read(path, salvaging)
+    return planner.count()
+
+
+def apply_merge(store: Store, merge: Merge) -> Merge:
+    """Back up, then add all of it or none."""
+    if not merge.is_empty:
+        merge.backup = Backups(store).make("before merging")
+        write_merge(store, merge)
+    return merge
+
+
+def write_merge(store: Store, merge: Merge) -> None:
+    tasks = TaskStore(store)
+    with bulk_write(store):
+        # Since the preview, the same files may have been merged by someone else.
+        known = {(task.id, task.revision) for task in tasks.revisions()}
+        for task in merge.tasks:
+            if not tasks.exists(task):
+                tasks.add_without_revision(task)
+        for task in merge.revisions:
+            if (task.id, task.revision) not in known:
+                tasks.add_revision(task)
+        for task, items in merge.items:
+            tasks.add_items(task, items)
+        if merge.articles:
+            ArticleStore(store).add_with_extras(merge.articles.values())
+        JudgmentStore(store).add_many(merge.new_rows)
+
+
+def _check(task: Task, items: dict[str, Item], packet_judge: str | None, row: Judgment) -> None:
+    well_typed = all(type(getattr(row, name)) is wanted for name, wanted in _TYPES.items())
+    if not well_typed or row.status not in get_args(Status) or not isinstance(row.seconds, float | None):
+        raise StoryjudgeError("It is damaged.")
+    if packet_judge and (label_key(row.judge) != label_key(packet_judge) or row.adjudicated):
+        raise StoryjudgeError(f"It is not by {packet_judge}, whose packet this is.")
+    if task.judges and row.judge not in task.judges and not row.adjudicated:
+        raise StoryjudgeError(f"{row.judge} is not a judge of {task.name!r}.")
+    if task.way == "grouping":
+        if row.status == "answered":
+            (check_ruling if row.adjudicated else check_step)(row.answer, items)
+        return
+    item = items.get(row.item)
+    if item is None or (item.judges and row.judge not in item.judges and not row.adjudicated):
+        raise StoryjudgeError(f"Its item was not given to {row.judge}.")
+    if row.status == "answered":
+        complete(task, item, row.answer)

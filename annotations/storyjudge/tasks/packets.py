@@ -1,0 +1,67 @@
+"""Packets: one judge's share of a task, as a small project of its own."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from storyjudge.formats.files import file_names, replacing
+from storyjudge.judging.model import Task
+from storyjudge.model.paths import SUFFIX
+from storyjudge.store.articles import ArticleStore
+from storyjudge.store.bulk import bulk_write
+from storyjudge.store.database import Store
+from storyjudge.store.drafts import Draft, DraftStore
+from storyjudge.store.judgments import JudgmentStore
+from storyjudge.store.tasks import TaskStore
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import Progress
+
+
+def write_packets(store: Store, task: Task, folder: Path, progress: Progress) -> list[Path]:
+    if not task.judges:
+        raise StoryjudgeError(f"The task {task.name!r} names no judges, so there is nobody to write a packet for.")
+    names = _packet_names(store)
+    paths = {judge: folder / f"{names[task.id, judge]}{SUFFIX}" for judge in task.judges}
+    for judge, path in paths.items():
+        _drafts_in_old_packet(store, task, judge, path)  # So that all are written, or none.
+    for done, (judge, path) in enumerate(paths.items()):
+        progress("Writing packets", done, len(paths))
+        with replacing(path, make_folder=True) as draft, Store.draft(draft) as packet:
+            _fill(packet, store, task, judge)
+            # Last of all, since the judge may have the old packet open.
+            for edit in _drafts_in_old_packet(store, task, judge, path) or DraftStore(store, task, judge).open():
+                DraftStore(packet, task, judge).add(edit)
+    return list(paths.values())
+
+
+def _packet_names(store: Store) -> dict[tuple[str, str], str]:
+    """A file name for each task and judge. No two in the project are alike, even if they go to different folders."""
+    shares = [(task, judge) for task in TaskStore(store).all() for judge in task.judges]
+    stems = file_names(re.sub(r"\W+", "-", f"{task.name[:35]} {judge}").strip("-").lower() for task, judge in shares)
+    return {(task.id, judge): stem for (task, judge), stem in zip(shares, stems, strict=True)}
+
+
+def _drafts_in_old_packet(store: Store, task: Task, judge: str, path: Path) -> list[Draft]:
+    """Raises unless the file at `path` can be replaced without loss."""
+    if not path.exists():
+        return []
+    with Store.read_only(path) as old:
+        same_share = old.packet_judge == judge and TaskStore(old).exists(task)
+        if not same_share or old.meta("project_id") != store.meta("project_id"):
+            raise StoryjudgeError(f"{path} exists, and is not {judge}'s packet of this task. Choose another folder.")
+        if JudgmentStore(store).unknown(JudgmentStore(old).ids()):
+            raise StoryjudgeError(f"{path} holds answers that this project lacks. Merge it before replacing it.")
+        return DraftStore(old, task, judge).open()
+
+
+def _fill(packet: Store, store: Store, task: Task, judge: str) -> None:
+    """Built up from nothing, not cut down from a copy, so that no freed page keeps what the judge must not see."""
+    tasks = TaskStore(store)
+    items = [replace(item, judges=None, expected=None) for item in tasks.items(task, tasks.item_ids(task, judge))]
+    articles = ArticleStore(store).get(sorted({article for item in items for article in item.article_ids}))
+    packet.set_meta("project_id", store.meta("project_id"))
+    packet.set_meta("judge", judge)
+    with bulk_write(packet):
+        ArticleStore(packet).add(articles)
+        TaskStore(packet).add(replace(task, judges=(judge,), private={}), items)
+        JudgmentStore(packet).add_many(JudgmentStore(store).of_judge(task, judge))
