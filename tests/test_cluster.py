@@ -1,5 +1,3 @@
-from storyjudge.analysis import trials
-
 """A real Dask scheduler and two workers, on loopback."""
 
 import json
@@ -15,6 +13,7 @@ import pytest
 from distributed import Client
 
 from storyjudge import Article, StoryjudgeError
+from storyjudge.analysis import trials
 from storyjudge_cli.main import main
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.events import extractor

@@ -1,9 +1,46 @@
-"""Find events in news, put them before judges, and measure agreement and accuracy."""
+"""Find events in news, put them before judges, and measure agreement and accuracy.
 
+Here are `Project`, and the types of what it returns. Plain values are in `model`, and the kinds in `kinds`.
+"""
+
+from storyjudge.gold.adjudication import Adjudication
+from storyjudge.judging.session import Session
+from storyjudge.judging.workbench import Pair, Workbench
+from storyjudge.model.answers import Answer, Span
 from storyjudge.model.results import Figure, Result, Table
+from storyjudge.model.schemes import Scheme
 from storyjudge.model.selection import Selection
 from storyjudge.project import Project
+from storyjudge.reports.exploring import Explorer, Fact, Overview, Track
+from storyjudge.reports.report import Report, chart_image
+from storyjudge.store.collections import Collection
+from storyjudge.tasks.merging import Merge
 from storyjudge_engine.errors import Cancelled, StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
 
-__all__ = ["Article", "Cancelled", "Candidate", "Figure", "Project", "Result", "Selection", "StoryjudgeError", "Table"]
+__all__ = [
+    "Adjudication",
+    "Answer",
+    "Article",
+    "Cancelled",
+    "Candidate",
+    "Collection",
+    "Explorer",
+    "Fact",
+    "Figure",
+    "Merge",
+    "Overview",
+    "Pair",
+    "Project",
+    "Report",
+    "Result",
+    "Scheme",
+    "Selection",
+    "Session",
+    "Span",
+    "StoryjudgeError",
+    "Table",
+    "Track",
+    "Workbench",
+    "chart_image",
+]

@@ -6,13 +6,13 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_data_path
 
-from storyjudge.formats.candidates import read_candidates
+from storyjudge.exchange.candidates import read_candidates
 from storyjudge.formats.files import sync
 from storyjudge.judging.session import Session
 from storyjudge.kinds import CLUSTERING
+from storyjudge.kinds.ways.stories import StoryVerdictTask
 from storyjudge.model.paths import SUFFIX, AnyPath
 from storyjudge.project import Project
-from storyjudge.tasks.creating import default_guidelines
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_resources import FOLDER
@@ -48,12 +48,12 @@ def _fill(project: Project, progress: Progress) -> None:
     project.detect("stories", "broader stories", {"breadth": 0.6}, progress=progress)
     project.detect("stories", "stories", progress=progress)
     project.golds.import_file(_DEMO / "gold-clusters.csv", "model-labelled")
-    guidelines = f"{default_guidelines(CLUSTERING, 'verdict')}\n*{NOTICE}*\n"
+    guidelines = f"{StoryVerdictTask.default_guidelines(CLUSTERING)}\n*{NOTICE}*\n"
     project.tasks.create(
         TASK, runs=["stories", "broader stories"], judges=["You", *_READINGS], guidelines=guidelines, seed=1
     )
     for judge, (file, share) in _READINGS.items():
-        stories = read_candidates(_DEMO / file)[1]
+        stories = read_candidates(_DEMO / file, [CLUSTERING]).candidates
         _judge(
             project.tasks.session(TASK, judge),
             {a: at for at, story in enumerate(stories) for a in story.article_ids},

@@ -2,22 +2,27 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from storyjudge.api.articles import Articles
 from storyjudge.api.backups import RestorableBackups
-from storyjudge.api.collections import FiledCollections
+from storyjudge.api.collections import Collections
 from storyjudge.api.feeds import Feeds
 from storyjudge.api.golds import Golds
 from storyjudge.api.presets import Presets
+from storyjudge.api.schemes import Schemes
 from storyjudge.api.tasks import Tasks
-from storyjudge.kinds import CLUSTERING
+from storyjudge.judging.describing import background
 from storyjudge.model.paths import AnyPath
-from storyjudge.model.results import Result
+from storyjudge.model.provenance import Role
+from storyjudge.model.results import Result, Table
 from storyjudge.model.selection import EVERYTHING, Selection
+from storyjudge.reports.listings import cases_table, golds_table
+from storyjudge.reports.report import Report
 from storyjudge.runs.workspace import Workspace
-from storyjudge.store.collections import Collection, Role
+from storyjudge.store.collections import Collection
 from storyjudge.store.database import Store
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
@@ -27,6 +32,7 @@ from storyjudge_engine.records import Candidate
 if TYPE_CHECKING:
     from storyjudge.analysis.tuning import Sweep
     from storyjudge.measures.resampling import Resampler
+    from storyjudge.reports.exploring import Explorer
     from storyjudge.runs.detecting import Detection
     from storyjudge_engine.contract import Names
 
@@ -44,8 +50,9 @@ class Project:
         self._store = Store.open(Path(path).absolute(), create=create)
         self._workspace = Workspace()
         self.articles = Articles(self._store)
-        self.runs = FiledCollections(self._store, "run")
+        self.runs = Collections(self._store, "run")
         self.golds = Golds(self._store)
+        self.schemes = Schemes(self._store)
         self.tasks = Tasks(self._store)
         self.feeds = Feeds(self._store)
         self.backups = RestorableBackups(self._store)
@@ -91,7 +98,7 @@ class Project:
     def mark_as_demo(self) -> None:
         self._store.set_meta("demo", "yes")
 
-    def collections(self, role: Role) -> FiledCollections:
+    def collections(self, role: Role) -> Collections:
         return self.runs if role == "run" else self.golds
 
     def before_commits(self, check: Callable[[], None]) -> None:
@@ -147,15 +154,15 @@ class Project:
     def new_articles(self, run: str) -> int:
         """How many articles `update` would add to a run: none, if it cannot be extended."""
         made = self.runs.get(run).provenance
-        if "extends" not in made.get("settings", {}) or made["last_article_key"] == self.articles.last_key():
+        if "extends" not in made.settings or made.last_article_key == self.articles.last_key():
             return 0
-        return int(self.articles.count(Selection(**made["selection"])) - made["articles"])
+        return self.articles.count(made.selection) - made.articles
 
     def update_again(self, run: str, progress: Progress = silent) -> Collection | None:
         """Extend the latest descendant of a run, if there are new articles, under a name with the time in it."""
         latest = self.runs.get(run).name
         for later in self.runs.all():
-            if later.provenance.get("settings", {}).get("extends") == latest:
+            if later.provenance.settings.get("extends") == latest:
                 latest = later.name
         if not self.new_articles(latest):
             return None
@@ -163,11 +170,11 @@ class Project:
 
     def _again(self, run: str, changes: Mapping[str, Any], same_articles: bool) -> tuple["Detection", dict[str, Any]]:
         made = self.runs.get(run).provenance
-        if "detector" not in made:
+        if not made.detector:
             raise StoryjudgeError(f"The run {run!r} was imported, so it has no detector to run again.")
-        up_to_key = made["last_article_key"] if same_articles else None
-        detection = self._detection(made["detector"], Selection(**made["selection"]), up_to_key=up_to_key)
-        return detection, detection.detector.changed(made["settings"]) | dict(changes)
+        up_to_key = made.last_article_key if same_articles else None
+        detection = self._detection(made.detector, made.selection, up_to_key=up_to_key)
+        return detection, detection.detector.changed(made.settings) | dict(changes)
 
     def _detection(
         self, detector: str, selection: Selection, scheduler: str | None = None, up_to_key: int | None = None
@@ -181,11 +188,19 @@ class Project:
         return detection
 
     def agreement(
-        self, task: str, *, question: int = 1, resamples: int = 1000, seed: int = 0, progress: Progress = silent
-    ) -> Result:
+        self,
+        task: str,
+        *,
+        question: int | str | None = None,
+        resamples: int = 1000,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> Report:
         from storyjudge.analysis.agreement import analyse
 
-        return analyse(self.tasks.ballots(task), _resampler(resamples, seed, progress), question)
+        return Report.of(
+            analyse(self._store, self.tasks.ballots(task), _resampler(resamples, seed, progress), question)
+        )
 
     def evaluate(
         self,
@@ -197,19 +212,21 @@ class Project:
         resamples: int = 1000,
         seed: int = 0,
         progress: Progress = silent,
-    ) -> Result:
+    ) -> Report:
         """Score a run against a gold. Without one, measure how compact its stories are."""
         resampler = _resampler(resamples, seed, progress)
         if gold is not None:
             from storyjudge.analysis.evaluation import Evaluator, evaluate
 
-            return evaluate(Evaluator(self._store, gold, beta, cutoff), run, resampler)
+            return Report.of(evaluate(Evaluator(self._store, gold, beta, cutoff), run, resampler))
         from storyjudge.analysis.cohesion import cohesion
 
-        if self.runs.get(run).kind is not CLUSTERING:
+        if not self.runs.get(run).kind.has_members:
             raise StoryjudgeError("Only stories can be measured without a gold. Name one.")
         stories = self.runs.candidates(run)
-        return cohesion(run, stories, self.articles.get([a for story in stories for a in story.article_ids]), resampler)
+        return Report.of(
+            cohesion(run, stories, self.articles.get([a for story in stories for a in story.article_ids]), resampler)
+        )
 
     def compare(
         self,
@@ -220,11 +237,11 @@ class Project:
         resamples: int = 1000,
         seed: int = 0,
         progress: Progress = silent,
-    ) -> Result:
+    ) -> Report:
         from storyjudge.analysis.comparison import compare
         from storyjudge.analysis.evaluation import Evaluator
 
-        return compare(Evaluator(self._store, gold), runs, _resampler(resamples, seed, progress), measure)
+        return Report.of(compare(Evaluator(self._store, gold), runs, _resampler(resamples, seed, progress), measure))
 
     def tune(
         self,
@@ -239,30 +256,32 @@ class Project:
         seed: int = 0,
         scheduler: str | None = None,
         progress: Progress = silent,
-    ) -> Result:
+    ) -> Report:
         """Try the values in `vary` on top of `settings`. The winner's settings are `result["best"]`."""
         from storyjudge.analysis.evaluation import Evaluator
         from storyjudge.analysis.tuning import tune
 
         detection, evaluator = self._detection(detector, selection, scheduler), Evaluator(self._store, gold)
-        return tune(detection, evaluator, vary, settings or {}, sweep, _resampler(1000, seed, progress), measure)
+        return Report.of(
+            tune(detection, evaluator, vary, settings or {}, sweep, _resampler(1000, seed, progress), measure)
+        )
 
-    def pool(self, task: str, rule: str = "auto", *, seed: int = 0, progress: Progress = silent) -> Result:
+    def pool(self, task: str, rule: str = "auto", *, seed: int = 0, progress: Progress = silent) -> Report:
         """The share of each run's candidates that a task's judges accepted."""
         from storyjudge.analysis.pools import judged_pool
 
-        return judged_pool(self.tasks.ballots(task), rule, _resampler(1000, seed, progress))
+        return Report.of(judged_pool(self._store, self.tasks.ballots(task), rule, _resampler(1000, seed, progress)))
 
-    def simulate(self, gold: str, until: float = 0.98, progress: Progress = silent) -> Result:
+    def simulate(self, gold: str, until: float = 0.98, progress: Progress = silent) -> Report:
         """How many answers the grouping queue needs to rebuild a gold to this B-cubed F1."""
         from storyjudge.analysis.simulation import simulate
 
-        if self.golds.get(gold).kind is not CLUSTERING:
+        if not self.golds.get(gold).kind.has_members:
             raise StoryjudgeError(f"Simulating needs a gold of stories, and {gold!r} is not one.")
         stories = self.golds.candidates(gold)
         # In the order of their ids, as in a task. The gold's own order would give its stories away.
         articles = self.articles.get(sorted(article for story in stories for article in story.article_ids))
-        return simulate(articles, stories, until, progress)
+        return Report.of(simulate(articles, stories, until, progress))
 
     def report(
         self,
@@ -273,6 +292,34 @@ class Project:
         tasks: Sequence[str] = (),
         progress: Progress = silent,
     ) -> None:
+        """With nothing named, it covers every run, task and latest gold."""
         from storyjudge.reports.page import write_report
 
-        write_report(self, Path(path), runs, golds, tasks, progress)
+        chosen_runs = list(map(self.runs.get, runs)) or self.runs.all()
+        chosen_golds = list(map(self.golds.get, golds)) or list({gold.name: gold for gold in self.golds.all()}.values())
+        planned: list[Callable[[], Result]] = []
+        for task in list(map(self.tasks.get, tasks)) or self.tasks.all():
+            planned.append(partial(self.agreement, task.name, progress=progress))
+            if task.setup.runs and task.accepting and not task.kind.scheme:
+                planned.append(partial(self.pool, task.name, progress=progress))
+        for gold in chosen_golds:
+            fitting = [run.name for run in chosen_runs if run.kind == gold.kind]
+            if len(fitting) > 1:
+                planned.append(partial(self.compare, fitting, gold.reference, progress=progress))
+            planned += [partial(self.evaluate, run, gold.reference, progress=progress) for run in fitting]
+        listings = [golds_table(chosen_golds), self.tasks.table()]
+        write_report(Path(path), self.path.stem, self.articles.count(), planned, chosen_runs, listings, progress)
+
+    def explorer(self, source: Collection) -> "Explorer":
+        """What to show of a run or a gold."""
+        from storyjudge.reports.exploring import Explorer
+
+        return Explorer(self.articles, source.kind, source.provenance.findings)
+
+    def prepare_descriptions(self) -> None:
+        """Count the words that headlines and highlights need, ahead of their first use."""
+        background(self.articles)
+
+    def cases(self, table: Table) -> Table:
+        """The items behind each row of a result's table."""
+        return cases_table(table, self.articles)

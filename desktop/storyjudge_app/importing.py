@@ -7,10 +7,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
-from storyjudge.exchange.incoming import AmbiguousPart
-from storyjudge.formats.dates import AmbiguousDates
-from storyjudge.formats.opening import stem_of
-from storyjudge.model.problems import WrongEncoding
+from storyjudge.model.dates import AmbiguousDates
+from storyjudge.model.paths import stem_of
+from storyjudge.model.problems import AmbiguousKind, AmbiguousPart, WrongEncoding
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, label, line_edit, unused_name
 from storyjudge_app.widgets.dialogs import FormDialog, ask_text
@@ -43,6 +42,8 @@ def ask_what_it_cannot_tell(shell: Shell, error: Exception, again: Callable[[dic
         option, name, offered = "date_order", "Dates", _DATE_ORDERS
     elif isinstance(error, AmbiguousPart):
         option, name, offered = "part", "Take", {part: part for part in error.parts}
+    elif isinstance(error, AmbiguousKind):
+        option, name, offered = "kind", "It holds", {kind: kind for kind in error.kinds}
     else:
         shell.fail(error)
         return

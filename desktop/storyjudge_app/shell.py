@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from storyjudge import Project, StoryjudgeError
-from storyjudge.formats.opening import suffix_of
+from storyjudge.model.paths import suffix_of
 from storyjudge_app.jobs import Job, Jobs, Lane, Work
 from storyjudge_engine.language.models import MissingModel
 

@@ -49,12 +49,10 @@ def list_articles(
     as_json: o.AsJson = False,
 ) -> None:
     """Search and list articles."""
-    from storyjudge.reports.listings import articles_table
-
     with opened(project) as p:
         selection = o.selection(search, since, until, source, lang)
         found = p.articles.select(selection, limit=limit)
-        show_table(articles_table(found), as_json)
+        show_table(p.articles.table(found), as_json)
         say(f"{len(found):,} of {p.articles.count(selection):,} shown.")
 
 

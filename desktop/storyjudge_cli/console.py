@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from storyjudge import Project, Result, Table
+    from storyjudge import Project, Report, Table
 
 _MOST_ROWS = 40
 _CLEAR_LINE = "\r\x1b[K"
@@ -83,7 +83,6 @@ def show_table(table: "Table", as_json: bool = False, most: int | None = None) -
     from rich.cells import cell_len
 
     from storyjudge.model.results import cell_text
-    from storyjudge.reports.text import is_numeric
 
     if as_json:
         show_json(table.records())
@@ -93,7 +92,7 @@ def show_table(table: "Table", as_json: bool = False, most: int | None = None) -
         *([" ".join(cell_text(cell).split()) for cell in row.cells] for row in table.rows[:most]),
     ]
     for column in range(len(table.columns)):
-        width, right = max(cell_len(line[column]) for line in lines), is_numeric(table, column)
+        width, right = max(cell_len(line[column]) for line in lines), table.is_numeric(column)
         for line in lines:
             padding = " " * (width - cell_len(line[column]))
             line[column] = padding + line[column] if right else line[column] + padding
@@ -104,7 +103,7 @@ def show_table(table: "Table", as_json: bool = False, most: int | None = None) -
         show(table.note)
 
 
-def show_result(result: "Result", as_json: bool, saves: Sequence[str] | None) -> None:
+def show_result(result: "Report", as_json: bool, saves: Sequence[str] | None) -> None:
     if as_json:
         show_json(result.to_json())
     else:

@@ -28,13 +28,25 @@ def import_gold(
     project: o.ProjectFile,
     file: o.File,
     name: o.NewName,
+    kind: o.Kind = None,
+    column: o.Columns = None,
     covers_all: Annotated[bool, Option("--covers-all", help="Articles that it does not name hold nothing.")] = False,
     encoding: o.Encoding = None,
     part: o.Part = None,
 ) -> None:
     """Import an answer key."""
     with opened(project, create=True) as p:
-        say(p.golds.import_file(file, name, encoding=encoding, covers_all=covers_all, part=part))
+        say(
+            p.golds.import_file(
+                file,
+                name,
+                kind=kind,
+                columns=o.pairs(column, "--column"),
+                encoding=encoding,
+                covers_all=covers_all,
+                part=part,
+            )
+        )
 
 
 @gold.command("export")
@@ -47,10 +59,8 @@ def export_gold(project: o.ProjectFile, name: o.GoldName, file: o.File, tool: o.
 @gold.command("list")
 def list_golds(project: o.ProjectFile, as_json: o.AsJson = False) -> None:
     """List every version of every gold."""
-    from storyjudge.reports.listings import golds_table
-
     with opened(project) as p:
-        show_table(golds_table(p.golds.all()), as_json)
+        show_table(p.golds.table(), as_json)
 
 
 @gold.command("card")

@@ -30,7 +30,7 @@ def create_task(
     judge: Annotated[list[str] | None, Option(help="A judge's name. Without any, anyone may judge.")] = None,
     overlap: Annotated[int | None, Option(help="Judges for each item; by default all.")] = None,
     way: Annotated[Literal["verdict", "form", "marking", "grouping"] | None, Option(help="How to judge.")] = None,
-    kind: Annotated[str | None, Option(help="Without a run: clustering, labels, events, places, ...")] = None,
+    kind: Annotated[str | None, Option(help="A scheme; or without a run, clustering, labels, events, ...")] = None,
     sample: Annotated[Literal["all", "top", "random", "weighted", "stratified"], Option(help="Which to take.")] = "all",
     size: Annotated[int | None, Option(help="The sample's size; for top, from each run.")] = None,
     question: Annotated[list[str] | None, Option(help="'Is it news?', 'How big? = 1..5' or 'Desk? = A, B'.")] = None,
@@ -39,6 +39,7 @@ def create_task(
     check_count: Annotated[int, Option(min=1, help="How many check items.")] = 10,
     min_articles: Annotated[int | None, Option(min=1, help="Leave out smaller candidates; 2 for stories.")] = None,
     with_empty: Annotated[bool, Option("--with-empty", help="Add blank forms where no run found anything.")] = False,
+    proposals: Annotated[bool, Option("--proposals", help="A scheme's judges start from what the runs say.")] = False,
     fresh: Annotated[bool, Option("--fresh", help="Carry over no answers from other tasks.")] = False,
     seed: Annotated[int | None, Option(min=0, max=2**31, help="Seeds sampling, assignment and order.")] = None,
     search: o.Search = "",
@@ -64,6 +65,7 @@ def create_task(
             check_count=check_count,
             min_articles=min_articles,
             with_empty=with_empty,
+            proposals=proposals,
             carry_over=not fresh,
             seed=seed,
             selection=o.selection(search, since, until, source, lang),
@@ -75,10 +77,8 @@ def create_task(
 @tasks.command("list")
 def list_tasks(project: o.ProjectFile, as_json: o.AsJson = False) -> None:
     """List the tasks."""
-    from storyjudge.reports.listings import tasks_table
-
     with opened(project) as p:
-        show_table(tasks_table(p.tasks), as_json)
+        show_table(p.tasks.table(), as_json)
 
 
 @tasks.command("progress")
@@ -137,10 +137,8 @@ def resolve_conflict(
 @tasks.command("disputes")
 def list_disputes(project: o.ProjectFile, task: o.TaskName, as_json: o.AsJson = False) -> None:
     """List the items on which the judges differ, worst first."""
-    from storyjudge.reports.listings import disputes_table
-
     with opened(project) as p:
-        show_table(disputes_table(p.tasks.ballots(task), p.articles), as_json)
+        show_table(p.tasks.disputes_table(task), as_json)
 
 
 @tasks.command("adjudicate")

@@ -11,7 +11,7 @@ from storyjudge_cli.console import TerminalProgress, opened, say, show_result, s
 def agreement(
     project: o.ProjectFile,
     task: o.TaskName,
-    question: Annotated[int, Option(help="Which question, counting from 1.")] = 1,
+    question: Annotated[str | None, Option(metavar="NUMBER_OR_NAME", help="One question or field.")] = None,
     resamples: o.Resamples = 1000,
     seed: o.Seed = 0,
     as_json: o.AsJson = False,
@@ -44,9 +44,7 @@ def evaluate(
             run, gold, beta=beta, cutoff=cutoff, resamples=resamples, seed=seed, progress=TerminalProgress()
         )
         if errors:
-            from storyjudge.reports.listings import cases_table
-
-            show_table(cases_table(result.table("errors"), p.articles), as_json)
+            show_table(p.cases(result.table("errors")), as_json)
         else:
             show_result(result, as_json, saves)
 

@@ -54,10 +54,8 @@ def detectors(detector: Annotated[str | None, Argument(metavar="[DETECTOR]")] = 
 @runs.command("list")
 def list_runs(project: o.ProjectFile, as_json: o.AsJson = False) -> None:
     """List the runs."""
-    from storyjudge.reports.listings import runs_table
-
     with opened(project) as p:
-        show_table(runs_table(p.runs.all()), as_json)
+        show_table(p.runs.table(), as_json)
 
 
 @runs.command("show")
@@ -70,11 +68,10 @@ def show_run(
 ) -> None:
     """Show a run's best candidates."""
     from storyjudge import Selection
-    from storyjudge.reports.exploring import Explorer
 
     with opened(project) as p:
         found, candidates = p.runs.get(run), p.runs.candidates(run)
-        explorer = Explorer(p.articles, found.kind, found.provenance.get("findings"))
+        explorer = p.explorer(found)
         show_table(explorer.table(explorer.matching(candidates, Selection(search))[:limit]), as_json)
         say(f"{found.kind.count(found.size)}. {explorer.summary(candidates)}")
 
@@ -88,11 +85,19 @@ def update_run(project: o.ProjectFile, run: o.RunName, name: o.NewName) -> None:
 
 @runs.command("import")
 def import_run(
-    project: o.ProjectFile, file: o.File, name: o.NewName, encoding: o.Encoding = None, part: o.Part = None
+    project: o.ProjectFile,
+    file: o.File,
+    name: o.NewName,
+    kind: o.Kind = None,
+    column: o.Columns = None,
+    encoding: o.Encoding = None,
+    part: o.Part = None,
 ) -> None:
     """Import another system's output."""
     with opened(project, create=True) as p:
-        say(p.runs.import_file(file, name, encoding=encoding, part=part))
+        say(
+            p.runs.import_file(file, name, kind=kind, columns=o.pairs(column, "--column"), encoding=encoding, part=part)
+        )
 
 
 @runs.command("export")

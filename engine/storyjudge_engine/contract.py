@@ -13,6 +13,7 @@ from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article, Candidate
 
 T = TypeVar("T")
+ANY_SCHEME = "scheme"  # As a kind: that of whichever scheme's gold the detector is given.
 
 
 class Settings(BaseModel):

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from storyjudge.formats.candidates import read_candidates
+from storyjudge.exchange.candidates import read_candidates
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.events.detector import stories_of
 from storyjudge_engine.detectors.events.extractor import Extractor, Report

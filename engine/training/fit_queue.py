@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge.formats.candidates import read_candidates
+from storyjudge.exchange.candidates import read_candidates
 from storyjudge.judging.queue.learner import Learner
 from storyjudge.judging.queue.links import Links
 from storyjudge.judging.queue.pool import Pool, pool_pairs

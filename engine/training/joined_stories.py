@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge.formats.candidates import read_candidates
+from storyjudge.exchange.candidates import read_candidates
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.terms import count_terms, tfidf
 from storyjudge_engine.text.words import words

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge.formats.candidates import read_candidates
+from storyjudge.exchange.candidates import read_candidates
 from storyjudge_engine.detectors.stories.updating import story_numbers
 from storyjudge_engine.learning.arrays import Ints, membership, unit_sparse_rows
 from storyjudge_engine.records import Article

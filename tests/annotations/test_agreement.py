@@ -7,8 +7,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
+from storyjudge.measures import coefficients as module
 from storyjudge.measures.coefficients import coefficients
-from storyjudge.measures.coefficients import coefficients as module
 from storyjudge.measures.ratings import Ratings
 from storyjudge.measures.resampling import Resampler
 

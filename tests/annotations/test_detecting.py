@@ -41,7 +41,7 @@ def test_an_update_extends_stories_and_judgments_on_the_rest_carry_over(demo, ju
 
 def test_a_setting_that_names_a_gold_is_pinned_to_its_version(demo):
     run = demo.detect("stories", "taught", {"learn_from": "model-labelled"})
-    assert run.provenance["settings"]["learn_from"] == "model-labelled@1"
+    assert run.provenance.settings["learn_from"] == "model-labelled@1"
     assert "not a fair test" in demo.evaluate("taught", "model-labelled").notes[0]
     with pytest.raises(StoryjudgeError, match="none is called 'absent'"):
         demo.detect("stories", "x", {"learn_from": "absent"})
@@ -57,7 +57,7 @@ def test_tuning_chooses_on_one_half_and_its_winner_is_a_preset(demo, sweep):
     assert trials[0]["Choosing half"]["n"] + result["held_out"].n == demo.golds.get("model-labelled").size
     assert result["gain"].low > 0
     demo.presets.save("stories", "best", result["best"])
-    assert demo.detect("stories", "tuned", preset="best").provenance["settings"]["threshold"] == 0.2
+    assert demo.detect("stories", "tuned", preset="best").provenance.settings["threshold"] == 0.2
 
 
 def test_tuning_refuses_to_show_the_detector_the_gold(demo):

@@ -15,7 +15,9 @@ TOOLS = {"label-studio": "out.json", "doccano": "out.zip", "prodigy": "out.jsonl
 
 def answers(project, task):
     ballots = project.tasks.ballots(task)
-    return {item: ballots.answers(item) for item in ballots.by_item}
+    return {
+        item: {judge: row.answer.to_json() for judge, row in rows.items()} for item, rows in ballots.by_item.items()
+    }
 
 
 @pytest.mark.parametrize("tool", TOOLS)
@@ -223,7 +225,7 @@ def test_bursts_export_as_graphs(demo, tmp_path):
 def test_a_format_without_corrections_does_not_undo_them(project, tmp_path, file):
     project.runs.add("events", EVENTS, [Candidate(("a",), {"killed": 2})], {})
     project.tasks.create("t", runs="events", judges="Ana")
-    project.tasks.session("t", "Ana").submit({"q1": "yes", "killed": 77})
+    project.tasks.session("t", "Ana").answer("Yes", killed=77)
     before = answers(project, "t")
     project.tasks.export_judgments("t", tmp_path / file)
     assert project.tasks.import_judgments(tmp_path / file, "t").already_present == 1

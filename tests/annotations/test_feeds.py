@@ -48,4 +48,4 @@ def test_each_poll_can_extend_the_latest_stories(project, server):
     project.feeds.poll()
     first = project.update_again("live")
     assert project.update_again("live") is None
-    assert (first.provenance["articles"], first.provenance["settings"]["extends"]) == (13, "live")
+    assert (first.provenance.articles, first.provenance.settings["extends"]) == (13, "live")

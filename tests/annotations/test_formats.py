@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from storyjudge import StoryjudgeError
 from storyjudge.formats.articles import Reading, read_articles
 from storyjudge.formats.columns import Columns
-from storyjudge.formats.dates import iso_time
 from storyjudge.formats.rows import read_rows
 from storyjudge.formats.writing import write_rows
 from storyjudge.model import problems
+from storyjudge.model.answers import Answer
+from storyjudge.model.dates import iso_time
 
 CLEAN = 'id,title,text,published\n007,"Flood, again",Café shut.,2024-03-31\nNA,Fire,"Two\nlines",2024-04-01\n'
 
@@ -203,7 +204,7 @@ def test_judgments_import_again_without_change_and_corrections_supersede(project
     assert project.tasks.import_judgments(tmp_path / "out.csv", "t").already_present == 4
     item = project.runs.candidate_ids("run")[0]
     assert project.tasks.import_judgments(write("fix.csv", f"item,judge,label\n{item},Ana,no\n"), "t").changed == 1
-    assert project.tasks.ballots("t").answers(item) == {"Ana": {"q1": "no"}}
+    assert project.tasks.ballots("t").answers(item) == {"Ana": Answer({"q1": "no"})}
     with pytest.raises(StoryjudgeError, match="line 2: 'maybe' is not an answer"):
         project.tasks.import_judgments(write("fix.csv", f"item,judge,label\n{item},Ana,maybe\n"), "t")
 

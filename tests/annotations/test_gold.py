@@ -22,7 +22,7 @@ def labels(project, name):
 )
 def test_rules_leave_out_what_they_cannot_settle(empty, write, rule, expected):
     empty.tasks.import_judgments(write("v.csv", VOTES), "t")
-    assert empty.golds.build("t", "g", rule).provenance["undecided"] == 4 - len(expected)
+    assert empty.golds.build("t", "g", rule).provenance.undecided == 4 - len(expected)
     assert labels(empty, "g") == expected
 
 
@@ -37,7 +37,7 @@ def test_the_default_beats_majority_in_a_noisy_crowd(empty, write, shares):
         for judge in random.sample(range(12), 5)
     ]
     empty.tasks.import_judgments(write("v.csv", [("item", "judge", "label"), *rows]), "t")
-    assert empty.golds.build("t", "auto").provenance["rule"] == "dawid-skene"
+    assert empty.golds.build("t", "auto").provenance.rule == "dawid-skene"
     empty.golds.build("t", "majority", "majority")
     right = {
         name: sum(truth[item] == label for item, label in labels(empty, name).items()) for name in ("auto", "majority")
@@ -54,7 +54,7 @@ def test_story_verdicts_become_a_clustering_and_the_adjudicator_wins(project, ju
         {"abc": ("Yes", {"members": ["a", "b"]}), "de": "No", "fgh": "No", "ijk": ("Yes", {"members": ["i", "j"]})},
     )
     judge(project, "t", "Ben", {"abc": ("Yes", {"members": ["a", "b"]}), "de": "No"})
-    assert project.golds.build("t", "g").provenance["undecided"] == 2
+    assert project.golds.build("t", "g").provenance.undecided == 2
     assert groups(project.golds.candidates("g")) == "ab c d e ij"
 
     work = project.tasks.adjudication("t", "Eve")
@@ -107,7 +107,7 @@ def test_marks_become_gold_that_knows_which_articles_were_read(project, judge, k
     judge(project, "t", "A", {"a": ("", {"spans": [leeds]}), "b": ("", {"spans": [leeds]})}, "")
     judge(project, "t", "B", {"a": ("", {"spans": [leeds]}), "b": ("", {"spans": [wide]})}, "")
     gold = project.golds.build("t", "g")
-    assert (gold.kind.name, gold.provenance["undecided"], project.golds.coverage("g").articles) == (kind, 1, ["a", "c"])
+    assert (gold.kind.name, gold.provenance.undecided, project.golds.coverage("g").articles) == (kind, 1, ["a", "c"])
     assert "Leeds" in str(project.golds.candidates("g")[0].fields)
     agreement = project.agreement("t")
     assert (agreement["exact_f1"].value, agreement["overlap_f1"].value) == (0.5, 1)
@@ -124,7 +124,7 @@ def test_groupings_are_voted_link_by_link_and_ties_wait_for_a_ruling(project, gr
     project.tasks.create("t", way="grouping")
     group(project, "A", "abc de fgh")
     group(project, "B", "abc de fg")
-    assert project.golds.build("t", "g").provenance["undecided"] == 1
+    assert project.golds.build("t", "g").provenance.undecided == 1
     assert groups(project.golds.candidates("g")) == "abc de i j k l"
     agreement = project.agreement("t")
     assert (agreement["pair_kappa"].value, agreement["modified_kappa"].value) == (pytest.approx(10 / 12), 1)

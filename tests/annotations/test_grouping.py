@@ -3,10 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from storyjudge import Article, StoryjudgeError
-from storyjudge.judging.model import Item
-from storyjudge.judging.partition import Partition
 from storyjudge.judging.queue import pool
 from storyjudge.kinds import CLUSTERING
+from storyjudge.kinds.ways.partition import Partition
+from storyjudge.model.answers import Step
+from storyjudge.model.items import Item
 
 
 def shape(bench):
@@ -74,7 +75,7 @@ def test_untouched_articles_are_not_judged_until_the_judge_finishes(project):
 def test_any_steps_leave_each_article_in_exactly_one_group(steps):
     partition = Partition([Item(id_) for id_ in "abcdef"])
     for action, articles in steps:
-        partition.apply({"do": action, "articles": articles})
+        partition.apply(Step(action, tuple(articles)))
         assert len({partition.group_of[article] for article in articles}) == 1
     assert sorted(a for group in partition.members.values() for a in group) == list("abcdef")
     assert all(article in partition.group(article) for article in "abcdef")

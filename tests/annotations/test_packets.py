@@ -36,7 +36,7 @@ def test_a_packet_holds_one_share_and_no_secrets(project, stories, judge, tmp_pa
     assert b"SECRET" not in path.read_bytes()
     assert b"987654" not in path.read_bytes()
     with Project(path) as packet:
-        assert (packet.packet_judge, packet.runs.all(), packet.tasks.ballots("t").checks) == ("Ana", [], {})
+        assert (packet.packet_judge, packet.runs.all(), packet.tasks.ballots("t").checks) == ("Ana", [], set())
         assert packet.articles.ids() == list("abcdefg")
 
 

@@ -3,13 +3,14 @@ import re
 
 import pytest
 
-from storyjudge import Figure, Result, StoryjudgeError, Table
+from storyjudge import Figure, StoryjudgeError, Table
 from storyjudge.kinds import CLUSTERING
 from storyjudge.model.results import Bars, Row
+from storyjudge.reports.report import Report
 
 AWKWARD = "=<b>$x_{ | 50% & \\"
 FIGURES = [Figure(0.5, 0.25, 0.75, 9), Figure(None, reason="no data")]
-RESULT = Result(
+RESULT = Report(
     "Title",
     "Summary",
     tables=[Table("t", "Scores", ["Run", "F1"], [Row([AWKWARD, FIGURES[0]]), Row(["b", FIGURES[1]])])],

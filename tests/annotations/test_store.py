@@ -93,7 +93,7 @@ def test_search_ignores_accents_and_finds_words_in_unspaced_text(empty, write):
 
 def test_a_run_records_how_it_was_made_and_never_changes(project):
     run = project.detect("stories", "some", selection=Selection(until="2026-03-05"))
-    assert run.provenance["selection"]["until"] == "2026-03-05"
+    assert run.provenance.selection.until == "2026-03-05"
     assert sorted(a for story in project.runs.candidates("some") for a in story.article_ids) == list("abcde")
     with pytest.raises(StoryjudgeError, match="already a run"):
         project.detect("stories", "some")

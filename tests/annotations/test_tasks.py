@@ -80,7 +80,7 @@ def test_undoing_a_changed_answer_brings_back_the_one_before(project):
     session.go(0)
     session.answer("Yes")
     session.undo()
-    assert session.earlier.answer == {"q1": "no"}
+    assert session.earlier.answer.choices == {"q1": "no"}
 
 
 def test_a_judge_sees_nothing_of_another(project, judge):
@@ -183,7 +183,7 @@ def test_check_items_have_the_fields_and_spellings_of_real_ones(project):
     project.golds.add("g", EVENTS, [event(id_, type="SHOT", injured=1) for id_ in "abcdefghijkl"], {})
     project.tasks.create("t", runs=["events"], checks="g", check_count=4, sample="top", size=2, seed=1)
     items = project.tasks.ballots("t").items.values()
-    assert sorted(item.expected or "" for item in items) == ["", "", "no", "no", "yes", "yes"]
+    assert sorted(item.expected["q1"] if item.expected else "" for item in items) == ["", "", "no", "no", "yes", "yes"]
     assert {(*sorted(item.fields), item.fields["type"]) for item in items} == {
         ("killed", "type", "victims", "weapons", "shooting")
     }

@@ -9,14 +9,14 @@ from collections import Counter
 import numpy as np
 
 from storyjudge import Candidate
-from storyjudge.evaluation.clusterings import score_clusterings
-from storyjudge.evaluation.labels import score_labels
-from storyjudge.evaluation.places import score_places
+from storyjudge.kinds.places import PLACES
+from storyjudge.kinds.scoring.labels import score_labels
+from storyjudge.kinds.scoring.stories import score_clusterings
 from storyjudge.measures.coefficients import coefficients
 from storyjudge.measures.ratings import Ratings
 from storyjudge.measures.resampling import Resampler
 from storyjudge.measures.tally import Contest
-from storyjudge.store.collections import Coverage
+from storyjudge.model.provenance import Coverage
 
 
 def rated(judges, level, shares):
@@ -78,7 +78,7 @@ def spans(random, count, resampler):
                 random.random() < 0.9
             )
     return figures(
-        score_places(Contest(found, gold, Coverage())), resampler, ["detection.precision", "detection.recall"]
+        PLACES.score(Contest(found, gold, Coverage())), resampler, ["detection.precision", "detection.recall"]
     )
 
 

@@ -20,8 +20,8 @@ from unittest.mock import patch
 
 import numpy as np
 
+from storyjudge.exchange.candidates import read_candidates
 from storyjudge.formats.articles import Reading, read_articles
-from storyjudge.formats.candidates import read_candidates
 from storyjudge_engine.contract import Context, MemoryCache
 from storyjudge_engine.detectors.events.grammar import pack
 from storyjudge_engine.detectors.events.settings import EVENTS

@@ -191,7 +191,7 @@ def test_a_grouping_dispute_can_be_settled_a_third_way(user, project):
 
 
 def marked(user):
-    return [span["surface"] for span in user.desk.panel.editor.spans]
+    return [span.surface for span in user.desk.panel.editor.spans]
 
 
 def mark(user, *words):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from storyjudge.formats.dates import iso_time
+from storyjudge.model.dates import iso_time
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.bursts.graphs import Graph, most_cohesive
 from storyjudge_engine.detectors.bursts.settings import BURSTS, instants

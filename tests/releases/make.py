@@ -67,7 +67,7 @@ def contents(project, folder):
     for task in project.tasks.all():
         found[f"task {task.name}"] = exported(project.tasks.export_judgments, task.name)
         found[f"disputes {task.name}"] = len(project.tasks.disputes(task.name))
-        found[f"agreement {task.name}"] = project.agreement(task.name, resamples=0).table().records()
+        found[f"agreement {task.name}"] = project.agreement(task.name, question=1, resamples=0).table().records()
     return found | {"feeds": [feed.url for feed in project.feeds.all()], "presets": project.presets.all("stories")}
 
 

@@ -21,12 +21,23 @@ def files(request, tmp_path):
     return tmp_path / "release"
 
 
+def essentials(value):
+    """Without what JSON may leave unsaid: empty parts, and that a span is in the text."""
+    if isinstance(value, dict):
+        return {
+            name: essentials(part)
+            for name, part in value.items()
+            if part not in ([], {}) and (name, part) != ("field", "text")
+        }
+    return list(map(essentials, value)) if isinstance(value, list) else value
+
+
 def holds(project, files, state):
     expected = json.loads((files / "expected.json").read_text(encoding="utf-8"))[state]
     found = json.loads(json.dumps(MAKE["contents"](project, files)))
     assert found.keys() == expected.keys()
     for name, value in expected.items():
-        assert found[name] == value, name
+        assert essentials(found[name]) == essentials(value), name
 
 
 @pytest.mark.parametrize("name", ["project", "crashed"])

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from storyjudge.kinds.ways.matching import MOST_JUDGES
 from storyjudge.measures.coefficients import NAMES, NO_OVERLAP, NO_VARIATION, coefficients, distinct_rows
 from storyjudge.measures.ratings import Ratings
 from storyjudge.measures.resampling import Floats, Resampler
 from storyjudge.model.results import Case, Figure, Heatmap, Row, Table
 
-MOST_JUDGES = 10
 MOST_LABELS = 30
 _ITEMS_TO_STAND_APART = 10
 

@@ -1,49 +1,23 @@
 """Evaluating one run against one gold."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
-from storyjudge.evaluation.boundaries import score_boundaries
-from storyjudge.evaluation.clusterings import score_clusterings
-from storyjudge.evaluation.events import score_events
-from storyjudge.evaluation.labels import score_labels
-from storyjudge.evaluation.places import score_places
-from storyjudge.evaluation.rankings import (
-    score_bursts,
-    score_infoboxes,
-    score_keyphrases,
-    score_list,
-    score_named_events,
-    score_relevance,
-)
-from storyjudge.kinds import LABELS, LEXICON, RELEVANCE, SOURCES, Kind
+from storyjudge.kinds import Kind
 from storyjudge.measures.resampling import Estimates, Resampler
 from storyjudge.measures.tally import Contest, Measure, Tally, lower_is_better
+from storyjudge.model.fields import Record
 from storyjudge.model.results import Bars, Case, Figure, Lines, Result, Row, Table, number
 from storyjudge.model.wording import counted
-from storyjudge.store.collections import Collections
+from storyjudge.store.collections import CollectionStore
 from storyjudge.store.database import Store
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 
-_SCORERS: dict[str, Callable[[Contest], Tally]] = {
-    "clustering": score_clusterings,
-    "labels": score_labels,
-    "events": score_events,
-    "places": score_places,
-    "keyphrases": score_keyphrases,
-    "named-events": score_named_events,
-    "bursts": score_bursts,
-    "boundaries": score_boundaries,
-    "infobox": score_infoboxes,
-    "relevance": score_relevance,
-    "lexicon": partial(score_list, LEXICON),
-    "sources": partial(score_list, SOURCES),
-}
 _PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 _CURVE_POINTS = 400
 
@@ -54,29 +28,29 @@ class Evaluator:
     def __init__(self, store: Store, gold: str, beta: float = 1.0, cutoff: int = 10) -> None:
         if not (0 < beta < 1000 and cutoff > 0):
             raise StoryjudgeError("Beta and the cut-off must be more than 0.")
-        golds, self._runs = Collections(store, "gold"), Collections(store, "run")
+        golds, self._runs = CollectionStore(store, "gold"), CollectionStore(store, "run")
         self.gold = golds.get(gold)
         self.contest = Contest([], golds.candidates(gold), golds.coverage(gold), beta, cutoff)
 
     def check_kind(self, kind: Kind, what: str) -> None:
-        if kind is not self.gold.kind:
+        if kind != self.gold.kind:
             raise StoryjudgeError(
                 f"{what} has {kind.plural}, but the gold {self.gold.name!r} has {self.gold.kind.plural}."
             )
 
     def score(self, candidates: Sequence[Candidate]) -> Tally:
-        return _SCORERS[self.gold.kind.name](replace(self.contest, found=candidates))
+        return self.gold.kind.score(replace(self.contest, found=candidates))
 
     def score_run(self, run: str) -> Tally:
         kind = self._runs.get(run).kind
         self.check_kind(kind, f"The run {run!r}")
         tally = self.score(self._runs.candidates(run))
         if tally.judged[1] and not tally.judged[0]:
-            things = "items" if kind is LABELS else "articles or candidates"
+            things = "items" if kind.is_label else "articles or candidates"
             raise StoryjudgeError(f"The run {run!r} and the gold {self.gold.name!r} have no {things} in common.")
         return tally
 
-    def leak(self, settings: dict[str, Any]) -> bool:
+    def leak(self, settings: Record) -> bool:
         """Whether a detector with these settings was shown this gold."""
         return any(
             isinstance(value, str) and value.partition("@")[0] == self.gold.name and "@" in value
@@ -84,10 +58,19 @@ class Evaluator:
         )
 
     def notes_on(self, run: str) -> list[str]:
-        shown = self.leak(self._runs.get(run).provenance.get("settings", {}))
-        return [
-            f"The run {run} was given this gold as a setting, so what it took from there is not a fair test."
-        ] * shown
+        made, notes = self._runs.get(run).provenance, []
+        if self.leak(made.settings) and made.findings.get("is_cross_validated"):
+            notes.append(f"The run {run} learnt from this gold, but each article's answer comes from a fit without it.")
+        elif self.leak(made.settings):
+            notes.append(
+                f"The run {run} was given this gold as a setting, so what it took from there is not a fair test."
+            )
+        if self.gold.provenance.proposals and run in self.gold.provenance.runs:
+            notes.append(f"The gold's judges started from the proposals of {run}, which flatters it.")
+        for what, provenance in ((f"the run {run}", made), ("the gold", self.gold.provenance)):
+            if provenance.unused_columns:
+                notes.append(f"These columns of {what} are not scored: {', '.join(provenance.unused_columns)}.")
+        return notes
 
 
 def measure_names(tally: Tally) -> dict[str, str]:
@@ -149,11 +132,11 @@ def evaluate(evaluator: Evaluator, run: str, resampler: Resampler) -> Result:
         if total
         else Figure(None, reason="the run is empty")
     )
+    spoken_for = f"The gold speaks for {judged:,} of the run's {evaluator.gold.kind.count(total)}"
     notes = [
         *evaluator.notes_on(run),
         *tally.notes,
-        f"The gold speaks for {judged:,} of the run's {evaluator.gold.kind.count(total)}"
-        f"{'; the rest are not scored' * (judged < total and evaluator.gold.kind is not RELEVANCE)}.",
+        f"{spoken_for}; the rest {tally.unjudged}." if judged < total else f"{spoken_for}.",
         f"{resampler.method} over {len(tally.units):,} {tally.unit_name}.",
     ]
     charts = [Bars("scores", "Precision, recall and F1", [m.label for m in families], bars)] * bool(families)

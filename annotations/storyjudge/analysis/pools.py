@@ -5,23 +5,22 @@ from functools import partial
 
 import numpy as np
 
-from storyjudge.judging.ballots import Ballots
-from storyjudge.judging.gold import decide
+from storyjudge.kinds.ways.ballots import Ballots
 from storyjudge.measures.resampling import Resampler
-from storyjudge.measures.rules import Rule
 from storyjudge.model.results import Bars, Case, Result, Row, Table
 from storyjudge.runs.detecting import settings_text
-from storyjudge.store.collections import Collections
+from storyjudge.store.collections import CollectionStore
+from storyjudge.store.database import Store
 from storyjudge_engine.errors import StoryjudgeError
 
 
-def judged_pool(ballots: Ballots, rule_name: str, resampler: Resampler) -> Result:
-    task, runs = ballots.task, Collections(ballots.store, "run")
-    if not task.questions or not task.questions[0].accepting:
+def judged_pool(store: Store, ballots: Ballots, rule_name: str, resampler: Resampler) -> Result:
+    task, runs = ballots.task, CollectionStore(store, "run")
+    if not task.accepting:
         raise StoryjudgeError(f"The share of yes needs a task with a yes-or-no question, and {task.name!r} has none.")
     question = task.questions[0]
-    rule = Rule.named(rule_name, ballots.votes(question))
-    decisions = decide(ballots, question, rule)
+    vote = ballots.vote(rule_name)
+    rule, decisions = vote.rule, vote.decide(question)
 
     def cases(ids: Sequence[str]) -> list[Case]:
         rejected_first = sorted(ids, key=lambda id_: decisions[id_].value in question.accepting)
@@ -32,9 +31,9 @@ def judged_pool(ballots: Ballots, rule_name: str, resampler: Resampler) -> Resul
 
     rows, shares = [], {}
     for run in runs.all():
-        ids = dict.fromkeys(runs.candidate_ids(run.name)) if run.kind is task.kind else {}
+        ids = dict.fromkeys(runs.candidate_ids(run.name)) if run.kind == task.kind else {}
         judged = [id_ for id_ in ids if id_ in decisions]
-        if judged or run.name in task.private.get("runs", []):
+        if judged or run.name in task.setup.runs:
             accepted = np.array([(decisions[id_].value in question.accepting, 1) for id_ in judged], float).reshape(
                 -1, 2
             )
@@ -52,7 +51,7 @@ def judged_pool(ballots: Ballots, rule_name: str, resampler: Resampler) -> Resul
     notes = [
         f"Rule: {rule.name}. Candidates that it leaves open count as not judged. {resampler.method} over candidates."
     ]
-    if others := [name for name in shares if name not in task.private.get("runs", [])]:
+    if others := [name for name in shares if name not in task.setup.runs]:
         notes.append(f"Not pooled, and so judged only where they match a pooled run: {', '.join(others)}.")
     return Result(
         f"The judged pool of {task.name}",

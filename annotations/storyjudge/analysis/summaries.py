@@ -42,3 +42,18 @@ def read_matches(figure: Figure, things: str) -> str:
         f"On {counted(figure.n, 'shared article')}, {figure.value:.0%} of the {things} that one judge made "
         f"were made by another too: {_verdict(figure)}."
     )
+
+
+def read_forms(whole: Figure, alphas: Mapping[str, Figure]) -> str:
+    """`whole` is the raw agreement on whole answers, and `alphas` has each question's and field's."""
+    if whole.value is None:
+        return f"Agreement cannot be measured yet: {whole.reason}."
+    start = f"The judges agree in every field {whole.value:.0%} of the time on {counted(whole.n, 'shared item')}"
+    known = {label: alpha.value for label, alpha in alphas.items() if alpha.value is not None}
+    if not known:
+        return f"{start}."
+    worst = min(known, key=known.__getitem__)
+    spread = (
+        f"runs from {known[worst]:.2f} to {max(known.values()):.2f}" if len(known) > 1 else f"is {known[worst]:.2f}"
+    )
+    return f"{start}; alpha, which discounts chance, {spread}, and for “{worst}” {_verdict(alphas[worst])}."

@@ -66,7 +66,7 @@ def tune(
     measure: str | None,
 ) -> Result:
     detector = detection.detector
-    evaluator.check_kind(detection.kind, f"The detector {detector.name}")
+    evaluator.check_kind(detection.kind(detector.configure(fixed)), f"The detector {detector.name}")
     if not vary or not all(vary.values()):
         raise StoryjudgeError("Give at least one setting to vary, with its values.")
     planned = 1 + (math.prod if sweep == "grid" else sum)(map(len, vary.values()))

@@ -1,15 +1,16 @@
 """The project's articles, with their ways in from files and out to them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import starmap
 from pathlib import Path
 
 from storyjudge.formats.articles import COLUMNS, Reading, article_row, read_articles
-from storyjudge.formats.dates import DateOrder
 from storyjudge.formats.writing import write_rows
+from storyjudge.model.dates import DateOrder
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.problems import Refusal
+from storyjudge.model.results import Row, Table
 from storyjudge.model.selection import EVERYTHING, Selection
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.backups import Backups
@@ -17,6 +18,7 @@ from storyjudge.store.intake import ImportedArticles, Intake, RowsRefused
 from storyjudge.store.search import index_new_articles
 from storyjudge_engine.errors import Cancelled
 from storyjudge_engine.progress import Progress, silent
+from storyjudge_engine.records import Article
 
 
 class Articles(ArticleStore):
@@ -50,6 +52,13 @@ class Articles(ArticleStore):
         with suppress(Cancelled):
             index_new_articles(self._store, progress)
         return counts
+
+    @staticmethod
+    def table(articles: Sequence[Article]) -> Table:
+        rows = [
+            Row([article.id, article.published, article.source, article.lang, article.headline]) for article in articles
+        ]
+        return Table("articles", "Articles", ["Id", "Published", "Source", "Language", "Headline"], rows)
 
     def export(self, path: AnyPath, selection: Selection = EVERYTHING) -> int:
         keys = self.keys(selection)

@@ -8,15 +8,18 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from storyjudge.judging.model import IMPORTED, RESTORED, Judgment
+from storyjudge.model.answers import NO_ANSWER
+from storyjudge.model.judgments import IMPORTED, RESTORED, Judgment, new_judgment
 from storyjudge.model.paths import AnyPath
+from storyjudge.model.provenance import Provenance
 from storyjudge.model.standing import by_voice, heads, standing
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.backups import BEFORE_RESTORING, Backups
-from storyjudge.store.collections import Collection, Collections
+from storyjudge.store.collections import Collection, CollectionStore
 from storyjudge.store.copying import overwrite
 from storyjudge.store.database import Store
-from storyjudge.store.judgments import JudgmentStore, new_judgment
+from storyjudge.store.judgments import JudgmentStore
+from storyjudge.store.schemes import ADD_SCHEME
 from storyjudge.store.tasks import TaskStore
 from storyjudge.tasks.merging import plan_merge, write_merge
 from storyjudge_engine.errors import StoryjudgeError
@@ -48,18 +51,20 @@ class RestorableBackups(Backups):
 def _go_back(store: Store, old: Store) -> None:
     ours, theirs = _collections(store), _collections(old)
     for key in ours.keys() - theirs.keys():
-        Collections(store, ours[key].role).remove(ours[key])
+        CollectionStore(store, ours[key].role).remove(ours[key])
     for task in TaskStore(store).all():
-        if task.private.get("imported") and not TaskStore(old).exists(task):
+        if task.setup.imported and not TaskStore(old).exists(task):
             TaskStore(store).remove_if_only_imported(task)
+    with store.writing():
+        store.connection.executemany(ADD_SCHEME, old.rows("select * from schemes"))
     renumbered = _restore_articles(store, old)
     write_merge(store, plan_merge(store, [old.path], silent))
     JudgmentStore(store).add_many(_imports_taken_back(store, old))
     for key, found in theirs.items():
         if key not in ours:
-            if renumbered and "last_article_key" in found.provenance:
+            if renumbered and found.provenance.detector:
                 found = _with_new_last_key(found, ArticleStore(store), ArticleStore(old))
-            Collections(store, found.role).copy(found, Collections(old, found.role))
+            CollectionStore(store, found.role).copy(found, CollectionStore(old, found.role))
     with store.writing():
         for table in ("feeds", "presets"):
             store.rows(f"delete from {table}")
@@ -67,12 +72,12 @@ def _go_back(store: Store, old: Store) -> None:
 
 
 def _collections(store: Store) -> dict[object, Collection]:
-    found = [*Collections(store, "run").all(), *Collections(store, "gold").all()]
+    found = [*CollectionStore(store, "run").all(), *CollectionStore(store, "gold").all()]
     return {(one.role, one.reference, one.created, one.size, repr(_without_key(one))): one for one in found}
 
 
-def _without_key(found: Collection) -> dict[str, object]:
-    return {name: value for name, value in found.provenance.items() if name != "last_article_key"}
+def _without_key(found: Collection) -> Provenance:
+    return replace(found.provenance, last_article_key=0)
 
 
 def _restore_articles(store: Store, old: Store) -> bool:
@@ -92,9 +97,9 @@ def _restore_articles(store: Store, old: Store) -> bool:
 
 def _with_new_last_key(run: Collection, ours: ArticleStore, theirs: ArticleStore) -> Collection:
     """A run names its articles by the last of their keys."""
-    last = run.provenance["last_article_key"]
+    last = run.provenance.last_article_key
     ids = [id_ for id_, key in zip(theirs.ids(), theirs.keys(), strict=True) if key <= last]
-    return replace(run, provenance={**run.provenance, "last_article_key": max(ours.keys_of(ids), default=last)})
+    return replace(run, provenance=replace(run.provenance, last_article_key=max(ours.keys_of(ids), default=last)))
 
 
 def _imports_taken_back(store: Store, old: Store) -> list[Judgment]:
@@ -109,7 +114,7 @@ def _imports_taken_back(store: Store, old: Store) -> list[Judgment]:
             since = [row for row in said if row.id not in known]
             if not since or any(row.origin not in (IMPORTED, RESTORED) for row in since):
                 continue
-            withdrawn = since[-1]._replace(status="withdrawn", answer={}, note="", seconds=None)
+            withdrawn = since[-1]._replace(status="withdrawn", answer=NO_ANSWER, note="", seconds=None)
             wanted = standing(earlier[key]) if known else [withdrawn]
             if [(row.status, row.answer) for row in wanted] != [(row.status, row.answer) for row in standing(said)]:
                 rows += [

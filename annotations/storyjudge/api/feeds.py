@@ -7,8 +7,8 @@ from threading import Event
 from urllib.parse import urlsplit
 
 from storyjudge.formats.articles import to_article
-from storyjudge.formats.dates import no_order
 from storyjudge.formats.opening import read_bytes, read_xml
+from storyjudge.model.dates import no_order
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.problems import Refusal
 from storyjudge.model.results import Row, Table

@@ -2,27 +2,32 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from storyjudge.api.collections import FiledCollections
+from storyjudge.api.collections import Collections
 from storyjudge.formats.files import write_text
-from storyjudge.gold.versions import corrected, differences
-from storyjudge.judging.ballots import Ballots
-from storyjudge.judging.gold import build_gold
-from storyjudge.kinds import CLUSTERING
+from storyjudge.gold.versions import differences
+from storyjudge.kinds.ways.ballots import Ballots
 from storyjudge.model.paths import AnyPath
-from storyjudge.model.results import Correction, Result, cell_text
+from storyjudge.model.provenance import Coverage, Provenance
+from storyjudge.model.results import Correction, Figure, Table, cell_text
 from storyjudge.reports.card import data_card
-from storyjudge.store.collections import Collection, Coverage
+from storyjudge.reports.listings import golds_table
+from storyjudge.reports.report import Report
+from storyjudge.store.collections import Collection
 from storyjudge.store.database import Store
 from storyjudge.store.tasks import TaskStore
+from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 
 
-class Golds(FiledCollections):
+class Golds(Collections):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "gold")
+
+    def table(self) -> Table:
+        return golds_table(self.all())
 
     def build(
         self, task: str, name: str, rule: str = "auto", *, question: int | None = None, progress: Progress = silent
@@ -30,37 +35,46 @@ class Golds(FiledCollections):
         """Freeze a task's judgments as gold, with all that its data card will say."""
         self.check_new_name(name)
         progress("Counting the votes")
-        ballots = Ballots(self._store, TaskStore(self._store).get(task))
-        gold = build_gold(ballots, rule, question)
-        provenance = {
-            "task": ballots.task.name,
-            "way": ballots.task.way,
-            "rule": gold.rule.name,
-            "runs": ballots.task.private.get("runs", []),
-            "questions": [f"{q.text} ({', '.join(q.labels().values())})" for q in ballots.task.questions],
-            "guidelines": ballots.task.guidelines,
-            "judges": Counter(judge for rows in ballots.by_item.values() for judge in rows),
-            "adjudicators": Counter(row.judge for row in ballots.rulings.values()),
-            "undecided": len(gold.undecided),
-            "agreement": _agreement(ballots, question or 1, progress),
-        }
+        tasks = TaskStore(self._store)
+        ballots = tasks.ballots(tasks.get(task))
+        if not ballots.by_item and not ballots.rulings:
+            raise StoryjudgeError(f"Nobody has answered anything in {ballots.task.name!r} yet.")
+        gold = ballots.gold(rule, question)
+        if not gold.candidates and not gold.coverage.articles and not gold.coverage.judged:
+            raise StoryjudgeError(f"The rule {gold.rule.name} settles nothing in {task!r}. Adjudicate, or use another.")
+        in_conflict = (
+            {conflict.item for conflict in ballots.conflicts} - ballots.rulings.keys() - ballots.by_item.keys()
+        )
+        provenance = Provenance(
+            task=ballots.task.name,
+            way=ballots.task.way,
+            rule=gold.rule.name,
+            runs=ballots.task.setup.runs,
+            proposals=ballots.task.setup.proposals,
+            questions=[f"{q.text} ({', '.join(q.labels().values())})" for q in ballots.task.questions],
+            guidelines=ballots.task.guidelines,
+            judges=Counter(judge for rows in ballots.by_item.values() for judge in rows),
+            adjudicators=Counter(row.judge for row in ballots.rulings.values()),
+            undecided=len(gold.undecided | in_conflict),
+            agreement=self._agreement(ballots, question, progress),
+        )
         return self.add(name, gold.kind, gold.candidates, provenance, gold.coverage)
 
     def correct(self, name: str, corrections: Sequence[Correction]) -> Collection:
         """Save the next version. Corrections come from the `fix` of an evaluation's cases."""
         old, before, coverage = self.get(name), self.candidates(name), self.coverage(name)
-        after = corrected(old.kind, before, corrections)
+        after = old.kind.corrected(before, corrections)
         # What was struck out has been judged, and found wrong.
-        struck = [answer for correction in corrections for answer in correction.remove if old.kind is not CLUSTERING]
+        struck = [answer for correction in corrections for answer in correction.remove if not old.kind.has_members]
         if coverage.judged is not None:
             coverage = Coverage(coverage.articles, sorted({*coverage.judged, *map(old.kind.candidate_id, struck)}))
         elif coverage.articles or not old.kind.is_ranking:
             coverage = Coverage(sorted({*coverage.articles, *(a for answer in struck for a in answer.article_ids)}))
-        provenance = {**old.provenance, "corrects": old.reference, "corrections": len(corrections)}
+        provenance = replace(old.provenance, corrects=old.reference, corrections=len(corrections))
         return self.add(old.name, old.kind, after, provenance, coverage)
 
-    def compare(self, old: str, new: str) -> Result:
-        return differences(self.get(old), self.candidates(old), self.get(new), self.candidates(new))
+    def compare(self, old: str, new: str) -> Report:
+        return Report.of(differences(self.get(old), self.candidates(old), self.get(new), self.candidates(new)))
 
     def card(self, name: str) -> str:
         """The data card, in Markdown."""
@@ -72,10 +86,12 @@ class Golds(FiledCollections):
         write_text(Path(f"{Path(path)}.card.md"), self.card(name))
         return count
 
+    def _agreement(self, ballots: Ballots, question: int | None, progress: Progress) -> dict[str, str]:
+        from storyjudge.analysis.agreement import analyse
+        from storyjudge.measures.resampling import Resampler
 
-def _agreement(ballots: Ballots, question: int, progress: Progress) -> dict[str, Any]:
-    from storyjudge.analysis.agreement import analyse
-    from storyjudge.measures.resampling import Resampler
-
-    overall = analyse(ballots, Resampler(progress=progress), question, in_detail=False).table()
-    return {str(row.cells[0]): cell_text(row.cells[1]) for row in overall.rows}
+        result = analyse(self._store, ballots, Resampler(progress=progress), question, in_detail=False)
+        figures = {str(row.cells[0]): cell_text(row.cells[1]) for row in result.table().rows}
+        for row in (row for table in result.tables if table.key == "questions" for row in table.records()):
+            figures[f"Alpha: {row['Question or field']}"] = str(Figure(**row["Alpha"]))
+        return figures

@@ -6,20 +6,26 @@ from pathlib import Path
 from typing import Any
 
 from storyjudge.exchange.exporting import export_judgments
-from storyjudge.exchange.importing import ImportedJudgments, import_judgments
-from storyjudge.gold.adjudication import Adjudication, Dispute, find_disputes
-from storyjudge.judging.ballots import Ballots
+from storyjudge.exchange.importing import import_judgments
+from storyjudge.gold.adjudication import Adjudication
 from storyjudge.judging.log import Log
-from storyjudge.judging.model import CHOSEN, Level, Task
 from storyjudge.judging.session import Session
 from storyjudge.judging.workbench import Workbench
+from storyjudge.kinds.ways.ballots import Ballots
+from storyjudge.kinds.ways.disputes import Dispute
+from storyjudge.kinds.ways.importing import ImportedJudgments
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.fields import Level
+from storyjudge.model.judgments import CHOSEN
 from storyjudge.model.labels import label_key
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.questions import renamed, with_labels
-from storyjudge.model.results import Table
+from storyjudge.model.results import Row, Table
 from storyjudge.model.wording import counted
 from storyjudge.reports.history import conflicts_table, history_table
-from storyjudge.reports.progress import dashboard
+from storyjudge.reports.listings import disputes_table
+from storyjudge.reports.progress import progress_table
+from storyjudge.store.articles import ArticleStore
 from storyjudge.store.bulk import bulk_write
 from storyjudge.store.database import Store
 from storyjudge.store.judgments import JudgmentStore
@@ -42,13 +48,17 @@ class Tasks:
     def get(self, name: str) -> Task:
         return self._tasks.get(name)
 
+    def table(self) -> Table:
+        rows = [Row([t.name, t.kind.plural, t.way, self.size(t.name), len(self.judges(t.name))]) for t in self.all()]
+        return Table("tasks", "Tasks", ["Task", "About", "Way", "Items", "Judges"], rows)
+
     def size(self, name: str) -> int:
         return len(self._tasks.item_ids(self.get(name)))
 
     def describe(self, name: str) -> str:
         task = self.get(name)
         about = f"{task.name} has {counted(self.size(name), 'item')}, judged by {task.way}."
-        if carried := task.private.get("carried_over"):
+        if carried := task.setup.carried_over:
             about += f" {counted(carried, 'answer')} from earlier tasks carried over."
         return about
 
@@ -56,7 +66,7 @@ class Tasks:
         return JudgmentStore(self._store).judges(self.get(name))
 
     def ballots(self, name: str) -> Ballots:
-        return Ballots(self._store, self.get(name))
+        return self._tasks.ballots(self.get(name))
 
     def create(self, name: str, *, progress: Progress = silent, **plan: Any) -> Task:
         """The keywords are the fields of `TaskPlan`."""
@@ -94,15 +104,15 @@ class Tasks:
         return Workbench(self._store, self.get(name), judge)
 
     def progress(self, name: str) -> Table:
-        return dashboard(self.ballots(name))
+        return progress_table(self._store, self.ballots(name))
 
     def history(self, name: str) -> Table:
         """Every answer, skip, note and undo, and whether it still stands."""
-        return history_table(self.ballots(name))
+        return history_table(self._store, self.ballots(name))
 
     def conflicts(self, name: str) -> Table:
         """A row for each answer that a judge contradicted in another copy."""
-        return conflicts_table(self.ballots(name))
+        return conflicts_table(self._store, self.ballots(name))
 
     def resolve(self, name: str, item: str, judge: str, choice: int) -> None:
         """Let one of the answers in a conflict stand. Choices count from 1, as `conflicts` lists them."""
@@ -113,14 +123,17 @@ class Tasks:
         if not 1 <= choice <= len(conflict.choices):
             raise StoryjudgeError(f"Choose from 1 to {len(conflict.choices)}.")
         kept = conflict.choices[choice - 1]
-        if ballots.task.way == "grouping" and not conflict.adjudicated:
+        if kept.answer.step:
             self.workbench(name, judge).settle(kept)
         else:
             log = Log(self._store, ballots.task, kept.judge, adjudicated=conflict.adjudicated)
             log.append(item, "answered", kept.answer, CHOSEN, kept.note, kept.seconds)
 
     def disputes(self, name: str) -> list[Dispute]:
-        return find_disputes(self.ballots(name))
+        return self.ballots(name).disputes(ArticleStore(self._store).get)
+
+    def disputes_table(self, name: str) -> Table:
+        return disputes_table(self.ballots(name), ArticleStore(self._store))
 
     def adjudication(self, name: str, adjudicator: str, disputes: list[Dispute] | None = None) -> Adjudication:
         self._refuse_in_packet()
@@ -140,7 +153,7 @@ class Tasks:
         return import_judgments(self._store, Path(path), name, level, labels, encoding, part)
 
     def export_judgments(self, name: str, path: AnyPath, format: str | None = None) -> int:
-        return export_judgments(self.ballots(name), Path(path), format)
+        return export_judgments(self._store, self.get(name), Path(path), format)
 
     def write_packets(self, name: str, folder: AnyPath, progress: Progress = silent) -> list[Path]:
         return write_packets(self._store, self.get(name), Path(folder), progress)

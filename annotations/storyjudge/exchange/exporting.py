@@ -1,78 +1,97 @@
-"""A task's judgments as our own rows. In JSON Lines they carry all that is needed to make the task again."""
+"""A task's judgments as our own rows: a table for people, or JSON Lines that can make the task again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from storyjudge.formats.columns import Row
+from storyjudge.exchange.candidates import AboutArticles
+from storyjudge.exchange.outgoing import write_judgments
+from storyjudge.formats.judgments import Rating
 from storyjudge.formats.tools.choosing import tool_for
 from storyjudge.formats.writing import is_json_lines, write_rows
-from storyjudge.judging.ballots import Ballots
-from storyjudge.judging.model import Judgment
-from storyjudge.kinds import LABELS
+from storyjudge.kinds.ways.ballots import Ballots
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.fields import Value, join_entries
+from storyjudge.store.articles import ArticleStore
+from storyjudge.store.database import Store
+from storyjudge.store.tasks import TaskStore
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-def export_judgments(ballots: Ballots, path: Path, format: str | None) -> int:
+def export_judgments(store: Store, task: Task, path: Path, format: str | None) -> int:
+    ballots, articles = TaskStore(store).ballots(task), ArticleStore(store)
     if tool := tool_for(path, format):
-        from storyjudge.exchange.outgoing import write_judgments
+        return write_judgments(path, tool, ballots, articles.get)
+    versions = TaskStore(store).scheme_versions(task)
+    if is_json_lines(path):
+        return write_rows(path, lambda: _json_rows(ballots, versions))
+    about = AboutArticles(articles, (item.article_ids for item in ballots.items.values()))
+    first = ["item", "judge", *(["label"] if task.questions or not task.fields else [])]
+    return write_rows(path, lambda: _table_rows(ballots, versions, about), first)
 
-        return write_judgments(path, tool, ballots)
-    return write_rows(path, lambda: _rows(ballots, is_json_lines(path)), ["item", "judge", "label"])
+
+def _remarks(ballots: Ballots, rating: Rating, versions: Mapping[int, int]) -> dict[str, Value]:
+    remarks = {
+        "name": rating.more.get("name"),
+        "conflict": rating.more.get("conflict"),
+        "note": rating.note,
+        "seconds": rating.seconds,
+        "adjudicated": rating.adjudicated,
+        "scheme_version": versions.get(rating.more.get("revision", -1)),
+        "time": rating.created and (_EPOCH + timedelta(microseconds=rating.created)).isoformat(),
+    }
+    if rating.item in ballots.checks and (known := ballots.items[rating.item].expected):
+        is_one_label = known.to_json().keys() == {"q1"}
+        remarks["check"] = ballots.task.questions[0].labels()[known.choices["q1"]] if is_one_label else known.to_json()
+    return {name: value for name, value in remarks.items() if value}
 
 
-def _rows(ballots: Ballots, whole: bool) -> Iterator[Row]:
+def _json_rows(ballots: Ballots, versions: Mapping[int, int]) -> Iterator[dict[str, Value]]:
     task, described = ballots.task, set[str]()
-    for row in _grouping_rows(ballots) if task.way == "grouping" else _answer_rows(ballots):
-        if whole and not described:
-            row["task"] = {
-                "kind": task.kind.name,
-                "way": task.way,
-                "questions": task.questions,
-                "guidelines": task.guidelines,
-            }
-        if (
-            whole
-            and row["item"] not in described
-            and task.kind is not LABELS
-            and (item := ballots.items.get(row["item"]))
-        ):
-            row["claim"] = {"fields": {} if task.way == "grouping" else item.fields, "shown": item.shown}
-        described.add(row["item"])
+    for rating in ballots.ratings():
+        row: dict[str, Value] = {"item": rating.item, "judge": rating.judge, "label": rating.label or None}
+        row |= _remarks(ballots, rating, versions)
+        if (answer := rating.answer.to_json()).keys() - {"q1"}:
+            row["answer"] = answer
+        item = ballots.items.get(rating.item)
+        if item and item.article_ids and task.is_item_by_item:
+            row["article_ids"] = item.article_ids
+        if item and item.id not in described and not task.kind.is_label:
+            row["claim"] = {"fields": item.fields if task.is_item_by_item else {}, "shown": item.shown()}
+        if not described:
+            row["task"] = _described(task)
+        described.add(rating.item)
         yield row
 
 
-def _grouping_rows(ballots: Ballots) -> Iterator[Row]:
-    for judge, grouping in ballots.groupings.items():
-        names, numbers = ballots.partitions[judge].names, dict[int, int]()
-        for article, group in grouping.items():
-            row = {"item": article, "judge": judge, "label": str(numbers.setdefault(group, len(numbers) + 1))}
-            yield row | ({"name": names[group]} if group in names else {})
-    yield from (_row(ruling, None, {}) for ruling in ballots.rulings.values())
-
-
-def _answer_rows(ballots: Ballots) -> Iterator[Row]:
-    labels = ballots.task.questions[0].labels() if ballots.task.questions else {}
-    rivals = {row.id: row for conflict in ballots.conflicts for row in conflict.choices}
-    for row in sorted([*ballots.standing, *rivals.values()], key=lambda row: (row.item, row.judge, row.adjudicated)):
-        if row.status != "withdrawn":
-            more = {
-                "check": labels.get(ballots.checks.get(row.item, "")),
-                "article_ids": ballots.items[row.item].article_ids,
-                "conflict": row.id in rivals,
-            }
-            yield _row(row, labels.get(row.answer.get("q1", "")), more)
-
-
-def _row(row: Judgment, label: str | None, more: Row) -> Row:
-    more = more | {
-        "note": row.note,
-        "seconds": row.seconds,
-        "adjudicated": bool(row.adjudicated),
-        "answer": row.answer if row.answer.keys() - {"q1"} else None,
-        "time": (_EPOCH + timedelta(microseconds=row.created)).isoformat(),
+def _described(task: Task) -> dict[str, Value]:
+    described: dict[str, Value] = {
+        "kind": task.kind.name,
+        "way": task.way,
+        "questions": task.questions,
+        "guidelines": task.guidelines,
     }
-    return {"item": row.item, "judge": row.judge, "label": label} | {
-        name: value for name, value in more.items() if value
-    }
+    if task.kind.scheme:
+        described |= {"scheme": task.kind.scheme.to_data(), "proposals": task.setup.proposals}
+    return described
+
+
+def _table_rows(ballots: Ballots, versions: Mapping[int, int], about: AboutArticles) -> Iterator[dict[str, Value]]:
+    """A row for each answer or, where an answer has several records or marks, for each of those."""
+    task = ballots.task
+    for rating in ballots.ratings():
+        item = ballots.items.get(rating.item)
+        if item is None:
+            continue  # A ruling on a grouping, which only JSON Lines can hold.
+        row: dict[str, Value] = {"item": item.id, "judge": rating.judge}
+        if item.article_ids:
+            row |= {"article_ids": join_entries(item.article_ids), **about.known(item.article_ids)}
+        if rating.label:
+            row["label"] = rating.label
+        row |= {q.text: q.labels()[rating.answer.choices[q.id]] for q in task.questions[1:] if rating.answer}
+        remarks = _remarks(ballots, rating, versions)
+        if isinstance(remarks.get("check"), dict):
+            remarks["check"] = "yes"
+        for details in list(task.table_rows(item, rating.answer)) or [{}]:
+            yield row | task.kind.cells(details) | remarks

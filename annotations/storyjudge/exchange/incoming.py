@@ -1,35 +1,26 @@
 """Other tools' annotations as judgments or as gold."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from storyjudge.formats.judgments import Rating
-from storyjudge.formats.opening import stem_of
 from storyjudge.formats.tools import trec
-from storyjudge.formats.tools.annotation import Annotation, Span
-from storyjudge.judging.answers import value_key
-from storyjudge.judging.marks import from_marks
-from storyjudge.judging.model import SPANS
-from storyjudge.kinds import CLUSTERING, KEYPHRASES, LABELS, NAMED_EVENTS, PLACES, Kind
-from storyjudge.model.problems import bad_line
+from storyjudge.formats.tools.annotation import Annotation, LabelledSpan
+from storyjudge.kinds import CLUSTERING, KINDS, LABELS, PLACES, Kind
+from storyjudge.kinds.clustering import STORY
+from storyjudge.model.answers import NO_ANSWER, Answer, Span
+from storyjudge.model.fields import value_key
+from storyjudge.model.paths import stem_of
+from storyjudge.model.problems import AmbiguousPart, at_line, bad_line
 from storyjudge.model.wording import choices
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.intake import digest
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
 
-SPAN_LABELS = {PLACES.name: "Place", KEYPHRASES.name: "Keyphrase", NAMED_EVENTS.name: "NamedEvent"}
-STORY = "story"  # The question whose labels are clusters.
 HEADING_GAP = "\n\n"
-
-
-class AmbiguousPart(StoryjudgeError):
-    """The file has several questions or sorts of span, and a task or a gold takes one."""
-
-    def __init__(self, message: str, parts: Sequence[str]) -> None:
-        super().__init__(message)
-        self.parts = parts
 
 
 class Incoming(NamedTuple):
@@ -38,9 +29,8 @@ class Incoming(NamedTuple):
     new_articles: Sequence[Article] = ()  # Texts that the project lacks.
 
 
-def from_annotations(
-    path: Path, annotations: Sequence[Annotation], articles: ArticleStore, part: str | None
-) -> Incoming:
+def _what_to_take(path: Path, annotations: Sequence[Annotation], part: str | None) -> tuple[Kind, str | None]:
+    """The kind that the file is read as, and the question to take. With no question, its spans are taken."""
     questions = dict.fromkeys(question for found in annotations for question in found.choices)
     parts = [*questions, *dict.fromkeys(span.label for found in annotations for span in found.spans or [])]
     if not parts:
@@ -50,17 +40,23 @@ def from_annotations(
             f"Say which question or sort of span of {path.name} to take (--part). {choices(parts)}", parts
         )
     part = part or parts[0]
-    kind = next((kind for kind in (KEYPHRASES, NAMED_EVENTS) if SPAN_LABELS[kind.name] == part), PLACES)
     if part in questions:
-        kind = CLUSTERING if part == STORY else LABELS
+        return CLUSTERING if part == STORY else LABELS, part
+    return next((kind for kind in KINDS.values() if kind.span_label == part), PLACES), None
 
+
+def from_annotations(
+    path: Path, annotations: Sequence[Annotation], articles: ArticleStore, part: str | None, wanted: Kind | None
+) -> Incoming:
+    """A scheme takes all of the file. Any other kind takes one question, or the spans with one label."""
+    kind, question = (wanted, None) if wanted and wanted.scheme else _what_to_take(path, annotations, part)
     stored = {article.id: article for article in articles.get([found.article_id for found in annotations])}
     by_text = articles.ids_of_texts(
         {found.text for found in annotations if found.article_id not in stored and not found.item}
     )
     new, ratings = {}, []
     for found in annotations:
-        if part not in questions and found.spans is None and found.choices:
+        if kind.span_label and found.spans is None and found.choices:
             continue  # Its judge was asked something else, and did not say that there is nothing to mark.
         id_ = (
             found.article_id
@@ -69,23 +65,27 @@ def from_annotations(
         )
         if id_ not in stored and found.text not in by_text and not found.item:
             new[id_] = Article(id_, text=found.text)
-        label, answer = "", {}
-        if not found.skipped and part in questions:
-            if not (label := found.choices.get(part, "")):
+        label, answer = "", NO_ANSWER
+        if not found.skipped and question:
+            if not (label := found.choices.get(question, "")):
                 continue
         elif not found.skipped:
-            article = stored.get(id_) or Article(id_, text=found.text)
-            try:
-                answer = {
-                    SPANS: [_placed(span, found.text, article) for span in found.spans or [] if span.label == part]
-                }
-            except ValueError as error:
-                raise bad_line(path, found.where, error) from None
+            with at_line(path, found.where):
+                answer = _details(kind, found, stored.get(id_) or Article(id_, text=found.text), part)
         ratings.append(Rating(found.where, found.item or id_, found.judge, label, answer, found.note, found.seconds))
     return Incoming(kind, ratings, list(new.values()))
 
 
-def _placed(span: Span, text: str, article: Article) -> dict[str, Any]:
+def _details(kind: Kind, found: Annotation, article: Article, part: str | None) -> Answer:
+    if not kind.span_label:  # Other tools join the labels of one question with +.
+        return Answer(values={name: label.replace(" + ", ";") for name, label in found.choices.items()})
+    spans = (span for span in found.spans or [] if part in (None, span.label))
+    return Answer(
+        spans=tuple(replace(_placed(one, found.text, article), values=kind.from_tool_label(one.label)) for one in spans)
+    )
+
+
+def _placed(span: LabelledSpan, text: str, article: Article) -> Span:
     """Offsets into the tool's text, as offsets into the article's title or text."""
     heading = len(article.title + HEADING_GAP) if text == article.title + HEADING_GAP + article.text else 0
     if text == article.text or (heading and span.start >= heading):
@@ -94,7 +94,7 @@ def _placed(span: Span, text: str, article: Article) -> dict[str, Any]:
         part, shift = "title", 0
     else:
         raise ValueError(f"its text is not that of the project's article {article.id}, so the spans would be misplaced")
-    return {"field": part, "start": span.start - shift, "end": span.end - shift, "surface": text[span.start : span.end]}
+    return Span(span.start - shift, span.end - shift, part, text[span.start : span.end])
 
 
 def from_qrels(path: Path, encoding: str | None) -> Incoming:
@@ -105,21 +105,8 @@ def from_qrels(path: Path, encoding: str | None) -> Incoming:
     for line in lines:
         item = line.document if line.topic == "-" else f"{line.topic} {line.document}"
         judge = stem_of(path) if line.second in ("0", "Q0") else line.second.replace("_", " ")
-        ratings.append(Rating(line.number, item, judge, "" if line.value < 0 else str(int(line.value)), {}))
+        ratings.append(Rating(line.number, item, judge, "" if line.value < 0 else str(int(line.value)), NO_ANSWER))
     return Incoming(LABELS, ratings)
-
-
-def trec_candidates(path: Path, encoding: str | None) -> list[Candidate]:
-    is_run, lines = trec.read(path, encoding)
-    found: dict[tuple[str, str], Candidate] = {}
-    for line in lines:
-        fields = {"topic": line.topic, "document": line.document}
-        if (line.topic, line.document) in found:
-            raise bad_line(path, line.number, f"{line.document} is there twice for the topic {line.topic}")
-        if is_run or line.value >= 0:
-            graded = fields if is_run else fields | {"grade": int(line.value)}
-            found[line.topic, line.document] = Candidate((line.document,), graded, line.value if is_run else None)
-    return list(found.values())
 
 
 def as_candidates(path: Path, incoming: Incoming) -> tuple[list[Candidate], list[str]]:
@@ -131,13 +118,5 @@ def as_candidates(path: Path, incoming: Incoming) -> tuple[list[Candidate], list
             if (value_key(first.label), first.answer) != (value_key(rating.label), rating.answer):
                 advice = "Import the file as judgments, and build gold from those"
                 raise bad_line(path, rating.line, f"{first.judge} and {rating.judge} differ on {rating.item}. {advice}")
-    if incoming.kind is LABELS:
-        return [Candidate((), {"item": item, "label": rating.label}) for item, rating in answers.items()], []
-    if incoming.kind is CLUSTERING:
-        stories: dict[str, list[str]] = {}
-        for item, rating in answers.items():
-            stories.setdefault(rating.label, []).append(item)
-        return [Candidate(tuple(members), details={"cluster": name}) for name, members in stories.items()], []
-    return from_marks(
-        incoming.kind, {item: [(span, {}) for span in rating.answer[SPANS]] for item, rating in answers.items()}
-    ), list(answers)
+    with at_line(path, ""):
+        return incoming.kind.from_answers(list(answers.values())), list(answers) if incoming.kind.span_label else []

@@ -1,35 +1,36 @@
 """Judgments, gold and runs for other tools."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
-from storyjudge.exchange.incoming import HEADING_GAP, SPAN_LABELS, STORY
+from storyjudge.exchange.incoming import HEADING_GAP
+from storyjudge.formats.judgments import Rating
 from storyjudge.formats.tools import trec
-from storyjudge.formats.tools.annotation import LABEL, Annotation, Span
+from storyjudge.formats.tools.annotation import Annotation, LabelledSpan
 from storyjudge.formats.tools.choosing import write_annotations
-from storyjudge.judging.ballots import Ballots
-from storyjudge.judging.marks import to_marks
-from storyjudge.judging.model import SPANS
-from storyjudge.kinds import CLUSTERING, LABELS, RELEVANCE, Kind
+from storyjudge.kinds.base import Kind, ReadArticles
+from storyjudge.kinds.ways.ballots import Ballots
+from storyjudge.kinds.ways.marking import claims_by_article, marks_in
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.answers import Span
+from storyjudge.model.items import Item
+from storyjudge.model.provenance import Gold
 from storyjudge.store.articles import ArticleStore
+from storyjudge.store.collections import Collection
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
 
 
-def _marked(
-    kind: Kind, article: Article, judge: str, marks: Iterable[Mapping[str, Any]], with_title: bool
-) -> Annotation:
+def _marked(kind: Kind, article: Article, judge: str, marks: Iterable[Span], with_title: bool) -> Annotation:
     """The title goes before the text only where a mark is in it, so that most offsets stay the article's own."""
     heading = article.title + HEADING_GAP if with_title and article.text else ""
     shifts = {"text": len(heading), "title": 0}
-    shifted = ((mark, shifts[mark.get("field", "text")]) for mark in marks)
-    spans = [Span(mark["start"] + shift, mark["end"] + shift, SPAN_LABELS[kind.name]) for mark, shift in shifted]
+    spans = [LabelledSpan(m.start + shifts[m.field], m.end + shifts[m.field], kind.tool_label(m)) for m in marks]
     return Annotation(heading + (article.text or article.title), judge, article_id=article.id, spans=spans)
 
 
-def _has_title_mark(marks: Iterable[Mapping[str, Any]]) -> bool:
-    return any(mark.get("field") == "title" for mark in marks)
+def _has_title_mark(marks: Iterable[Span]) -> bool:
+    return any(mark.field == "title" for mark in marks)
 
 
 def _labelled(item: str, articles: Sequence[Article], judge: str, choices: dict[str, str]) -> Annotation:
@@ -39,116 +40,72 @@ def _labelled(item: str, articles: Sequence[Article], judge: str, choices: dict[
     return Annotation("\n".join(article.headline for article in articles) or item, judge, item, choices=choices)
 
 
-def _of_judgments(ballots: Ballots) -> Iterator[Annotation]:
-    task, articles = ballots.task, ArticleStore(ballots.store)
-    if task.way == "grouping":
-        for judge, grouping in ballots.groupings.items():
-            for article in articles.get(list(grouping)):
-                yield _labelled(article.id, [article], judge, {STORY: str(grouping[article.id])})
-        return
-    for row in ballots.standing:
-        if row.status == "withdrawn" or row.adjudicated or row.item in ballots.checks:
+def _of_judgments(ballots: Ballots, read: ReadArticles) -> Iterator[Annotation]:
+    task = ballots.task
+    for rating in ballots.ratings():
+        if rating.adjudicated or rating.in_conflict or rating.item in ballots.checks:
             continue
-        shown = articles.get(ballots.items[row.item].article_ids)
-        if task.way == "marking":
-            everyones = (mark for answer in ballots.answers(row.item).values() for mark in answer[SPANS])
-            found = _marked(task.kind, shown[0], row.judge, row.answer.get(SPANS, []), _has_title_mark(everyones))
+        item = ballots.items[rating.item]
+        shown = read(item.article_ids)
+        if task.proposal(item).spans is None:
+            found = _labelled(item.id, shown, rating.judge, _choices(task, item, rating))
         else:
-            answers = {
-                LABEL if q.id == "q1" else q.id: q.labels()[row.answer[q.id]] for q in task.questions if row.answer
-            }
-            found = _labelled(row.item, shown, row.judge, answers)
-        found.skipped, found.seconds, found.note = row.status == "skipped", row.seconds, row.note
+            everyones = (mark for answer in ballots.answers(item.id).values() for mark in answer.spans or ())
+            found = _marked(task.kind, shown[0], rating.judge, rating.answer.spans or (), _has_title_mark(everyones))
+        found.skipped, found.seconds, found.note = not (rating.label or rating.answer), rating.seconds, rating.note
         yield found
 
 
-def _topic_and_document(item: str) -> tuple[str, str]:
-    topic, _, document = item.rpartition(" ")
-    return topic or "-", document
+def _choices(task: Task, item: Item, rating: Rating) -> dict[str, str]:
+    answer, choices = rating.answer, {task.label_name: rating.label} if rating.label else {}
+    choices |= {q.id: q.labels()[answer.choices[q.id]] for q in task.questions[1:] if answer}
+    if task.kind.scheme and not task.rejects(answer):
+        for _, labels in task.kind.tool_labels(Candidate(item.article_ids, answer.values)):
+            choices |= labels
+    return choices
 
 
-def write_judgments(path: Path, tool: str, ballots: Ballots) -> int:
+def write_judgments(path: Path, tool: str, ballots: Ballots, read: ReadArticles) -> int:
+    task = ballots.task
     if tool != "trec":
-        return write_annotations(path, tool, list(_of_judgments(ballots)))
-    if not ballots.task.questions:
-        raise StoryjudgeError(f"qrels hold grades, and a task of {ballots.task.way} has none.")
-    question, lines = ballots.task.questions[0], []
+        return write_annotations(path, tool, list(_of_judgments(ballots, read)))
+    if not task.questions:
+        raise StoryjudgeError(f"qrels hold grades, and the task {task.name!r} asks for none.")
+    question, lines = task.questions[0], []
     for item, votes in ballots.votes(question).items():
-        fields = ballots.items[item].fields
-        topic, document = (
-            (fields["topic"], fields["document"]) if ballots.task.kind is RELEVANCE else _topic_and_document(item)
-        )
+        topic, document = task.kind.topic_and_document(ballots.items[item])
         for judge, option in votes.items():
-            grade = option in question.accepting if question.accepting else trec.grade_of(question.labels()[option])
+            grade = option in task.accepting if task.accepting else trec.grade_of(question.labels()[option])
             lines.append(trec.Line(topic, judge, document, grade))
     trec.write_qrels(path, lines)
     return len(lines)
 
 
-def _of_candidates(
-    kind: Kind, name: str, candidates: Sequence[Candidate], read: Sequence[str], articles: ArticleStore
-) -> Iterator[Annotation]:
-    if kind is LABELS:
-        for found in candidates:
-            yield _labelled(found.fields["item"], articles.get(found.article_ids), name, {LABEL: found.fields["label"]})
-    elif kind is CLUSTERING:
-        for story in candidates:
-            for id_ in story.article_ids:
-                yield _labelled(id_, articles.get([id_]), name, {STORY: _cluster(story)})
-    elif kind.name in SPAN_LABELS:
-        claims: dict[str, list[Candidate]] = {id_: [] for id_ in read}
-        for found in candidates:
-            for id_ in found.article_ids:
-                claims.setdefault(id_, []).append(found)
-        if unknown := articles.unknown(claims):
-            raise StoryjudgeError(f"Spans need their texts, and the project lacks {len(unknown):,} of the articles.")
-        for article in articles.get(list(claims)):
-            marks = to_marks(kind, article, claims[article.id])
-            yield _marked(kind, article, name, marks, _has_title_mark(marks))
-    else:
-        raise StoryjudgeError(f"That format has no place for {kind.plural}. Use JSON Lines.")
+def _of_candidates(kind: Kind, name: str, contents: Gold, articles: ArticleStore) -> Iterator[Annotation]:
+    if not kind.span_label:
+        for found in contents.candidates:
+            for item, choices in kind.tool_labels(found):
+                yield _labelled(
+                    item, articles.get([item] if item in found.article_ids else found.article_ids), name, choices
+                )
+        return
+    claims = {id_: list[Candidate]() for id_ in contents.coverage.articles} | claims_by_article(contents.candidates)
+    if unknown := articles.unknown(claims):
+        raise StoryjudgeError(f"Spans need their texts, and the project lacks {len(unknown):,} of the articles.")
+    for article in articles.get(list(claims)):
+        marks = marks_in(kind, article, claims[article.id])
+        yield _marked(kind, article, name, marks, _has_title_mark(marks))
 
 
-def _cluster(story: Candidate) -> str:
-    return str(story.details.get("cluster") or CLUSTERING.candidate_id(story))
-
-
-def _trec_lines(kind: Kind, candidates: Sequence[Candidate], graded: bool) -> Iterator[trec.Line]:
-    for rank, found in enumerate(candidates):
-        score = -rank if found.score is None else found.score
-        if kind is RELEVANCE:
-            yield trec.Line(
-                found.fields["topic"], "0", found.fields["document"], found.fields.get("grade", 1) if graded else score
-            )
-        elif kind is CLUSTERING:
-            yield from (
-                trec.Line(_cluster(found), "0", id_, 1 if graded else -at) for at, id_ in enumerate(found.article_ids)
-            )
-        elif kind is LABELS:
-            topic, document = _topic_and_document(found.fields["item"])
-            yield trec.Line(
-                topic, "0", document, trec.grade_of(found.fields["label"]) if graded or found.score is None else score
-            )
-        else:
-            raise StoryjudgeError(f"TREC files have no place for {kind.plural}. Use JSON Lines.")
-
-
-def write_collection(
-    path: Path,
-    tool: str,
-    name: str,
-    kind: Kind,
-    candidates: Sequence[Candidate],
-    read: Sequence[str],
-    articles: ArticleStore,
-    *,
-    is_gold: bool,
-) -> int:
+def write_collection(path: Path, tool: str, source: Collection, contents: Gold, articles: ArticleStore) -> int:
     if tool != "trec":
-        return write_annotations(path, tool, list(_of_candidates(kind, name, candidates, read, articles)))
-    lines = list(_trec_lines(kind, candidates, is_gold))
-    if is_gold:
+        return write_annotations(path, tool, list(_of_candidates(source.kind, source.name, contents, articles)))
+    lines: list[trec.Line] = []
+    for rank, found in enumerate(contents.candidates):
+        score = -rank if found.score is None else found.score
+        lines += source.kind.trec_lines(found, None if source.role == "gold" else score)
+    if source.role == "gold":
         trec.write_qrels(path, lines)
     else:
-        trec.write_run(path, name, lines)
+        trec.write_run(path, source.name, lines)
     return len(lines)

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from storyjudge.formats.columns import Columns, Row, text_of
-from storyjudge.formats.dates import AmbiguousDates, DateOrder, iso_time, order_of, seconds
 from storyjudge.formats.news.services import unwrap
-from storyjudge.formats.opening import files_in, read_lines, suffix_of
+from storyjudge.formats.opening import files_in, read_lines
 from storyjudge.formats.rows import JSON, LINES_ABOVE_HEADER, TABLES, WORKBOOKS, NoHeader, Rows, find_header, read_rows
 from storyjudge.model import problems
+from storyjudge.model.dates import AmbiguousDates, DateOrder, iso_time, order_of, seconds
+from storyjudge.model.paths import suffix_of
 from storyjudge.model.problems import Refusal, Refuse, Where, WrongEncoding, stop_unless_harmless
 from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError

@@ -38,7 +38,7 @@ class Columns:
         return [ours_at.get(at, f"other {name}" if name in displaced else name) for at, name in enumerate(own)]
 
 
-def text_of(row: Row, name: str, *, required: bool = False) -> str:
+def text_of(row: Mapping[str, Any], name: str, *, required: bool = False) -> str:
     """A cell as trimmed text, so that the id 7 in JSON is the id 7 in CSV."""
     value = row.get(name)
     if isinstance(value, str):

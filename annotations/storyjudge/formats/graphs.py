@@ -6,7 +6,6 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from storyjudge.formats.files import write_xml
-from storyjudge.kinds import Kind
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 
@@ -19,12 +18,12 @@ _KEYS = (
 )
 
 
-def write_graphs(path: Path, kind: Kind, candidates: Sequence[Candidate], findings: Mapping[str, Any]) -> int:
+def write_graphs(path: Path, plural: str, candidates: Sequence[Candidate], findings: Mapping[str, Any]) -> int:
     """One graph with a component for each story, since most tools read only a file's first graph."""
     parts = [(found.details["edges"], found.fields) for found in candidates if "edges" in found.details]
     parts += [(findings["network"], {})] if "network" in findings else []
     if not parts:
-        raise StoryjudgeError(f"These {kind.plural} have no graphs. Runs of bursts and of sources have.")
+        raise StoryjudgeError(f"These {plural} have no graphs. Runs of bursts and of sources have.")
     root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
     root.extend(
         Element("key", {"id": name, "for": owner, "attr.name": name, "attr.type": type_})

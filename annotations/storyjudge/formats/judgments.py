@@ -11,8 +11,10 @@ import orjson
 
 from storyjudge.formats.columns import Columns, Row, text_of
 from storyjudge.formats.rows import read_rows
+from storyjudge.model.answers import NO_ANSWER, Answer, as_answer
 from storyjudge.model.labels import label_key, label_number
 from storyjudge.model.problems import Where, bad_line
+from storyjudge_engine.errors import StoryjudgeError
 
 _COLUMNS = Columns(
     "item, judge and label; or item and a column for each judge",
@@ -38,7 +40,7 @@ class Rating(NamedTuple):
     item: str
     judge: str
     label: str  # Empty for a skip.
-    answer: dict[str, Any]  # What a label cannot hold, such as unticked articles.
+    answer: Answer  # What a label cannot hold, such as unticked articles.
     note: str = ""
     seconds: float | None = None
     adjudicated: bool = False
@@ -65,8 +67,8 @@ def read_ratings(path: Path, encoding: str | None = None) -> Iterator[Rating]:
             for judge in row:
                 if judge not in _COLUMNS.names and (label := text_of(row, judge)):
                     given.setdefault(judge, set()).add(label_key(label))
-                    yield Rating(line, item, judge, label, {})
-        except ValueError as error:
+                    yield Rating(line, item, judge, label, NO_ANSWER)
+        except (ValueError, StoryjudgeError) as error:
             raise bad_line(path, line, error) from None
     # A column of dates or sources must not pass for a judge who disagrees with everyone.
     users = Counter(label for labels in given.values() for label in labels)
@@ -94,13 +96,13 @@ def _microseconds(time: str) -> int:
 def _rating(line: Where, item: str, row: Row) -> Rating:
     basics = (line, item, text_of(row, "judge", required=True), text_of(row, "label"))
     if len(row) == 3:
-        return Rating(*basics, {})
+        return Rating(*basics, NO_ANSWER)
     answer = row.get("answer")
     if isinstance(answer, str) and answer.startswith("{"):
         answer = orjson.loads(answer)
     return Rating(
         *basics,
-        answer if isinstance(answer, dict) else {},
+        as_answer(answer) if isinstance(answer, dict) else NO_ANSWER,
         text_of(row, "note"),
         label_number(text_of(row, "seconds")),
         text_of(row, "adjudicated").lower() == "true",

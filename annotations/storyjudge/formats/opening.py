@@ -16,15 +16,6 @@ from storyjudge.model.problems import Refusal, WrongEncoding, bad_line, check_ex
 from storyjudge_engine.errors import StoryjudgeError
 
 
-def suffix_of(path: Path) -> str:
-    """The extension that picks the format: .csv for NEWS.CSV.gz."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
-def stem_of(path: Path) -> str:
-    return Path(path.name.removesuffix(".gz")).stem
-
-
 @contextmanager
 def _binary(path: Path, encoding: str | None = None) -> Iterator[Any]:
     try:

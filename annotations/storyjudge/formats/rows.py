@@ -11,9 +11,10 @@ from typing import Any
 import orjson
 
 from storyjudge.formats.columns import Columns, Row
-from storyjudge.formats.opening import open_archive, read_lines, read_text, suffix_of
+from storyjudge.formats.opening import open_archive, read_lines, read_text
 from storyjudge.formats.writing import unguarded
 from storyjudge.model import problems
+from storyjudge.model.paths import suffix_of
 from storyjudge.model.problems import Refusal, Refuse, Where, bad_line, stop_unless_harmless
 from storyjudge_engine.errors import StoryjudgeError
 

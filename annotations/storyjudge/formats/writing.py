@@ -12,7 +12,7 @@ import orjson
 
 from storyjudge.formats.columns import Row
 from storyjudge.formats.files import replacing
-from storyjudge.formats.opening import suffix_of
+from storyjudge.model.paths import suffix_of
 from storyjudge_engine.errors import StoryjudgeError
 
 # Spreadsheets run a cell that starts with one of these, unless an apostrophe comes first.

@@ -1,15 +1,28 @@
 """One person's work on a task, with an undo that survives a restart."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
-from storyjudge.judging.model import CARRIED_OVER, IMPORTED, NOTE, RESTORED, UNDO, Answer, Judgment, Status, Task
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.answers import NO_ANSWER, Answer
+from storyjudge.model.judgments import (
+    CARRIED_OVER,
+    CHOSEN,
+    IMPORTED,
+    NOTE,
+    RESTORED,
+    UNDO,
+    Judgment,
+    Status,
+    later_than,
+    new_judgment,
+)
 from storyjudge.model.labels import Spellings
 from storyjudge.model.standing import heads, standing
 from storyjudge.model.wording import choices
 from storyjudge.store.database import Store
 from storyjudge.store.drafts import Draft, DraftStore
-from storyjudge.store.judgments import JudgmentStore, later_than, new_judgment
+from storyjudge.store.judgments import JudgmentStore
 from storyjudge.store.tasks import TaskStore
 from storyjudge_engine.errors import StoryjudgeError
 
@@ -44,8 +57,11 @@ class Log:
         self._clock = 0
         for row in self._judgments.of_adjudicators(task) if adjudicated else self._judgments.of_judge(task, judge):
             self._apply(row)
-        self.drafts = self._draft_store.open()
+        self.drafts = self._open_drafts()
         self._clock = max([self._clock, *(draft.created for draft in self.drafts)])
+
+    def _open_drafts(self) -> list[Draft]:
+        return [draft._replace(answer=self._task.upgraded(draft.answer)) for draft in self._draft_store.open()]
 
     def _apply(self, row: Judgment) -> None:
         if row.origin == UNDO and row.supersedes not in self._undone:
@@ -85,6 +101,13 @@ class Log:
             adjudicated=self._adjudicated,
         )
         self._clock = row.created
+        if origin in (
+            UNDO,
+            NOTE,
+            CHOSEN,
+        ):  # It only repeats an answer, which keeps the revision that it was given under.
+            same = (old.revision for old in reversed(self._by_item.get(item, [])) if old.answer == answer)
+            row = row._replace(revision=next(same, row.revision))
         return row
 
     def append(
@@ -111,15 +134,17 @@ class Log:
             rows = [*(row for row in self.history if row.id in missing), *rows]
         self._judgments.add(rows)
 
-    def draft(self, item: str) -> Mapping[str, Any] | None:
+    def draft(self, item: str) -> Draft | None:
         """The item's unfinished edits."""
-        return next((draft.content for draft in reversed(self.drafts) if draft.item == item), None)
+        return next((draft for draft in reversed(self.drafts) if draft.item == item), None)
 
     def save_draft(
-        self, item: str, content: Mapping[str, Any], *, continuing: bool = False, undoable: bool = True
+        self, item: str, answer: Answer | None, note: str | None, *, continuing: bool = False, undoable: bool = True
     ) -> None:
-        """A `continuing` edit, such as more letters of a word, is one step with the edit before it."""
-        draft = Draft(item, later_than(self._clock) if undoable else 0, content)
+        """None leaves a part as it is. A `continuing` edit, such as more letters, is one step with the edit before."""
+        last = self.draft(item) or Draft(item, 0, NO_ANSWER, "")
+        created = later_than(self._clock) if undoable else 0
+        draft = Draft(item, created, last.answer if answer is None else answer, last.note if note is None else note)
         replaced = self.drafts[-1:] if continuing and self.drafts and self.drafts[-1].item == item else []
         with self._store.writing():
             for old in replaced:
@@ -138,11 +163,11 @@ class Log:
             return None
         item = step.row.item
         rows = [self._new(item, old.status, old.answer, UNDO, old.note, old.seconds) for old in step.before]
-        rows = rows or [self._new(item, "withdrawn", {}, UNDO, "", None)]
+        rows = rows or [self._new(item, "withdrawn", NO_ANSWER, UNDO, "", None)]
         with self._store.writing():
             self._save(rows)
             self._draft_store.give_back(step.row.id)
-            drafts = self._draft_store.open()
+            drafts = self._open_drafts()
         for row in rows:
             self._apply(row)
         self.drafts = drafts
@@ -150,6 +175,6 @@ class Log:
 
     def undo_edit(self, item: str) -> None:
         """Take back the last of one item's unfinished edits."""
-        if last := next((draft for draft in reversed(self.drafts) if draft.item == item), None):
+        if last := self.draft(item):
             self._draft_store.remove(last)
             self.drafts.remove(last)

@@ -1,16 +1,17 @@
 """A judge working through their items: verdicts, forms or marking."""
 
 from collections import Counter
-from collections.abc import Mapping
+from dataclasses import replace
 from hashlib import blake2b
 from itertools import chain
 from typing import Any
 
-from storyjudge.judging.answers import complete, proposal
 from storyjudge.judging.log import Log, find_judge
-from storyjudge.judging.model import NOTE, Item, Judgment, Task
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.answers import NO_ANSWER, Answer, as_answer
+from storyjudge.model.items import Item
+from storyjudge.model.judgments import NOTE, Judgment
 from storyjudge.model.selection import oldest_first
-from storyjudge.reports.history import in_words
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.database import Store
 from storyjudge.store.drafts import Draft
@@ -23,7 +24,7 @@ class Session:
     """Every step is on disk before the session moves on. A new one starts where the judge left off."""
 
     def __init__(self, store: Store, task: Task, judge: str) -> None:
-        if task.way == "grouping":
+        if not task.is_item_by_item:
             raise StoryjudgeError(f"{task.name!r} is a grouping task. Open its workbench.")
         self.task, self.judge = task, find_judge(store, task, judge)
         self._tasks, self._articles = TaskStore(store), ArticleStore(store)
@@ -66,18 +67,18 @@ class Session:
         return self._log.standing[self.item.id] if self.item and self._log.status(self.item.id) == "conflict" else []
 
     @property
-    def draft(self) -> Mapping[str, Any]:
-        """The current item's unfinished edits: its `details`, the answers `chosen` so far, and a `note`."""
-        return (self.item and self._log.draft(self.item.id)) or {}
+    def draft(self) -> Draft | None:
+        """The current item's unfinished edits."""
+        return self._log.draft(self.item.id) if self.item else None
 
     def unfinished(self) -> list[str]:
         """The answered items that have been edited since, and not answered again."""
         found = []
         for item in self._tasks.items(self.task, list({draft.item for draft in self._log.drafts})):
-            row, draft = self._log.row(item.id), self._log.draft(item.id) or {}
-            if row and row.status == "answered":
+            row, draft = self._log.row(item.id), self._log.draft(item.id)
+            if row and draft and row.status == "answered":
                 try:
-                    same = complete(self.task, item, {**row.answer, **draft.get("details", {})}) == row.answer
+                    same = self.task.complete(item, row.answer | replace(draft.answer, choices={})) == row.answer
                 except StoryjudgeError:
                     same = False
                 if not same:
@@ -85,26 +86,27 @@ class Session:
         return found
 
     def in_words(self, row: Judgment) -> str:
-        return in_words(self.task, self.item, row, self._articles)
+        return self.task.in_words(self.item, row.answer, self._articles.in_words)
 
     def articles(self) -> list[Article]:
         """The current item's articles, oldest first."""
         return oldest_first(self._articles.get(self.item.article_ids if self.item else []))
 
-    def answer(self, *labels: str, note: str | None = None, seconds: float | None = None, **details: Any) -> None:
-        """Answer each question by its label. `details` are `members`, `spans`, `missed` or corrected fields."""
+    def answer(self, /, *labels: str, note: str | None = None, seconds: float | None = None, **details: Any) -> None:
+        """Answer each question by its label. `details` are fields, `members`, `spans`, `missed` or `events`."""
         if len(labels) != len(self.task.questions):
             raise StoryjudgeError(f"Give one label for each of the task's {len(self.task.questions)} questions.")
         chosen = {
             question.id: question.option(label).id for question, label in zip(self.task.questions, labels, strict=True)
         }
-        self.submit(details | chosen, note, seconds)
+        given = as_answer(details | chosen)
+        self.task.refuse_unknown(self._current(), given)
+        self.submit(given, note, seconds)
 
-    def submit(self, answer: Mapping[str, Any], note: str | None = None, seconds: float | None = None) -> None:
+    def submit(self, answer: Answer, note: str | None = None, seconds: float | None = None) -> None:
         """Without a note, the item keeps the one that it has."""
         item = self._current()
-        article = next(iter(self.articles()), None) if self.task.way == "marking" else None
-        whole = complete(self.task, item, answer, article)
+        whole = self.task.complete(item, answer, self._articles.get)
         self._log.append(item.id, "answered", whole, "shuffled", self._note_or_kept(note), seconds)
         self._recount(item.id)
         self._advance()
@@ -116,14 +118,15 @@ class Session:
             self.note(note)
             self._put_off.add(item.id)
         else:
-            self._log.append(item.id, "skipped", {}, "shuffled", note, seconds)
+            self._log.append(item.id, "skipped", NO_ANSWER, "shuffled", note, seconds)
         self._recount(item.id)
         self._advance()
 
     @property
     def noted(self) -> str:
         """The current item's note."""
-        return self.earlier.note if self.earlier else str(self.draft.get("note", ""))
+        latest = self.earlier or self.draft
+        return latest.note if latest else ""
 
     def _note_or_kept(self, note: str | None) -> str:
         return (self.noted if note is None else note).strip()
@@ -136,11 +139,11 @@ class Session:
         if row := self.earlier:
             self._log.append(item.id, row.status, row.answer, NOTE, text, row.seconds)
         else:
-            self.save_draft(note=text, continuing=continuing)
+            self._log.save_draft(item.id, None, text, continuing=continuing)
 
-    def save_draft(self, *, continuing: bool = False, **parts: Any) -> None:
-        """Keep edits that are not yet an answer. `parts` are those of `draft` that have changed."""
-        self._log.save_draft(self._current().id, {**self.draft, **parts}, continuing=continuing)
+    def save_draft(self, answer: Answer, *, continuing: bool = False) -> None:
+        """Keep edits that are not yet an answer."""
+        self._log.save_draft(self._current().id, answer, None, continuing=continuing)
 
     def undo(self) -> Judgment | Draft | None:
         """Take back the last answer, skip, note or edit, return it, and go to its item."""
@@ -150,10 +153,10 @@ class Session:
         self.go(self._order.index(undone.item))
         if isinstance(undone, Judgment) and not self.earlier and not self.draft:
             # The item comes back with its ticks, edits and note, so that only the slip needs mending.
-            proposed = proposal(self.task, self._current())
-            details = {name: undone.answer.get(name, value) for name, value in proposed.items()}
+            proposed = self.task.proposal(self._current())
+            details = proposed | replace(undone.answer, choices={})
             if undone.note or details != proposed:
-                self._log.save_draft(undone.item, {"details": details, "note": undone.note}, undoable=False)
+                self._log.save_draft(undone.item, details, undone.note, undoable=False)
         return undone
 
     def go(self, position: int) -> None:

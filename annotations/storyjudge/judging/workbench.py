@@ -1,15 +1,18 @@
 """A judge building their own groups, on the board and through the queue."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 from uuid import uuid4
 
-from storyjudge.judging.conflicts import grouping_conflicts, last_steps
+from storyjudge.judging.describing import Describer
 from storyjudge.judging.log import Log, find_judge
-from storyjudge.judging.model import CHOSEN, Judgment, Task
-from storyjudge.judging.partition import Partition, check_step
+from storyjudge.kinds.ways.conflicts import grouping_conflicts, last_steps
+from storyjudge.kinds.ways.partition import Partition, check_step
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.answers import Answer, Step
+from storyjudge.model.judgments import CHOSEN, Judgment
 from storyjudge.model.wording import tidy
-from storyjudge.runs.describing import Describer
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.database import Store
 from storyjudge.store.tasks import TaskStore
@@ -30,10 +33,14 @@ class Pair(NamedTuple):
     right: str
     strategy: str
 
+    @property
+    def is_conflict(self) -> bool:
+        return self.strategy == CONFLICT
+
 
 class Workbench:
     def __init__(self, store: Store, task: Task, judge: str) -> None:
-        if task.way != "grouping":
+        if task.is_item_by_item:
             raise StoryjudgeError(f"{task.name!r} is not a grouping task.")
         self.task, self.judge = task, find_judge(store, task, judge)
         self._items = TaskStore(store).items(task)
@@ -85,9 +92,8 @@ class Workbench:
     def next_pair(self) -> Pair | None:
         if self._undone_pair:
             return self._undone_pair
-        if self._conflicts:
-            left, right = self._conflicts[0].choices[0].answer["pair"]
-            return Pair(left, right, CONFLICT)
+        if self._conflicts and (step := self._conflicts[0].choices[0].answer.step):
+            return Pair(step.pair[0], step.pair[1], CONFLICT)
         offer = self.prepare().next()
         return offer and Pair(self._ids[offer.left], self._ids[offer.right], offer.strategy)
 
@@ -107,7 +113,8 @@ class Workbench:
 
     def settle(self, choice: Judgment) -> None:
         """Take one of the choices of a conflict between two copies."""
-        self._save(dict(choice.answer), CHOSEN, None)
+        assert choice.answer.step
+        self._save(choice.answer.step, CHOSEN, None)
 
     def shared_terms(self, pair: Pair) -> list[str]:
         """The rare words that the two articles share, to highlight."""
@@ -143,24 +150,25 @@ class Workbench:
 
     def undo(self) -> Judgment | None:
         undone = self._log.undo()
-        if isinstance(undone, Judgment):
+        if isinstance(undone, Judgment) and (step := undone.answer.step):
             self.partition = Partition(self._items, self._steps())
-            self._find_conflicts(always="settles" in undone.answer)
+            self._find_conflicts(always=bool(step.settles))
             self._queue_is_current, self._undone_pair = False, None
             if undone.origin.startswith("queue: "):
-                left, right = undone.answer["articles"]
+                left, right = step.articles
                 self._undone_pair = Pair(left, right, undone.origin.removeprefix("queue: "))
             return undone
         return None
 
     def _step(
-        self, action: str, articles: Sequence[str], origin: str = "board", seconds: float | None = None, **more: Any
+        self, action: str, articles: Sequence[str], origin: str = "board", seconds: float | None = None, name: str = ""
     ) -> None:
-        self._save({"do": action, "articles": list(articles), **more}, origin, seconds)
+        self._save(Step(action, tuple(articles), name), origin, seconds)
 
-    def _save(self, step: dict[str, Any], origin: str, seconds: float | None) -> None:
-        check_step(step, self._index)
-        row = self._log.append(uuid4().hex, "answered", step | {"after": self._last_steps}, origin, seconds=seconds)
+    def _save(self, step: Step, origin: str, seconds: float | None) -> None:
+        answer = Answer(step=replace(step, after=self._last_steps))
+        check_step(answer, self._index)
+        row = self._log.append(uuid4().hex, "answered", answer, origin, seconds=seconds)
         self.partition.apply(step)
-        self._last_steps, self._queue_is_current, self._undone_pair = [row.item], False, None
+        self._last_steps, self._queue_is_current, self._undone_pair = (row.item,), False, None
         self._find_conflicts()

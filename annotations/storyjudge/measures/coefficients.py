@@ -18,6 +18,10 @@ NAMES = {
     "fleiss_kappa": "Fleiss' kappa",
     "gwet_ac1": "Gwet's AC1",
 }
+LEVELS = {
+    **{level: f"at the {level} level" for level in ("nominal", "ordinal", "interval", "ratio")},
+    "sets": "by the MASI distance between sets",
+}
 NO_OVERLAP = "the judges share no items"
 NO_VARIATION = "every shared answer is the same, so chance would explain it all"
 
@@ -35,16 +39,15 @@ def coefficients(ratings: Ratings, resampler: Resampler) -> dict[str, Figure]:
     if len(ratings.judges) > 2:
         figures["cohen_kappa"] = Figure(None, n=ratings.shared, reason="it is for two judges; see each pair")
     alpha = figures["krippendorff_alpha"]
-    if alpha.value is not None and ratings.shared * len(ratings.labels) ** 2 <= _PACKAGE_CELLS:
+    if (
+        alpha.value is not None
+        and ratings.level != "sets"
+        and ratings.shared * len(ratings.labels) ** 2 <= _PACKAGE_CELLS
+    ):
         counts = ratings.counts[ratings.sizes > 1].toarray().astype(int)
         value = krippendorff.alpha(value_counts=counts, value_domain=ratings.values, level_of_measurement=ratings.level)
         figures["krippendorff_alpha"] = replace(alpha, value=float(value))
     return figures
-
-
-def _ratio_distance(one: Floats, other: Floats) -> Floats:
-    total = one + other
-    return ((one - other) / np.where(total == 0, 1, total)) ** 2
 
 
 def distinct_rows(matrix: Any) -> tuple[Any, Any]:
@@ -101,42 +104,61 @@ class _Sums:
     def formulas(self, totals: Floats) -> dict[str, Floats]:
         part = {name: totals[:, columns] for name, columns in self._columns.items()}
         items, shared, agreement, agreeing = part["basics"].T
-        observed, shares = agreement / shared, part["shares"] / items[:, None]
-        varied = (part["pairable"] > 0).sum(axis=1) > 1
-
-        def beyond(chance: Floats) -> Floats:
-            return np.asarray((observed - chance) / (1 - chance))
-
+        observed, pairable = agreement / shared, part["pairable"]
+        varied = (pairable > 0).sum(axis=1) > 1
         cohen = np.full(len(totals), np.nan)
         if part["first"].shape[1]:
-            cohen = beyond((part["first"] * (part["pairable"] - part["first"])).sum(axis=1) / shared**2)
+            cohen = cohen_kappa(observed, part["first"] / shared[:, None], (pairable - part["first"]) / shared[:, None])
+        alpha = krippendorff_alpha(*self._disagreements(part, agreeing), pairable.sum(axis=1))
         return {
-            "krippendorff_alpha": np.where(varied, self._alpha(part, agreeing), np.nan),
+            "krippendorff_alpha": np.where(varied, alpha, np.nan),
             "percent_agreement": observed,
             "cohen_kappa": np.where(varied, cohen, np.nan),
-            "fleiss_kappa": np.where(varied, beyond((part["shared shares"] ** 2).sum(axis=1) / shared**2), np.nan),
-            "gwet_ac1": beyond((shares * (1 - shares)).sum(axis=1) / np.float64(shares.shape[1] - 1)),
+            "fleiss_kappa": np.where(varied, fleiss_kappa(observed, part["shared shares"] / shared[:, None]), np.nan),
+            "gwet_ac1": gwet_ac1(observed, part["shares"] / items[:, None]),
         }
 
-    def _alpha(self, part: dict[str, Floats], agreeing: Floats) -> Floats:
-        given, values = part["pairable"], self._ratings.values
+    def _disagreements(self, part: dict[str, Floats], agreeing: Floats) -> tuple[Floats, Floats]:
+        """The summed distances between the answers to one item, and between all answers."""
+        given, ratings = part["pairable"], self._ratings
         total = given.sum(axis=1)
-        if self._ratings.level == "nominal":
-            observed, expected = total - agreeing, total**2 - (given**2).sum(axis=1)
-        elif self._ratings.level == "ratio" and values is not None:
-            observed = part["clashes"] @ _ratio_distance(values[self._low], values[self._high])
-            expected = sum(
-                (
-                    given[:, at : at + _ROWS_AT_ONCE]
-                    * (given @ _ratio_distance(values[:, None], values[at : at + _ROWS_AT_ONCE]))
-                ).sum(axis=1)
-                for at in range(0, len(values), _ROWS_AT_ONCE)
-            )
-        else:
-            # Ordinal distance is interval distance between mid-ranks, and its expectation is a variance.
-            points = given.cumsum(axis=1) - given / 2 if values is None else np.broadcast_to(values, given.shape)
-            observed = (part["clashes"] * (points[:, self._low] - points[:, self._high]) ** 2).sum(axis=1)
-            mean = (given * points).sum(axis=1) / total
-            expected = 2 * total * (given * (points - mean[:, None]) ** 2).sum(axis=1)
-        alpha: Floats = 1 - (total - 1) * observed / expected
-        return alpha
+        if ratings.level == "nominal":
+            return total - agreeing, total**2 - (given**2).sum(axis=1)
+        if ratings.level in ("ratio", "sets"):
+            labels, expected = np.arange(len(ratings.labels)), np.zeros(len(given))
+            for some in np.array_split(labels, 1 + len(labels) // _ROWS_AT_ONCE):
+                expected += (given[:, some] * (given @ ratings.distances(labels[:, None], some[None, :]))).sum(axis=1)
+            return part["clashes"] @ ratings.distances(self._low, self._high), expected
+        # Ordinal distance is interval distance between mid-ranks, and its expectation is a variance.
+        ranks = given.cumsum(axis=1) - given / 2
+        points = ranks if ratings.values is None else np.broadcast_to(ratings.values, given.shape)
+        observed = (part["clashes"] * (points[:, self._low] - points[:, self._high]) ** 2).sum(axis=1)
+        mean = (given * points).sum(axis=1) / total
+        return observed, 2 * total * (given * (points - mean[:, None]) ** 2).sum(axis=1)
+
+
+# Each takes a row for each resample. `observed` is the raw agreement, and shares are of the labels.
+
+
+def _beyond_chance(observed: Floats, chance: Floats) -> Floats:
+    return np.asarray((observed - chance) / (1 - chance))
+
+
+def cohen_kappa(observed: Floats, first_shares: Floats, second_shares: Floats) -> Floats:
+    """Cohen 1960: by chance, each of two judges gives labels in their own proportions."""
+    return _beyond_chance(observed, (first_shares * second_shares).sum(axis=1))
+
+
+def fleiss_kappa(observed: Floats, shares: Floats) -> Floats:
+    """Fleiss 1971: by chance, all judges give labels in the same proportions."""
+    return _beyond_chance(observed, (shares**2).sum(axis=1))
+
+
+def gwet_ac1(observed: Floats, shares: Floats) -> Floats:
+    """Gwet 2008: chance agreement falls, not rises, when one label dominates."""
+    return _beyond_chance(observed, (shares * (1 - shares)).sum(axis=1) / np.float64(shares.shape[1] - 1))
+
+
+def krippendorff_alpha(observed: Floats, expected: Floats, answers: Floats) -> Floats:
+    """Krippendorff 2011, Computing Krippendorff's Alpha-Reliability: from the two summed disagreements."""
+    return 1 - (answers - 1) * observed / expected

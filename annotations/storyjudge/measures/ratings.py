@@ -1,6 +1,6 @@
 """One question's answers as arrays."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from storyjudge.judging.model import Level
 from storyjudge.measures.resampling import Floats, Integers
+from storyjudge.model.fields import Level
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Ratings:
         cls,
         answers: Iterable[tuple[Hashable, str, Hashable]],
         level: Level = "nominal",
-        scale: dict[Any, float | None] | None = None,
+        scale: Mapping[Any, float | None] | None = None,
     ) -> "Ratings":
         """From (item, judge, label), with each item's answers together. `scale` orders the labels and values them."""
         items, judges, labels = tuple(zip(*answers, strict=True)) or ((), (), ())
@@ -60,6 +60,24 @@ class Ratings:
         """The number of items with at least two answers."""
         return int((self.sizes > 1).sum())
 
+    def distances(self, one: Integers, other: Integers) -> Floats:
+        """Between each label of one array and its like in the other, at the levels that have no shorter formula."""
+        if self.values is not None:
+            return ratio_distance(self.values[one], self.values[other])
+        sizes = np.diff(self._entries.indptr)
+        if one.ndim == 1:
+            shared = self._entries[one].multiply(self._entries[other]).sum(axis=1)
+        else:  # A column against a row.
+            shared = (self._entries[one.ravel()] @ self._entries[other.ravel()].T).toarray()
+        return masi_distance(shared, sizes[one], sizes[other])
+
+    @cached_property
+    def _entries(self) -> Any:
+        """Which entries each label has, where labels are sets."""
+        columns: dict[Hashable, int] = {}
+        indices = [columns.setdefault(entry, len(columns)) for label in self.labels for entry in label]
+        return sparse.csr_array((np.ones(len(indices)), indices, np.cumsum([0, *map(len, self.labels)])))
+
     def between(self, first: int, second: int) -> "Ratings":
         """Two judges' answers to the items that both judged."""
         theirs = (self.judge == first) | (self.judge == second)
@@ -73,3 +91,17 @@ class Ratings:
             self.level,
             None if self.values is None else self.values[labels],
         )
+
+
+def ratio_distance(one: Floats, other: Floats) -> Floats:
+    """Krippendorff's, for amounts of 0 or more."""
+    total = one + other
+    return ((one - other) / np.where(total == 0, 1, total)) ** 2
+
+
+def masi_distance(shared: Any, one_size: Any, other_size: Any) -> Floats:
+    """Between two sets (Passonneau 2006): 1 less their Jaccard index, weighted by whether one holds the other."""
+    union = one_size + other_size - shared
+    monotonicity = np.select([shared == union, shared == np.minimum(one_size, other_size)], [1, 2 / 3], 1 / 3)
+    distance: Floats = 1 - shared / union * monotonicity
+    return distance

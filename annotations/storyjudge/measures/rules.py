@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from storyjudge.judging.model import Question
+from storyjudge.model.questions import Question
 from storyjudge_engine.errors import StoryjudgeError
 
 RULES = ("auto", "majority", "at-least-K", "unanimous", "dawid-skene")

@@ -1,6 +1,16 @@
 """The names of files."""
 
 from os import PathLike
+from pathlib import Path
 
 AnyPath = str | PathLike[str]
 SUFFIX = ".storyjudge"
+
+
+def suffix_of(path: Path) -> str:
+    """The extension that picks the format: .csv for NEWS.CSV.gz."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def stem_of(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem

@@ -1,6 +1,6 @@
 """What can be wrong with a file, and the limits beyond which one is refused."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -54,3 +54,19 @@ def at_line(path: Path, where: Where) -> Iterator[None]:
 def check_expansion(path: Path, unpacked_bytes: int) -> None:
     if unpacked_bytes > EXPANSION_ALLOWANCE_BYTES and unpacked_bytes > MAX_EXPANSION * path.stat().st_size:
         raise bad_line(path, "", f"it unpacks to more than {MAX_EXPANSION} times its size, which news never does")
+
+
+class AmbiguousPart(StoryjudgeError):
+    """The file has several questions or sorts of span, and a task or a gold takes one."""
+
+    def __init__(self, message: str, parts: Sequence[str]) -> None:
+        super().__init__(message)
+        self.parts = parts
+
+
+class AmbiguousKind(StoryjudgeError):
+    """The file's columns fit several kinds equally well."""
+
+    def __init__(self, message: str, kinds: Sequence[str]) -> None:
+        super().__init__(message)
+        self.kinds = kinds

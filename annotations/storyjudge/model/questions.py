@@ -1,15 +1,58 @@
-"""Making questions, and changing their labels without losing answers."""
+"""Questions, and changing their labels without losing answers."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
-from storyjudge.judging.model import Level, Option, Question
+from storyjudge.model.fields import Level
 from storyjudge.model.labels import label_key, label_number
-from storyjudge.model.wording import tidy
+from storyjudge.model.wording import choices, tidy
 from storyjudge_engine.errors import StoryjudgeError
 
 _SCALE = re.compile(r"(\d{1,2}) ?\.\. ?(\d{1,2})")
+
+
+@dataclass(frozen=True)
+class Option:
+    id: str  # What judgments store. It survives renaming.
+    label: str
+    accepts: bool = False  # Whether this answer makes the candidate gold.
+    value: float | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    text: str
+    options: tuple[Option, ...]
+    level: Level = "nominal"
+
+    @property
+    def accepting(self) -> set[str]:
+        return {option.id for option in self.options if option.accepts}
+
+    def option(self, label: str) -> Option:
+        for option in self.options:
+            if label_key(option.label) == label_key(label):
+                return option
+        known = choices(option.label for option in self.options)
+        raise StoryjudgeError(f"{label!r} is not an answer to “{self.text}” {known}")
+
+    def option_for(self, *, accepts: bool) -> Option:
+        """Plain yes, or plain no, under whatever names they now have."""
+        fitting = [option for option in self.options if option.accepts == accepts]
+        return next((option for option in fitting if option.id in ("yes", "no")), fitting[0])
+
+    def distance(self, one: str, other: str) -> float:
+        """Between two options, by their ids: 1 at most, and less for neighbours on a scale."""
+        if one == other or self.level == "nominal":
+            return float(one != other)
+        ids = [option.id for option in self.options]
+        return abs(ids.index(one) - ids.index(other)) / (len(ids) - 1)
+
+    def labels(self) -> dict[str, str]:
+        return {option.id: option.label for option in self.options}
 
 
 def make_question(position: int, text: str, labels: Iterable[str], level: Level = "nominal") -> Question:
@@ -79,3 +122,10 @@ def _free_label(label: str, taken: set[str]) -> str:
     if key in taken:
         raise StoryjudgeError(f"The question already has the label {tidy(label)!r}.")
     return key
+
+
+def questions_from(stored: Sequence[Any]) -> tuple[Question, ...]:
+    return tuple(
+        Question(**question | {"options": tuple(Option(**option) for option in question["options"])})
+        for question in stored
+    )

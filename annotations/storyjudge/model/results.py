@@ -1,17 +1,15 @@
 """Results as plain values, which the window, the terminal and the report each show in their own way."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from os import PathLike
-from pathlib import Path
+from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
+from storyjudge.model.answers import Span
 from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.records import Candidate
+from storyjudge_engine.records import Article, Candidate
 
 T = TypeVar("T")
-CHART_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 @dataclass(frozen=True)
@@ -53,8 +51,13 @@ class Case:
     title: str
     detail: str = ""
     articles: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    marks: Sequence[Mapping[str, Any]] = ()  # Spans to highlight: article_id, start, end.
+    marks: Sequence[Span] = ()  # To highlight.
     fix: "Correction | None" = None  # What would change in the gold if the run were right.
+
+    def heading(self, read: Callable[[Sequence[str]], Sequence[Article]]) -> str:
+        """A case without a title of its own goes by its first article."""
+        first = [ids[0] for ids in self.articles.values() if ids][:1]
+        return self.title or next((article.headline for article in read(first)), "".join(first))
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,9 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Row]
     note: str = ""
+
+    def is_numeric(self, column: int) -> bool:
+        return any(isinstance(row.cells[column], Figure | int | float) for row in self.rows)
 
     def records(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, map(plain, row.cells), strict=True)) for row in self.rows]
@@ -136,20 +142,6 @@ class Result:
     def chart(self, key: str | None = None) -> Chart:
         return _keyed({chart.key: chart for chart in self.charts}, key, "chart")
 
-    def save(self, path: str | PathLike[str], key: str | None = None) -> None:
-        """Save a table (.csv, .md, .tex) or a chart (.png, .svg, .pdf)."""
-        if Path(path).suffix.lower() in CHART_SUFFIXES:
-            from storyjudge.reports.charts import save_chart
-
-            save_chart(self.chart(key), path)
-        else:
-            from storyjudge.reports.text import save_table
-
-            table = self.table(key)
-            # In a paper, the caption must say what was measured and what the brackets are.
-            caption = " ".join(filter(None, [f"{self.title}: {table.title.lower()}.", table.note, *self.notes[-1:]]))
-            save_table(replace(table, title=caption), path)
-
     def to_json(self) -> dict[str, Any]:
         tables = {table.key: table.records() for table in self.tables}
         return {**plain(self.figures), "summary": self.summary, "notes": self.notes, "tables": tables}
@@ -168,3 +160,6 @@ def plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: plain(inner) for name, inner in value.items()}
     return list(map(plain, value)) if isinstance(value, list) else value
+
+
+CHART_SUFFIXES = (".png", ".svg", ".pdf")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from storyjudge.judging.model import NOTE, UNDO, Judgment
+from storyjudge.model.judgments import NOTE, UNDO, Judgment
 
 Voice = tuple[str, str | None]  # An item and a judge. Adjudicators share one voice, under None.
 

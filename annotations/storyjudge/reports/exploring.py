@@ -7,12 +7,15 @@ from datetime import datetime
 from heapq import nlargest
 from typing import Any, NamedTuple
 
-from storyjudge.kinds import BOUNDARIES, CLUSTERING, PLACES, Kind
+from storyjudge.judging.describing import Describer
+from storyjudge.kinds import Kind
+from storyjudge.kinds.named_events import period_in_words
 from storyjudge.model.results import Cell, Lines, Row, Table, cell_text
 from storyjudge.model.selection import Selection
-from storyjudge.runs.describing import Describer
+from storyjudge.reports.maps.points import map_points
 from storyjudge.store.articles import ArticleStore
 from storyjudge_engine.detectors.stories.coverage import story_coverage
+from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Candidate
 from storyjudge_engine.text.dates import to_datetime
 
@@ -25,21 +28,6 @@ _DETAILS = {
     "released": "Released",
     "meaning": "In words",
 }
-# The list's columns after the headline, with their widths in characters. A name in lower case is a field or a detail.
-_COLUMNS: dict[str, dict[str, int]] = {
-    "clustering": {"Articles": 6, "Sources": 6, "First day": 10, "Key terms": 17},
-    "events": {"type": 11, "date": 10, "place": 13, "killed": 5, "injured": 5},
-    "labels": {"label": 8, "Score": 6},
-    "places": {"place": 30, "Score": 6},
-    "keyphrases": {"keyphrases": 45},
-    "named-events": {"support": 7, "category": 14, "type": 10},
-    "bursts": {"start": 16, "Articles": 6, "Score": 6},
-    "boundaries": {"First day": 10, "Score": 6},
-    "infobox": {"type": 11, "role": 18, "subject": 20},
-    "sources": {"query": 16, "Score": 6, "related": 28},
-    "relevance": {"topic": 14, "grade": 5, "Score": 7},
-    "lexicon": {"meaning": 24, "category": 12, "lang": 8, "Score": 6},
-}
 
 
 class Overview(NamedTuple):
@@ -48,7 +36,7 @@ class Overview(NamedTuple):
     sources: list[str]  # The busiest first.
     first: str
     last: str
-    terms: list[str]
+    terms: Sequence[str]
 
     @property
     def days(self) -> str:
@@ -71,15 +59,10 @@ class Track(NamedTuple):
     times: list[float]
 
 
-def _in_words(entry: object) -> str:
-    """A duration is {"from": month, "to": month}."""
-    return " to ".join(dict.fromkeys(map(str, entry.values()))) if isinstance(entry, dict) else str(entry)
-
-
 def _shown_details(details: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
     for name, label in _DETAILS.items():
         if value := details.get(name):
-            yield name, label, ", ".join(map(_in_words, value)) if isinstance(value, list) else cell_text(value)
+            yield name, label, ", ".join(map(period_in_words, value)) if isinstance(value, list) else cell_text(value)
     if isinstance(figures := details.get("figures"), dict):
         yield from ((name, name.capitalize(), cell_text(value)) for name, value in figures.items())
 
@@ -90,6 +73,10 @@ class Explorer:
     def __init__(self, articles: ArticleStore, kind: Kind, findings: Mapping[str, Any] | None = None) -> None:
         self._articles, self._describer, self.kind = articles, Describer(articles), kind
         self.findings = findings or {}
+
+    def on(self, articles: ArticleStore) -> "Explorer":
+        """For another thread, which has its own connection."""
+        return Explorer(articles, self.kind, self.findings)
 
     def summary(self, candidates: Sequence[Candidate]) -> str:
         """What the detector found about the run as a whole."""
@@ -123,7 +110,7 @@ class Explorer:
 
     def chart(self, candidate: Candidate) -> Lines | None:
         """How the coverage grew, if it spans more than one moment."""
-        if self.kind is BOUNDARIES and "story" in candidate.details:
+        if {"story", "curve", "turns"} <= candidate.details.keys():
             return self._boundary_chart(candidate)
         if isinstance(months := candidate.details.get("months"), dict):
             bars = [datetime.fromisoformat(f"{month}-15") for month in months], list(months.values())
@@ -158,19 +145,17 @@ class Explorer:
         )
 
     def infobox(self, candidate: Candidate) -> list[Fact]:
-        sure, differing = candidate.details.get("confidence"), self.kind.disagreements(candidate.details)
+        sure, differing = candidate.details.get("confidence"), self.kind.disagreements(candidate)
         sure = sure if isinstance(sure, dict) else {}
         return [
             Fact(field.name, field.label, text, sure.get(field.name), differing.get(field.name, ""))
-            for field in self.kind.fields
-            if field.editable and (text := field.show(candidate.fields.get(field.name)))
-            if field.name not in (*self.kind.titled_by, "lat", "lon") or self.kind is PLACES
+            for field in self.kind.listed_fields
+            if (text := field.show(candidate.fields.get(field.name)))
         ] + [Fact(name, label, text, None, "") for name, label, text in _shown_details(candidate.details)]
 
     def matching(self, candidates: Sequence[Candidate], selection: Selection) -> Sequence[Candidate]:
         """Those with an article in the selection, and stories largest first. A name must itself have the words."""
-        if self.kind is CLUSTERING:
-            candidates = sorted(candidates, key=lambda story: -len(story.article_ids))
+        candidates = self.kind.in_order(candidates)
         if not (terms := [term.casefold().rstrip("*") for term in selection.terms()]):
             return candidates
         if self.kind.titled_by:
@@ -181,16 +166,23 @@ class Explorer:
     def columns(self) -> dict[str, int]:
         labels = _DETAILS | {field.name: field.label for field in self.kind.fields}
         first = labels[self.kind.titled_by[0]] if self.kind.titled_by else "Headline"
-        return {first: 0} | {labels.get(name, name): width for name, width in _COLUMNS[self.kind.name].items()}
+        return {first: 0} | {labels.get(name, name): width for name, width in self.kind.columns.items()}
 
     def cells(self, candidate: Candidate, overview: Overview) -> list[Cell]:
         known: dict[str, Cell] = {name: text for name, _, text in _shown_details(candidate.details)}
         for field in self.kind.fields:
             value = candidate.fields.get(field.name)
-            known[field.name] = value if field.type == "count" else field.show(value)
+            known[field.name] = value if type(value) is int else field.show(value)
         known |= {"Articles": overview.size, "Sources": len(overview.sources), "First day": overview.first}
         known |= {"Key terms": ", ".join(overview.terms), "Score": candidate.score}
-        return [overview.title, *map(known.get, _COLUMNS[self.kind.name])]
+        return [overview.title, *map(known.get, self.kind.columns)]
+
+    def map_page(self, candidates: Sequence[Candidate], progress: Progress, *, dark: bool) -> str:
+        """The map as HTML, for the window."""
+        from storyjudge.reports.maps.page import map_page
+
+        points = map_points(self._articles, self.kind, candidates) if candidates else []
+        return map_page(points, progress, dark=dark, embedded=True)
 
     def table(self, candidates: Sequence[Candidate]) -> Table:
         rows = [Row(self.cells(candidate, self.overview(candidate))) for candidate in candidates]

@@ -31,10 +31,6 @@ def latex_text(text: str) -> str:
     return "{}" + escaped if escaped.startswith(("[", "*")) else escaped  # Either would extend the \\ before it.
 
 
-def is_numeric(table: Table, column: int) -> bool:
-    return any(isinstance(row.cells[column], Figure | int | float) for row in table.rows)
-
-
 def _lines(table: Table, escape: Callable[[str], str]) -> list[list[str]]:
     return [
         [escape(cell_text(cell)) for cell in cells] for cells in (table.columns, *(row.cells for row in table.rows))
@@ -43,13 +39,13 @@ def _lines(table: Table, escape: Callable[[str], str]) -> list[list[str]]:
 
 def to_markdown(table: Table) -> str:
     header, *rows = _lines(table, markdown_text)
-    rule = ["---:" if is_numeric(table, column) else "---" for column in range(len(header))]
+    rule = ["---:" if table.is_numeric(column) else "---" for column in range(len(header))]
     return "".join(f"| {' | '.join(cells)} |\n" for cells in (header, rule, *rows))
 
 
 def to_latex(table: Table) -> str:
     header, *rows = (" & ".join(cells) + r" \\" for cells in _lines(table, latex_text))
-    alignment = "".join("r" if is_numeric(table, column) else "l" for column in range(len(table.columns)))
+    alignment = "".join("r" if table.is_numeric(column) else "l" for column in range(len(table.columns)))
     lines = [
         r"% Needs \usepackage{booktabs}",
         *(

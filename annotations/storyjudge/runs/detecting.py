@@ -3,21 +3,23 @@
 import time
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
-from storyjudge.kinds import find_kind
+from storyjudge.kinds import KINDS
+from storyjudge.kinds.base import Kind
+from storyjudge.model.provenance import Provenance, Role
 from storyjudge.model.selection import Selection
 from storyjudge.model.wording import choices
 from storyjudge.runs.workspace import Workspace
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.cache import StoredCache
-from storyjudge.store.collections import Collection, Collections, Role
+from storyjudge.store.collections import Collection, CollectionStore
 from storyjudge.store.database import Store
+from storyjudge.store.schemes import SchemeStore
 from storyjudge.store.streaming import StreamedArticles
-from storyjudge_engine.contract import Context, Names, Settings
+from storyjudge_engine.contract import ANY_SCHEME, Context, Names, Settings
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.parallel.workers import Workers
 from storyjudge_engine.progress import Progress
@@ -25,10 +27,15 @@ from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.registry import DETECTORS, find_detector
 
 
+def is_of(kind: Kind, named: str) -> bool:
+    """Whether it is the kind that a detector names."""
+    return kind.scheme is not None if named == ANY_SCHEME else kind.name == named
+
+
 def fitting_sources(store: Store, wanted: Names) -> list[Collection]:
     """What a setting may name. Of a run and a gold with one name, the run comes last, and wins."""
     roles: tuple[Role, ...] = ("gold", "run") if wanted.role == "run or gold" else (wanted.role,)
-    return [found for role in roles for found in Collections(store, role).all() if found.kind.name == wanted.kind]
+    return [found for role in roles for found in CollectionStore(store, role).all() if is_of(found.kind, wanted.kind)]
 
 
 class Detection:
@@ -46,7 +53,6 @@ class Detection:
         self._store, self._selection, self._workspace = store, selection, workspace
         self._last_key = up_to_key or ArticleStore(store).last_key()
         self.detector = find_detector(detector)
-        self.kind = find_kind(self.detector.kind)
         self.workers, self.cache = workers, StoredCache(store)
         self._findings: dict[str, Any] = {}
 
@@ -71,31 +77,43 @@ class Detection:
         progress("Loading articles")
         articles = self.articles
         context = Context(progress, named, self._workspace.memory, self.cache, self._findings, self.workers)
-        return self.detector.detect(articles, self.pinned(settings), context)
+        return self.kind(settings).completed(self.detector.detect(articles, self.pinned(settings), context))
 
-    def named(self, settings: Settings) -> dict[str, list[Candidate]]:
-        return {
-            setting: Collections(self._store, source.role).candidates(source.reference)
-            for setting, source in self.sources(settings).items()
-        }
+    def kind(self, settings: Settings) -> Kind:
+        """Of what it finds. A detector for any scheme finds that of the gold which it is given."""
+        if self.detector.kind != ANY_SCHEME:
+            return SchemeStore(self._store).kind(self.detector.kind)
+        if not (sources := self.sources(settings)):
+            raise StoryjudgeError(
+                f"{self.detector.name} needs a gold of a scheme: set {', '.join(self.detector.references())}."
+            )
+        return next(iter(sources.values())).kind
+
+    def named(self, settings: Settings) -> dict[str, Sequence[Candidate]]:
+        self.kind(settings)  # A missing gold is reported before any work is done.
+        named = {}
+        for setting, source in self.sources(settings).items():
+            contents = CollectionStore(self._store, source.role).contents(source.reference)
+            named[setting] = source.kind.examples(*contents, ArticleStore(self._store).get)
+        return named
 
     def save(self, name: str, settings: Settings, progress: Progress) -> Collection:
-        runs, began = Collections(self._store, "run"), time.perf_counter()
+        runs, began = CollectionStore(self._store, "run"), time.perf_counter()
         runs.check_new_name(name)
         candidates = self.find(settings, progress)
         progress("Saving the run")
-        provenance = {
-            "detector": self.detector.name,
-            "detector_version": self.detector.version,
-            "storyjudge": version("storyjudge"),
-            "settings": self.pinned(settings).model_dump(),
-            "selection": asdict(self._selection),
-            "last_article_key": self._last_key,
-            "articles": len(self.articles),
-            "findings": self._findings,
-            "seconds": round(time.perf_counter() - began, 2),
-        }
-        return runs.add(name, self.kind, candidates, provenance)
+        provenance = Provenance(
+            detector=self.detector.name,
+            detector_version=self.detector.version,
+            storyjudge=version("storyjudge"),
+            settings=self.pinned(settings).model_dump(),
+            selection=self._selection,
+            last_article_key=self._last_key,
+            articles=len(self.articles),
+            findings=self._findings,
+            seconds=round(time.perf_counter() - began, 2),
+        )
+        return runs.add(name, self.kind(settings), candidates, provenance)
 
     def sources(self, settings: Settings) -> dict[str, Collection]:
         """The runs and golds that the settings name."""
@@ -110,7 +128,7 @@ class Detection:
             if source:
                 found[setting] = source
             elif name:
-                needed = f"a {wanted.role} of {find_kind(wanted.kind).plural}"
+                needed = f"a {wanted.role} of {KINDS[wanted.kind].plural if wanted.kind in KINDS else 'a scheme'}"
                 known = choices([*wanted.words, *(one.reference for one in fitting)])
                 raise StoryjudgeError(f"{setting} needs {needed}, and none is called {name!r}. {known}")
         return found
@@ -122,9 +140,8 @@ class Detection:
 
 def settings_text(run: Collection) -> str:
     """The settings in which a run differs from today's defaults."""
-    if (detector := DETECTORS.get(run.provenance.get("detector", ""))) is None:
+    if (detector := DETECTORS.get(run.provenance.detector)) is None:
         return ""
     return (
-        ", ".join(f"{name}={value}" for name, value in detector.changed(run.provenance["settings"]).items())
-        or "defaults"
+        ", ".join(f"{name}={value}" for name, value in detector.changed(run.provenance.settings).items()) or "defaults"
     )

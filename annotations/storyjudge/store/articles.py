@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import orjson
 
-from storyjudge.formats.dates import seconds
+from storyjudge.model.dates import seconds
 from storyjudge.model.selection import EVERYTHING, Order, Selection
 from storyjudge.store.bulk import VISIBLE, bulk_write
 from storyjudge.store.database import Store
@@ -15,6 +15,7 @@ from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
 
 _FIELDS = ", ".join(f"a.{name}" for name in Article._fields)
+_MOST_NAMED = 3
 _QUICKLY_SORTED = 20_000
 
 
@@ -116,6 +117,11 @@ class ArticleStore:
     def get(self, ids: Sequence[str]) -> list[Article]:
         """The articles with these ids, in this order. Unknown ids are passed over."""
         return list(map(Article._make, self._look_up(_FIELDS, "id", ids)))
+
+    def in_words(self, ids: Sequence[str]) -> str:
+        """The first few headlines."""
+        named = "; ".join(f"“{article.headline}”" for article in self.get(ids[:_MOST_NAMED]))
+        return f"{named} and {len(ids) - _MOST_NAMED:,} more" if len(ids) > _MOST_NAMED else named
 
     def at(self, keys: Sequence[int]) -> list[Article]:
         return list(map(Article._make, self._look_up(_FIELDS, "key", keys)))

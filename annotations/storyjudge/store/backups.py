@@ -22,6 +22,7 @@ _INTERVAL = timedelta(minutes=30)
 _STAMP = "%Y-%m-%d-%H%M%S-%f"
 _LATEST_WORK = f"""
     select (select id from judgments where {SHOWN} order by rowid desc limit 1), (select count(*) from revisions),
+        (select count(*) from schemes),
         (select max(created) from collections where role = 'gold')
 """
 

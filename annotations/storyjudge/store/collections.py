@@ -1,20 +1,20 @@
 """Runs and golds: named, immutable lists of candidates of one kind."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import orjson
 
-from storyjudge.kinds import LEXICON, Kind, find_kind
-from storyjudge.model.wording import choices, counted, tidy
+from storyjudge.kinds import Kind
+from storyjudge.model.provenance import Coverage, Gold, Provenance, Role
+from storyjudge.model.wording import choices, tidy
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.bulk import Bulk, bulk_write
 from storyjudge.store.database import Store, insert_statement, now, to_json
+from storyjudge.store.schemes import SchemeStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
-
-Role = Literal["run", "gold"]
 
 
 @dataclass(frozen=True)
@@ -28,44 +28,20 @@ class Collection:
     kind: Kind
     created: str
     size: int
-    provenance: Mapping[str, Any]
+    provenance: Provenance
 
     @property
     def reference(self) -> str:
         """The name that finds exactly this one, now and after further versions."""
         return f"{self.name}@{self.version}" if self.role == "gold" else self.name
 
-    @property
-    def origin(self) -> str:
-        made = self.provenance
-        if "corrects" in made:
-            return f"correcting {made['corrects']}"
-        if "detector" in made:
-            return f"detector {made['detector']}"
-        if "task" in made:
-            return f"task {made['task']}, rule {made['rule']}"
-        return f"file {made['file']}" if "file" in made else "a program"
-
     def __str__(self) -> str:
-        text = f"The {self.role} “{self.reference}” has {self.kind.count(self.size)}."
-        if unknown := self.provenance.get("unknown_articles"):
-            text += f" It names {counted(unknown, 'article')} that the project does not have."
-        if added := self.provenance.get("articles_added"):
-            text += f" {counted(added, 'text')} that the project lacked became articles."
-        if undecided := self.provenance.get("undecided"):
-            text += f" The rule could not settle {counted(undecided, 'item')}; adjudicate and build again."
-        return " ".join([text, *self.provenance.get("findings", {}).get("notes", [])])
+        return " ".join(
+            [f"The {self.role} “{self.reference}” has {self.kind.count(self.size)}.", *self.provenance.remarks()]
+        )
 
 
-@dataclass(frozen=True)
-class Coverage:
-    """What a gold speaks for, besides the articles of its own candidates."""
-
-    articles: Sequence[str] = field(default_factory=list)  # Read in full: what the gold does not list is not there.
-    judged: Sequence[str] | None = None  # If it was built from a pool, the only candidates that anyone saw.
-
-
-class Collections:
+class CollectionStore:
     """The project's runs, or its golds. Saving a gold under a name in use makes its next version."""
 
     def __init__(self, store: Store, role: Role) -> None:
@@ -73,9 +49,12 @@ class Collections:
 
     def all(self) -> list[Collection]:
         sql = "select key, name, version, kind, created, size, provenance from collections where role = ? order by key"
+        kinds = SchemeStore(self._store).kinds()
         return [
-            Collection(key, self._role, name, version, find_kind(kind), created, size, orjson.loads(provenance))
-            for key, name, version, kind, created, size, provenance in self._store.rows(sql, self._role)
+            Collection(
+                key, self._role, name, version, kinds[kind], created, size, Provenance.from_json(orjson.loads(made))
+            )
+            for key, name, version, kind, created, size, made in self._store.rows(sql, self._role)
         ]
 
     def get(self, name: str) -> Collection:
@@ -88,8 +67,9 @@ class Collections:
 
     def candidates(self, name: str) -> list[Candidate]:
         """Best first."""
+        upgraded = self.get(name).kind.upgraded
         return [
-            Candidate(tuple(orjson.loads(articles)), orjson.loads(fields), score, orjson.loads(details))
+            Candidate(tuple(orjson.loads(articles)), upgraded(orjson.loads(fields)), score, orjson.loads(details))
             for articles, fields, score, details in self._rows(name, "article_ids, fields, score, details")
         ]
 
@@ -108,6 +88,9 @@ class Collections:
         stored = self._store.value("select coverage from collections where key = ?", self.get(name).key)
         return Coverage(**orjson.loads(stored))
 
+    def contents(self, name: str) -> Gold:
+        return Gold(self.candidates(name), self.coverage(name))
+
     def check_new_name(self, name: str) -> str:
         name = tidy(name)
         if not name or (self._role == "gold" and "@" in name):
@@ -121,18 +104,19 @@ class Collections:
         name: str,
         kind: Kind,
         candidates: Sequence[Candidate],
-        provenance: Mapping[str, Any],
+        provenance: Provenance | None = None,
         coverage: Coverage | None = None,
         new_articles: Sequence[Article] = (),
     ) -> Collection:
         rows = [_row(kind, found) for found in candidates]
+        provenance = replace(provenance or Provenance(), scheme_version=kind.scheme.version if kind.scheme else None)
         with bulk_write(self._store) as bulk:
             name = self.check_new_name(name)
             earlier = [found for found in self.all() if found.name == name]
-            if earlier and earlier[-1].kind is not kind:
+            if earlier and earlier[-1].kind != kind:
                 raise StoryjudgeError(f"The gold {name!r} holds {earlier[-1].kind.plural}. Pick another name.")
-            if earlier and kind is LEXICON and "corrects" not in provenance:
-                # A lexicon grows: a new version keeps the old entries, but for those now judged wrong.
+            if earlier and kind.grows and not provenance.corrects:
+                # A new version keeps the old entries, but for those now judged wrong.
                 gone = {*(row[0] for row in rows), *((coverage and coverage.judged) or ())}
                 rows += [_row(kind, old) for old in self.candidates(name) if kind.candidate_id(old) not in gone]
             if new_articles:
@@ -140,7 +124,7 @@ class Collections:
             saved = Collection(0, self._role, name, len(earlier) + 1, kind, now(), len(rows), provenance)
             return self._save(bulk, saved, rows, coverage or Coverage())
 
-    def copy(self, found: Collection, source: "Collections") -> None:
+    def copy(self, found: Collection, source: "CollectionStore") -> None:
         """From another file, with its version and its date."""
         rows = [_row(found.kind, candidate) for candidate in source.candidates(found.reference)]
         with bulk_write(self._store) as bulk:
@@ -152,7 +136,7 @@ class Collections:
         provenance = to_json(new.provenance)
         described = (new.name, new.version, new.kind.name, new.created, new.size, provenance, to_json(coverage))
         bulk.at_end(insert_statement("collections", 9), key, self._role, *described)
-        return replace(new, key=key, provenance=orjson.loads(provenance))
+        return replace(new, key=key, provenance=Provenance.from_json(orjson.loads(provenance)))
 
     def delete(self, name: str) -> None:
         """Delete a run. Its tasks and their judgments stay."""

@@ -1,11 +1,11 @@
 """Edits that are not yet an answer. Each step is kept, so that it can be undone."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
 
-from storyjudge.judging.model import Task
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.answers import Answer
 from storyjudge.store.database import Store, to_json
 
 _ANSWERED_STEPS_KEPT = 200
@@ -14,7 +14,8 @@ _ANSWERED_STEPS_KEPT = 200
 class Draft(NamedTuple):
     item: str
     created: int  # On the clock of the judge's judgments. 0 for a starting point, which is no step to undo.
-    content: Mapping[str, Any]
+    answer: Answer  # So far, and as it was typed.
+    note: str
 
 
 class DraftStore:
@@ -27,10 +28,13 @@ class DraftStore:
         """The steps that no answer has taken in, oldest first."""
         sql = "select item, created, content from drafts where task = ? and judge = ? and answer is null"
         rows = self._store.rows(f"{sql} order by created", *self._whose)
-        return [Draft(item, created, orjson.loads(content)) for item, created, content in rows]
+        read = ((item, created, *orjson.loads(content)) for item, created, content in rows)
+        return [Draft(item, created, Answer.from_json(answer), note) for item, created, answer, note in read]
 
     def add(self, draft: Draft) -> None:
-        self._store.insert("drafts", [(*self._whose, draft.item, draft.created, None, to_json(draft.content))])
+        self._store.insert(
+            "drafts", [(*self._whose, draft.item, draft.created, None, to_json([draft.answer.to_json(), draft.note]))]
+        )
 
     def remove(self, draft: Draft) -> None:
         self._change("delete from drafts", "item = ? and created = ? and answer is null", draft.item, draft.created)

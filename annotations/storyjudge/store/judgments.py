@@ -1,13 +1,14 @@
-"""Judgments. Rows are only ever added, and each names those that it supersedes."""
+"""The table of judgments."""
 
-import time
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
-from uuid import uuid4
 
 import orjson
 
-from storyjudge.judging.model import Answer, Judgment, Status, Task
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.answers import Answer
+from storyjudge.model.judgments import Judgment
 from storyjudge.model.labels import Spellings
 from storyjudge.store.bulk import SHOWN, bulk_write
 from storyjudge.store.database import Store, insert_statement, to_json
@@ -15,35 +16,8 @@ from storyjudge.store.database import Store, insert_statement, to_json
 _COLUMNS = ", ".join(f"j.{name}" for name in Judgment._fields)
 
 
-def later_than(created: int) -> int:
-    """The time in microseconds, unless the clock was put back."""
-    return max(time.time_ns() // 1000, created + 1)
-
-
-def new_judgment(
-    task: Task,
-    item: str,
-    judge: str,
-    status: Status,
-    answer: Answer,
-    *,
-    origin: str,
-    supersedes: Sequence[Judgment] = (),
-    after: int = 0,
-    note: str = "",
-    seconds: float | None = None,
-    adjudicated: bool = False,
-) -> Judgment:
-    """A row later than those that it supersedes, and than `after`."""
-    created = later_than(max([after, *(row.created for row in supersedes)]))
-    what = (task.id, item, judge, adjudicated, status, answer, note, seconds, origin, task.revision)
-    # An id starts with the time, so that the many of an import go into their index in order.
-    id_ = f"{created:x}-{uuid4().hex[:20]}"
-    return Judgment(id_, *what, tuple(row.id for row in supersedes), created)
-
-
 def _stored(row: Judgment, batch: int) -> tuple[Any, ...]:
-    return (*row[:6], to_json(row.answer), *row[7:11], " ".join(row.supersedes) or None, row.created, batch)
+    return (*row[:6], to_json(row.answer.to_json()), *row[7:11], " ".join(row.supersedes) or None, row.created, batch)
 
 
 class JudgmentStore:
@@ -96,11 +70,14 @@ class JudgmentStore:
         sql = f"select rowid as value from judgments where task = ? and {SHOWN} and {where}"
         keys = sorted(self._store.column(sql, task.id, *values))
         names = self._names(task)
+
+        @cache  # Most answers are one of a few.
+        def answer(stored: str) -> Answer:
+            return task.upgraded(Answer.from_json(orjson.loads(stored)))
+
         sql = f"select {_COLUMNS} from json_each(?) cross join judgments j on j.rowid = value"
         rows = [
-            Judgment._make(
-                (*row[:3], names[row[3]], *row[4:6], orjson.loads(row[6]), *row[7:11], _ids(row[11]), row[12])
-            )
+            Judgment._make((*row[:3], names[row[3]], *row[4:6], answer(row[6]), *row[7:11], _ids(row[11]), row[12]))
             for row in self._store.look_up(sql, keys)
         ]
         rows.sort(key=lambda row: (row.created, row.id))

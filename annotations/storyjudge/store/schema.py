@@ -113,3 +113,13 @@ create index drafts_by_judge on drafts (task, judge, item)
 def add_bulk_writes_and_drafts(db: Database) -> None:
     for statement in _BULK_WRITES.split(";\n"):
         db.execute(statement)
+
+
+@migrations()
+def add_schemes(db: Database) -> None:
+    db.execute(
+        "create table schemes (name text not null, version integer not null, definition text not null, "
+        "primary key (name, version))"
+    )
+    # A task has its own copy, so that a packet needs nothing else.
+    db.execute("alter table revisions add column scheme text")

@@ -5,25 +5,43 @@ from typing import Any
 
 import orjson
 
-from storyjudge.judging.model import IMPORTED, RESTORED, Item, Option, Question, Task
-from storyjudge.kinds import find_kind
+from storyjudge.kinds import KINDS
+from storyjudge.kinds.ways import count_ballots, task_class
+from storyjudge.kinds.ways.ballots import Ballots
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.answers import Answer
+from storyjudge.model.items import Item, Setup
+from storyjudge.model.judgments import IMPORTED, RESTORED
+from storyjudge.model.questions import questions_from
 from storyjudge.model.wording import choices, tidy
 from storyjudge.store.bulk import SHOWN, bulk_write
 from storyjudge.store.database import Store, insert_statement, now, to_json
+from storyjudge.store.judgments import JudgmentStore
+from storyjudge.store.schemes import ADD_SCHEME, scheme_row, stored_kind
 from storyjudge_engine.errors import StoryjudgeError
-
-
-def questions_from(stored: Sequence[Any]) -> tuple[Question, ...]:
-    return tuple(
-        Question(**question | {"options": tuple(Option(**option) for option in question["options"])})
-        for question in stored
-    )
 
 
 def _item(row: Sequence[Any]) -> Item:
     id_, articles, fields, shown, judges, expected = row
     assigned = judges and tuple(orjson.loads(judges))
-    return Item(id_, tuple(orjson.loads(articles)), orjson.loads(fields), orjson.loads(shown), assigned, expected)
+    item = Item(id_, tuple(orjson.loads(articles)), orjson.loads(fields), judges=assigned, expected=_expected(expected))
+    return item.showing(orjson.loads(shown))
+
+
+def _expected(stored: str | None) -> Answer | None:
+    """A check item's known answer is JSON or, as format 1 has it, an option of the first question."""
+    if stored is None:
+        return None
+    return Answer.from_json(orjson.loads(stored) if stored.startswith('{"') else {"q1": stored})
+
+
+def _task(row: Sequence[Any]) -> Task:
+    id_, name, kind_name, way, judges, seed, created, setup, revision, questions, guidelines, scheme = row
+    if not scheme and kind_name not in KINDS:
+        raise StoryjudgeError(f"The task {name!r} is about {kind_name}, which this Storyjudge does not know.")
+    kind = stored_kind(scheme) if scheme else KINDS[kind_name]
+    made = tuple(orjson.loads(judges)), seed, created, Setup.from_json(orjson.loads(setup))
+    return task_class(kind, way)(id_, name, kind, *made, revision, questions_from(orjson.loads(questions)), guidelines)
 
 
 class TaskStore:
@@ -37,16 +55,10 @@ class TaskStore:
     def revisions(self) -> list[Task]:
         """Every task as it was at each of its revisions, oldest first."""
         rows = self._store.rows(
-            "select id, name, kind, way, judges, seed, tasks.created, private, number, questions, guidelines "
+            "select id, name, kind, way, judges, seed, tasks.created, private, number, questions, guidelines, scheme "
             "from tasks join revisions on task = id order by tasks.rowid, number"
         )
-        return [
-            Task(
-                *(id_, name, find_kind(kind), way, tuple(orjson.loads(judges)), seed, created, orjson.loads(private)),
-                *(revision, questions_from(orjson.loads(questions)), guidelines),
-            )
-            for id_, name, kind, way, judges, seed, created, private, revision, questions, guidelines in rows
-        ]
+        return list(map(_task, rows))
 
     def exists(self, task: Task) -> bool:
         return bool(self._store.value("select 1 from tasks where id = ?", task.id))
@@ -75,20 +87,34 @@ class TaskStore:
     def add_without_revision(self, task: Task) -> None:
         with bulk_write(self._store) as bulk:
             self.check_new_name(task.name)
-            described = (task.kind.name, task.way, to_json(task.judges), task.seed, task.created, to_json(task.private))
+            described = (
+                task.kind.name,
+                task.way,
+                to_json(task.judges),
+                task.seed,
+                task.created,
+                to_json(task.setup.to_json()),
+            )
             bulk.at_end(insert_statement("tasks", 8), task.id, task.name, *described)
 
     def add_revision(self, task: Task) -> None:
         with bulk_write(self._store) as bulk:
             row = (task.id, task.revision, now(), to_json(task.questions), task.guidelines)
-            bulk.at_end(insert_statement("revisions", 5), *row)
+            scheme = task.kind.scheme and scheme_row(task.kind.scheme)
+            bulk.at_end(insert_statement("revisions", 6), *row, scheme and scheme[-1])
+            if scheme:
+                bulk.at_end(ADD_SCHEME, *scheme)
 
     def add_items(self, task: Task, items: Sequence[Item]) -> None:
         with bulk_write(self._store) as bulk:
             rows = (
                 (
-                    *(task.id, item.id, to_json(item.article_ids), to_json(item.fields), to_json(item.shown)),
-                    *(item.judges and to_json(item.judges), item.expected, bulk.batch),
+                    *(task.id, item.id, to_json(item.article_ids), to_json(item.fields), to_json(item.shown())),
+                    *(
+                        item.judges and to_json(item.judges),
+                        to_json(item.expected.to_json()) if item.expected else None,
+                        bulk.batch,
+                    ),
                 )
                 for item in sorted(items, key=lambda item: item.id)
             )
@@ -125,7 +151,17 @@ class TaskStore:
             judge,
         )
 
-    def checks(self, task: Task) -> dict[str, str]:
-        """The known answer of each check item."""
-        sql = f"select id, expected from items where task = ? and expected is not null and {SHOWN}"
-        return dict(self._store.rows(sql, task.id))
+    def checks(self, task: Task) -> set[str]:
+        """The ids of its check items."""
+        sql = f"select id as value from items where task = ? and expected is not null and {SHOWN}"
+        return set(self._store.column(sql, task.id))
+
+    def ballots(self, task: Task) -> Ballots:
+        history = JudgmentStore(self._store).history(task)
+        return count_ballots(task, history, lambda: self.items(task), self.checks(task))
+
+    def scheme_versions(self, task: Task) -> dict[int, int]:
+        """The version of its scheme at each of its revisions."""
+        return {
+            old.revision: old.kind.scheme.version for old in self.revisions() if old.id == task.id and old.kind.scheme
+        }

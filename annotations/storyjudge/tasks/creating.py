@@ -6,56 +6,52 @@ from dataclasses import asdict, replace
 from random import Random
 from uuid import uuid4
 
-from storyjudge.judging.model import CARRIED_OVER, CHOSEN, NOTE, RESTORED, UNDO, Judgment, Question, Task
-from storyjudge.kinds import CLUSTERING, LABELS, PLACES, Kind, Way, find_kind
+from storyjudge.kinds import CLUSTERING, Kind
+from storyjudge.kinds.ways import task_class
+from storyjudge.kinds.ways.checks import NOTHING_TO_CHECK_WITH
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.items import Setup
+from storyjudge.model.judgments import CARRIED_OVER, CHOSEN, NOTE, RESTORED, UNDO, Judgment, new_judgment
 from storyjudge.model.labels import Spellings
-from storyjudge.model.questions import make_question, parse_question, sorted_labels
+from storyjudge.model.provenance import Gold
+from storyjudge.model.questions import Question, parse_question
 from storyjudge.model.standing import all_standing
 from storyjudge.model.wording import choices, tidy
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.bulk import bulk_write
-from storyjudge.store.collections import Collections
+from storyjudge.store.collections import CollectionStore
 from storyjudge.store.database import Store, now
-from storyjudge.store.judgments import JudgmentStore, new_judgment
+from storyjudge.store.judgments import JudgmentStore
+from storyjudge.store.schemes import SchemeStore
 from storyjudge.store.tasks import TaskStore
 from storyjudge.tasks.assignment import assign
-from storyjudge.tasks.checks import check_items
 from storyjudge.tasks.plan import TaskPlan
-from storyjudge.tasks.pooling import Pool
+from storyjudge.tasks.pooling import ProjectPool
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Candidate
-from storyjudge_resources import FOLDER
 
-
-def default_guidelines(kind: Kind, way: Way) -> str:
-    name = "stories" if kind is CLUSTERING and way == "verdict" else way
-    return (FOLDER / "guidelines" / f"{name}.md").read_text(encoding="utf-8")
-
-
-def ways_without_runs(kind: Kind) -> list[Way]:
-    """A verdict needs something to be about, and so does a place's form. A label needs only an article."""
-    return [way for way in kind.ways if kind is LABELS or (way != "verdict" and (kind, way) != (PLACES, "form"))]
+_NOT_RECORDED = ("guidelines", "questions", "judges")  # The task itself has these.
 
 
 def create_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> Task:
-    tasks, all_runs = TaskStore(store), Collections(store, "run")
+    tasks, all_runs = TaskStore(store), CollectionStore(store, "run")
     name = tasks.check_new_name(name)
-    kind, way = _kind_and_way(plan, [all_runs.get(run).kind for run in plan.runs])
-    judges = _judges(plan, way)
-    runs = [all_runs.candidates(run) for run in plan.runs]
+    run_kinds = [all_runs.get(run).kind for run in plan.runs]
+    kind = _kind(SchemeStore(store), plan, run_kinds)
+    way = _way(plan, kind)
     seed = secrets.randbits(31) if plan.seed is None else plan.seed
-    guidelines = default_guidelines(kind, way) if plan.guidelines is None else plan.guidelines
-    task = Task(
-        str(uuid4()), name, kind, way, judges, seed, now(), {}, 1, _questions(plan, kind, way, runs), guidelines
-    )
-
-    random = Random(seed)
-    pool = Pool(ArticleStore(store), kind, runs, plan, random)
-    items = pool.items(way, progress)
+    guidelines = way.default_guidelines(kind) if plan.guidelines is None else plan.guidelines
+    chosen = {key: value for key, value in asdict(plan).items() if key not in _NOT_RECORDED}
+    task = way(str(uuid4()), name, kind, _judges(plan, way), seed, now(), Setup.from_json(chosen), 1, (), guidelines)
+    runs = [task.shown_of(all_runs.candidates(run), of) for run, of in zip(plan.runs, run_kinds, strict=True)]
+    task, judges, random = replace(task, questions=_questions(plan, task, runs)), task.judges, Random(seed)
+    pool = ProjectPool(ArticleStore(store), kind, runs, plan, random, progress)
+    items = task.make_items(pool)
     if not items:
-        lone = " Stories of one article are left out unless you lower the least size." if way == "verdict" else ""
-        raise StoryjudgeError(f"There is nothing to judge in that selection.{lone if kind is CLUSTERING else ''}")
+        lone = " Stories of one article are left out unless you lower the least size." if kind.least_articles else ""
+        raise StoryjudgeError(f"There is nothing to judge in that selection.{lone if way.is_item_by_item else ''}")
+
     earlier = _earlier_answers(store, task, {item.id for item in items}) if plan.carry_over else []
     if plan.overlap and plan.overlap < len(judges):
         answered: dict[str, list[str]] = {}
@@ -65,11 +61,15 @@ def create_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> 
         items = [replace(item, judges=teams[item.id]) for item in items]
         earlier = [row for row in earlier if row.judge in teams[row.item]]
     if plan.checks:
-        gold = _gold_for_checks(store, task, plan.checks)
-        items += check_items(pool, kind, task.questions[0], gold, plan.check_count, items, runs, random)
+        if not (
+            checks := task.check_items(
+                pool, _gold_for_checks(store, task, plan.checks), plan.check_count, items, random
+            )
+        ):
+            raise StoryjudgeError(NOTHING_TO_CHECK_WITH)
+        items += checks
 
-    made = {key: value for key, value in asdict(plan).items() if key not in ("guidelines", "questions", "judges")}
-    task = replace(task, private=made | {"runs": list(plan.runs), "carried_over": len(earlier)})
+    task = replace(task, setup=replace(task.setup, carried_over=len(earlier)))
     carried = [
         new_judgment(task, row.item, row.judge, "answered", row.answer, origin=CARRIED_OVER, note=row.note)
         for row in earlier
@@ -80,51 +80,64 @@ def create_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> 
     return task
 
 
-def _kind_and_way(plan: TaskPlan, run_kinds: Sequence[Kind]) -> tuple[Kind, Way]:
-    kinds = {*run_kinds, *([find_kind(plan.kind)] if plan.kind else [])} or {CLUSTERING}
-    if len(kinds) > 1:
-        raise StoryjudgeError(f"A task holds one kind of thing, not {' and '.join(sorted(k.plural for k in kinds))}.")
-    kind = kinds.pop()
-    ways = kind.ways if plan.runs else ways_without_runs(kind)
+def _kind(schemes: SchemeStore, plan: TaskPlan, run_kinds: Sequence[Kind]) -> Kind:
+    kind = schemes.kind(plan.kind) if plan.kind else next(iter(run_kinds), CLUSTERING)
+    if others := [other for other in run_kinds if not kind.can_pool(other)]:
+        raise StoryjudgeError(f"A task holds one kind of thing, not {kind.plural} and {others[0].plural}.")
+    if plan.proposals and not (kind.scheme and kind in run_kinds):
+        raise StoryjudgeError("Proposals come from a run of the task's scheme, and the task has none.")
+    return kind
+
+
+def _way(plan: TaskPlan, kind: Kind) -> type[Task]:
+    ways = kind.ways if plan.runs else kind.ways_without_runs
+    if not ways:
+        raise StoryjudgeError(f"{kind.plural.capitalize()} can be judged only in a run. Name one.")
     if plan.way and plan.way not in ways:
         what = f"{kind.plural.capitalize()}{'' if plan.runs else ' without a run'}"
         raise StoryjudgeError(f"{what} cannot be judged by {plan.way}. {choices(ways)}")
-    way = plan.way or ways[0]
-    if plan.with_empty and (way != "form" or kind is PLACES):
+    way = task_class(kind, plan.way or ways[0])
+    if plan.with_empty and not (way.takes_blanks and way.way in kind.ways_without_runs):
         raise StoryjudgeError("Only a task of forms can have blank ones. For places, use marking.")
-    return kind, way
+    return way
 
 
-def _judges(plan: TaskPlan, way: Way) -> tuple[str, ...]:
+def _judges(plan: TaskPlan, way: type[Task]) -> tuple[str, ...]:
     judges = tuple(dict.fromkeys(filter(None, map(Spellings().usual, plan.judges))))
     if plan.overlap is not None and not 1 <= plan.overlap <= len(judges):
         raise StoryjudgeError(f"The overlap must be between 1 and the number of judges named, which is {len(judges)}.")
-    if way == "grouping" and plan.overlap not in (None, len(judges)):
+    if not way.is_item_by_item and plan.overlap not in (None, len(judges)):
         raise StoryjudgeError("In grouping, every judge groups all the articles, so there is no overlap to set.")
     return judges
 
 
-def _questions(plan: TaskPlan, kind: Kind, way: Way, runs: Sequence[Sequence[Candidate]]) -> tuple[Question, ...]:
-    if way in ("grouping", "marking"):
-        if plan.questions:
-            raise StoryjudgeError(f"A task of {way} has no questions. Say what you want in its guidelines.")
-        return ()
-    if plan.questions or kind is not LABELS:
-        return tuple(parse_question(*numbered) for numbered in enumerate(plan.questions or [kind.question]))
-    labels = sorted_labels(candidate.fields["label"] for run in runs for candidate in run)
-    if len(labels) < 2:
-        raise StoryjudgeError("Write the question and its labels, like: Which desk? = Home, World, Sport")
-    return (make_question(0, kind.question, labels),)
+def _questions(plan: TaskPlan, task: Task, runs: Sequence[Sequence[Candidate]]) -> tuple[Question, ...]:
+    if not plan.questions:
+        return task.kind.default_questions(runs) if task.takes_questions else ()
+    if not task.takes_questions:
+        raise StoryjudgeError(f"A task of {task.way} has no questions. Say what you want in its guidelines.")
+    return tuple(parse_question(*numbered) for numbered in enumerate(plan.questions))
+
+
+def _asks_alike(one: Task, other: Task) -> bool:
+    def asked(task: Task) -> tuple[object, ...]:
+        return type(task), task.kind, task.fields, tidy(task.guidelines), task.setup.proposals
+
+    return asked(one) == asked(other)
 
 
 def _earlier_answers(store: Store, task: Task, items: set[str]) -> list[Judgment]:
     """What the same judges said about the same candidates in other tasks, under the same questions and guidelines."""
     tasks, spelling, found = TaskStore(store), Spellings(*task.judges), {}
-    alike = {(old.id, old.revision) for old in tasks.revisions() if tidy(old.guidelines) == tidy(task.guidelines)}
+    alike = {(old.id, old.revision) for old in tasks.revisions() if _asks_alike(old, task)}
     for other in tasks.all():
-        if (other.kind, other.way, other.questions) != (task.kind, task.way, task.questions) or task.way == "grouping":
-            continue
-        if other.private.get("imported"):  # Its items may only happen to have the same names.
+        # An imported task's items may only happen to have the same names.
+        if (
+            other.questions != task.questions
+            or other.kind != task.kind
+            or other.setup.imported
+            or not task.is_item_by_item
+        ):
             continue
         history = JudgmentStore(store).history(other)
         # A note or an undo repeats an answer, perhaps under later guidelines than it was given under.
@@ -141,10 +154,8 @@ def _earlier_answers(store: Store, task: Task, items: set[str]) -> list[Judgment
     return [row for row in found.values() if not task.judges or row.judge in task.judges]
 
 
-def _gold_for_checks(store: Store, task: Task, name: str) -> list[Candidate]:
-    golds = Collections(store, "gold")
-    if not task.questions:
-        raise StoryjudgeError("Check items need a question, so they suit verdicts and forms only.")
-    if golds.get(name).kind is not task.kind:
+def _gold_for_checks(store: Store, task: Task, name: str) -> Gold:
+    golds = CollectionStore(store, "gold")
+    if golds.get(name).kind != task.kind:
         raise StoryjudgeError(f"Check items need a gold of {task.kind.plural}, and {name!r} is not one.")
-    return golds.candidates(name)
+    return golds.contents(name)

@@ -7,11 +7,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any, get_args
 
-from storyjudge.judging.answers import complete
-from storyjudge.judging.ballots import conflicts_in
-from storyjudge.judging.model import Item, Judgment, Status, Task
-from storyjudge.judging.partition import check_step
-from storyjudge.judging.regions import check_ruling
+from storyjudge.kinds.ways import count_ballots
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.answers import Answer
+from storyjudge.model.items import Item, Setup
+from storyjudge.model.judgments import Judgment, Status
 from storyjudge.model.labels import Spellings, label_key
 from storyjudge.model.results import Row, Table
 from storyjudge.model.standing import all_standing, voice
@@ -31,7 +31,7 @@ _TYPES = {
     "id": str,
     "item": str,
     "judge": str,
-    "answer": dict,
+    "answer": Answer,
     "note": str,
     "origin": str,
     "revision": int,
@@ -113,21 +113,26 @@ class _Planner:
         for later in TaskStore(other).revisions():
             if later.id == task.id and later.revision > merged.task.revision:
                 merged.task = replace(
-                    merged.task, revision=later.revision, questions=later.questions, guidelines=later.guidelines
+                    merged.task,
+                    revision=later.revision,
+                    kind=later.kind,
+                    questions=later.questions,
+                    guidelines=later.guidelines,
                 )
                 self.merge.revisions.append(merged.task)
-        if not packet_judge or merged.task.private.get("recovered"):
+        if not packet_judge or merged.task.setup.recovered:
             self._take_items(other, merged)
         if packet_judge:
             self.merge.counts.setdefault((merged.task.name, merged.judges.usual(packet_judge)), Counter())
         for row in JudgmentStore(other).history(task):
             if not row.adjudicated:
                 row = row._replace(judge=merged.judges.usual(row.judge))
+            row = row._replace(answer=merged.task.upgraded(row.answer))
             try:
                 known = merged.ours.get(row.id) or merged.theirs.get(row.id)
                 if known is None:
                     _check(merged.task, merged.items, packet_judge, row)
-                elif known != row._replace(judge=known.judge) or label_key(known.judge) != label_key(row.judge):
+                elif not _is_same(merged.task, known, row):
                     raise StoryjudgeError("It differs from the judgment with the same id that is already here.")
             except StoryjudgeError as error:
                 raise StoryjudgeError(f"{other.path.name} holds a judgment that cannot be merged. {error}") from None
@@ -143,7 +148,7 @@ class _Planner:
         names = (theirs.name if number == 1 else f"{theirs.name} ({number})" for number in count(1))
         task = replace(theirs, name=next(name for name in names if name not in taken), revision=-1)
         if from_packet:  # It knows only one of the task's judges, and their items.
-            task = replace(task, judges=(), private={"recovered": True})
+            task = replace(task, judges=(), setup=Setup(recovered=True))
         self.merge.tasks.append(task)
         return _TaskMerge(task, {}, {}, Spellings(*task.judges))
 
@@ -174,12 +179,13 @@ class _Planner:
         new = [row for row in merged.theirs.values() if row.id not in merged.ours]
         self.merge.new_rows += new
         history = sorted([*merged.ours.values(), *new], key=lambda row: (row.created, row.id))
-        before, after = all_standing(merged.ours.values()), all_standing(history)
+        ballots = count_ballots(merged.task, history, merged.items.values)
+        before, after = all_standing(merged.ours.values()), ballots.by_voice
 
         def counts(judge: str) -> Counter[str]:
             return self.merge.counts.setdefault((merged.task.name, judge), Counter())
 
-        for conflict in conflicts_in(merged.task, list(merged.items.values()), history, after):
+        for conflict in ballots.conflicts:
             counts(conflict.judge)["in conflict"] += 1
         for key in {voice(row) for row in merged.theirs.values()}:
             was = [(row.status, row.answer, row.note) for row in before.get(key, []) if row.status != "withdrawn"]
@@ -233,12 +239,11 @@ def _check(task: Task, items: dict[str, Item], packet_judge: str | None, row: Ju
         raise StoryjudgeError(f"It is not by {packet_judge}, whose packet this is.")
     if task.judges and row.judge not in task.judges and not row.adjudicated:
         raise StoryjudgeError(f"{row.judge} is not a judge of {task.name!r}.")
-    if task.way == "grouping":
-        if row.status == "answered":
-            (check_ruling if row.adjudicated else check_step)(row.answer, items)
-        return
-    item = items.get(row.item)
-    if item is None or (item.judges and row.judge not in item.judges and not row.adjudicated):
-        raise StoryjudgeError(f"Its item was not given to {row.judge}.")
-    if row.status == "answered":
-        complete(task, item, row.answer)
+    task.check(row, items)
+
+
+def _is_same(task: Task, known: Judgment, row: Judgment) -> bool:
+    """But for the spelling of the judge's name, and for what a scheme has renamed since."""
+    return label_key(known.judge) == label_key(row.judge) and row == known._replace(
+        judge=row.judge, answer=task.upgraded(known.answer)
+    )

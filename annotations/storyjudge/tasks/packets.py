@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from storyjudge.formats.files import file_names, replacing
-from storyjudge.judging.model import Task
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.items import Setup
 from storyjudge.model.paths import SUFFIX
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.bulk import bulk_write
@@ -63,5 +64,5 @@ def _fill(packet: Store, store: Store, task: Task, judge: str) -> None:
     packet.set_meta("judge", judge)
     with bulk_write(packet):
         ArticleStore(packet).add(articles)
-        TaskStore(packet).add(replace(task, judges=(judge,), private={}), items)
+        TaskStore(packet).add(replace(task, judges=(judge,), setup=Setup()), items)
         JudgmentStore(packet).add_many(JudgmentStore(store).of_judge(task, judge))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from storyjudge.kinds import Way
 from storyjudge.model.selection import EVERYTHING, Selection
 
 Sampling = Literal["all", "top", "random", "weighted", "stratified"]
@@ -13,11 +12,12 @@ Sampling = Literal["all", "top", "random", "weighted", "stratified"]
 @dataclass(frozen=True)
 class TaskPlan:
     runs: Sequence[str] = ()
-    kind: str | None = None  # Needed only without runs.
-    way: Way | None = None
+    kind: str | None = None  # Or a scheme's name. Needed only without runs, or to code their articles by a scheme.
+    way: str | None = None
     selection: Selection = EVERYTHING
     min_articles: int | None = None  # By default 2 for stories: a lone article needs no verdict.
     with_empty: bool = False  # Forms: add a blank one for each article in which no run found anything.
+    proposals: bool = False  # Schemes: judges start from what the runs propose.
     sample: Sampling = "all"
     size: int | None = None
     questions: Sequence[str] = ()

@@ -1,16 +1,14 @@
 """From runs and articles to the items of a task."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
 from random import Random
-from typing import Any
 
-from storyjudge.judging.marks import to_marks
-from storyjudge.judging.model import SPANS, Item
-from storyjudge.kinds import BOUNDARIES, CLUSTERING, LABELS, LEXICON, PLACES, Kind, Way
+from storyjudge.judging.describing import Describer
+from storyjudge.kinds import Kind
+from storyjudge.model.items import Item
 from storyjudge.model.selection import EVERYTHING
-from storyjudge.runs.describing import Describer
 from storyjudge.store.articles import ArticleStore
 from storyjudge.tasks.plan import TaskPlan
 from storyjudge_engine.errors import StoryjudgeError
@@ -18,11 +16,6 @@ from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Candidate
 
 Ranked = Mapping[str, Candidate]  # One run's candidates by item id, best first.
-
-
-def item_id(kind: Kind, candidate: Candidate) -> str:
-    # Judges choose a label afresh, so runs that label one item differently share it.
-    return str(candidate.fields["item"]) if kind is LABELS else kind.candidate_id(candidate)
 
 
 def sample(runs: Sequence[Ranked], plan: TaskPlan, random: Random) -> dict[str, Candidate]:
@@ -54,80 +47,46 @@ def _support(candidate: Candidate) -> float:
     return max(1, support if isinstance(support, int | float) else len(candidate.article_ids))
 
 
-class Pool:
+class ProjectPool:
+    """A project's runs and articles, narrowed by a plan."""
+
     def __init__(
-        self, articles: ArticleStore, kind: Kind, runs: Sequence[Sequence[Candidate]], plan: TaskPlan, random: Random
+        self,
+        articles: ArticleStore,
+        kind: Kind,
+        runs: Sequence[Sequence[Candidate]],
+        plan: TaskPlan,
+        random: Random,
+        progress: Progress,
     ) -> None:
-        self._articles, self._kind, self._runs, self._plan, self._random = articles, kind, runs, plan, random
+        self.runs, self.read = runs, articles.get
+        self._kind, self._plan, self._random, self._progress = kind, plan, random, progress
         self._describer = Describer(articles)
         self._selected = articles.ids(plan.selection)
         # Evidence that only some candidates have would tell a judge where those came from.
         self._show_evidence = not plan.checks and all(any("evidence" in c.details for c in run) for run in runs)
 
-    def items(self, way: Way, progress: Progress) -> list[Item]:
-        if way == "grouping":
-            return self._for_grouping()
-        if way == "marking":
-            return self._for_marking()
-        chosen, items = sample(self._ranked(), self._plan, self._random), []
-        for done, candidate in enumerate(chosen.values()):
-            progress("Pooling candidates", done, len(chosen))
-            items.append(self.item(candidate))
-        return items
-
     def item(self, candidate: Candidate) -> Item:
-        title, terms = self._describer.describe(self._kind, candidate)
-        shown: dict[str, Any] = {"title": title, "terms": terms}
-        fields = candidate.fields
-        if self._kind is LEXICON and self._show_evidence:
-            shown["title"] = str(candidate.details.get("meaning") or title)  # An entry is written in a notation.
-        if self._kind is LABELS:
-            fields = {"item": fields["item"]}
-        elif self._kind is PLACES or self._show_evidence:
-            shown["evidence"] = self._kind.evidence(candidate)
-            shown["disagreements"] = self._kind.disagreements(candidate.details)
-        # A run's order may be its ranking. A boundary's is time, which its scoring needs.
-        ids = candidate.article_ids if self._kind is BOUNDARIES else tuple(sorted(candidate.article_ids))
-        return Item(item_id(self._kind, candidate), ids, fields, shown)
+        return self._kind.item(candidate, self._describer.describe(self._kind, candidate), self._show_evidence)
 
-    def _ranked(self) -> list[Ranked]:
-        least = self._plan.min_articles or (2 if self._kind is CLUSTERING else 0)
+    def sampled_candidates(self, runs: Sequence[Sequence[Candidate]]) -> Iterator[Candidate]:
+        least = self._plan.min_articles or self._kind.least_articles
         selected, everything = set(self._selected), self._plan.selection == EVERYTHING
 
         def wanted(candidate: Candidate) -> bool:
             ids = candidate.article_ids
             return len(ids) >= least and (not selected.isdisjoint(ids) if ids else everything)
 
-        runs = [list(filter(wanted, run)) for run in self._runs]
+        narrowed = [list(filter(wanted, run)) for run in runs]
         if self._plan.with_empty or not runs:
-            found = {article for run in self._runs for candidate in run for article in candidate.article_ids}
-            blank = (article for article in self._selected if article not in found)
-            runs.append([Candidate((id_,), {"item": id_} if self._kind is LABELS else {}) for id_ in blank])
-        return [{item_id(self._kind, candidate): candidate for candidate in run} for run in runs]
+            found = {article for run in runs for candidate in run for article in candidate.article_ids}
+            narrowed.append([self._kind.blank(article) for article in self._selected if article not in found])
+        ranked = [{self._kind.item_id(candidate): candidate for candidate in run} for run in narrowed]
+        chosen = sample(ranked, self._plan, self._random)
+        for done, candidate in enumerate(chosen.values()):
+            self._progress("Pooling candidates", done, len(chosen))
+            yield candidate
 
-    def _sampled_articles(self) -> list[str]:
-        return sorted(sample([{id_: Candidate((id_,)) for id_ in self._selected}], self._plan, self._random))
-
-    def _for_grouping(self) -> list[Item]:
-        if len(self._runs) > 1:
-            raise StoryjudgeError("Grouping starts from one run, or from none.")
-        story_of = {article: story for run in self._runs for story, c in enumerate(run) for article in c.article_ids}
-        if self._runs:
-            self._selected = [article for article in self._selected if article in story_of]
-        numbers: dict[object, int] = {}  # Renumbered, so that they do not give the run's ranking away.
-        return [
-            Item(article, (article,), {"group": numbers.setdefault(story_of.get(article, article), len(numbers))})
-            for article in self._sampled_articles()
-        ]
-
-    def _for_marking(self) -> list[Item]:
-        claims: dict[str, list[Candidate]] = {}
-        for candidate in chain.from_iterable(self._runs):
-            for article_id in candidate.article_ids:
-                claims.setdefault(article_id, []).append(candidate)
-        items = []
-        for article in self._articles.get(self._sampled_articles()):
-            fields = {SPANS: to_marks(self._kind, article, claims.get(article.id, []))}
-            if article.text or self._kind is not PLACES:
-                items.append(Item(article.id, (article.id,), fields, {"title": article.headline}))
-        return items
+    def sampled_articles(self, among: Container[str] | None = None) -> list[str]:
+        ids = (id_ for id_ in self._selected if among is None or id_ in among)
+        return sorted(sample([{id_: Candidate((id_,)) for id_ in ids}], self._plan, self._random))

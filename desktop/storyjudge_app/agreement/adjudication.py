@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QScrollArea
 
-from storyjudge import Article
-from storyjudge.gold.adjudication import Adjudication, Aspect, Dispute, aspects
-from storyjudge.judging.model import SPANS, Answer
-from storyjudge.judging.regions import GROUPS
+from storyjudge import Adjudication, Article
+from storyjudge.kinds.ways.disputes import Dispute
+from storyjudge.kinds.ways.entries import Aspect
+from storyjudge.model.answers import Answer
 from storyjudge.model.results import Cell
 from storyjudge_app.judge.autosave import Autosave
 from storyjudge_app.judge.desk import Desk
@@ -86,19 +86,11 @@ class AdjudicationView(Desk):
         self._articles = self._shell.project.articles.get(item.article_ids)
         columns = {f"{number}: {who}": answer for number, (who, answer) in enumerate(self._choices, 1)}
         columns |= {"Ruling": ruling} if ruling else {}
-        self._lines = lines = aspects(
-            self.work.task, item, list(columns.values()), {a.id: a.headline for a in self._articles}
-        )
-        if self.work.task.way == "grouping":
-            # What is disputed must be in sight, below a few articles that say what the story is.
-            agreed = [line for line in lines if not line.disputed]
-            lines[:] = [*agreed[:_AGREED_FIRST], *(line for line in lines if line.disputed), *agreed[_AGREED_FIRST:]]
+        self._lines = lines = self.work.task.aspects(item, columns, {a.id: a.headline for a in self._articles})
         self._title.setText(item.title)
         self._notes.setText("\n".join(f"{judge}: {note}" for judge, note in dispute.notes.items()))
-        marks = [span for answer in dispute.answers.values() for span in answer.get(SPANS, [])]
-        self.pane.show_articles(
-            self._articles, terms=item.shown.get("terms", ()), evidence=marks or item.shown.get("evidence", ())
-        )
+        marks = [span for answer in dispute.answers.values() for span in answer.spans or ()]
+        self.pane.show_articles(self._articles, terms=item.terms, evidence=marks or item.evidence)
         widths = {"": 0} | dict.fromkeys(columns, 13 if len(columns) < 4 else 9)
         self.sides.fill(
             widths, len(lines), lambda row: ["≠ " * lines[row].disputed + lines[row].label, *lines[row].cells]
@@ -133,8 +125,8 @@ class AdjudicationView(Desk):
 
     def _edit(self) -> None:
         start = self.work.ruling(self._dispute) or self._choices[0][1]
-        if self.work.task.way == "grouping":
-            self._regroup(self.work.draft(self._dispute).get("details", start))
+        if start.groups:
+            self._regroup(self.work.draft(self._dispute) or start)
             return
         dialog, desk = QDialog(self), Desk(self.work.task, "Your own answer")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -153,7 +145,7 @@ class AdjudicationView(Desk):
                 dialog.accept()
 
         editor = ItemPanel(self._shell, work.task, desk, desk.keys.button("undo", "Undo", undo))
-        edits = Autosave(desk, lambda continuing: work.save_draft(dispute, continuing=continuing, **editor.draft()))
+        edits = Autosave(desk, lambda continuing: work.save_draft(dispute, editor.draft(), continuing=continuing))
         editor.editor.edited.connect(edits.edited)
         editor.editor.typing_ended.connect(edits.flush)
         editor.answered.connect(rule)
@@ -167,7 +159,7 @@ class AdjudicationView(Desk):
         load()
 
     def _regroup(self, start: Answer) -> None:
-        number_of = {id_: number for number, group in enumerate(start[GROUPS], 1) for id_ in group}
+        number_of = {id_: number for number, group in enumerate(start.groups or (), 1) for id_ in group}
         ordered = sorted(self._articles, key=lambda article: number_of.get(article.id, 0))
         boxes = {a.id: spin_box(a.headline, number_of.get(a.id, len(ordered) + at), 1) for at, a in enumerate(ordered)}
 
@@ -175,13 +167,13 @@ class AdjudicationView(Desk):
             groups: dict[int, list[str]] = {}
             for id_, box in boxes.items():
                 groups.setdefault(box.value(), []).append(id_)
-            return {GROUPS: list(groups.values())}
+            return Answer(groups=tuple(map(tuple, groups.values())))
 
         def rule() -> None:
             self._rule(chosen())
 
         def keep(_: int) -> None:
-            self.attempt(lambda: self.work.save_draft(self._dispute, continuing=True, details=chosen()))
+            self.attempt(lambda: self.work.save_draft(self._dispute, chosen(), continuing=True))
 
         for box in boxes.values():
             box.valueChanged.connect(keep)

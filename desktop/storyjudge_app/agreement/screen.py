@@ -3,7 +3,8 @@
 from functools import partial
 
 from storyjudge import Project
-from storyjudge.gold.adjudication import Dispute
+from storyjudge.kinds.ways.disputes import Dispute
+from storyjudge.model.fields import POINT
 from storyjudge_app import preferences
 from storyjudge_app.agreement.adjudication import AdjudicationView
 from storyjudge_app.gold.building import build_gold
@@ -48,8 +49,11 @@ class AgreementScreen(Screen):
 
     def _show_task(self) -> None:
         task = self.shell.project.tasks.get(self.task.value)
-        self.question.offer({f"{number}. {question.text}": number for number, question in enumerate(task.questions, 1)})
-        self.question.setVisible(len(task.questions) > 1)
+        asked = {question.text: question.id for question in task.questions} | {
+            f.label: f.name for f in task.fields if f not in POINT
+        }
+        self.question.offer(({"The whole answer": ""} if task.fields else {}) | asked)
+        self.question.setVisible(len(asked) > 1)
         self._measure()
         self.disputes.setText("Disputes")
 
@@ -60,9 +64,9 @@ class AgreementScreen(Screen):
         self.shell.read(self.disputes, count, self._count, lane="figures", in_worker=True)
 
     def _measure(self) -> None:
-        name, number = self.task.value, self.question.value or 1
+        name, asked = self.task.value, self.question.value or None
         self.view.load(
-            "Measuring agreement", lambda project, progress: project.agreement(name, question=number, progress=progress)
+            "Measuring agreement", lambda project, progress: project.agreement(name, question=asked, progress=progress)
         )
 
     def _count(self, counts: tuple[int, int]) -> None:

@@ -72,7 +72,7 @@ class FeedsDialog(FormDialog):
         self.minutes = spin_box("Poll every", poller.minutes, 0, 1440)
         self.minutes.setSpecialValueText("Only when asked")
         self.minutes.setSuffix(" minutes")
-        runs = (run.name for run in shell.project.runs.all() if "extends" in run.provenance.get("settings", {}))
+        runs = (run.name for run in shell.project.runs.all() if "extends" in run.provenance.settings)
         self.run = Choice("Then update")
         self.run.offer({"No run": ""} | {name: name for name in runs}, poller.run)
         self.minutes.valueChanged.connect(lambda _: self._keep())

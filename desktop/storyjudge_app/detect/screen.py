@@ -1,11 +1,11 @@
 """Choosing a detector, its settings and its articles."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea
 
-from storyjudge import StoryjudgeError
+from storyjudge import Collection, StoryjudgeError
 from storyjudge.model.wording import counted
-from storyjudge.reports.listings import runs_table
-from storyjudge.store.collections import Collection
 from storyjudge_app.articles.importing import import_articles
 from storyjudge_app.cluster import scheduler
 from storyjudge_app.detect.histogram import Histogram
@@ -75,7 +75,8 @@ class DetectScreen(Screen):
             )
             return
         self._runs = project.runs.all()[::-1]
-        self.runs.show_table(runs_table(self._runs))
+        table = self.shell.project.runs.table()
+        self.runs.show_table(replace(table, rows=table.rows[::-1]))
         self.filters.refresh()
         self._count_articles()
         self.shell.read(self.histogram, lambda project, _: project.articles.days(), self._show_days)

@@ -5,8 +5,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QDoubleSpinBox, QListView, QTabWidget
 
+from storyjudge import Collection
+from storyjudge.kinds.clustering import CLUSTERING
 from storyjudge.model.results import Correction
-from storyjudge.store.collections import Collection
 from storyjudge_app.evaluate.tuning import TuningPage
 from storyjudge_app.importing import import_run
 from storyjudge_app.shell import Shell
@@ -88,18 +89,18 @@ class EvaluateScreen(Screen):
         self.gold.offer(
             {**golds, "No gold": False}, golds.get(gold or "") or (self.gold.value or next(iter(golds.values()), False))
         )
-        pooled = (task for task in reversed(project.tasks.all()) if task.questions and task.questions[0].accepting)
+        pooled = (task for task in reversed(project.tasks.all()) if task.accepting)
         self.task.offer({task.name: task.name for task in pooled})
         self._offer_runs(run)
 
     def _offer_runs(self, new: str | None = None) -> None:
         gold: Collection | None = self.gold.value or None
-        kind = gold.kind.name if gold else "clustering"
-        names = [run.name for run in reversed(self.shell.project.runs.all()) if run.kind.name == kind]
+        kind = gold.kind if gold else CLUSTERING  # Only stories can be measured without one.
+        names = [run.name for run in reversed(self.shell.project.runs.all()) if run.kind == kind]
         self.run.offer({name: name for name in names}, new if new in names else None)
         ticked = [name for name in names if name in (new, *self.rivals.ticked())]
         self.rivals.offer(names, ticked if len(ticked) > 1 else names[:2])
-        self._ranked.setVisible(bool(gold) and kind in ("keyphrases", "named-events", "bursts"))
+        self._ranked.setVisible(kind.has_cutoff)
         self.tuning.show_gold(gold)
         self._measure()
 

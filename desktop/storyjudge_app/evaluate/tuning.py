@@ -5,8 +5,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from storyjudge import Result, StoryjudgeError
-from storyjudge.store.collections import Collection
+from storyjudge import Collection, Report, StoryjudgeError
 from storyjudge_app.cluster import scheduler
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, row, unused_name
@@ -95,7 +94,7 @@ class TuningPage(QWidget):
             "work",
         )
 
-    def _tuned(self, _: Result) -> None:
+    def _tuned(self, _: Report) -> None:
         self.keep.setEnabled(True)
 
     def _keep(self) -> None:

@@ -1,16 +1,14 @@
 """One candidate of a run: what it claims, how its coverage grew, and its articles."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from storyjudge import Candidate
-from storyjudge.kinds import BOUNDARIES, BURSTS, CLUSTERING, NAMED_EVENTS
+from storyjudge import Candidate, Explorer, Fact, Overview
+from storyjudge.model.answers import Span
 from storyjudge.model.results import Cell
 from storyjudge.model.selection import oldest_first
 from storyjudge.model.wording import counted
-from storyjudge.reports.exploring import Explorer, Fact, Overview
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.article_list import ArticlePane
 from storyjudge_app.widgets.basics import column, label
@@ -19,7 +17,6 @@ from storyjudge_app.widgets.tables import LazyTable
 
 _SOURCES_NAMED = 3
 _FACTS_SHOWN = 8
-_CHARTED = (CLUSTERING, NAMED_EVENTS, BURSTS, BOUNDARIES)
 
 
 class Detail(QWidget):
@@ -28,7 +25,7 @@ class Detail(QWidget):
         self._shell = shell
         self.title, self.about, self.pane = label(role="lead", wrap=True), label(role="muted", wrap=True), ArticlePane()
         self._facts: list[Fact] = []
-        self._evidence: Sequence[Mapping[str, Any]] = ()
+        self._evidence: Sequence[Span] = ()
         self.chart, self.infobox = ChartView(shell), LazyTable("What is claimed")
         self.infobox.horizontalHeader().hide()
         self.infobox.tint(lambda at: bool(self._facts[at].disagreement))
@@ -50,11 +47,13 @@ class Detail(QWidget):
         self._facts, self._evidence = explorer.infobox(candidate), explorer.kind.evidence(candidate)
         self.title.setText(overview.title)
         self.about.setText("  ·  ".join(filter(None, about)) + f"\n{', '.join(overview.terms)}" * (not self._facts))
-        self.chart.show_chart(explorer.chart(candidate) if overview.size > 2 and explorer.kind in _CHARTED else None)
+        self.chart.show_chart(
+            explorer.chart(candidate) if overview.size > 2 and explorer.kind.has_coverage_chart else None
+        )
         self.chart.setVisible(bool(self.chart.chart))
         self._fill_infobox()
         articles = oldest_first(self._shell.project.articles.get(candidate.article_ids))
-        tags = explorer.kind.tags(candidate.fields, candidate.details)
+        tags = explorer.kind.tags(candidate)
         terms = () if self._evidence else overview.terms
         self.pane.show_articles(articles, [tags.get(article.id, "") for article in articles], terms, self._evidence)
 

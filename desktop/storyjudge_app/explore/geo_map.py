@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, QTemporaryDir, QUrl
 
-from storyjudge import Candidate, Project
-from storyjudge.kinds import Kind, has_point
-from storyjudge.reports.exploring import Explorer
-from storyjudge.reports.maps.points import map_points
+from storyjudge import Candidate, Explorer, Project
+from storyjudge.kinds import Kind
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 from storyjudge_app.theme import is_dark
@@ -34,21 +32,18 @@ class GeoMap(View):
 
     @staticmethod
     def fits(kind: Kind, candidates: Sequence[Candidate]) -> bool:
-        return any(has_point(candidate.fields) for candidate in candidates)
+        return any(map(kind.location, candidates))
 
     def load(self, explorer: Explorer, candidates: Sequence[Candidate]) -> None:
         self._last, self._dark = (explorer, candidates), is_dark()
         path, dark = Path(self._folder.filePath("map.html")), self._dark
 
         def write(project: Project, progress: Progress) -> None:
-            from storyjudge.reports.maps.page import map_page
-
-            points = map_points(project.articles, explorer.kind, candidates) if candidates else []
             # From a file, because setHtml stops at 2 MB.
-            path.write_text(map_page(points, progress, dark=dark, embedded=True), encoding="utf-8")
+            path.write_text(explorer.on(project.articles).map_page(candidates, progress, dark=dark), encoding="utf-8")
 
         def show(_: None) -> None:
-            missing = sum(not has_point(candidate.fields) for candidate in candidates)
+            missing = sum(not explorer.kind.location(candidate) for candidate in candidates)
             self._about.setText(f"Not on the map, for want of a place: {explorer.kind.count(missing)}." * bool(missing))
             self._about.setVisible(bool(missing))
             if self.web:

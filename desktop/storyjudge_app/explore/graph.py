@@ -8,9 +8,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
-from storyjudge import Candidate
+from storyjudge import Candidate, Explorer
 from storyjudge.kinds import Kind
-from storyjudge.reports.exploring import Explorer
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 

@@ -5,9 +5,8 @@ from html import escape
 
 from PySide6.QtWidgets import QTextBrowser
 
-from storyjudge import Candidate
-from storyjudge.kinds import INFOBOX, Kind
-from storyjudge.reports.exploring import Explorer
+from storyjudge import Candidate, Explorer
+from storyjudge.kinds import Kind
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, column
@@ -31,7 +30,7 @@ class InfoboxView(View):
 
     @staticmethod
     def fits(kind: Kind, candidates: Sequence[Candidate]) -> bool:
-        return kind is INFOBOX
+        return kind.is_infobox
 
     def load(self, explorer: Explorer, candidates: Sequence[Candidate]) -> None:
         self._entries = candidates

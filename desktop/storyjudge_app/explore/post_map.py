@@ -6,9 +6,8 @@ from statistics import median
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 
-from storyjudge import Candidate
-from storyjudge.kinds import CLUSTERING, Kind
-from storyjudge.reports.exploring import Explorer
+from storyjudge import Candidate, Explorer
+from storyjudge.kinds import Kind
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 
@@ -28,7 +27,7 @@ class PostMap(View):
 
     @staticmethod
     def fits(kind: Kind, candidates: Sequence[Candidate]) -> bool:
-        return kind is CLUSTERING and bool(candidates) and "points" in candidates[0].details
+        return bool(candidates) and "points" in candidates[0].details
 
     def load(self, explorer: Explorer, candidates: Sequence[Candidate]) -> None:
         every = 1 + sum(len(cluster.article_ids) for cluster in candidates) // _MOST_POINTS

@@ -6,12 +6,8 @@ from functools import lru_cache, partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QTabWidget
 
-from storyjudge import Candidate, Project, Selection
-from storyjudge.kinds import CLUSTERING, NAMED_EVENTS
+from storyjudge import Candidate, Collection, Explorer, Project, Selection
 from storyjudge.model.wording import counted
-from storyjudge.reports.exploring import Explorer
-from storyjudge.runs.describing import background
-from storyjudge.store.collections import Collection
 from storyjudge_app.cluster import scheduler
 from storyjudge_app.explore.detail import Detail
 from storyjudge_app.explore.geo_map import GeoMap
@@ -129,10 +125,10 @@ class ExploreScreen(Screen):
     def _load(self) -> None:
         self._loaded = source = self.source.value
         self.slider.show_run(source)
-        self.make_infobox.setVisible(source.kind in (CLUSTERING, NAMED_EVENTS))
+        self.make_infobox.setVisible(source.kind.has_infobox)
         self._offer_update()
         self._delete_action.setEnabled(source.role == "run")
-        self._explorer = Explorer(self.shell.project.articles, source.kind, source.provenance.get("findings", {}))
+        self._explorer = self.shell.project.explorer(source)
         self._all = []
         self._list([])
         self.shell.read(
@@ -163,11 +159,11 @@ class ExploreScreen(Screen):
         self._filter()
 
     def _filter(self) -> None:
-        selection, candidates, kind = Selection(self.search.text()), self._all, self.source.value.kind
+        selection, candidates, source = Selection(self.search.text()), self._all, self.source.value
 
         def matching(project: Project, _: object) -> Sequence[Candidate]:
-            background(project.articles)  # The rows will need it, and here it holds nothing up.
-            return Explorer(project.articles, kind).matching(candidates, selection)
+            project.prepare_descriptions()  # The rows will need it, and here it holds nothing up.
+            return project.explorer(source).matching(candidates, selection)
 
         self.shell.read(self.table, matching, self._list)
 
@@ -175,8 +171,7 @@ class ExploreScreen(Screen):
         kind = self.source.value.kind
         self._shown, self._overview = candidates, lru_cache(2000)(lambda at: self._explorer.overview(candidates[at]))
 
-        lone = sum(len(story.article_ids) == 1 for story in candidates) if kind is CLUSTERING else 0
-        self.count.setText(kind.count(len(candidates)) + f", {lone:,} of one article" * bool(lone))
+        self.count.setText(kind.count_of(candidates))
         self.detail.clear()
         for picture in self.pictures:
             picture.offer(self._explorer, candidates if picture.fits(kind, self._stored) else [])
@@ -190,11 +185,7 @@ class ExploreScreen(Screen):
         if self.table.row < 0:
             return
         shell, found, source = self.shell, self._shown[self.table.row], self.source.value
-        settings = (
-            {"stories": source.reference, "article": found.article_ids[0]}
-            if source.kind is CLUSTERING
-            else {"query": found.fields["name"]}
-        )
+        settings = source.kind.infobox_settings(found, source.reference)
         name = unused_name(
             f"Infobox: {self._overview(self.table.row).title[:40].strip()}",
             (run.name for run in shell.project.runs.all()),

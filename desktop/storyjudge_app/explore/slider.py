@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
-from storyjudge.store.collections import Collection
+from storyjudge import Collection
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import button, label, row, tooltip, unused_name
 from storyjudge_app.widgets.dialogs import ask_text
@@ -35,11 +35,11 @@ class SettingSlider(QWidget):
 
     def show_run(self, run: Collection) -> None:
         self._shell.jobs.drop(self)
-        detector = DETECTORS.get(run.provenance.get("detector", ""))
-        dial = detector.dial(run.provenance["settings"]) if detector else None
+        detector = DETECTORS.get(run.provenance.detector)
+        dial = detector.dial(run.provenance.settings) if detector else None
         self.setVisible(bool(dial))
         if dial:
-            self._run, self._dial, own = run.name, dial, run.provenance["settings"][dial.setting]
+            self._run, self._dial, own = run.name, dial, run.provenance.settings[dial.setting]
             self._home = round((own - dial.least) / (dial.most - dial.least) * _STEPS)
             self._title.setText(dial.title)
             self.slider.setAccessibleName(dial.title)

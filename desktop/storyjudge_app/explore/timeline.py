@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
-from storyjudge import Candidate, Project
-from storyjudge.kinds import BURSTS, CLUSTERING, EVENTS, NAMED_EVENTS, Kind
-from storyjudge.reports.exploring import Explorer, Track
+from storyjudge import Candidate, Explorer, Project, Track
+from storyjudge.kinds import Kind
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 from storyjudge_engine.text.dates import to_datetime
@@ -30,13 +29,11 @@ class Timeline(View):
 
     @staticmethod
     def fits(kind: Kind, candidates: Sequence[Candidate]) -> bool:
-        return kind in (CLUSTERING, EVENTS, NAMED_EVENTS, BURSTS) and any(
-            len(candidate.article_ids) > 1 for candidate in candidates
-        )
+        return kind.has_timeline and any(len(candidate.article_ids) > 1 for candidate in candidates)
 
     def load(self, explorer: Explorer, candidates: Sequence[Candidate]) -> None:
         def tracks(project: Project, _: object) -> list[Track]:
-            return Explorer(project.articles, explorer.kind).tracks(candidates, _MOST_STORIES)
+            return explorer.on(project.articles).tracks(candidates, _MOST_STORIES)
 
         def show(found: list[Track]) -> None:
             self.tracks = found

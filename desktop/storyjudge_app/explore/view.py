@@ -6,9 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from storyjudge import Candidate
+from storyjudge import Candidate, Explorer
 from storyjudge.kinds import Kind
-from storyjudge.reports.exploring import Explorer
 from storyjudge_app.shell import Shell
 
 

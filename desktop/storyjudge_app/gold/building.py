@@ -1,7 +1,6 @@
 """Asking how to turn a task's judgments into gold."""
 
-from storyjudge import StoryjudgeError
-from storyjudge.store.collections import Collection
+from storyjudge import Collection, StoryjudgeError
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, label, line_edit, spin_box
 from storyjudge_app.widgets.dialogs import FormDialog

@@ -4,8 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
-from storyjudge.kinds import CLUSTERING
-from storyjudge.store.collections import Collection
+from storyjudge import Collection
 from storyjudge_app.gold.building import build_gold
 from storyjudge_app.importing import import_gold
 from storyjudge_app.judge.desk import MarkdownView
@@ -69,10 +68,10 @@ class GoldScreen(Screen):
         gold = self._golds[at]
         self.shell.read(self.card, lambda project, _: project.golds.card(gold.reference), self.card.show_markdown)
         others = sorted(
-            (o for o in self._golds if o.kind is gold.kind and o is not gold), key=lambda o: o.name != gold.name
+            (o for o in self._golds if o.kind == gold.kind and o is not gold), key=lambda o: o.name != gold.name
         )
         self.other.offer({other.reference: other for other in others})
-        self.tabs.setTabEnabled(2, gold.kind is CLUSTERING)
+        self.tabs.setTabEnabled(2, gold.kind.has_members)
         self.workload.say("See how many yes-or-no answers the grouping queue needs to rebuild this gold.")
         self._compare()
 

@@ -6,8 +6,7 @@ from functools import cached_property
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from storyjudge import Article
-from storyjudge.judging.workbench import Workbench
+from storyjudge import Article, Workbench
 from storyjudge.model.results import Cell
 from storyjudge.model.wording import counted
 from storyjudge_app.judge.desk import Desk

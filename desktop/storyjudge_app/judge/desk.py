@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent, QTextDocument
 from PySide6.QtWidgets import QApplication, QLineEdit, QProgressBar, QTextBrowser, QWidget
 
 from storyjudge import StoryjudgeError
-from storyjudge.judging.model import Task
+from storyjudge.kinds.ways.task import Task
 from storyjudge_app.keys import Keys
 from storyjudge_app.widgets.basics import column, label, row
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from storyjudge.judging.model import Task
-from storyjudge.tasks.merging import Merge
+from storyjudge import Merge
+from storyjudge.kinds.ways.task import Task
 from storyjudge_app.judge.wizard import text_box
 from storyjudge_app.shell import PROJECT_FILES, Shell
 from storyjudge_app.widgets.basics import label, line_edit

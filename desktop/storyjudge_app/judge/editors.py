@@ -1,19 +1,21 @@
 """The left half of an item: what is claimed, and the means to correct it."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from storyjudge import Article
-from storyjudge.judging.model import MEMBERS, Answer, Item, Task
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.answers import NO_ANSWER, Answer
+from storyjudge.model.items import Item
 from storyjudge.model.wording import counted
 from storyjudge_app.keys import Keys
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.article_list import ArticleList
 from storyjudge_app.widgets.basics import column, label, row
 from storyjudge_app.widgets.reader import Reader
+from storyjudge_engine.records import Candidate
 
 
 class Editor(QWidget):
@@ -35,14 +37,14 @@ class Editor(QWidget):
         self.setFocusProxy(self.articles)
 
     def _read(self, article: Article | None) -> None:
-        evidence = self.item.shown.get("evidence", ())
-        self.reader.show_article(article, () if evidence else self.item.shown.get("terms", ()), evidence)
+        evidence = self.item.evidence
+        self.reader.show_article(article, () if evidence else self.item.terms, evidence)
 
     def load(self, item: Item, articles: Sequence[Article], answer: Answer) -> None:
         self.item = item
         self.title.setText(item.title)
         self.about.setText(self.describe(articles))
-        tags = self.task.kind.tags(item.fields, {})
+        tags = self.task.kind.tags(Candidate(item.article_ids, item.fields))
         self.articles.show_articles(articles, [tags.get(article.id, "") for article in articles])
         self.show_values(answer)
 
@@ -54,10 +56,10 @@ class Editor(QWidget):
         return "\n".join([*facts, *self.disagreements()]) or counted(len(articles), "article")
 
     def disagreements(self) -> list[str]:
-        return [f"Sources differ on {slot}: {text}." for slot, text in self.item.shown.get("disagreements", {}).items()]
+        return [f"Sources differ on {slot}: {text}." for slot, text in self.item.disagreements.items()]
 
-    def values(self) -> dict[str, Any]:
-        return {}
+    def values(self) -> Answer:
+        return NO_ANSWER
 
 
 class MembersEditor(Editor):
@@ -74,12 +76,12 @@ class MembersEditor(Editor):
         parts = (
             counted(len(articles), "article"),
             counted(len(sources), "source") * bool(sources),
-            ", ".join(self.item.shown.get("terms", ())),
+            ", ".join(self.item.terms),
         )
         return "  ·  ".join(filter(None, parts))
 
     def show_values(self, answer: Answer) -> None:
-        self.articles.untick(set(self.item.article_ids).difference(answer[MEMBERS]))
+        self.articles.untick(set(self.item.article_ids).difference(answer.members or ()))
 
-    def values(self) -> dict[str, Any]:
-        return {MEMBERS: [article for article in self.item.article_ids if article not in self.articles.unticked]}
+    def values(self) -> Answer:
+        return Answer(members=tuple(one for one in self.item.article_ids if one not in self.articles.unticked))

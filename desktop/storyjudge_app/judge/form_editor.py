@@ -1,16 +1,16 @@
 """Confirming or correcting each field, and adding what the system missed."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QTabBar
 
 from storyjudge import Article
-from storyjudge.judging.answers import form_fields
-from storyjudge.judging.model import MISSED, Answer, Task
-from storyjudge.kinds import EVENTS, INFOBOX, NAMED_EVENTS
-from storyjudge.model.fields import HINTS, Field
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.answers import Answer
+from storyjudge.model.fields import Field, is_blank
 from storyjudge.model.wording import tidy
 from storyjudge_app.judge.editors import Editor
 from storyjudge_app.keys import Keys
@@ -25,7 +25,7 @@ _ABREAST = 3  # Short fields in a row of a long form. Lists get a row each.
 class FormEditor(Editor):
     def __init__(self, shell: Shell, task: Task, keys: Keys, reader: Reader) -> None:
         super().__init__(shell, task, keys, reader)
-        self._fields = form_fields(task)
+        self._fields = list(task.fields)
         self._records: list[dict[str, Any]] = []
         self._shown, self._target = 0, self._fields[0]
         self.tabs, grid = QTabBar(drawBase=False, expanding=False), QGridLayout()
@@ -57,7 +57,7 @@ class FormEditor(Editor):
         ]
         if "lat" in self.edits:
             tools.append(keys.button("locate", "Place", self._locate))
-        if task.kind in (EVENTS, NAMED_EVENTS, INFOBOX):
+        if task.kind.can_be_missed:
             tools.append(keys.button("add", "Add missed", self._add))
             keys.bind("remove", self._remove)
         self.body.insertLayout(4, row(*tools, None, spacing=0))
@@ -73,17 +73,20 @@ class FormEditor(Editor):
         self._target = target
         self.about.setText(self.describe(()))
         if not self._shown:
-            self.articles.show_evidence(self.reader, self.item.shown.get("evidence", ()), target.name)
+            self.articles.show_evidence(self.reader, self.item.evidence, target.name)
 
     def describe(self, articles: Sequence[Article]) -> str:
         field, edit = self._target, self.edits[self._target.name]
         advice = f"Fill copies the article's selected text into “{field.label}”"
-        advice += "." if field.type == "text" else f", which takes {HINTS[field.type]}."
+        advice += "." if field.type == "text" else f", which takes {field.hint}."
         cut_off = edit.hasFocus() and edit.fontMetrics().horizontalAdvance(edit.text()) > edit.width()
         return "\n".join([*self.disagreements(), edit.text()[:400] if cut_off else advice])
 
     def show_values(self, answer: Answer) -> None:
-        self._records = [{field.name: answer.get(field.name) for field in self._fields}, *map(dict, answer[MISSED])]
+        self._records = [
+            {field.name: answer.values.get(field.name) for field in self._fields},
+            *map(dict, answer.missed or ()),
+        ]
         self._rebuild_tabs(0)
 
     def _rebuild_tabs(self, current: int) -> None:
@@ -117,7 +120,7 @@ class FormEditor(Editor):
         if span := self.reader.selection():
             edit = self.edits[self._target.name]
             before = f"{edit.text()}; " if self._target.is_list and edit.text().strip() else ""
-            edit.setText(before + tidy(span["surface"]))
+            edit.setText(before + tidy(span.surface))
             edit.setModified(True)
             self.edited.emit(False)
 
@@ -130,11 +133,11 @@ class FormEditor(Editor):
 
         known = self.edits["place"].text().partition(";")[0] if "place" in self.edits else self.item.fields["surface"]
         selected = self.reader.textCursor().hasSelection() and self.reader.selection()
-        PlaceSearch(self, self.shell, selected["surface"] if selected else known, chosen).open()
+        PlaceSearch(self, self.shell, selected.surface if selected else known, chosen).open()
 
     def _add(self) -> None:
         self._keep_edits()
-        self._records.append({"subject": self.item.fields.get("subject")} if self.task.kind is INFOBOX else {})
+        self._records.append(self.task.kind.new_record(self.item))
         self._rebuild_tabs(len(self._records) - 1)
         self.edits[self._fields[0].name].setFocus()
 
@@ -144,13 +147,9 @@ class FormEditor(Editor):
             self._rebuild_tabs(0)
             self.edited.emit(False)
 
-    def values(self) -> dict[str, Any]:
+    def values(self) -> Answer:
         self._keep_edits()
-        claim, *missed = self._records
-        return claim | {
-            MISSED: [
-                record
-                for record in missed
-                if any(value not in (None, "", []) for name, value in record.items() if name != "subject")
-            ]
-        }
+        claim, *added = deepcopy(self._records)
+        given = self.task.kind.new_record(self.item)
+        filled = (one for one in added if any(not is_blank(value) for name, value in one.items() if name not in given))
+        return Answer(values=claim, missed=tuple(filled))

@@ -1,14 +1,13 @@
 """The grouping workbench: a queue of single questions, and the board."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from storyjudge.judging.workbench import CONFLICT, Pair, Workbench
+from storyjudge import Pair, Workbench
 from storyjudge.model.wording import counted
-from storyjudge.runs.describing import background
 from storyjudge_app.judge.board import Board
 from storyjudge_app.judge.desk import Desk
 from storyjudge_app.shell import Shell
@@ -16,9 +15,6 @@ from storyjudge_app.widgets.article_list import ArticlePane
 from storyjudge_app.widgets.basics import column, label, panel, row
 from storyjudge_app.widgets.dialogs import confirm
 from storyjudge_app.widgets.screen import empty_state
-
-if TYPE_CHECKING:
-    from storyjudge.judging.queue.pair_queue import PairQueue
 
 # The queue says "stop" when it expects fewer links than this for each article.
 _FEW_LINKS = 0.01
@@ -79,7 +75,7 @@ class GroupingView(Desk):
             page.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.set_body(self._pages)
         self._go(self._waiting)
-        shell.read(self.board, lambda project, _: background(project.articles), lambda _: None)  # For the highlights.
+        shell.read(self.board, lambda project, _: project.prepare_descriptions(), lambda _: None)  # For the highlights.
         name, judge = bench.task.name, bench.judge
         shell.read(
             self,
@@ -91,7 +87,7 @@ class GroupingView(Desk):
             in_worker=True,
         )
 
-    def _begin(self, queue: "PairQueue") -> None:
+    def _begin(self, queue: Any) -> None:
         self.bench.take_queue(queue)
         self._prepared = True
         self._ask()
@@ -123,7 +119,7 @@ class GroupingView(Desk):
             for side, caption, first in zip(self.sides, self._captions, (pair.left, pair.right), strict=True):
                 group = [first, *(id_ for id_ in self.bench.partition.group(first) if id_ != first)]
                 caption.setText(f"Your group of {len(group):,}" if len(group) > 1 else "One article")
-                if pair.strategy == CONFLICT:
+                if pair.is_conflict:
                     group = [first]
                     caption.setText("You had these together in one copy, and apart in another")
                 side.show_articles(self.bench.articles(group[:_MOST_SHOWN]), terms=terms)

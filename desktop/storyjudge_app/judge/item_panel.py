@@ -1,16 +1,20 @@
 """One item: the claim on the left, the article on the right, and the questions below."""
 
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from storyjudge import Article
-from storyjudge.judging.answers import has_members, proposal
-from storyjudge.judging.model import Answer, Item, Option, Question, Task
+from storyjudge.kinds.ways.form import FormTask
+from storyjudge.kinds.ways.marking import MarkingTask
+from storyjudge.kinds.ways.stories import StoryVerdictTask
+from storyjudge.kinds.ways.task import Task
+from storyjudge.model.answers import Answer
+from storyjudge.model.items import Item
+from storyjudge.model.questions import Option, Question
 from storyjudge_app.judge.desk import Desk
 from storyjudge_app.judge.editors import Editor, MembersEditor
 from storyjudge_app.judge.form_editor import FormEditor
@@ -20,6 +24,12 @@ from storyjudge_app.widgets.basics import Choice, button, column, label, panel, 
 from storyjudge_app.widgets.reader import Reader
 
 _KEYED_ANSWERS = 9
+_EDITORS: dict[type[Task], type[Editor]] = {
+    Task: Editor,
+    StoryVerdictTask: MembersEditor,
+    FormTask: FormEditor,
+    MarkingTask: MarkingEditor,
+}
 
 
 class ItemPanel(QWidget):
@@ -29,10 +39,7 @@ class ItemPanel(QWidget):
         super().__init__()
         keys, self._desk = desk.keys, desk
         self._task, self._keys, self.reader = task, keys, Reader()
-        way = {"form": FormEditor, "marking": MarkingEditor}.get(
-            task.way, MembersEditor if has_members(task) else Editor
-        )
-        self.editor: Editor = way(shell, task, keys, self.reader)
+        self.editor = _EDITORS[type(task)](shell, task, keys, self.reader)
         self._chosen: dict[str, str] = {}
         self.questions = QStackedWidget()
         for question in task.questions:
@@ -72,18 +79,18 @@ class ItemPanel(QWidget):
             return panel(row(asking, *answers, None, spacing=12))
         return panel(column(asking, *(row(*answers[at : at + 6], None) for at in range(0, len(answers), 6))))
 
-    def load(self, item: Item, articles: Sequence[Article], earlier: Answer, draft: Mapping[str, Any]) -> None:
-        values = proposal(self._task, item) | dict(earlier) | deepcopy(draft.get("details", {}))
+    def load(self, item: Item, articles: Sequence[Article], earlier: Answer, draft: Answer) -> None:
+        values = self._task.proposal(item) | earlier | draft
         if item.id == self.editor.item.id:
             self.editor.show_values(values)  # After an undo, the judge keeps their place in the article.
         else:
             self.editor.load(item, articles, values)
-        self._chosen = dict(draft.get("chosen", {}))
+        self._chosen = dict(draft.choices)
         self.questions.setCurrentIndex(len(self._chosen))
         self.setFocus()
 
-    def draft(self) -> dict[str, Any]:
-        return {"details": deepcopy(self.editor.values()), "chosen": dict(self._chosen)}
+    def draft(self) -> Answer:
+        return replace(self.editor.values(), choices=dict(self._chosen))
 
     def _choose(self, question: Question, option: Option) -> None:
         if not self._desk.ready:
@@ -96,4 +103,4 @@ class ItemPanel(QWidget):
             self._send({question.id: option.id})
 
     def _send(self, last: Mapping[str, str] | None = None) -> None:
-        self.answered.emit(self.editor.values() | self._chosen | dict(last or {}))
+        self.answered.emit(replace(self.editor.values(), choices={**self._chosen, **(last or {})}))

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QMenu
 
 from storyjudge import StoryjudgeError, Table
-from storyjudge.judging.model import Task
+from storyjudge.kinds.ways.task import Task
 from storyjudge.model.wording import counted
 from storyjudge_app import preferences
 from storyjudge_app.importing import import_judgments
@@ -102,7 +102,7 @@ class JudgeScreen(Screen):
         project = self.shell.project
         packet = project.path.name if project.packet_judge else None
         desk: Desk
-        if task.way == "grouping":
+        if not task.is_item_by_item:
             desk = GroupingView(self.shell, project.tasks.workbench(task.name, judge), packet)
         else:
             desk = SessionView(self.shell, project.tasks.session(task.name, judge), packet)

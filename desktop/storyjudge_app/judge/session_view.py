@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QStackedWidget
 
-from storyjudge.judging.model import Answer
-from storyjudge.judging.session import Session
+from storyjudge import Session
+from storyjudge.model.answers import NO_ANSWER, Answer
 from storyjudge.model.wording import counted
 from storyjudge_app.judge.autosave import Autosave
 from storyjudge_app.judge.desk import Desk
@@ -32,7 +32,7 @@ class SessionView(Desk):
             keys.button("undo", "Undo"),
         )
         self.panel = ItemPanel(shell, session.task, self, *tools)
-        edits = Autosave(self, lambda continuing: session.save_draft(continuing=continuing, **self.panel.draft()))
+        edits = Autosave(self, lambda continuing: session.save_draft(self.panel.draft(), continuing=continuing))
         self.panel.editor.edited.connect(edits.edited)
         self.panel.editor.typing_ended.connect(edits.flush)
         notes = Autosave(self, lambda continuing: session.note(self.note.text(), continuing=continuing))
@@ -74,7 +74,8 @@ class SessionView(Desk):
             self.earlier.setText(self._reminder())
             self.earlier.setVisible(bool(self.earlier.text()))
             start = session.earlier or next(iter(session.conflict), None)
-            self.panel.load(session.item, session.articles(), start.answer if start else {}, session.draft)
+            draft = session.draft.answer if session.draft else NO_ANSWER
+            self.panel.load(session.item, session.articles(), start.answer if start else NO_ANSWER, draft)
         else:
             changed = len(session.unfinished())
             waiting = f"Look at {counted(changed, 'answer')} that you edited but did not confirm"
@@ -92,7 +93,7 @@ class SessionView(Desk):
             return ""
         if earlier.status == "skipped":
             return "You skipped this one."
-        said = ", ".join(question.labels()[earlier.answer[question.id]] for question in session.task.questions)
+        said = ", ".join(question.labels()[earlier.answer.choices[question.id]] for question in session.task.questions)
         return f"You answered {said or 'this one'}. Edits count once you answer again."
 
     def _step(self, save: Callable[[], object]) -> None:

@@ -4,9 +4,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QPlainTextEdit, QTabWidget, QWidget
 
-from storyjudge.judging.model import Task
-from storyjudge.kinds import CLUSTERING, KINDS, LABELS, Kind
-from storyjudge.tasks.creating import default_guidelines, ways_without_runs
+from storyjudge.kinds import CLUSTERING, Kind
+from storyjudge.kinds.ways import task_class
+from storyjudge.kinds.ways.task import Task
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import (
     Checklist,
@@ -22,12 +22,6 @@ from storyjudge_app.widgets.basics import (
 from storyjudge_app.widgets.dialogs import FormDialog
 from storyjudge_app.widgets.filters import Filters
 
-_WAYS = {
-    "verdict": "Verdict: answer questions about each",
-    "form": "Form: confirm or correct each field",
-    "marking": "Marking: select spans in each article",
-    "grouping": "Grouping: each judge builds their own groups",
-}
 _SAMPLES = {
     "All": "all",
     "The top of each run": "top",
@@ -51,7 +45,7 @@ class TaskWizard(FormDialog):
         start = project.runs.get(run) if run else self._runs[-1] if self._runs else None
         # Judges see the task's name, so the suggestion does not come from the run's.
         self.name = line_edit("Name", unused_name("Review", (task.name for task in project.tasks.all())))
-        self.kind = Choice("About", {kind.plural.capitalize(): kind for kind in KINDS.values()})
+        self.kind = Choice("About", {kind.plural.capitalize(): kind for kind in project.schemes.kinds().values()})
         self.kind.choose(start.kind if start else CLUSTERING)
         self.runs, self.way, self.filters = (
             Checklist("Runs to pool"),
@@ -95,7 +89,7 @@ class TaskWizard(FormDialog):
         )
         self._step("2  Questions", self.questions, hint, self.guidelines)
         self._step("3  Who", self.judges, self.overlap, self.checks, self.check_count, self.carry_over)
-        self._only_with_questions = self.questions, hint, self.checks
+        self._only_with_questions = self.questions, hint
         self.form.addRow(self.steps)
         self._back = button("Back", lambda: self.steps.setCurrentIndex(self.steps.currentIndex() - 1))
         self.buttons.insertWidget(2, self._back)
@@ -128,49 +122,50 @@ class TaskWizard(FormDialog):
 
     def _offer_runs(self, ticked: str = "") -> None:
         kind: Kind = self.kind.value
-        self.runs.offer([run.name for run in self._runs if run.kind is kind], [ticked])
-        golds = {gold.name: gold.name for gold in self._shell.project.golds.all() if gold.kind is kind}
+        self.runs.offer([run.name for run in self._runs if kind.can_pool(run.kind)], [ticked])
+        golds = {gold.name: gold.name for gold in self._shell.project.golds.all() if gold.kind == kind}
         self.checks.offer({"No check items": None} | golds)
-        self.questions.setPlainText("" if kind is LABELS else kind.question)
+        self.questions.setPlainText("" if kind.is_label else kind.question)
         self._offer_ways()
 
     def _offer_ways(self) -> None:
-        ways = self.kind.value.ways if self.runs.ticked() else ways_without_runs(self.kind.value)
-        self.way.offer({_WAYS[way]: way for way in ways})
+        kind: Kind = self.kind.value
+        ways = [task_class(kind, way) for way in (kind.ways if self.runs.ticked() else kind.ways_without_runs)]
+        self.way.offer({way.explanation: way for way in ways})
         self._adapt()
 
     def _adapt(self) -> None:
-        kind, way = self.kind.value, self.way.value
+        kind, way = self.kind.value, self.way.value or Task
         if not self.guidelines.document().isModified():
-            self.guidelines.setPlainText(default_guidelines(kind, way or "verdict"))
-        shown: dict[QWidget, bool] = dict.fromkeys(self._only_with_questions, way in ("verdict", "form")) | {
+            self.guidelines.setPlainText(way.default_guidelines(kind))
+        shown: dict[QWidget, bool] = dict.fromkeys(self._only_with_questions, way.takes_questions)
+        shown |= dict.fromkeys((self.checks, self.overlap, self.carry_over), way.is_item_by_item)
+        shown |= {
             self.sample_size: self.sample.value != "all",
-            self.lone: kind is CLUSTERING and way == "verdict",
-            self.check_count: way in ("verdict", "form") and bool(self.checks.value),
-            self.empty: way == "form",
-            self.overlap: way != "grouping",
-            self.carry_over: way != "grouping",
+            self.lone: kind.least_articles > 1 and way.is_item_by_item,
+            self.check_count: way.is_item_by_item and bool(self.checks.value),
+            self.empty: way.takes_blanks,
         }
         for editor, visible in shown.items():
             next(form for form in self._forms if form.indexOf(editor) >= 0).setRowVisible(editor, visible)
 
     def _plan(self) -> dict[str, Any]:
-        way = self.way.value
-        asks = way in ("verdict", "form")
+        way = self.way.value or Task
+        asks = way.takes_questions
         return {
             "runs": self.runs.ticked(),
             "kind": self.kind.value.name,
-            "way": way,
+            "way": way.way,
             "selection": self.filters.selection(),
             "sample": self.sample.value,
             "size": None if self.sample.value == "all" else self.sample_size.value(),
-            "min_articles": 1 if self.lone.isChecked() and self.kind.value is CLUSTERING else None,
-            "with_empty": self.empty.isChecked() and way == "form",
+            "min_articles": 1 if self.lone.isChecked() and self.kind.value.least_articles else None,
+            "with_empty": self.empty.isChecked() and way.takes_blanks,
             "questions": list(filter(str.strip, self.questions.toPlainText().splitlines())) if asks else [],
             "guidelines": self.guidelines.toPlainText(),
             "judges": self.judges.text().replace(";", ",").split(","),
-            "overlap": (way != "grouping" and self.overlap.value()) or None,
-            "checks": self.checks.value if asks else None,
+            "overlap": (way.is_item_by_item and self.overlap.value()) or None,
+            "checks": self.checks.value if way.is_item_by_item else None,
             "check_count": self.check_count.value(),
             "carry_over": self.carry_over.isChecked(),
         }

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from storyjudge import Article, Project
+from storyjudge.model.answers import Span
 from storyjudge.model.wording import tidy
 from storyjudge_app.theme import icon
 from storyjudge_app.widgets.basics import column, splitter, tooltip
@@ -131,12 +132,12 @@ class ArticleList(QListView):
             if article.id == article_id:
                 self.setCurrentIndex(self._model.index(row))
 
-    def show_evidence(self, reader: Reader, evidence: Sequence[Mapping[str, Any]], slot: str) -> None:
+    def show_evidence(self, reader: Reader, evidence: Sequence[Span], slot: str) -> None:
         """Pick out the words behind one field, in this article if it has any, or else in the first that has."""
-        spans = [span for span in evidence if span.get("slot") == slot]
-        if spans and self.article and all(span["article_id"] != self.article.id for span in spans):
-            self.go_to(spans[0]["article_id"])
-        here = [span for span in spans if self.article and span["article_id"] == self.article.id]
+        spans = [span for span in evidence if span.slot == slot]
+        if spans and self.article and all(span.article_id != self.article.id for span in spans):
+            self.go_to(spans[0].article_id)
+        here = [span for span in spans if self.article and span.article_id == self.article.id]
         reader.show_marks(here)
         if here:
             reader.go_to(here[0])
@@ -167,7 +168,7 @@ class ArticlePane(QWidget):
         super().__init__()
         self.list, self.reader = ArticleList(name), Reader()
         self._terms: Sequence[str] = ()
-        self._evidence: Sequence[Mapping[str, Any]] = ()
+        self._evidence: Sequence[Span] = ()
         self.list.moved.connect(lambda article: self.reader.show_article(article, self._terms, self._evidence))
         self._halves, self._has_texts = splitter((self.list, 2), (self.reader, 3), vertical=True), True
         self.setLayout(column(self._halves))
@@ -177,7 +178,7 @@ class ArticlePane(QWidget):
         articles: Sequence[Article],
         tags: Sequence[str] = (),
         terms: Sequence[str] = (),
-        evidence: Sequence[Mapping[str, Any]] = (),
+        evidence: Sequence[Span] = (),
     ) -> None:
         self._terms, self._evidence = terms, evidence
         self.list.setVisible(len(articles) > 1)
@@ -186,8 +187,6 @@ class ArticlePane(QWidget):
             self._halves.setSizes([2000, 3000] if self._has_texts else [3000, 1500])  # Headlines need little room.
         self.list.show_articles(articles, tags)
 
-    def show_groups(
-        self, project: Project, groups: Mapping[str, Iterable[str]], evidence: Sequence[Mapping[str, Any]] = ()
-    ) -> None:
+    def show_groups(self, project: Project, groups: Mapping[str, Iterable[str]], evidence: Sequence[Span] = ()) -> None:
         tagged = [(article, caption) for caption, ids in groups.items() for article in project.articles.get(list(ids))]
         self.show_articles([article for article, _ in tagged], [caption for _, caption in tagged], evidence=evidence)

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from storyjudge.model.results import Case, Cell, Correction
 from storyjudge.model.wording import counted
-from storyjudge.reports.listings import case_title
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.article_list import ArticlePane
 from storyjudge_app.widgets.basics import button, column, label, panel, row, splitter
@@ -53,7 +52,7 @@ class CasesDialog(QDialog):
         def cells(at: int) -> list[Cell]:
             case = self._cases[at]
             mark = "✓ " * (at in self._corrections)
-            return [mark + case_title(case, self._shell.project.articles), case.detail.partition("\n")[0]]
+            return [mark + case.heading(self._shell.project.articles.get), case.detail.partition("\n")[0]]
 
         self.table.fill({"Item": 0, "What about it": 0}, len(self._cases), cells, current)
         self.save.setText(f"Save {counted(len(self._corrections), 'correction')} as a new version")

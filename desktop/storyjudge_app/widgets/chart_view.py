@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
+from storyjudge import chart_image
 from storyjudge.model.results import Chart
 from storyjudge_app.shell import Shell
 from storyjudge_app.theme import is_dark, text_scale
@@ -39,9 +40,7 @@ class ChartView(QWidget):
         size = self.width() / dots, self.height() / dots
 
         def draw(*_: object) -> bytes:
-            from storyjudge.reports import charts
-
-            return charts.render(chart, "png", size, dots * ratio, charts.DARK if dark else charts.LIGHT)
+            return chart_image(chart, size, dots * ratio, dark=dark)
 
         def drawn(png: bytes) -> None:
             self.picture.loadFromData(png)

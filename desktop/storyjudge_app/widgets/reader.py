@@ -1,14 +1,15 @@
 """One article, with highlights. Offsets outside this file always count code points of the stored text."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
 from storyjudge import Article
+from storyjudge.model.answers import Span
 from storyjudge_app.theme import EVIDENCE, MARK
 
 _MOST_HIGHLIGHTS = 300
@@ -37,11 +38,9 @@ class Reader(QTextEdit):
         self.article: Article | None = None
         self._starts: dict[str, int] = {}
         self._evidence: list[QTextEdit.ExtraSelection] = []
-        self._marks: Sequence[Mapping[str, Any]] = ()
+        self._marks: Sequence[Span] = ()
 
-    def show_article(
-        self, article: Article | None, terms: Sequence[str] = (), evidence: Sequence[Mapping[str, Any]] = ()
-    ) -> None:
+    def show_article(self, article: Article | None, terms: Sequence[str] = (), evidence: Sequence[Span] = ()) -> None:
         self._shown_with, self._marks = (terms, evidence), ()
         self.article, self._starts, self._evidence = article, {}, []
         self.setExtraSelections([])
@@ -58,10 +57,8 @@ class Reader(QTextEdit):
         self._write(cursor, "text", article.text, size * 1.08)
         self._write(cursor, "url", article.url or "", size * 0.85, muted)
         cursor.endEditBlock()
-        spans = [span for span in evidence if span.get("article_id", article.id) == article.id]
-        sentences = [
-            {**span, "start": span["sentence"][0], "end": span["sentence"][1]} for span in spans if "sentence" in span
-        ]
+        spans = [span for span in evidence if span.article_id in ("", article.id)]
+        sentences = [Span(*span.sentence, span.field) for span in spans if span.sentence]
         self._evidence = [
             self._highlight(span, EVIDENCE)
             for span in [*sentences, *spans, *self._mentions(article, terms)][:_MOST_HIGHLIGHTS]
@@ -107,7 +104,7 @@ class Reader(QTextEdit):
             cursor.insertText(rest, style)
 
     @staticmethod
-    def _mentions(article: Article, terms: Sequence[str]) -> list[dict[str, Any]]:
+    def _mentions(article: Article, terms: Sequence[str]) -> list[Span]:
         if not terms:
             return []
         patterns = (
@@ -115,27 +112,27 @@ class Reader(QTextEdit):
         )
         pattern = re.compile(rf"(?<![a-zà-ž0-9а-я])(?:{'|'.join(patterns)})(?![a-zà-ž0-9а-я])", re.IGNORECASE)
         return [
-            {"field": part, "start": found.start(), "end": found.end()}
+            Span(found.start(), found.end(), part)
             for part in ("title", "text")
             for found in pattern.finditer(getattr(article, part))
         ]
 
-    def _cursor(self, span: Mapping[str, Any]) -> QTextCursor:
-        part, cursor = span.get("field", "text"), QTextCursor(self.document())
+    def _cursor(self, span: Span) -> QTextCursor:
+        part, cursor = span.field, QTextCursor(self.document())
         if part in self._starts:
             text = getattr(self.article, part)
-            cursor.setPosition(self._starts[part] + _units(text[: span["start"]]))
-            cursor.setPosition(self._starts[part] + _units(text[: span["end"]]), QTextCursor.MoveMode.KeepAnchor)
+            cursor.setPosition(self._starts[part] + _units(text[: span.start]))
+            cursor.setPosition(self._starts[part] + _units(text[: span.end]), QTextCursor.MoveMode.KeepAnchor)
         return cursor
 
-    def _highlight(self, span: Mapping[str, Any], colour: QColor) -> QTextEdit.ExtraSelection:
+    def _highlight(self, span: Span, colour: QColor) -> QTextEdit.ExtraSelection:
         highlight, style = QTextEdit.ExtraSelection(), QTextCharFormat()
         style.setBackground(colour)
         style.setFontUnderline(colour is MARK)
         highlight.cursor, highlight.format = self._cursor(span), style
         return highlight
 
-    def show_marks(self, spans: Sequence[Mapping[str, Any]]) -> None:
+    def show_marks(self, spans: Sequence[Span]) -> None:
         self._marks = spans
         marks = [self._highlight(span, MARK) for span in spans]
         extents = [(mark.cursor.selectionStart(), mark.cursor.selectionEnd()) for mark in marks]
@@ -149,13 +146,13 @@ class Reader(QTextEdit):
         ]
         self.setExtraSelections([*clear, *marks])
 
-    def go_to(self, span: Mapping[str, Any]) -> None:
+    def go_to(self, span: Span) -> None:
         bar, before = self.verticalScrollBar(), self.verticalScrollBar().value()
-        self.setTextCursor(self._cursor({**span, "end": span["start"]}))
+        self.setTextCursor(self._cursor(replace(span, end=span.start)))
         if bar.value() != before:  # Qt leaves it at the very edge, without the lines around it.
             bar.setValue(bar.value() + self.cursorRect().top() - self.viewport().height() // 3)
 
-    def selection(self) -> dict[str, Any] | None:
+    def selection(self) -> Span | None:
         """The selection, or the word at the cursor, without the space around it. It is quoted from the article."""
         cursor = self.textCursor()
         if not cursor.hasSelection():
@@ -173,7 +170,7 @@ class Reader(QTextEdit):
                 )
                 if surface := text[start:end].strip():
                     start = text.index(surface, start)
-                    return {"field": part, "start": start, "end": start + len(surface), "surface": surface}
+                    return Span(start, start + len(surface), part, surface)
         return None
 
     def turn_page(self, pages: float) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from storyjudge import Result, StoryjudgeError, Table
+from storyjudge import Report, StoryjudgeError, Table
 from storyjudge.model.results import Case, Correction, cell_text
 from storyjudge_app.analyses import Analysis
 from storyjudge_app.jobs import Lane, Work
@@ -28,7 +28,7 @@ class ResultView(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
-        self.result: Result | None = None
+        self.result: Report | None = None
         self.correct: Callable[[list[Correction]], object] | None = None
         self.summary, self._notes = label(role="lead", wrap=True), label(role="muted", wrap=True)
         self.tables, self.charts = QTabWidget(), QTabWidget()
@@ -39,9 +39,9 @@ class ResultView(QWidget):
         self.say("")
 
     def load(
-        self, title: str, work: Work, done: Callable[[Result], object] | None = None, lane: Lane = "figures"
+        self, title: str, work: Work, done: Callable[[Report], object] | None = None, lane: Lane = "figures"
     ) -> None:
-        def loaded(result: Result) -> None:
+        def loaded(result: Report) -> None:
             self.show_result(result)
             if done:
                 done(result)
@@ -63,7 +63,7 @@ class ResultView(QWidget):
         self._notes.clear()
         self._body.hide()
 
-    def show_result(self, result: Result) -> None:
+    def show_result(self, result: Report) -> None:
         self.result = result
         self.summary.setText(result.summary)
         self._notes.setText(" ".join(result.notes))
@@ -121,11 +121,9 @@ class ResultView(QWidget):
     def _export_chart(self) -> None:
         """On white in either theme, as a paper needs it."""
         if self.result:
-            chart = self.result.charts[self.charts.currentIndex()]
+            result, chart = self.result, self.result.charts[self.charts.currentIndex()]
 
             def save(_: object, path: Path) -> None:
-                from storyjudge.reports.charts import save_chart
-
-                save_chart(chart, path)
+                result.save(path, chart.key)
 
             self._shell.export("Export the chart", chart.key, _CHART_FILES, save, in_worker=False)

@@ -10,7 +10,9 @@ from inputs import Corpus, write_articles, write_clusters, write_judgments
 from measuring import command
 
 from storyjudge import Project
-from storyjudge.store.judgments import JudgmentStore, new_judgment
+from storyjudge.model.answers import Answer
+from storyjudge.model.judgments import new_judgment
+from storyjudge.store.judgments import JudgmentStore
 
 PROJECT = "p.storyjudge"
 JUDGES = ["Ana", "Ben", "Chi"]
@@ -73,7 +75,7 @@ def _send_and_answer(project, folder):
     items = project.tasks.ballots("team").items.values()
     for path in project.tasks.write_packets("team", folder / "returned"):
         with Project(path) as packet:
-            answers = {item.id: {"q1": "yes", "members": item.article_ids} for item in items}
+            answers = {item.id: Answer({"q1": "yes"}, members=item.article_ids) for item in items}
             JudgmentStore(packet._store).add(
                 [
                     new_judgment(task, id_, packet.packet_judge, "answered", a, origin="shuffled")

@@ -9,11 +9,12 @@ from typing import Any
 import lxml.html
 from lxml import etree
 
-from storyjudge.formats.dates import iso_time, no_order
 from storyjudge.formats.news import factiva, nexis
 from storyjudge.formats.news.markup import paragraphs
-from storyjudge.formats.opening import read_bytes, read_text, read_xml, stem_of, suffix_of
+from storyjudge.formats.opening import read_bytes, read_text, read_xml
 from storyjudge.formats.rows import Rows
+from storyjudge.model.dates import iso_time, no_order
+from storyjudge.model.paths import stem_of, suffix_of
 from storyjudge.model.problems import MAX_ROW_CHARACTERS, Refuse, bad_line
 from storyjudge.model.wording import tidy
 

@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from storyjudge.formats.columns import Row
-from storyjudge.formats.dates import day_in
 from storyjudge.formats.news.markup import paragraphs
 from storyjudge.formats.rows import Rows
+from storyjudge.model.dates import day_in
 from storyjudge.model.wording import tidy
 
 

@@ -9,10 +9,10 @@ from xml.sax import SAXException
 
 import feedparser
 
-from storyjudge.formats.dates import iso_time, no_order
 from storyjudge.formats.news.markup import plain_text
 from storyjudge.formats.opening import read_xml
 from storyjudge.formats.rows import Rows
+from storyjudge.model.dates import iso_time, no_order
 from storyjudge.model.problems import Refusal, Refuse
 from storyjudge.model.wording import tidy
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from lxml import etree
 
 from storyjudge.formats.columns import Row
-from storyjudge.formats.dates import day_in
 from storyjudge.formats.opening import open_archive, read_xml
 from storyjudge.formats.rows import Rows
+from storyjudge.model.dates import day_in
 from storyjudge.model.problems import bad_line
 from storyjudge.model.wording import tidy
 

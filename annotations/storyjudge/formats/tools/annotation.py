@@ -10,7 +10,7 @@ from storyjudge.model.wording import tidy
 LABEL = "label"  # The name of a question that has no other.
 
 
-class Span(NamedTuple):
+class LabelledSpan(NamedTuple):
     start: int
     end: int
     label: str
@@ -25,7 +25,7 @@ class Annotation:
     item: str = ""  # Our own id, if the file came from here.
     article_id: str = ""
     choices: dict[str, str] = field(default_factory=dict)  # By question.
-    spans: list[Span] | None = None
+    spans: list[LabelledSpan] | None = None
     skipped: bool = False
     seconds: float | None = None
     note: str = ""
@@ -48,12 +48,12 @@ def one_label(labels: list[Any]) -> str:
     return " + ".join(sorted(map(str, labels)))
 
 
-def checked_span(text: str, start: int, end: int, label: object, quote: str | None = None) -> Span:
+def checked_span(text: str, start: int, end: int, label: object, quote: str | None = None) -> LabelledSpan:
     """Tools count code points or UTF-16 units, and CRLF as one or two. The quoted text shows which."""
     if type(start) is not int or type(end) is not int or not 0 <= start < end:
         raise ValueError(f"{start}-{end} is not a span")
     if end <= len(text) and (quote is None or tidy(text[start:end]) == tidy(quote)):
-        return Span(start, end, str(label))
+        return LabelledSpan(start, end, str(label))
     for wide, folded in ((True, False), (False, True), (True, True)) if quote else ():
         position, index_at = 0, dict[int, int]()
         for index, character in enumerate(text):
@@ -61,7 +61,7 @@ def checked_span(text: str, start: int, end: int, label: object, quote: str | No
             position += 0 if folded and text.startswith("\r\n", index) else 1 + (wide and character > "\uffff")
         index_at[position] = len(text)
         if start in index_at and end in index_at and tidy(text[index_at[start] : index_at[end]]) == tidy(quote or ""):
-            return Span(index_at[start], index_at[end], str(label))
+            return LabelledSpan(index_at[start], index_at[end], str(label))
     raise ValueError(
         f"the span {start}-{end} {f'is not at the words {quote!r}' if quote else 'runs past the end of the text'}"
     )

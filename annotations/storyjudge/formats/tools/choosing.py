@@ -5,10 +5,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from storyjudge.formats.opening import files_in, stem_of, suffix_of
+from storyjudge.formats.opening import files_in
 from storyjudge.formats.rows import JSON, json_records
 from storyjudge.formats.tools import brat, doccano, label_studio, prodigy
 from storyjudge.formats.tools.annotation import Annotation
+from storyjudge.model.paths import stem_of, suffix_of
 from storyjudge.model.problems import bad_line
 from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from storyjudge.formats.files import write_text
-from storyjudge.formats.opening import read_lines, suffix_of
+from storyjudge.formats.opening import read_lines
 from storyjudge.model.labels import label_key, label_number
+from storyjudge.model.paths import suffix_of
 from storyjudge.model.problems import bad_line
 from storyjudge_engine.errors import StoryjudgeError
 

@@ -1,0 +1,369 @@
+"""What every kind of candidate can do. The defaults suit a plain record about some articles."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
+from hashlib import blake2b
+from pathlib import Path
+from random import Random
+from types import MappingProxyType
+
+import orjson
+
+from storyjudge.formats.columns import text_of
+from storyjudge.formats.judgments import Rating
+from storyjudge.formats.tools import trec
+from storyjudge.measures.tally import Contest, Tally
+from storyjudge.model.answers import Span
+from storyjudge.model.fields import Field, Phrases, Record, Value, is_blank, join_entries
+from storyjudge.model.items import Description, Item, Location
+from storyjudge.model.problems import Where, at_line
+from storyjudge.model.provenance import Coverage
+from storyjudge.model.questions import Question, parse_question
+from storyjudge.model.results import Correction
+from storyjudge.model.schemes import Scheme
+from storyjudge.model.wording import counted
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.records import Article, Candidate
+
+NOT_LABELLED = "?"  # In a table of gold, where an empty cell says that nothing was reported.
+ARTICLE_IDS = Phrases("article_ids", "Articles")
+ABOUT_THE_ARTICLE = ("headline", "published", "link")  # Columns that exports add for people.
+
+Marked = Mapping[str, Sequence[tuple[Span, Record]]]  # Each article's marks, with the details for their candidates.
+ReadArticles = Callable[[Sequence[str]], Sequence[Article]]
+
+
+class Kind:
+    name: str
+    noun: str
+    plural: str
+    signature: tuple[str, ...]  # The columns by which a file of this kind is known.
+    fields: tuple[Field, ...] = ()
+    scheme: Scheme | None = None
+
+    # Showing it.
+    titled_by: tuple[str, ...] = ()  # The fields that make its headline. Without any, its articles do.
+    columns: Mapping[str, int] = MappingProxyType({})  # Explore's columns, with their widths in characters.
+    has_timeline = False
+    has_coverage_chart = False
+    has_infobox = False  # Whether one can be made of a candidate.
+    is_infobox = False
+
+    # Judging it.
+    ways: tuple[str, ...] = ("verdict",)  # The first is the default.
+    ways_without_runs: tuple[str, ...] = ()
+    question = ""  # What a verdict asks, unless the task has its own questions.
+    has_members = False  # Whether it is only a set of articles, which a verdict may trim.
+    is_label = False  # Whether it is only the answer to the task's first question.
+    can_be_missed = False  # Whether a form can add records.
+    least_articles = 0  # Smaller candidates need no judging.
+    span_label = ""  # What other tools call its marks, if it can be marked.
+    marks_titles = True
+
+    # Its files and scores.
+    own_details: tuple[str, ...] = ()  # Further columns that mean something to it.
+    can_be_unlabelled = False  # Whether a gold may label only some fields.
+    grows = False  # Whether a new version of a gold keeps the earlier entries.
+    has_cutoff = False  # Whether it is scored on the top of a ranking.
+
+    def __eq__(self, other: object) -> bool:
+        """The versions of a scheme are one kind."""
+        return isinstance(other, Kind) and other.name == self.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __repr__(self) -> str:
+        return f"<kind {self.name}>"
+
+    @property
+    def is_ranking(self) -> bool:
+        """Whether a run is one ranked list about the whole collection, not a set of claims about articles."""
+        return not {"article_id", "article_ids", "item"} & set(self.signature)
+
+    @property
+    def editable_fields(self) -> list[Field]:
+        return [field for field in self.fields if field.editable]
+
+    def candidate_id(self, candidate: Candidate) -> str:
+        """Derived from the claim alone, so that runs which find the same thing share judgments."""
+        claim = {name: value for name, value in candidate.fields.items() if value is not None and value != []}
+        articles = [] if self.is_ranking and claim else sorted(candidate.article_ids)  # There, they are only examples.
+        content = orjson.dumps([self.name, articles, claim], option=orjson.OPT_SORT_KEYS)
+        return blake2b(content, digest_size=8).hexdigest()
+
+    def upgraded(self, record: Record) -> Record:
+        """A stored record, in the words of this version of the kind."""
+        return record
+
+    # Describing
+
+    def count(self, number: int) -> str:
+        return counted(number, self.noun, self.plural)
+
+    def count_of(self, candidates: Sequence[Candidate]) -> str:
+        return self.count(len(candidates))
+
+    def in_order(self, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
+        """As a reader wants them listed."""
+        return candidates
+
+    def title(self, record: Record) -> str:
+        shown = (field.show(record.get(field.name)) for field in self.fields if field.name in self.titled_by)
+        return " · ".join(filter(None, shown))
+
+    def describe(self, candidate: Candidate, story: Description) -> Description:
+        """`story` is what its articles alone suggest."""
+        return Description(self.title(candidate.fields) or story.title, self.claimed_words(candidate))
+
+    def claimed_words(self, candidate: Candidate) -> list[str]:
+        found: list[str] = []
+        for field in self.fields:
+            value = candidate.fields.get(field.name)
+            if isinstance(field, Phrases):
+                found += field.phrases(value)
+            elif field.name in ("name", "entry", "phrase") and isinstance(value, str):
+                found.append(value)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def facts(self, record: Record) -> list[tuple[str, str]]:
+        """The fields that have a value, for reading."""
+        shown = ((field.label, field.show(record.get(field.name))) for field in self.editable_fields)
+        return [(label, text) for label, text in shown if text]
+
+    def in_words(self, record: Record) -> str:
+        return ", ".join(f"{label} {text}" for label, text in self.facts(record))
+
+    @property
+    def listed_fields(self) -> list[Field]:
+        """Those to show under a candidate's headline."""
+        return [field for field in self.editable_fields if field.name not in (*self.titled_by, "lat", "lon")]
+
+    def evidence(self, candidate: Candidate) -> list[Span]:
+        """The spans that support a claim."""
+        try:
+            return list(map(Span.from_json, candidate.details.get("evidence", ())))
+        except (ValueError, TypeError, KeyError):
+            return []  # An imported run's column of this name may hold anything.
+
+    def tags(self, candidate: Candidate) -> dict[str, str]:
+        """A word on some of a candidate's articles, by their ids."""
+        return {}
+
+    def disagreements(self, candidate: Candidate) -> dict[str, str]:
+        """For each field on which the articles differ, the figures that they give."""
+        return {}
+
+    def location(self, candidate: Candidate) -> Location | None:
+        """Where it goes on a map."""
+        return None
+
+    def infobox_settings(self, candidate: Candidate, source: str) -> dict[str, str]:
+        """For the detector `infobox`. `source` is the candidate's run or gold."""
+        raise NotImplementedError
+
+    # Reading and writing
+
+    def known_columns(self) -> set[str]:
+        fields = (column for field in self.fields for column in field.columns)
+        return {*self.signature, *fields, *self.own_details, "article_ids", "score"}
+
+    def fits(self, columns: Set[str]) -> bool:
+        return columns >= set(self.signature)
+
+    def read(self, path: Path, rows: Iterable[tuple[Where, Record]]) -> list[Candidate]:
+        candidates = []
+        for line, row in rows:
+            with at_line(path, line):
+                candidates.append(self.read_row(row))
+        return candidates
+
+    def read_row(self, row: Record) -> Candidate:
+        if missing := [name for name in self.signature if name not in row]:
+            raise ValueError(f"the file holds {self.plural}, but this row has no {missing[0]}")
+        given = [field for field in self.fields if field.name in row]
+        if self.can_be_unlabelled:
+            given = [field for field in given if row[field.name] != NOT_LABELLED]
+        record = self.checked({field.name: field.from_cells(row) for field in given})
+        if "article_id" in self.signature:
+            articles = [text_of(row, "article_id", required=True)]
+        else:
+            ids = row.get("article_ids")
+            articles = ARTICLE_IDS.parse([str(one) for one in ids] if isinstance(ids, list) else ids)
+        taken = self.known_columns().difference(self.own_details).union(ABOUT_THE_ARTICLE)
+        details = {name: value for name, value in row.items() if name not in taken and value != ""}
+        return Candidate(tuple(dict.fromkeys(articles)), record, read_score(row), details)
+
+    def checked(self, record: Record) -> Record:
+        """A parsed record from a file. Raises ValueError if its values do not go together."""
+        for field in self.fields:
+            if field.required and field.name in record and is_blank(record[field.name]):
+                raise ValueError(f"{field.name} is empty")
+        return record
+
+    def filled_in(self, record: Record) -> Record:
+        """A judge's record, parsed, with every editable field. Raises ValueError if it cannot be saved."""
+        return self.checked({field.name: field.parse(record.get(field.name)) for field in self.editable_fields})
+
+    def linked(self, candidates: list[Candidate], read: ReadArticles) -> list[Candidate]:
+        """A file's candidates, completed from the project's articles. Raises ValueError if they do not fit them."""
+        return candidates
+
+    def rows(self, candidate: Candidate) -> Iterator[dict[str, Value]]:
+        """The candidate as JSON."""
+        ids = candidate.article_ids
+        articles = {"article_id": ids[0]} if "article_id" in self.signature else {"article_ids": ids}
+        yield {**articles, **candidate.fields, **score_cell(candidate), **candidate.details}
+
+    def cells(self, row: Record) -> dict[str, Value]:
+        """One of `rows` for a table. What a cell cannot hold in plain words is left out."""
+        fields, cells = {field.name: field for field in self.fields}, dict[str, Value]()
+        for name, value in row.items():
+            if name in fields:
+                cells |= fields[name].to_cells(value)
+            elif isinstance(value, list | tuple) and not any(isinstance(one, list | tuple | dict) for one in value):
+                cells[name] = join_entries(value)
+            elif not isinstance(value, list | tuple | dict):
+                cells[name] = value
+        return cells
+
+    def tool_labels(self, candidate: Candidate) -> Iterator[tuple[str, dict[str, str]]]:
+        """For other annotation tools: items, each with a label for some questions."""
+        raise StoryjudgeError(f"That format has no place for {self.plural}. Use JSON Lines.")
+
+    def trec_lines(self, candidate: Candidate, score: float | None) -> Iterator[trec.Line]:
+        """With a `score` for a run, and without for a gold."""
+        raise StoryjudgeError(f"TREC files have no place for {self.plural}. Use JSON Lines.")
+
+    def topic_and_document(self, item: Item) -> tuple[str, str]:
+        """For qrels."""
+        topic, _, document = item.id.rpartition(" ")
+        return topic or "-", document
+
+    def from_answers(self, ratings: Sequence[Rating]) -> list[Candidate]:
+        """From another tool's file, which has one answer for each item."""
+        return self.from_marks({one.item: [(span, {}) for span in one.answer.spans or ()] for one in ratings})
+
+    # Judging
+
+    def can_pool(self, other: "Kind") -> bool:
+        """Whether a task of this kind can take its items from a run of the other."""
+        return other == self
+
+    def default_questions(self, runs: Sequence[Sequence[Candidate]]) -> tuple[Question, ...]:
+        return (parse_question(0, self.question),)
+
+    def item_id(self, candidate: Candidate) -> str:
+        return self.candidate_id(candidate)
+
+    def blank(self, article: str) -> Candidate:
+        """What a judge starts from in an article in which no run found anything."""
+        return Candidate((article,))
+
+    def item(self, candidate: Candidate, description: Description, with_evidence: bool) -> Item:
+        ids = tuple(sorted(candidate.article_ids))  # A run's order may be its ranking.
+        item = Item(self.item_id(candidate), ids, candidate.fields, *description)
+        if with_evidence:
+            return replace(item, evidence=self.evidence(candidate), disagreements=self.disagreements(candidate))
+        return item
+
+    def new_record(self, item: Item) -> dict[str, Value]:
+        """What a record that a judge adds to this item starts with."""
+        return {}
+
+    def decoys(self, true: Sequence[Candidate], real: Sequence[Item], random: Random) -> list[Candidate]:
+        """Wrong candidates made from right ones, to check judges with."""
+        if self.titled_by:
+            return []  # A name put to other articles would still be a real name.
+        return [
+            Candidate(one.article_ids, other.fields)
+            for one, other in zip(true[::2], true[1::2], strict=False)
+            if one.fields != other.fields and set(one.article_ids).isdisjoint(other.article_ids)
+        ]
+
+    @property
+    def mark_fields(self) -> Sequence[Field]:
+        """What a judge can say about each mark."""
+        return ()
+
+    def mark_values(self, given: Record) -> Record:
+        """What a judge says about a mark, parsed. Raises ValueError if it cannot be saved."""
+        return {field.name: field.parse(given[field.name]) for field in self.mark_fields if field.name in given}
+
+    def to_marks(self, article: Article, claim: Candidate) -> Iterator[Span]:
+        """Where a claim shows in an article: the first mention of each of its phrases."""
+        for phrase in self.claimed_words(claim):
+            pattern = re.compile(rf"(?<!\w){re.escape(phrase)}(?!\w)", re.IGNORECASE)
+            for part in ("text", "title"):
+                if found := pattern.search(getattr(article, part)):
+                    yield Span(found.start(), found.end(), part, found[0])
+                    break
+
+    def from_marks(self, marked: Marked) -> list[Candidate]:
+        raise NotImplementedError
+
+    def tool_label(self, mark: Span) -> str:
+        return self.span_label
+
+    def from_tool_label(self, label: str) -> Record:
+        """What another tool's label says about a mark."""
+        return {}
+
+    # Comparing and scoring
+
+    def subjects(self, candidate: Candidate) -> Sequence[str]:
+        """What it is about. Two versions of a gold differ on a subject if they have other candidates for it."""
+        if self.titled_by:
+            return [f"{candidate.article_ids}{candidate.fields.get('start')}{self.title(candidate.fields)}"]
+        return candidate.article_ids or [""]
+
+    def corrected(self, gold: Sequence[Candidate], corrections: Sequence[Correction]) -> list[Candidate]:
+        answers = list(gold)
+        latest: dict[str, Candidate] = {}  # What has become of each answer that was mended.
+        for correction in corrections:
+            remove = list(correction.remove)
+            add = [replace(new, details={**new.details, **CORRECTED}) for new in correction.add]
+            if len(remove) == len(add) == 1:
+                # Several corrections may each mend another field of the same answer.
+                original, id_ = remove[0], self.candidate_id(remove[0])
+                changes = {name: value for name, value in add[0].fields.items() if original.fields.get(name) != value}
+                remove = [latest.get(id_, original)]
+                latest[id_] = replace(add[0], fields={**remove[0].fields, **changes})
+                add = [latest[id_]]
+            for old in remove:
+                if old not in answers:
+                    raise StoryjudgeError(
+                        "A correction is about an answer that this version of the gold does not have."
+                    )
+                answers.remove(old)
+            answers += add
+        return answers
+
+    def score(self, contest: Contest) -> Tally:
+        raise NotImplementedError
+
+    def examples(self, gold: Sequence[Candidate], coverage: Coverage, read: ReadArticles) -> Sequence[Candidate]:
+        """A run or a gold, as a detector that names it gets it."""
+        return gold
+
+    def completed(self, candidates: list[Candidate]) -> list[Candidate]:
+        """A detector's candidates, as they are to be kept."""
+        return candidates
+
+
+CORRECTED = {"decided": "corrected"}
+
+
+def read_score(row: Record) -> float | None:
+    text = text_of(row, "score")
+    try:
+        score = float(text.replace(",", ".")) if text else None
+    except ValueError:
+        raise ValueError(f"score must be a number, not {text!r}") from None
+    return None if score is None or math.isnan(score) else score
+
+
+def score_cell(candidate: Candidate) -> dict[str, Value]:
+    return {} if candidate.score is None else {"score": candidate.score}

@@ -1,0 +1,45 @@
+"""Bursts: terms that were suddenly common together."""
+
+from collections.abc import Hashable
+from types import MappingProxyType
+
+from storyjudge.kinds.base import Kind
+from storyjudge.measures.similarity import spellings
+from storyjudge.measures.tally import Contest, Tally
+from storyjudge.model.fields import Date, Phrases
+from storyjudge_engine.records import Candidate
+
+
+class Bursts(Kind):
+    name, noun, plural = "bursts", "burst", "bursts"
+    signature = ("terms", "start", "end")
+    fields = (Phrases("terms", "Terms", required=True), Date("start", "From"), Date("end", "To"))
+    titled_by = ("terms",)
+    columns = MappingProxyType({"start": 16, "Articles": 6, "Score": 6})
+    has_timeline = has_coverage_chart = has_cutoff = True
+    ways, ways_without_runs = ("verdict", "form"), ("form",)
+    question = "Do these terms and dates match a real event?"
+
+    def score(self, contest: Contest) -> Tally:
+        from storyjudge.kinds.scoring.detection import Detections
+        from storyjudge.kinds.scoring.rankings import ranked_tally
+
+        bursts = Detections(self, contest, _terms, _similarity, self.candidate_id)
+        bursts.report_found()
+        return ranked_tally(bursts, "Bursts match if their days overlap and they share half the terms of the shorter.")
+
+
+def _terms(burst: Candidate) -> frozenset[Hashable]:
+    return spellings(burst.fields["terms"])
+
+
+def _similarity(found: Candidate, answer: Candidate) -> float:
+    for one, other in ((found, answer), (answer, found)):
+        start, end = one.fields.get("start"), other.fields.get("end")
+        if start and end and start[:10] > end[:10]:
+            return 0
+    share = len(_terms(found) & _terms(answer)) / min(len(_terms(found)), len(_terms(answer)))
+    return share if share >= 0.5 else 0
+
+
+BURSTS = Bursts()

@@ -1,0 +1,36 @@
+"""Words and patterns proposed for a language pack."""
+
+from types import MappingProxyType
+
+from storyjudge.kinds.base import Kind
+from storyjudge.measures.tally import Contest, Tally
+from storyjudge.model.fields import Field
+from storyjudge.model.items import Description, Item
+from storyjudge_engine.records import Candidate
+
+
+class Lexicon(Kind):
+    name, noun, plural = "lexicon", "lexicon entry", "lexicon entries"
+    signature = ("lang", "category", "entry")
+    fields = (
+        Field("lang", "Language", required=True),
+        Field("category", "Class", required=True),
+        Field("entry", "Entry", required=True),
+    )
+    titled_by = ("entry",)
+    columns = MappingProxyType({"meaning": 24, "category": 12, "lang": 8, "Score": 6})
+    question = "Does this entry belong in its class?"
+    grows = has_cutoff = True
+
+    def item(self, candidate: Candidate, description: Description, with_evidence: bool) -> Item:
+        if with_evidence and (meaning := candidate.details.get("meaning")):
+            description = description._replace(title=str(meaning))  # An entry is written in a notation.
+        return super().item(candidate, description, with_evidence)
+
+    def score(self, contest: Contest) -> Tally:
+        from storyjudge.kinds.scoring.rankings import score_list
+
+        return score_list(self, contest)
+
+
+LEXICON = Lexicon()

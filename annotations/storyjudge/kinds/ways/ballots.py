@@ -1,0 +1,155 @@
+"""Everyone's standing answers to a task. Skips, withdrawn answers, conflicts and check items are not among them."""
+
+import statistics
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from storyjudge.formats.judgments import Rating
+from storyjudge.kinds.base import ReadArticles
+from storyjudge.kinds.ways.disputes import Dispute, differences_in_words, find_disputes
+from storyjudge.kinds.ways.entries import BuiltGold
+from storyjudge.kinds.ways.importing import ImportedJudgments, new_rows
+from storyjudge.kinds.ways.settling import Vote, votes_on
+from storyjudge.kinds.ways.task import Task
+from storyjudge.kinds.ways.variables import Matches, Variable, detail_variables, question_variable, whole_answers
+from storyjudge.measures.rules import Votes
+from storyjudge.model.answers import Answer
+from storyjudge.model.fields import Record
+from storyjudge.model.items import Item
+from storyjudge.model.judgments import Conflict, Judgment
+from storyjudge.model.questions import Question
+from storyjudge.model.results import Case, Cell
+from storyjudge.model.standing import all_standing
+
+if TYPE_CHECKING:
+    from storyjudge.measures.resampling import Resampler
+
+
+class Ballots:
+    def __init__(
+        self,
+        task: Task,
+        history: Sequence[Judgment],
+        load_items: Callable[[], Iterable[Item]],
+        checks: Set[str] = frozenset(),
+    ) -> None:
+        self.task, self.history, self._load_items, self.checks = task, history, load_items, checks
+        self.by_voice = all_standing(history)
+        self.standing = [rows[0] for rows in self.by_voice.values() if len(rows) == 1]
+        self.rulings: dict[str, Judgment] = {}
+        by_item: dict[str, dict[str, Judgment]] = {}
+        for row in self.standing:
+            if row.status != "answered" or row.item in checks:
+                continue
+            if row.adjudicated:
+                self.rulings[row.item] = row
+            else:
+                by_item.setdefault(row.item, {})[row.judge] = row
+        # In a fixed order, so that seeded resampling does not depend on who answered first.
+        self.by_item = {item: dict(sorted(by_item[item].items())) for item in sorted(by_item)}
+
+    @cached_property
+    def items(self) -> dict[str, Item]:
+        return {item.id: item for item in self._load_items()}
+
+    @cached_property
+    def conflicts(self) -> list[Conflict]:
+        return self._find_conflicts()
+
+    def _find_conflicts(self) -> list[Conflict]:
+        return [Conflict.of(rows) for rows in self.by_voice.values() if len(rows) > 1]
+
+    @cached_property
+    def judges(self) -> list[str]:
+        return sorted({judge for rows in self.by_item.values() for judge in rows})
+
+    def answers(self, item: str) -> dict[str, Answer]:
+        return {judge: row.answer for judge, row in self.by_item.get(item, {}).items()}
+
+    def votes(self, question: Question) -> Votes:
+        return votes_on(question, self.by_item)
+
+    # Progress
+
+    def progress(self, judge: str, work: Sequence[Judgment], share: int) -> dict[str, Cell]:
+        """From a judge's standing answers and skips, and the number of their items."""
+        answered = [row for row in work if row.status == "answered"]
+        cells: dict[str, Cell] = {"Items": share, "Answered": len(answered), "Skipped": len(work) - len(answered)}
+        cells |= {"Left": share - len(work), "Median seconds": median_seconds(answered)}
+        if self.checks:
+            checked = [
+                self.task.passes_check(self.items[row.item], row.answer) for row in answered if row.item in self.checks
+            ]
+            cells["Checks right"] = f"{sum(checked)} of {len(checked)}"
+        return cells
+
+    # Agreement
+
+    def variables(self) -> list[Variable]:
+        found = [question_variable(question, self.by_item) for question in self.task.questions]
+        if self.task.fields or self.task.presence_field:
+            found += detail_variables(self.task, self.items, self.by_item)
+        return found
+
+    def whole_answers(self) -> Variable:
+        return whole_answers(self.task, self.items, self.by_item)
+
+    def matches(self, resampler: "Resampler") -> Matches | None:
+        return None
+
+    def disputes(self, read: ReadArticles) -> list[Dispute]:
+        """Worst first."""
+        return sorted(find_disputes(self.task, self.items, self.by_item), key=lambda dispute: -dispute.severity)
+
+    def cases(
+        self, read: ReadArticles, items: Iterable[str] | None = None, judges: Sequence[str] = ()
+    ) -> Iterator[Case]:
+        """The disputed ones among these items, worst first, and then the rest."""
+        shared = (id_ for id_, rows in self.by_item.items() if len(rows) > 1)
+        wanted = dict.fromkeys(shared if items is None else items)
+        disputed = dict.fromkeys(dispute.item.id for dispute in self.disputes(read) if dispute.item.id in wanted)
+        for id_ in disputed | wanted:
+            item = self.items[id_]
+            said = differences_in_words(self.task, item, self.answers(id_), read)
+            yield Case(
+                f"Disputed: {item.title}" if id_ in disputed else item.title, "\n".join(said), {"": item.article_ids}
+            )
+
+    # Gold
+
+    def vote(self, rule: str) -> Vote:
+        return Vote(self.task, self.items, self.by_item, self.rulings, rule)
+
+    def gold(self, rule: str, question: int | None = None) -> BuiltGold:
+        """Of the task's own kind or, for a scale, categories or a chosen question, of labels."""
+        if question is not None or self.task.gives_labels:
+            return self.vote(rule).labels(self.task.question(1 if question is None else question))
+        return self.vote(rule).candidates()
+
+    # Files
+
+    def ratings(self) -> Iterator[Rating]:
+        """Each judge's standing answers and skips, both sides of each conflict, and the rulings."""
+        rivals = {row.id: row for conflict in self.conflicts for row in conflict.choices}
+        first = self.task.questions[0] if self.task.questions else None
+        labels = first.labels() if first else {}
+        for row in sorted([*self.standing, *rivals.values()], key=lambda row: (row.item, row.judge, row.adjudicated)):
+            if row.status != "withdrawn":
+                label = labels.get(row.answer.choices.get(first.id, ""), "") if first else ""
+                yield as_rating(row, label, {"conflict": row.id in rivals, "revision": row.revision})
+
+    def new_rows(self, path: Path, ratings: Sequence[Rating], counts: ImportedJudgments) -> list[Judgment]:
+        return new_rows(self.task, self.items, self.history, path, ratings, counts)
+
+
+def median_seconds(rows: Iterable[Judgment]) -> str | None:
+    times = [row.seconds for row in rows if row.seconds is not None]
+    return f"{statistics.median(times):.1f}" if times else None
+
+
+def as_rating(row: Judgment, label: str, more: Record) -> Rating:
+    return Rating(
+        "", row.item, row.judge, label, row.answer, row.note, row.seconds, bool(row.adjudicated), row.created, more
+    )

@@ -1,0 +1,121 @@
+"""The things in an item that judges each speak about, lined up so that their answers can be compared and counted."""
+
+import dataclasses
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+from storyjudge.kinds.base import Kind
+from storyjudge.measures.rules import Rule
+from storyjudge.measures.similarity import field_similarity, record_similarity
+from storyjudge.model.answers import Answer, Span
+from storyjudge.model.fields import Field, Record, Value, is_blank
+from storyjudge.model.items import Item
+from storyjudge.model.judgments import Judgment
+from storyjudge.model.provenance import Coverage
+from storyjudge_engine.records import Candidate
+
+Answers = Mapping[str, Answer]  # By judge.
+ByItem = Mapping[str, Mapping[str, Judgment]]  # Standing answers, by item and then by judge.
+
+
+class Entry(NamedTuple):
+    """A claim, an added record, a mark, or an article of a story."""
+
+    key: Hashable
+    said: Mapping[str, Record | None]  # Each judge's values, or None if they say that it is not there.
+    label: str = ""
+    words: tuple[str, str] | None = None  # For there and not there. None if that is not in question.
+    article: str | None = None
+    span: Span | None = None
+
+    def values_of(self, field: Field) -> dict[str, Value]:
+        """By judge, of those who were asked for the field."""
+        return {judge: said[field.name] for judge, said in self.said.items() if said and field.name in said}
+
+
+def aligned(
+    fields: Sequence[Field], lists: Mapping[str, Sequence[Record]], least: float
+) -> list[dict[str, Record | None]]:
+    """Line up several judges' records, the most alike first. Those less alike than `least` stay apart."""
+    lines: list[dict[str, Record | None]] = []
+    firsts: list[Record] = []
+    for judge, records in lists.items():
+        pairs = (
+            (record_similarity(fields, first, record), line, at)
+            for line, first in enumerate(firsts)
+            for at, record in enumerate(records)
+        )
+        free = set(range(len(records)))
+        for similarity, line, at in sorted(pairs, key=lambda pair: -pair[0]):
+            if similarity >= least and at in free and lines[line][judge] is None:
+                lines[line][judge] = records[at]
+                free.remove(at)
+        for at in sorted(free):
+            lines.append(dict.fromkeys(lists) | {judge: records[at]})
+            firsts.append(records[at])
+    return lines
+
+
+class Aspect(NamedTuple):
+    """One line of a side-by-side view: what it is about, and what each answer says of it."""
+
+    label: str
+    cells: list[str]  # Empty where an answer does not say.
+    disputed: bool
+    article: str | None = None
+
+
+def aspects_of(entry: Entry, fields: Sequence[Field], judges: Sequence[str], label: str) -> Iterator[Aspect]:
+    if entry.words:
+        there = {judge: said is not None for judge, said in entry.said.items()}
+        cells = [entry.words[0 if there[judge] else 1] if judge in there else "" for judge in judges]
+        yield Aspect(label, cells, len(set(there.values())) > 1, entry.article)
+    for field in fields:
+        values = entry.values_of(field)
+        if not all(map(is_blank, values.values())):
+            cells = [field.show(values[judge]) or "–" if judge in values else "" for judge in judges]
+            differ = any(not field.matches(*pair) for pair in combinations(values.values(), 2))
+            yield Aspect(f"{label}: {field.label}" if label else field.label, cells, differ, entry.article)
+
+
+def differences(entry: Entry, fields: Sequence[Field]) -> Iterator[float]:
+    """From 0 to 1, for each thing that both of two judges say about the entry."""
+    if len(entry.said) < 2:
+        return
+    one, other = entry.said.values()
+    if entry.words:
+        yield float((one is None) != (other is None))
+    for field in fields:
+        if len(values := entry.values_of(field)) == 2:
+            yield 1 - field_similarity(field, *values.values())
+
+
+class Settled(NamedTuple):
+    """An entry after the vote. Its values lack the fields that were left open."""
+
+    entry: Entry
+    is_there: bool | None  # None if that was left open.
+    values: Record
+    how: str
+
+
+class SettledItem(NamedTuple):
+    item: Item
+    accepted: bool
+    how: str
+    entries: list[Settled]
+    labels: Mapping[str, str]  # The answers to the task's other questions, by their texts.
+
+    def candidate(self, record: Record, how: str = "") -> Candidate:
+        return Candidate(self.item.article_ids, record, None, {"decided": how or self.how, **self.labels})
+
+
+@dataclass
+class BuiltGold:
+    kind: Kind
+    rule: Rule
+    candidates: list[Candidate] = dataclasses.field(default_factory=list)
+    coverage: Coverage = dataclasses.field(default_factory=Coverage)
+    undecided: set[str] = dataclasses.field(default_factory=set)  # Items that the rule left open, in whole or in part.

@@ -1,0 +1,263 @@
+"""What every task can do. Each way of judging is a subclass, and the defaults suit a plain verdict."""
+
+import dataclasses
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+from typing import ClassVar, Protocol
+
+from storyjudge.formats.judgments import Rating
+from storyjudge.formats.tools.annotation import LABEL
+from storyjudge.kinds.base import Kind, ReadArticles
+from storyjudge.kinds.ways.checks import known_verdicts, look_alikes
+from storyjudge.kinds.ways.entries import Answers, Aspect, BuiltGold, Entry, SettledItem, aspects_of, differences
+from storyjudge.model.answers import NO_ANSWER, Answer
+from storyjudge.model.fields import Field, Record, Value
+from storyjudge.model.items import Item, Setup
+from storyjudge.model.judgments import Judgment
+from storyjudge.model.labels import label_key
+from storyjudge.model.provenance import Coverage, Gold
+from storyjudge.model.questions import Question
+from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.records import Candidate
+from storyjudge_resources import FOLDER
+
+Headlines = Callable[[Sequence[str]], str]  # Names some articles in words.
+
+
+class Pool(Protocol):
+    """What a new task can make its items from."""
+
+    @property
+    def runs(self) -> Sequence[Sequence[Candidate]]: ...
+
+    def sampled_candidates(self, runs: Sequence[Sequence[Candidate]]) -> Iterable[Candidate]:
+        """With blank ones for the articles that no run has, if there are no runs or the plan asks for those."""
+
+    def sampled_articles(self, among: Container[str] | None = None) -> list[str]: ...
+
+    def item(self, candidate: Candidate) -> Item: ...
+
+    @property
+    def read(self) -> ReadArticles: ...
+
+
+@dataclass(frozen=True)
+class Task:
+    way: ClassVar[str] = "verdict"
+    explanation: ClassVar[str] = "Verdict: answer questions about each"
+    guide: ClassVar[str] = "verdict"  # The name of its default guidelines.
+    takes_questions: ClassVar[bool] = True
+    takes_blanks: ClassVar[bool] = False  # Whether an article in which no run found anything can be an item.
+    is_item_by_item: ClassVar[bool] = True  # Else an answer is a step, and items cannot be shared out or reused.
+    label_name: ClassVar[str] = LABEL  # What other tools' files call its first question.
+
+    id: str
+    name: str
+    kind: Kind
+    judges: tuple[str, ...] = ()  # If empty, anyone may judge.
+    seed: int = 0
+    created: str = ""
+    setup: Setup = dataclasses.field(default_factory=Setup)
+    revision: int = 0
+    questions: tuple[Question, ...] = ()
+    guidelines: str = ""
+
+    @classmethod
+    def suits(cls, kind: Kind) -> bool:
+        return True
+
+    @classmethod
+    def default_guidelines(cls, kind: Kind) -> str:
+        own = kind.scheme.guidelines if kind.scheme else ""
+        return own or (FOLDER / "guidelines" / f"{cls.guide}.md").read_text(encoding="utf-8")
+
+    @property
+    def fields(self) -> Sequence[Field]:
+        """What judges say about each entry."""
+        return ()
+
+    @property
+    def accepting(self) -> set[str]:
+        """The answers to the first question that make a candidate gold. Empty unless it is yes or no."""
+        return self.questions[0].accepting if self.questions else set()
+
+    @property
+    def gives_labels(self) -> bool:
+        """Whether its gold is the answers to its first question, and not candidates of its own kind."""
+        return self.kind.is_label or not self.accepting
+
+    @property
+    def starts_from_runs(self) -> bool:
+        """Whether judges are handed a system's answer to correct, which draws their answers together."""
+        return False
+
+    def question(self, number: int) -> Question:
+        """Counting from 1."""
+        if not 1 <= number <= len(self.questions):
+            raise StoryjudgeError(f"The task {self.name!r} has no question {number}.")
+        return self.questions[number - 1]
+
+    def rejects(self, answer: Answer) -> bool:
+        """Whether the answer says that the candidate is not real, so that its details do not matter."""
+        return bool(self.accepting) and answer.choices.get(self.questions[0].id) not in self.accepting
+
+    # Items
+
+    def shown_of(self, run: Sequence[Candidate], kind: Kind) -> Sequence[Candidate]:
+        """What judges may see of a run of this kind. Under a scheme, that is only its articles, unless asked."""
+        if self.kind.scheme and not (self.setup.proposals and kind == self.kind):
+            return [Candidate(found.article_ids, score=found.score) for found in run if found.article_ids]
+        return run
+
+    def make_items(self, pool: Pool) -> list[Item]:
+        return list(map(pool.item, pool.sampled_candidates(pool.runs)))
+
+    def check_items(self, pool: Pool, gold: Gold, count: int, real: Sequence[Item], random: Random) -> list[Item]:
+        """Items whose answers a gold knows, and that the task does not have."""
+        known = known_verdicts(self.kind, self.question(1), gold.candidates, real, pool.runs, random)
+        return [
+            replace(pool.item(candidate), expected=Answer({self.questions[0].id: option}))
+            for candidate, option in look_alikes(self.kind, known, count, real, random)
+        ]
+
+    def passes_check(self, item: Item, answer: Answer) -> bool:
+        return item.expected is not None and answer.choices.items() >= item.expected.choices.items()
+
+    # Answers
+
+    def proposal(self, item: Item) -> Answer:
+        """What a judge confirms by changing nothing."""
+        return NO_ANSWER
+
+    def refuse_unknown(self, item: Item, given: Answer) -> None:
+        known = {*self.proposal(item).to_json(), *(question.id for question in self.questions), *self._also_takes()}
+        if unknown := given.to_json().keys() - known:
+            raise StoryjudgeError(f"The task {self.name!r} does not ask for {min(unknown)!r}.")
+
+    def _also_takes(self) -> Iterable[str]:
+        return ()
+
+    def complete(self, item: Item, given: Answer, read: ReadArticles | None = None) -> Answer:
+        """A checked, whole answer. What is not given stays as proposed. With `read`, marks are quoted afresh."""
+        choices = self._chosen(given)
+        try:
+            return replace(self._details(item, given, read), choices=choices)
+        except (ValueError, TypeError) as error:
+            raise StoryjudgeError(f"That answer cannot be saved: {error}.") from None
+
+    def _chosen(self, given: Answer) -> dict[str, str]:
+        for question in self.questions:
+            if not any(option.id == given.choices.get(question.id) for option in question.options):
+                raise StoryjudgeError(f"“{question.text}” needs one of its answers.")
+        return {question.id: given.choices[question.id] for question in self.questions}
+
+    def _details(self, item: Item, given: Answer, read: ReadArticles | None) -> Answer:
+        return NO_ANSWER
+
+    def check(self, row: Judgment, items: Mapping[str, Item]) -> None:
+        """Raises unless a row from another file could have been made in this task."""
+        item = items.get(row.item)
+        if item is None or (item.judges and row.judge not in item.judges and not row.adjudicated):
+            raise StoryjudgeError(f"Its item was not given to {row.judge}.")
+        if row.status != "answered":
+            return
+        if self.kind.scheme:  # It may be of any version, so what it lacks or has besides is no fault.
+            self._chosen(row.answer)
+            for record in row.answer.records():
+                self.kind.scheme.check_types(record)
+        else:
+            self.refuse_unknown(item, row.answer)
+            self.complete(item, row.answer)
+
+    def upgraded(self, answer: Answer) -> Answer:
+        """An answer given under an earlier version of the scheme, in the words of this one."""
+        return answer.with_records(self.kind.upgraded) if self.kind.scheme else answer
+
+    def from_rating(self, rating: Rating) -> Answer:
+        """What a file's row says. In qrels, 1 and 0 stand for yes and no."""
+        if not rating.label:
+            return rating.answer
+        if not self.questions:
+            raise StoryjudgeError(f"the task {self.name!r} has no question, so it takes no labels")
+        chosen = self._first_answers.get(label_key(rating.label))
+        if chosen is None:
+            self.questions[0].option(rating.label)  # It says what the labels are.
+        assert chosen
+        return rating.answer | chosen if rating.answer else chosen
+
+    @cached_property
+    def _first_answers(self) -> dict[str, Answer]:
+        question = self.questions[0]
+        by_id = {option.id: Answer({question.id: option.id}) for option in question.options}
+        grades = {grade: by_id[id_] for grade, id_ in (("1", "yes"), ("0", "no")) if id_ in by_id}
+        return grades | {label_key(option.label): by_id[option.id] for option in question.options}
+
+    def in_words(self, item: Item | None, answer: Answer, headlines: Headlines) -> str:
+        labels = [question.labels()[answer.choices[question.id]] for question in self.questions]
+        return ", ".join(filter(None, [*labels, *self._details_in_words(item, answer, headlines)]))
+
+    def _details_in_words(self, item: Item | None, answer: Answer, headlines: Headlines) -> Iterable[str]:
+        return ()
+
+    def table_rows(self, item: Item, answer: Answer) -> Iterator[Record]:
+        """An answer's details for a table: one row, or one for each of its records."""
+        for entry in self.entries(item, {"": answer}):
+            if (record := entry.said.get("")) is not None:
+                place = entry.span.to_json() if entry.span else {"record": entry.label} if entry.label else {}
+                yield {**place, **record}
+
+    # Comparing answers
+
+    def entries(self, item: Item, answers: Answers) -> list[Entry]:
+        return []
+
+    def distance(self, item: Item, one: Answer, other: Answer) -> float:
+        """A different verdict counts 1, a step on a scale less, and all the details together at most a half."""
+        total = 0.0
+        for question in self.questions:
+            if question.id in one.choices and question.id in other.choices:
+                total += question.distance(one.choices[question.id], other.choices[question.id])
+        entries = self.entries(item, {"one": one, "other": other})
+        details = [difference for entry in entries for difference in differences(entry, self.fields)]
+        return total + sum(details) / max(1, len(details)) / 2
+
+    def aspects(self, item: Item, answers: Answers, headlines: Mapping[str, str]) -> list[Aspect]:
+        """The answers side by side."""
+        lines = []
+        for question in self.questions:
+            cells = [question.labels().get(answer.choices.get(question.id, ""), "") for answer in answers.values()]
+            lines.append(Aspect(question.text, cells, len(set(cells) - {""}) > 1))
+        for entry in self.entries(item, answers):
+            label = headlines.get(entry.article, entry.article) if entry.article else entry.label
+            lines += aspects_of(entry, self.fields, list(answers), label)
+        return lines
+
+    def presence(self, item: Item, answers: Answers) -> Iterator[tuple[Hashable, str, Value]]:
+        """For agreement on whether things are there at all: a unit, a judge, and a value of `presence_field`."""
+        return iter(())
+
+    @property
+    def presence_field(self) -> Field | None:
+        return None
+
+    def add_to_gold(self, gold: BuiltGold, settled: Sequence[SettledItem]) -> None:
+        for one in settled:
+            claim = next((entry.values for entry in one.entries if not entry.entry.words), None)
+            if one.accepted:
+                gold.candidates.append(one.candidate(self._claim(one.item, claim)))
+            for added in one.entries:
+                if added.entry.words and added.is_there:
+                    first = next(said for said in added.entry.said.values() if said is not None)
+                    known = {name: first[name] for name in self.kind.signature if name in first}
+                    gold.candidates.append(one.candidate(known | dict(added.values), f"added, {added.how}"))
+        gold.candidates = list({self.kind.candidate_id(found): found for found in gold.candidates}.values())
+        read = [article for one in settled if not one.item.fields for article in one.item.article_ids]
+        gold.coverage = Coverage(read, sorted(one.item.id for one in settled))
+
+    def _claim(self, item: Item, values: Record | None) -> Record:
+        """A field that was left open is left out, which means not labelled, unless the kind cannot do without it."""
+        asked = {field.name for field in self.fields} - set(self.kind.signature)
+        kept = {name: value for name, value in item.fields.items() if values is None or name not in asked}
+        return kept | dict(values or {})
