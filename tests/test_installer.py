@@ -37,11 +37,12 @@ def recipes(monkeypatch):
 
 
 def test_the_bundle_finds_the_files_and_modules_that_are_loaded_by_name(recipes):
-    from bundle.contents import data_files, detector_packages, hidden_imports, is_wanted
+    from bundle.contents import data_files, hidden_imports, is_wanted, plugin_packages
     from storyjudge_engine.registry import DETECTORS
 
     assert {detector.module for detector in DETECTORS.values()} <= set(hidden_imports())
-    assert "storyjudge" in detector_packages()
+    assert "storyjudge" in plugin_packages()
+    assert {"storyjudge.formats.rows", "storyjudge.formats.news.nexis"} <= set(hidden_imports())
     assert is_wanted("storyjudge-0.1.0.dist-info/entry_points.txt", "", "DATA")
     names = {f"{Path(folder).as_posix()}/{Path(file).name}" for file, folder in data_files()}
     assert {"spacy/lang/en/stop_words.py", "storyjudge_resources/map/map.js"} <= names

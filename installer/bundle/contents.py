@@ -7,8 +7,10 @@ from importlib.util import find_spec
 from pathlib import Path, PurePath
 
 from bundle.folders import STAGED
+from storyjudge.formats import readers
 from storyjudge_engine.registry import DETECTORS, GROUP
 
+_PLUGINS = [*entry_points(group=GROUP), *entry_points(group=readers.GROUP)]
 _OWN_PACKAGES = ("storyjudge", "storyjudge_app", "storyjudge_cli", "storyjudge_engine")
 
 # Files that are read by their path, as patterns within their package.
@@ -74,14 +76,14 @@ def hidden_imports() -> list[str]:
     own = [name for package in _OWN_PACKAGES for name in _modules(package) if name not in EXCLUDED_MODULES]
     groups = [group for group in entry_points().groups if group.startswith(("spacy_", "thinc_"))]
     plugins = {point.module for group in groups for point in entry_points(group=group)}
-    plugins |= {point.module for point in entry_points(group=GROUP)}
+    plugins |= {point.module for point in _PLUGINS}
     plugins |= {detector.module for detector in DETECTORS.values()}
     return [*own, *sorted(plugins), "xstatic.pkg.leaflet"]
 
 
-def detector_packages() -> list[str]:
-    """Those whose metadata the bundle needs, since it has the entry points by which detectors are found."""
-    return sorted({point.dist.name for point in entry_points(group=GROUP) if point.dist})
+def plugin_packages() -> list[str]:
+    """Those whose metadata the bundle needs, since it has the entry points by which detectors and readers are found."""
+    return sorted({point.dist.name for point in _PLUGINS if point.dist})
 
 
 def data_files() -> list[tuple[str, str]]:

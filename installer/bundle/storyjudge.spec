@@ -10,8 +10,8 @@ from bundle.licences import write_licences
 from bundle.pruning import without_broken_links, without_orphans
 from storyjudge_app.registration.windows import WINDOWED_PROGRAM
 
-# Reports state the libraries' versions. Detectors, and some of spaCy's parts, are found by entry points.
-metadata = [entry for package in contents.detector_packages() for entry in copy_metadata(package, recursive=True)]
+# Reports state the libraries' versions. Detectors, readers and some of spaCy's parts, are found by entry points.
+metadata = [entry for package in contents.plugin_packages() for entry in copy_metadata(package, recursive=True)]
 
 found = Analysis(
     [str(RECIPES / "entry.py")],

@@ -11,7 +11,8 @@ from python_calamine import CalamineWorkbook
 from xlsxwriter import Workbook
 
 from storyjudge import Article, StoryjudgeError
-from storyjudge.formats.articles import SUFFIXES, Reading, read_articles
+from storyjudge.formats.articles import Reading, read_articles
+from storyjudge.formats.readers import ArticleReader, TableReader, suffixes_of
 from storyjudge.model import problems
 
 
@@ -293,7 +294,7 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("suffix", suffixes_of(TableReader, ArticleReader))
 @given(st.lists(st.sampled_from(PIECES), max_size=8))
 @example(pieces=[b"\0"])
 @example(pieces=[b"<!-- nothing -->"])

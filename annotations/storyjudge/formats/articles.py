@@ -12,7 +12,8 @@ from storyjudge.formats.columns import Columns, Row, text_of
 from storyjudge.formats.dates import AmbiguousDates, DateOrder, iso_time, order_of, seconds
 from storyjudge.formats.news.services import unwrap
 from storyjudge.formats.opening import files_in, read_lines, suffix_of
-from storyjudge.formats.rows import JSON, LINES_ABOVE_HEADER, TABLES, WORKBOOKS, NoHeader, Rows, find_header, read_rows
+from storyjudge.formats.readers import ArticleReader, InputFile, Rows, TableReader, find_reader, suffixes_of
+from storyjudge.formats.rows import JSON, LINES_ABOVE_HEADER, NoHeader, find_header, read_rows
 from storyjudge.model import problems
 from storyjudge.model.problems import Refusal, Refuse, Where, WrongEncoding, stop_unless_harmless
 from storyjudge.model.wording import choices
@@ -56,8 +57,6 @@ COLUMNS = Columns(
     },
     unwrap=unwrap,
 )
-DOCUMENTS = (".txt", ".md", ".docx", ".html", ".htm", ".xml", ".rss", ".atom", ".rdf")
-SUFFIXES = tuple(dict.fromkeys((*TABLES, *WORKBOOKS, *JSON, *DOCUMENTS)))
 _PREVIEW_ROWS = 5
 _NO_DATE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n"}  # As R, pandas, Excel and SQL write it.
 _ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+?\d\d")
@@ -79,7 +78,8 @@ class Reading:
 def has_columns(path: Path, reading: Reading) -> bool:
     """A .txt file has them if it is Excel's "Unicode text", with tabs between the names in its header."""
     if suffix_of(path) != ".txt":
-        return suffix_of(path) in (*TABLES, *WORKBOOKS, *JSON)
+        file = InputFile(path, reading.encoding)
+        return suffix_of(path) in suffixes_of(TableReader) and not find_reader(ArticleReader, file)
     top = [line for line in islice(read_lines(path, reading.encoding), LINES_ABOVE_HEADER) if "\t" in line.strip()]
     return bool(find_header(top, replace(COLUMNS, chosen=reading.columns), "\t"))
 
@@ -87,25 +87,27 @@ def has_columns(path: Path, reading: Reading) -> bool:
 def _rows(path: Path, reading: Reading, refuse: Refuse) -> Rows:
     if has_columns(path, reading):
         return read_rows(path, replace(COLUMNS, chosen=reading.columns), reading.encoding, refuse)
-    from storyjudge.formats.news.documents import document_rows
-
-    return document_rows(path, reading.encoding, refuse)
+    file = InputFile(path, reading.encoding, refuse)
+    if not (reader := find_reader(ArticleReader, file)):
+        raise Refusal(path.name, "", "no reader recognises what it holds")
+    return reader.read(file)
 
 
 def read_articles(path: Path, reading: Reading, refuse: Refuse = stop_unless_harmless) -> Iterator[tuple[Article, Row]]:
     """Each article of a file, folder or archive, with its other columns. The id is empty where none is given."""
+    suffixes = suffixes_of(TableReader, ArticleReader)
     for file, name in files_in(path):
 
         def refuse_as(refusal: Refusal, name: str = name) -> None:
             refuse(Refusal(name, refusal.where, refusal.reason, harmless=refusal.harmless))
 
         try:
-            if suffix_of(file) in SUFFIXES:
+            if suffix_of(file) in suffixes:
                 yield from _read_file(file, reading, refuse_as)
             elif not file.exists():
                 raise StoryjudgeError(f"There is no file or folder at {path}.")
             else:
-                reason = f"it is not a sort of file that is read; those end in {', '.join(SUFFIXES)} or .zip"
+                reason = f"it is not a sort of file that is read; those end in {', '.join(suffixes)} or .zip"
                 refuse(Refusal(name, "", reason, harmless=file != path))
         except Refusal as refusal:
             refuse_as(refusal)
@@ -178,7 +180,7 @@ def preview(path: Path, reading: Reading) -> Preview:
         return [row for _, row in islice(rows, _PREVIEW_ROWS)]
 
     try:
-        rows = first_rows(lambda names: suffix_of(path) in JSON or COLUMNS.enough(set(COLUMNS.rename(names))))
+        rows = first_rows(lambda names: suffix_of(path) in JSON.suffixes or COLUMNS.enough(set(COLUMNS.rename(names))))
     except NoHeader:
         rows = first_rows(lambda names: len(names - {""}) > 1)
     names = list(dict.fromkeys(name for row in rows for name in row))

@@ -102,6 +102,15 @@ def read_xml(data: bytes, name: str) -> bytes:
     return data
 
 
+def parse_xml(data: bytes, name: str) -> Any:
+    from lxml import etree
+
+    try:
+        return etree.fromstring(read_xml(data, name))
+    except etree.XMLSyntaxError as error:
+        raise Refusal(name, error.lineno or "", f"its XML is broken ({error.msg})") from None
+
+
 @contextmanager
 def open_archive(path: Path) -> Iterator[ZipFile]:
     """A zip file, or a workbook or document, which are zip files too. It cannot unpack to more than it declares."""

@@ -10,20 +10,18 @@ from typing import Any
 
 import orjson
 
-from storyjudge.formats.columns import Columns, Row
+from storyjudge.formats.columns import Columns
 from storyjudge.formats.opening import open_archive, read_lines, read_text, suffix_of
+from storyjudge.formats.readers import InputFile, TableReader, find_reader, suffixes_of
+from storyjudge.formats.readers import Rows as Rows
 from storyjudge.formats.writing import unguarded
 from storyjudge.model import problems
 from storyjudge.model.problems import Refusal, Refuse, Where, bad_line, stop_unless_harmless
 from storyjudge_engine.errors import StoryjudgeError
 
-TABLES = (".csv", ".tsv", ".txt")
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-JSON = (".jsonl", ".ndjson", ".json")
 LINES_ABOVE_HEADER = 20
 _HEADER_CHARACTERS = 20_000
 
-Rows = Iterator[tuple[Where, Row]]
 Cells = Iterator[tuple[Where, list[str]]]
 
 
@@ -33,14 +31,10 @@ class NoHeader(StoryjudgeError):
 
 def read_rows(path: Path, columns: Columns, encoding: str | None = None, refuse: Refuse = stop_unless_harmless) -> Rows:
     """Each row that is not blank, with where it starts."""
-    suffix = suffix_of(path)
-    if suffix in JSON:
-        return _json_rows(path, columns, json_records(path, encoding, refuse), refuse)
-    if suffix in TABLES:
-        return _table_rows(path, columns, read_lines(path, encoding), refuse)
-    if suffix in WORKBOOKS:
-        return _workbook_rows(path, columns, refuse)
-    raise StoryjudgeError(f"The name {path.name} must end in .csv, .tsv, .xlsx, .ods, .json or .jsonl.")
+    file = InputFile(path, encoding, refuse)
+    if reader := find_reader(TableReader, file):
+        return reader.read(file, columns)
+    raise StoryjudgeError(f"The name {path.name} must end in one of {', '.join(suffixes_of(TableReader))}.")
 
 
 def json_records(
@@ -77,11 +71,12 @@ def _too_deep(values: Iterable[Any]) -> bool:
     return True
 
 
-def _json_rows(path: Path, columns: Columns, records: Iterator[tuple[Where, Any]], refuse: Refuse) -> Rows:
+def _json_rows(file: InputFile, columns: Columns) -> Rows:
+    path, refuse = file.path, file.refuse
     keys: tuple[str, ...] | None = None
     names: list[str] = []
     enough = 0
-    for where, record in records:
+    for where, record in json_records(path, file.encoding, refuse):
         for row in columns.unwrap(record) if isinstance(record, dict) else [record]:
             if not isinstance(row, dict):
                 refuse(bad_line(path, where, "each row must be one JSON object, in braces"))
@@ -111,7 +106,8 @@ def _likeliest_header(rows: Iterable[Sequence[object]], columns: Columns) -> int
     return scores.index(max(scores)) if any(scores) else None
 
 
-def _table_rows(path: Path, columns: Columns, lines: Iterator[str], refuse: Refuse) -> Rows:
+def _table_rows(file: InputFile, columns: Columns) -> Rows:
+    path, refuse, lines = file.path, file.refuse, read_lines(file.path, file.encoding)
     top = list(islice(lines, LINES_ABOVE_HEADER))
     if not (found := find_header(top, columns)):
         raise NoHeader(f"{path.name} has no header row with {columns.wanted}.")
@@ -175,10 +171,11 @@ def _cell_text(value: object) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else str(value)
 
 
-def _workbook_rows(path: Path, columns: Columns, refuse: Refuse) -> Rows:
+def _workbook_rows(file: InputFile, columns: Columns) -> Rows:
     """Every sheet that has the header."""
     from python_calamine import CalamineError, load_workbook
 
+    path, refuse = file.path, file.refuse
     if path.suffix.lower() != ".xls":
         with open_archive(path):
             pass
@@ -201,3 +198,8 @@ def _workbook_rows(path: Path, columns: Columns, refuse: Refuse) -> Rows:
             yield from _under_header(path, columns, cells, refuse)
         elif rows:
             refuse(Refusal(path.name, f"sheet {name}", f"it has no header row with {columns.wanted}", harmless=True))
+
+
+TABLE = TableReader((".csv", ".tsv", ".txt"), _table_rows)
+WORKBOOK = TableReader((".xlsx", ".xlsm", ".xls", ".ods"), _workbook_rows)
+JSON = TableReader((".jsonl", ".ndjson", ".json"), _json_rows)

@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout
 
 from storyjudge import StoryjudgeError, Table
-from storyjudge.formats.articles import COLUMNS, SUFFIXES, Preview, Reading, has_columns, preview
+from storyjudge.formats.articles import COLUMNS, Preview, Reading, has_columns, preview
+from storyjudge.formats.readers import ArticleReader, TableReader, suffixes_of
 from storyjudge.model.problems import WrongEncoding
 from storyjudge.model.results import Row
 from storyjudge.model.wording import counted, tidy
@@ -18,7 +19,6 @@ from storyjudge_app.widgets.basics import Choice, label
 from storyjudge_app.widgets.dialogs import FormDialog
 from storyjudge_app.widgets.tables import LazyTable
 
-_NEWS_FILES = f"News ({' '.join(f'*{suffix}' for suffix in (*SUFFIXES, '.zip', '.gz'))});;All files (*)"
 _FIELD_NAMES = {"url": "Link", "lang": "Language"}
 
 
@@ -28,7 +28,8 @@ def import_folder(shell: Shell) -> None:
 
 
 def import_articles(shell: Shell, paths: Sequence[Path] = (), **options: Any) -> None:
-    if not (paths := paths or shell.ask_files("Import articles", _NEWS_FILES)):
+    patterns = " ".join(f"*{suffix}" for suffix in (*suffixes_of(TableReader, ArticleReader), ".zip", ".gz"))
+    if not (paths := paths or shell.ask_files("Import articles", f"News ({patterns});;All files (*)")):
         return
     first, reading = paths[0], Reading(**options)
 

@@ -5,12 +5,14 @@ from typing import Any
 
 from storyjudge.formats.columns import Row
 from storyjudge.formats.dates import day_in
-from storyjudge.formats.news.markup import paragraphs
-from storyjudge.formats.rows import Rows
+from storyjudge.formats.news.markup import PAGES, paragraphs, parse_page
+from storyjudge.formats.opening import parse_xml, read_bytes
+from storyjudge.formats.readers import ArticleReader, InputFile, Rows
 from storyjudge.model.wording import tidy
 
 
-def xml_rows(root: Any) -> Rows:
+def _xml_rows(file: InputFile) -> Rows:
+    root = parse_xml(read_bytes(file.path), file.path.name)
     for number, article in enumerate(root.iterfind(".//{*}ppsarticle/{*}article"), 1):
         texts = (_words(article, f"{part}/{{*}}paragraph", "\n\n") for part in ("leadParagraph", "tailParagraphs"))
         names = {"id": "accessionNo", "title": "headline", "published": "publicationDate", "source": "sourceName"}
@@ -23,13 +25,14 @@ def _words(article: Any, path: str, between: str) -> str:
     return between.join(tidy("".join(found.itertext())) for found in article.iterfind(f"{{*}}{path}"))
 
 
-def articles_in(page: Any) -> list[Any]:
+def _articles_in(file: InputFile) -> list[Any]:
     """Their class is like "article enArticle", which also gives the language."""
-    return [div for div in page.find_class("article") if re.search(r"\b[a-z]{2,4}Article\b", div.get("class"))]
+    divs = parse_page(file).find_class("article")
+    return [div for div in divs if re.search(r"\b[a-z]{2,4}Article\b", div.get("class"))]
 
 
-def page_rows(articles: list[Any]) -> Rows:
-    for number, article in enumerate(articles, 1):
+def _page_rows(file: InputFile) -> Rows:
+    for number, article in enumerate(_articles_in(file), 1):
         lang = re.findall(r"\b([a-z]{2})[a-z]*Article\b", article.get("class"))[0]
         codes = {
             tidy(cell.text_content()): cell.getnext()
@@ -64,3 +67,7 @@ def _from_layout(article: Any) -> Row:
         "source": after[0] if after else "",
         "text": "\n\n".join(tidy(block.text_content()) for block in article.find_class("articleParagraph")),
     }
+
+
+XML = ArticleReader((".xml",), _xml_rows, lambda file: b"<ppsarticle" in read_bytes(file.path))
+PAGE = ArticleReader(PAGES, _page_rows, lambda file: bool(_articles_in(file)))

@@ -7,17 +7,17 @@ from typing import Any
 from urllib.parse import urlsplit
 from xml.sax import SAXException
 
-import feedparser
-
 from storyjudge.formats.dates import iso_time, no_order
 from storyjudge.formats.news.markup import plain_text
-from storyjudge.formats.opening import read_xml
-from storyjudge.formats.rows import Rows
+from storyjudge.formats.opening import read_bytes, read_xml
+from storyjudge.formats.readers import ArticleReader, Rows
 from storyjudge.model.problems import Refusal, Refuse
 from storyjudge.model.wording import tidy
 
 
 def feed_rows(data: bytes, name: str, refuse: Refuse, content_type: str = "application/xml") -> Rows:
+    import feedparser
+
     # As a stream: given text, feedparser might take it for an address and fetch it.
     stream, headers = BytesIO(read_xml(data, name)), {"content-type": content_type}
     feed = feedparser.parse(stream, response_headers=headers, sanitize_html=False, resolve_relative_uris=False)
@@ -57,3 +57,8 @@ def _published(entry: Any) -> str:
     with suppress(ValueError):
         return iso_time(written, no_order)
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", parsed) if parsed else str(written)
+
+
+FEED = ArticleReader(
+    (".xml", ".rss", ".atom", ".rdf"), lambda file: feed_rows(read_bytes(file.path), file.path.name, file.refuse)
+)

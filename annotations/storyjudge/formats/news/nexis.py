@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from pathlib import Path
-
-from lxml import etree
 
 from storyjudge.formats.columns import Row
 from storyjudge.formats.dates import day_in
-from storyjudge.formats.opening import open_archive, read_xml
-from storyjudge.formats.rows import Rows
+from storyjudge.formats.news.markup import PAGES, page_markup, paragraphs, parse_page
+from storyjudge.formats.opening import open_archive, parse_xml, suffix_of
+from storyjudge.formats.readers import ArticleReader, InputFile, Rows
 from storyjudge.model.problems import bad_line
 from storyjudge.model.wording import tidy
 
@@ -32,13 +30,15 @@ def _split(paragraphs: Sequence[str], mark: re.Pattern[str]) -> Iterator[Sequenc
     return (paragraphs[start + 1 : end] for start, end in pairwise(cuts))
 
 
-def is_classic(paragraphs: Sequence[str]) -> bool:
-    return any(map(CLASSIC_START.fullmatch, paragraphs))
+def _blocks(file: InputFile) -> list[str]:
+    if suffix_of(file.path) in PAGES:
+        return paragraphs(parse_page(file)) if CLASSIC_START.search(page_markup(file)) else []
+    return list(filter(None, map(tidy, re.split(r"\r?\n\s*\n", file.text))))
 
 
-def classic_rows(paragraphs: Sequence[str]) -> Rows:
+def _classic_rows(file: InputFile) -> Rows:
     """Each document has its source, date and headline, then fields, the text, more fields, and a copyright."""
-    for number, document in enumerate(list(_split(paragraphs, CLASSIC_START))[1:], 1):
+    for number, document in enumerate(list(_split(_blocks(file), CLASSIC_START))[1:], 1):
         dated = next((at for at, text in enumerate(document[:4]) if day_in(text)), -1)
         row: Row = {
             "source": document[0] if dated > 0 else "",
@@ -58,21 +58,17 @@ def classic_rows(paragraphs: Sequence[str]) -> Rows:
         yield f"document {number}", row | {"title": rest[head - 1] if head and rest else "", "text": text}
 
 
-def word_rows(path: Path) -> Rows:
+def _word_rows(file: InputFile) -> Rows:
     """Each document has its headline, source and date, then a copyright, fields, and the text under "Body"."""
-    with open_archive(path) as archive:
-        data = read_xml(archive.read("word/document.xml"), path.name)
-    try:
-        root = etree.fromstring(data)
-    except etree.XMLSyntaxError as error:
-        raise bad_line(path, "", f"it is damaged ({error})") from None
+    with open_archive(file.path) as archive:
+        root = parse_xml(archive.read("word/document.xml"), file.path.name)
     texts = (
         tidy("".join(run.text or " " for run in block.iter(f"{_WORD}t", f"{_WORD}br")))
         for block in root.iter(f"{_WORD}p")
     )
     documents = list(_split(list(filter(None, texts)), _UNI_END))[:-1]
     if not documents:
-        raise bad_line(path, "", "the only Word files that are read are those of Nexis Uni")
+        raise bad_line(file.path, "", "the only Word files that are read are those of Nexis Uni")
     for number, document in enumerate(documents, 1):
         body = next((at for at, text in enumerate(document) if text in _UNI_BODY), len(document))
         # The first document has the cover page before it, so look back from the body, past the fields.
@@ -96,3 +92,7 @@ def word_rows(path: Path) -> Rows:
         }
         known = {"title": document[dated - 2], "source": document[dated - 1], "published": day_in(document[dated])}
         yield f"document {number}", row | known | {"text": "\n\n".join(document[body + 1 : end])}
+
+
+CLASSIC = ArticleReader((".txt", *PAGES), _classic_rows, lambda file: any(map(CLASSIC_START.fullmatch, _blocks(file))))
+UNI = ArticleReader((".docx",), _word_rows)

@@ -1,11 +1,14 @@
 """Which tool a file is from, or for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
-from storyjudge.formats.opening import files_in, stem_of, suffix_of
+from storyjudge.formats.columns import Row
+from storyjudge.formats.opening import files_in, stem_of
+from storyjudge.formats.readers import AnnotationReader, InputFile, find_reader
 from storyjudge.formats.rows import JSON, json_records
 from storyjudge.formats.tools import brat, doccano, label_studio, prodigy
 from storyjudge.formats.tools.annotation import Annotation
@@ -36,29 +39,35 @@ def write_annotations(path: Path, tool: str, annotations: Sequence[Annotation]) 
 
 def read_annotations(path: Path, encoding: str | None) -> list[Annotation] | None:
     """None if it is not another tool's file, archive or folder."""
-    found: list[Annotation] = []
-    recognised = False
-    for file, _ in files_in(path):
-        if file.suffix == ".ann":
-            recognised = True
-            found.append(brat.read(file, encoding))
-        elif suffix_of(file) in JSON:
-            reader: Any = None
-            for where, record in json_records(file, encoding):
-                readers = (
-                    tool
-                    for tool in (label_studio, prodigy, doccano)
-                    if isinstance(record, dict) and tool.recognises(record)
-                )
-                if not (reader := reader or next(readers, None)):
-                    break
-                recognised = True
-                try:
-                    for annotation in reader.read(record, stem_of(file)):
-                        annotation.where = where
-                        found.append(annotation)
-                except (ValueError, KeyError, TypeError, AttributeError, IndexError) as error:
-                    raise bad_line(file, where, f"it lacks {error}" if isinstance(error, KeyError) else error) from None
-    if not recognised and (path.is_dir() or path.suffix.lower() == ".zip"):
+    files = (InputFile(inner, encoding) for inner, _ in files_in(path))
+    found = [list(reader.read(file)) for file in files if (reader := find_reader(AnnotationReader, file))]
+    if not found and (path.is_dir() or path.suffix.lower() == ".zip"):
         raise StoryjudgeError(f"{path.name} holds no files of brat, doccano, Prodigy or Label Studio.")
-    return found if recognised else None
+    return list(chain.from_iterable(found)) if found else None
+
+
+def _json_reader(knows: Callable[[Row], bool], convert: Callable[[Row, str], Iterable[Annotation]]) -> AnnotationReader:
+    """For a tool that writes a JSON object for each text. The first object shows whose file it is."""
+
+    def recognises(file: InputFile) -> bool:
+        _, first = next(json_records(file.path, file.encoding), (0, None))
+        return isinstance(first, dict) and knows(first)
+
+    def read(file: InputFile) -> Iterator[Annotation]:
+        for where, record in json_records(file.path, file.encoding):
+            try:
+                for annotation in convert(record, stem_of(file.path)):
+                    annotation.where = where
+                    yield annotation
+            except (ValueError, KeyError, TypeError, AttributeError, IndexError) as error:
+                raise bad_line(
+                    file.path, where, f"it lacks {error}" if isinstance(error, KeyError) else error
+                ) from None
+
+    return AnnotationReader(JSON.suffixes, read, recognises)
+
+
+BRAT = AnnotationReader((".ann",), lambda file: [brat.read(file.path, file.encoding)])
+DOCCANO = _json_reader(doccano.recognises, doccano.read)
+LABEL_STUDIO = _json_reader(label_studio.recognises, label_studio.read)
+PRODIGY = _json_reader(prodigy.recognises, prodigy.read)
