@@ -35,5 +35,10 @@ def test_the_commands_run_on_the_demo(name, demo_original, judge, tmp_path, monk
             with Project("news.storyjudge") as project:
                 judge(project, "Proposals", "Ana")
         with pytest.raises(SystemExit) as ended:
-            main(shlex.split(line))
+            main(
+                [
+                    str(FOLDER.parent.parent / word) if word.startswith("resources/") else word
+                    for word in shlex.split(line)
+                ]
+            )
         assert not ended.value.code, line

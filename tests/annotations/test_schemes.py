@@ -421,8 +421,7 @@ def test_a_detector_learns_the_choice_fields(taught):
     assert (proposed["38"], proposed["39"]) == ({"topic": "Sport", "live": True}, {"topic": "Money"})
     assert "topic 100% of 30 (the commonest value alone: 50%)" in str(run)
     assert "a fit without it" in taught.evaluate("learnt", "g").notes[0]
-    with pytest.raises(StoryjudgeError, match="needs a gold"):
-        taught.detect("fields", "none")
+    assert taught.detect("fields", "latest").provenance.settings["learn_from"] == "g@1"
 
 
 def test_the_accuracy_of_labels_that_cannot_be_learnt_is_not_flattered(empty, write):

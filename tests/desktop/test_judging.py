@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QKeySequenceEdit
 
 from storyjudge import Article, Candidate, Selection
 from storyjudge.kinds import EVENTS
+from storyjudge.model.answers import Answer, Span
 from storyjudge.store import database
 from storyjudge_app.judge.dragging import dragged
 from storyjudge_app.widgets.tables import LazyTable
@@ -119,7 +120,7 @@ def test_marks_keep_their_offsets_past_emoji_and_line_ends(user, at_desk, projec
     for word in ("Rain", "القاهرة"):
         assert desk.panel.reader.find(word)
         user.press("M")
-    desk.panel.reader.go_to({"start": text.index("ain")})
+    desk.panel.reader.go_to(Span(text.index("ain"), text.index("ain")))
     user.press("Del", "Ctrl+End", "Ctrl+Shift+Left", "Ctrl+Shift+Left", "M")
     assert [found.cursor.selectedText() for found in desk.panel.reader.extraSelections()] == ["القاهرة", "New York"]
     user.press("Return")
@@ -187,7 +188,7 @@ def test_a_grouping_dispute_can_be_settled_a_third_way(user, project):
         bench.finish()
     user.open(project.path)
     user.press("Ctrl+5", "Return", "E", "Up", "Return")
-    assert user.desk.work.ruling(user.desk.work.disputes[0]) == {"groups": [["a"], ["b", "c"]]}
+    assert user.desk.work.ruling(user.desk.work.disputes[0]).groups == (("a",), ("b", "c"))
 
 
 def marked(user):
@@ -240,7 +241,7 @@ def test_a_note_on_an_answered_item_is_stored(user, at_desk, project, keys):
     user.type("on second thoughts")
     user.press(*keys)
     (rows,) = project.tasks.ballots("t").by_item.values()
-    assert (rows["Ana"].answer, rows["Ana"].note) == ({"q1": "no"}, "on second thoughts")
+    assert (rows["Ana"].answer, rows["Ana"].note) == (Answer({"q1": "no"}), "on second thoughts")
 
 
 def test_the_end_says_which_answers_were_edited_but_not_confirmed(user, at_desk):
@@ -275,7 +276,7 @@ def test_a_conflict_is_shown_and_settled(user, project, tmp_path):
     user.click("Settle 1 conflict")
     assert user.column(user.dialog.findChild(LazyTable), 2) == ["Yes", "No"]
     user.press("Down", "Return")
-    assert (only_answer(project), user.screen.conflicts.isVisible()) == ({"q1": "no"}, False)
+    assert (only_answer(project), user.screen.conflicts.isVisible()) == (Answer({"q1": "no"}), False)
     next(action for action in user.window.findChildren(QAction) if "History" in action.text()).trigger()
     user.settle()
     assert user.column(user.dialog.findChild(LazyTable), 4) == ["superseded", "superseded", "standing"]

@@ -42,7 +42,7 @@ def test_a_job_that_stops_by_itself_leaves_the_process_up(worker, project):
         worker.run(patient, cancelling_at("Working"))
     run = worker.run(lambda own, progress: own.detect("stories", "new", progress=progress), silent)
     assert run == project.runs.get("new")
-    assert run.kind is project.runs.get("new").kind
+    assert run.kind == project.runs.get("new").kind
 
 
 def test_a_silent_job_is_interrupted_and_leaves_nothing(worker, project, tmp_path):

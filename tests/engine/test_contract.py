@@ -4,15 +4,16 @@ import cProfile
 import json
 import tracemalloc
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
 
-from storyjudge_engine.contract import Context
+from storyjudge_engine.contract import ANY_SCHEME, Context, Detector
 from storyjudge_engine.errors import Cancelled, StoryjudgeError
 from storyjudge_engine.parallel.workers import Workers
 from storyjudge_engine.places.gazetteer import open_gazetteer
-from storyjudge_engine.records import Article
+from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.registry import DETECTORS
 
 NEWS = [
@@ -105,10 +106,23 @@ FAR_DATES = ["0001-01-01T00:00+14:00", "0001-01-01", "9999-12-31", "9999-12-31T2
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
+class Taught(Detector):
+    """A detector that learns from a gold, which it is always given."""
+
+    def detect(self, articles, settings=None, context=None):
+        texts = {f"known {at}": f"{word} {at}" for at, word in enumerate(["Flood", "Cup"] * 8)}
+        examples = [
+            Candidate((id_,), {"wet": "Flood" in text}, None, {"text": text, "is_there": True})
+            for id_, text in texts.items()
+        ]
+        return super().detect(articles, settings, replace(context or Context(), named={"learn_from": examples}))
+
+
 @pytest.fixture(params=sorted(DETECTORS))
 def detector(request):
     open_gazetteer()  # Compiled here, so that no run reports more progress than the next.
-    return DETECTORS[request.param]
+    found = DETECTORS[request.param]
+    return Taught(**vars(found)) if found.kind == ANY_SCHEME else found
 
 
 def test_no_articles_give_no_candidates(detector):

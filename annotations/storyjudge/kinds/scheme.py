@@ -100,7 +100,7 @@ class SchemeKind(Kind):
         for answer in (*gold, *nothing):
             asked = self.scheme.asked(answer.fields)
             record = {f.name: answer.fields[f.name] for f in learnt if f in asked and f.name in answer.fields}
-            details = {"is_there": not cited.isdisjoint(answer.article_ids), "unit": self.scheme.unit}
+            details = {"is_there": not cited.isdisjoint(answer.article_ids)}
             examples += [
                 Candidate((article,), record, None, details | {"text": texts[article]})
                 for article in answer.article_ids

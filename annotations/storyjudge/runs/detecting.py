@@ -84,9 +84,7 @@ class Detection:
         if self.detector.kind != ANY_SCHEME:
             return SchemeStore(self._store).kind(self.detector.kind)
         if not (sources := self.sources(settings)):
-            raise StoryjudgeError(
-                f"{self.detector.name} needs a gold of a scheme: set {', '.join(self.detector.references())}."
-            )
+            raise StoryjudgeError(f"{self.detector.name} needs a gold of a scheme, and the project has none.")
         return next(iter(sources.values())).kind
 
     def named(self, settings: Settings) -> dict[str, Sequence[Candidate]]:
@@ -125,6 +123,8 @@ class Detection:
             source = next(
                 (one for one in reversed(fitting) if (name or wanted.usual) in (one.name, one.reference)), None
             )
+            if not name and wanted.kind == ANY_SCHEME:
+                source = next(reversed(fitting), None)
             if source:
                 found[setting] = source
             elif name:

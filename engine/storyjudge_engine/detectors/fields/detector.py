@@ -1,7 +1,7 @@
 """Proposes each field by logistic regression on TF-IDF and WordLlama's vectors.
 
 Each example is a candidate for one article. Its fields are the labels to learn, and its details have the article's
-`text`, the scheme's `unit`, and whether a record `is_there` at all.
+`text`, and whether a record `is_there` at all.
 """
 
 from collections import Counter
@@ -35,6 +35,8 @@ class Proposal(NamedTuple):
 
 
 def detect(articles: Sequence[Article], settings: FieldsSettings, context: Context) -> list[Candidate]:
+    if not articles:
+        return []
     examples = context.named.get("learn_from", ())
     texts = {example.article_ids[0]: example.details["text"] for example in examples}
     if len(texts) < _LEAST_EXAMPLES:

@@ -9,7 +9,7 @@ from storyjudge_engine.contract import ANY_SCHEME, Advanced, Detector, Names, Se
 
 class FieldsSettings(Settings):
     learn_from: Annotated[str, Names("gold", ANY_SCHEME)] = Field(
-        "", title="Learn from", description="A gold of a scheme whose unit is the article or the event."
+        "", title="Learn from", description="A gold of a scheme for articles or events. By default, the latest."
     )
     folds: Annotated[int, Advanced()] = Field(
         5, ge=2, le=20, title="Folds", description="Into how many parts the gold is cut, to measure accuracy."
