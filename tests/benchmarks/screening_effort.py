@@ -39,7 +39,7 @@ def labels_of(folder):
                 labels[article].update(event.get("types") or [event.get("type")])
     else:
         for row in read_lines(folder / "articles.jsonl.gz"):
-            labels[row["id"]].add(row["category"])
+            labels[row["id"]].add(row.get("category"))
     return labels
 
 
