@@ -7,7 +7,8 @@ from scipy.stats import hypergeom
 
 from storyjudge.judging.screening import Screener
 from storyjudge.judging.screening.stopping import recall_p_value
-from storyjudge_engine.errors import Cancelled
+from storyjudge.project import Project
+from storyjudge_engine.errors import Cancelled, StoryjudgeError
 from storyjudge_engine.records import Article
 
 
@@ -104,3 +105,29 @@ def test_the_promise_holds_for_a_ranking_that_is_only_a_little_better_than_chanc
         stop = next(read for read in range(0, 301, 3) if recall_p_value(answers[:read], 300) < 0.05)
         kept += answers[:stop].sum() >= 0.95 * 45
     assert kept >= 57
+
+
+def test_a_task_brings_the_wanted_first_also_in_a_packet_and_after_a_restart(empty, tmp_path):
+    texts = ["Workers march and chant in the square", *(f"The {word} season opens" for word in ("cup", "opera", "ski"))]
+    empty.articles.add(Article(f"{at:03}", f"{texts[0 if at % 10 == 0 else 1 + at % 3]} {at}") for at in range(300))
+    empty.tasks.create("t", kind="labels", questions="Protest?", judges=["Ana", "Ben"], order="likeliest", seed=1)
+    path = empty.tasks.write_packets("t", tmp_path)[0]
+    with Project(path) as packet:
+        session, seen = packet.tasks.session("t", "Ana"), []
+        while not session.can_stop():
+            seen.append(session.item.id)
+            session.answer("Yes" if seen[-1].endswith("0") else "No")
+        assert sum(id_.endswith("0") for id_ in seen[:70]) == 30
+        assert len(seen) < 250 and "you can stop" in session.advice()
+        again = packet.tasks.session("t", "Ana")
+        assert (again.item, again.position, again.can_stop()) == (session.item, len(seen), True)
+        assert again.undo().item == again.item.id == seen[-1]
+    empty.tasks.merge(path)
+    other = empty.tasks.session("t", "Ben")
+    for _ in range(5):
+        other.answer("No")
+    assert "likeliest first" in empty.agreement("t").summary
+    assert empty.golds.build("t", "g").size < len(seen)
+    assert "likeliest first" in empty.golds.card("g")
+    with pytest.raises(StoryjudgeError, match="Yes or No"):
+        empty.tasks.create("u", kind="labels", questions="Desk? = A, B", order="likeliest")

@@ -9,6 +9,7 @@ from storyjudge.exchange.exporting import export_judgments
 from storyjudge.exchange.importing import import_judgments
 from storyjudge.gold.adjudication import Adjudication
 from storyjudge.judging.log import Log
+from storyjudge.judging.orders import ItemOrder, prepare_order
 from storyjudge.judging.session import Session
 from storyjudge.judging.workbench import Workbench
 from storyjudge.kinds.ways.ballots import Ballots
@@ -97,8 +98,12 @@ class Tasks:
                 self._tasks.add_revision(task)
         return task
 
-    def session(self, name: str, judge: str) -> Session:
-        return Session(self._store, self.get(name), judge)
+    def session(self, name: str, judge: str, order: ItemOrder | None = None) -> Session:
+        return Session(self._store, self.get(name), judge, order)
+
+    def prepare_order(self, name: str, judge: str, progress: Progress = silent) -> ItemOrder:
+        """The slow part of opening a session that learns, for a window to do in another process."""
+        return prepare_order(self._store, self.get(name), judge, progress)
 
     def workbench(self, name: str, judge: str) -> Workbench:
         return Workbench(self._store, self.get(name), judge)

@@ -1,12 +1,14 @@
 """A judge working through their items: verdicts, forms or marking."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import blake2b
 from itertools import chain
 from typing import Any
 
 from storyjudge.judging.log import Log, find_judge
+from storyjudge.judging.orders import ItemOrder, prepare_order
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import NO_ANSWER, Answer, as_answer
 from storyjudge.model.items import Item
@@ -23,7 +25,7 @@ from storyjudge_engine.records import Article
 class Session:
     """Every step is on disk before the session moves on. A new one starts where the judge left off."""
 
-    def __init__(self, store: Store, task: Task, judge: str) -> None:
+    def __init__(self, store: Store, task: Task, judge: str, order: ItemOrder | None = None) -> None:
         if not task.is_item_by_item:
             raise StoryjudgeError(f"{task.name!r} is a grouping task. Open its workbench.")
         self.task, self.judge = task, find_judge(store, task, judge)
@@ -32,6 +34,10 @@ class Session:
         salt = f"{task.seed}/{self.judge}/"
         share = self._tasks.item_ids(task, self.judge)
         self._order = sorted(share, key=lambda item: blake2b((salt + item).encode(), digest_size=8).digest())
+        self._chooser = order or prepare_order(store, task, self.judge)
+        self._chooser.restore(self._done())
+        if self._chooser.next():  # Then what the judge has done comes first, as they met it.
+            self._order = list(dict.fromkeys([*(row.item for row in self._done()), *self._order]))
         self._put_off: set[str] = set()  # Conflicts that were skipped. A skip is not saved over answers.
         self._statuses = {item: self._status(item) for item in self._log.standing}
         self._counts = Counter(self._statuses.values())
@@ -107,7 +113,8 @@ class Session:
         """Without a note, the item keeps the one that it has."""
         item = self._current()
         whole = self.task.complete(item, answer, self._articles.get)
-        self._log.append(item.id, "answered", whole, "shuffled", self._note_or_kept(note), seconds)
+        row = self._log.append(item.id, "answered", whole, self._chooser.name, self._note_or_kept(note), seconds)
+        self._chooser.tell(row)
         self._recount(item.id)
         self._advance()
 
@@ -118,7 +125,7 @@ class Session:
             self.note(note)
             self._put_off.add(item.id)
         else:
-            self._log.append(item.id, "skipped", NO_ANSWER, "shuffled", note, seconds)
+            self._chooser.tell(self._log.append(item.id, "skipped", NO_ANSWER, self._chooser.name, note, seconds))
         self._recount(item.id)
         self._advance()
 
@@ -150,6 +157,7 @@ class Session:
         if not (undone := self._log.undo()):
             return None
         self._recount(undone.item)
+        self._chooser.restore(self._done())
         self.go(self._order.index(undone.item))
         if isinstance(undone, Judgment) and not self.earlier and not self.draft:
             # The item comes back with its ticks, edits and note, so that only the slip needs mending.
@@ -158,6 +166,17 @@ class Session:
             if undone.note or details != proposed:
                 self._log.save_draft(undone.item, details, undone.note, undoable=False)
         return undone
+
+    def can_stop(self) -> bool:
+        """Whether every item is answered or, in screening, a test says that 95% of the wanted ones are found."""
+        return self.answered == self.total or self._chooser.can_stop()
+
+    def advice(self) -> str:
+        """A sentence on whether to go on. Empty if the task simply needs every item."""
+        return self._chooser.advice()
+
+    def _done(self) -> Iterator[Judgment]:
+        return filter(None, map(self._log.row, self._log.standing))
 
     def go(self, position: int) -> None:
         """Look at any item of the share. One past the last is the end."""
@@ -191,6 +210,16 @@ class Session:
         if self.item and self.position >= 0:
             self._revisiting.discard(self.item.id)
         order = self._order
+        if not self._revisiting and (chosen := self._chooser.next()):
+            # It takes the first free place, so that going back retraces the judge's steps.
+            free = next(
+                at
+                for at, item in enumerate(order)
+                if item == chosen or self._statuses.get(item, "withdrawn") == "withdrawn"
+            )
+            order[order.index(chosen)], order[free] = order[free], chosen
+            self.go(free)
+            return
         later = (
             at
             for at in range(self.position + 1, self.total)

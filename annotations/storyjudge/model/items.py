@@ -49,8 +49,9 @@ class Item:
 
 @dataclass(frozen=True)
 class Setup:
-    """How a task was made. Judges never see this."""
+    """How a task was made. Of this, a packet has only the order."""
 
+    order: str = "shuffled"
     runs: Sequence[str] = ()
     proposals: bool = False  # Whether the judges of a scheme start from what the runs propose.
     carried_over: int = 0

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from random import Random
 from uuid import uuid4
 
+from storyjudge.judging.orders import order_class
 from storyjudge.kinds import CLUSTERING, Kind
 from storyjudge.kinds.ways import task_class
 from storyjudge.kinds.ways.checks import NOTHING_TO_CHECK_WITH
@@ -69,6 +70,7 @@ def create_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> 
             raise StoryjudgeError(NOTHING_TO_CHECK_WITH)
         items += checks
 
+    order_class(plan.order).check(task, items)
     task = replace(task, setup=replace(task.setup, carried_over=len(earlier)))
     carried = [
         new_judgment(task, row.item, row.judge, "answered", row.answer, origin=CARRIED_OVER, note=row.note)

@@ -148,7 +148,7 @@ class _Planner:
         names = (theirs.name if number == 1 else f"{theirs.name} ({number})" for number in count(1))
         task = replace(theirs, name=next(name for name in names if name not in taken), revision=-1)
         if from_packet:  # It knows only one of the task's judges, and their items.
-            task = replace(task, judges=(), setup=Setup(recovered=True))
+            task = replace(task, judges=(), setup=Setup(task.setup.order, recovered=True))
         self.merge.tasks.append(task)
         return _TaskMerge(task, {}, {}, Spellings(*task.judges))
 

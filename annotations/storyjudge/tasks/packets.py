@@ -64,5 +64,5 @@ def _fill(packet: Store, store: Store, task: Task, judge: str) -> None:
     packet.set_meta("judge", judge)
     with bulk_write(packet):
         ArticleStore(packet).add(articles)
-        TaskStore(packet).add(replace(task, judges=(judge,), setup=Setup()), items)
+        TaskStore(packet).add(replace(task, judges=(judge,), setup=Setup(task.setup.order)), items)
         JudgmentStore(packet).add_many(JudgmentStore(store).of_judge(task, judge))

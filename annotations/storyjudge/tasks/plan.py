@@ -20,6 +20,7 @@ class TaskPlan:
     proposals: bool = False  # Schemes: judges start from what the runs propose.
     sample: Sampling = "all"
     size: int | None = None
+    order: str = "shuffled"  # Or "likeliest", which learns from each answer.
     questions: Sequence[str] = ()
     guidelines: str | None = None
     judges: Sequence[str] = ()

@@ -91,6 +91,13 @@ class EventCodingTask(CodingTask):
     def suits(cls, kind: Kind) -> bool:
         return kind.scheme is not None and kind.scheme.unit == "event"
 
+    @property
+    def can_be_screened(self) -> bool:
+        return True
+
+    def is_wanted(self, answer: Answer) -> bool:
+        return bool(answer.events)
+
     def _forms(self, run: Sequence[Candidate]) -> list[Candidate]:
         """Events that cite the same articles are on one form."""
         events: dict[tuple[str, ...], list[Record]] = {}

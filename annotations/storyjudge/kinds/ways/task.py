@@ -103,6 +103,14 @@ class Task:
         """Whether the answer says that the candidate is not real, so that its details do not matter."""
         return bool(self.accepting) and answer.choices.get(self.questions[0].id) not in self.accepting
 
+    @property
+    def can_be_screened(self) -> bool:
+        return bool(self.accepting)
+
+    def is_wanted(self, answer: Answer) -> bool:
+        """In screening, whether the item is one of those that are looked for."""
+        return not self.rejects(answer)
+
     # Items
 
     def shown_of(self, run: Sequence[Candidate], kind: Kind) -> Sequence[Candidate]:
