@@ -22,3 +22,8 @@ def paced(items: Collection[T], stage: str, progress: Progress, every: int = 100
         if done % every == 0:
             progress(stage, done, len(items))
         yield item
+
+
+def pinned(progress: Progress, stage: str, done: int = 0, total: int = 0) -> Progress:
+    """For one step of a longer work. Whatever the step reports, this is shown, and it can still be cancelled."""
+    return lambda *_: progress(stage, done, total)

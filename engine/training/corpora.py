@@ -1,21 +1,21 @@
-"""Reads the public corpora, for the scripts here and for the benchmarks.
+"""Reads the public corpora, for fitting and for the benchmarks.
 
-DATA, which they take as their first argument, has a folder for each corpus, with articles.jsonl.gz and any gold files.
+DATA has a folder for each corpus, with articles.jsonl.gz and any gold files. They are read here, and not by a project's
+importer, so that the weights depend on nothing but the engine and these files.
 """
 
 import argparse
+import csv
 import gzip
 import json
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from storyjudge.formats.articles import Reading, read_articles
-from storyjudge_engine.records import Article
+from storyjudge_engine.records import Article, Candidate
 
 Row = dict[str, Any]
-
-_ARTICLES = "articles.jsonl.gz"
 
 
 def data_parser(description: str | None) -> argparse.ArgumentParser:
@@ -30,11 +30,11 @@ def data_folder(description: str | None) -> Path:
 
 
 def data_and_parts(description: str | None, parts: Iterable[str]) -> tuple[Path, list[str]]:
-    """For a command that runs all its parts, or those that `--only` names."""
+    """For a command that runs all its parts, or those that `--only` names. They keep their own order."""
     parser = data_parser(description)
     parser.add_argument("--only", action="append", choices=list(parts))
     given = parser.parse_args()
-    return given.data, given.only or list(parts)
+    return given.data, [part for part in parts if not given.only or part in given.only]
 
 
 def read_lines(path: Path) -> list[Row]:
@@ -42,18 +42,26 @@ def read_lines(path: Path) -> list[Row]:
         return [json.loads(line) for line in lines]
 
 
-def imported_rows(folder: Path) -> list[tuple[Article, Row]]:
-    """Each article as a project would hold it, with its other columns. A row that cannot be read is reported."""
-    return list(read_articles(folder / _ARTICLES, Reading(), print))
+def read_articles(folder: Path) -> list[Article]:
+    return [_article(row) for row in read_lines(folder / "articles.jsonl.gz")]
 
 
-def imported_articles(folder: Path) -> list[Article]:
-    return [article for article, _ in imported_rows(folder)]
+def read_stories(folder: Path, articles: Iterable[Article]) -> list[int]:
+    """The number of each article's gold story, or -1."""
+    numbers: dict[str, int] = {}
+    with (folder / "gold-clusters.csv").open(encoding="utf-8", newline="") as file:
+        story_of = {row["article_id"]: numbers.setdefault(row["cluster"], len(numbers)) for row in csv.DictReader(file)}
+    return [story_of.get(article.id, -1) for article in articles]
 
 
-def raw_articles(folder: Path) -> list[Article]:
-    """Just as the file has them, with no source inferred from a URL, and without dates."""
-    return [
-        Article(row["id"], row["title"] or "", row["text"] or "", None, row["source"], row["url"], row["lang"])
-        for row in read_lines(folder / _ARTICLES)
-    ]
+def read_gold_events(path: Path) -> list[Candidate]:
+    return [Candidate(tuple(row.pop("article_ids")), row) for row in read_lines(path)]
+
+
+def _article(row: Row) -> Article:
+    article = Article(row["id"], row["title"] or "", row["text"] or "", None, row["source"], row["url"], row["lang"])
+    try:
+        moment = datetime.fromisoformat(row["published"] or "")
+    except ValueError:
+        return article
+    return article._replace(published=row["published"], time=moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())

@@ -1,11 +1,5 @@
-"""Fits the weights of `boundaries`, on one half of the joined stories.
+"""Fits the weights of `boundaries`, on one half of the joined stories."""
 
-    OMP_NUM_THREADS=1 python -m training.fit_boundaries DATA
-
-DATA needs each corpus of joined_stories.py, with gold-clusters.csv.
-"""
-
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args
@@ -13,26 +7,21 @@ from typing import get_args
 from sklearn.linear_model import LogisticRegression
 
 from storyjudge_engine.contract import Context
-from storyjudge_engine.detectors.boundaries.marking import WEIGHTS_FILE
 from storyjudge_engine.detectors.boundaries.measuring import measure
 from storyjudge_engine.detectors.boundaries.settings import Method
-from storyjudge_engine.learning.linear import BIAS
-from training.corpora import (
-    data_folder,
-)
+from storyjudge_engine.learning.linear import BIAS, LinearModel
 from training.joined_stories import CORPORA, joined_stories
 
 Example = tuple[dict[str, float], bool]
 
 
-def fit(examples: Sequence[Example]) -> dict[str, float]:
+def fit(examples: Sequence[Example]) -> LinearModel:
     rows, labels = [list(features.values()) for features, _ in examples], [is_turn for _, is_turn in examples]
     model = LogisticRegression(max_iter=2000).fit(rows, labels)
-    weights = zip((BIAS, *examples[0][0]), (*model.intercept_, *model.coef_[0]), strict=True)
-    return {name: round(float(weight), 3) for name, weight in weights}
+    return LinearModel.rounded([BIAS, *examples[0][0]], [*model.intercept_, *model.coef_[0]])
 
 
-def main(data: Path) -> None:
+def train(data: Path) -> dict[Method, LinearModel]:
     examples: dict[Method, list[Example]] = {method: [] for method in get_args(Method)}
     for corpus in CORPORA:
         articles, joined, _ = joined_stories(data / corpus)
@@ -45,9 +34,4 @@ def main(data: Path) -> None:
             for storyline in storylines:
                 labels = (storyline.steps[gap.step][0].id in turns for gap in storyline.gaps)
                 found.extend(zip(storyline.features, labels, strict=True))
-    weights = {method: fit(found) for method, found in examples.items()}
-    WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main(data_folder(__doc__))
+    return {method: fit(found) for method, found in examples.items()}

@@ -1,17 +1,15 @@
-"""Fits the weights with which the event detector settles counts and dates.
+"""Fits the weights with which the event detector settles counts and dates."""
 
-    OMP_NUM_THREADS=1 python -m training.fit_events DATA
-
-DATA needs each of CORPORA, with gold-events.jsonl.
-"""
-
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from storyjudge.formats.candidates import read_candidates
+import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.neural_network import MLPClassifier
+
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.events.detector import stories_of
 from storyjudge_engine.detectors.events.extractor import Extractor, Report
@@ -20,18 +18,23 @@ from storyjudge_engine.detectors.events.fusion.count_options import count_option
 from storyjudge_engine.detectors.events.fusion.counts import COUNTS
 from storyjudge_engine.detectors.events.fusion.date_options import date_options
 from storyjudge_engine.detectors.events.fusion.figures import figures
-from storyjudge_engine.detectors.events.fusion.scorer import WEIGHTS, Scorers, save_scorers
+from storyjudge_engine.detectors.events.fusion.scorer import Features, Scorers
 from storyjudge_engine.detectors.events.settings import EventSettings
+from storyjudge_engine.learning.network import Network
 from storyjudge_engine.records import Article, Candidate
-from training.corpora import (
-    data_folder,
-    imported_articles,
-)
-from training.listwise import Question, fit_scorer
+from training.corpora import read_articles, read_gold_events
+from training.networks import ensemble, fit_mlp
 
 # With their weights. They are unlike each other on purpose: a fit on one of them learns its habits.
 CORPORA = {"gun-violence": 1.0, "satp": 1.0, "muc4": 0.5}
 _RARE = {"kidnapped": 2.0}
+_NETWORKS, _UNITS, _PENALTY, _STEPS = 6, 24, 1.5, 300
+
+
+class Question(NamedTuple):
+    options: Sequence[Features]
+    right: int
+    weight: float
 
 
 class TrainingExample(NamedTuple):
@@ -41,10 +44,7 @@ class TrainingExample(NamedTuple):
 
 
 def read_corpus(folder: Path, gold: str = "gold-events.jsonl") -> tuple[list[Article], list[Candidate]]:
-    """Without the rows that cannot be read, and their events."""
-    articles = imported_articles(folder)
-    ids = {article.id for article in articles}
-    return articles, [event for event in read_candidates(folder / gold)[1] if ids.issuperset(event.article_ids)]
+    return read_articles(folder), read_gold_events(folder / gold)
 
 
 def sole_events(gold: Sequence[Candidate]) -> list[Candidate]:
@@ -86,6 +86,18 @@ def date_questions(example: TrainingExample) -> Iterator[Question]:
         yield Question(list(options.values()), list(options).index(day), example.weight)
 
 
+def fit_scorer(questions: Sequence[Question]) -> Network:
+    """It learns whether an option is right. A softmax over a question's options then chooses one."""
+    columns = DictVectorizer(sparse=False, dtype=np.float32)
+    table = columns.fit_transform([option for question in questions for option in question.options])
+    answers = np.concatenate([np.arange(len(question.options)) == question.right for question in questions])
+    weights = np.repeat([question.weight for question in questions], [len(question.options) for question in questions])
+    options = {"solver": "lbfgs", "alpha": _PENALTY, "max_iter": _STEPS}
+    models = [MLPClassifier((_UNITS,), random_state=seed, **options) for seed in range(_NETWORKS)]
+    network = ensemble([fit_mlp(model, table, answers, weights) for model in models])
+    return replace(network, features=columns.feature_names_)
+
+
 def fit(examples: Sequence[TrainingExample]) -> Scorers:
     asked = {
         name: [question for example in examples for question in ask(example)]
@@ -94,11 +106,6 @@ def fit(examples: Sequence[TrainingExample]) -> Scorers:
     return {name: fit_scorer(questions) for name, questions in asked.items() if questions}
 
 
-def main(data: Path) -> None:
+def train(data: Path) -> Scorers:
     corpora = (prepare(*read_corpus(data / name), Context(), weight) for name, weight in CORPORA.items())
-    save_scorers(fit([example for examples in corpora for example in examples]))
-    print(f"Wrote {WEIGHTS}", file=sys.stderr)
-
-
-if __name__ == "__main__":
-    main(data_folder(__doc__))
+    return fit([example for examples in corpora for example in examples])

@@ -1,22 +1,15 @@
-"""Fits places/weights.json.
+"""Fits the four linear models of `places`. tests/benchmarks/places_accuracy.py cross-validates them."""
 
-    python -m training.fit_places DATA
-
-DATA needs lgl and tr-news with gold-places.jsonl, and gun-violence, satp and muc4 with gold-events.jsonl.
-Run count_habits first. tests/benchmarks/places_accuracy.py cross-validates this fit.
-"""
-
-import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
+from sklearn.metrics import DistanceMetric
 
-from storyjudge.evaluation.similarity import kilometres
 from storyjudge_engine.learning.linear import BIAS, LinearModel
 from storyjudge_engine.places.gazetteer import Place, open_gazetteer
 from storyjudge_engine.places.mentions import Mention
@@ -27,16 +20,14 @@ from storyjudge_engine.places.scenes import scenes_by_story
 from storyjudge_engine.places.schema import Table
 from storyjudge_engine.places.spelling import bare_key, name_key
 from storyjudge_engine.places.voting import Voting
-from storyjudge_engine.places.weights import WEIGHTS_FILE, Weights, group_softmax
+from storyjudge_engine.places.weights import Weights, group_softmax
 from storyjudge_engine.progress import silent
 from storyjudge_engine.records import Article
-from training.corpora import (
-    Row,
-    data_folder,
-)
+from training.corpora import Row
 from training.place_corpora import Corpus, in_capitals, read_events, read_toponyms, without_outlets
 
-SCENE_KM = 50
+CORPORA = ("lgl", "tr-news", "gun-violence", "satp", "muc4")
+SCENE_KM, EARTH_RADIUS_KM = 50, 6371
 WEIGHT = {
     "lgl": 0.5,
     "tr-news": 1.0,
@@ -88,7 +79,7 @@ def prepare(data: Path) -> list[TrainingSet]:
     return [TrainingSet(corpus, list(scan_stories(corpus.stories, open_gazetteer(), silent))) for corpus in corpora]
 
 
-def fit_binary(examples: Sequence[Example]) -> LinearModel:
+def fit_binary(examples: Iterable[Example]) -> LinearModel:
     """A yes-or-no question is a contest against a rival without evidence."""
     return fit_ranking([Ranking([{BIAS: 1, **one}, {}], [right, not right], weight) for one, right, weight in examples])
 
@@ -115,7 +106,7 @@ def fit_ranking(rankings: Sequence[Ranking], penalty: float = 1) -> LinearModel:
         return penalty * model @ model / 2 - weights @ np.log(won), penalty * model + slope
 
     fitted = minimize(loss, np.zeros(table.shape[1]), jac=True, method="L-BFGS-B", bounds=list(map(bounds, names))).x
-    return dict(zip(names, fitted, strict=True))
+    return LinearModel.rounded(names, fitted)
 
 
 def toponym_at(corpus: Corpus, scanned: ScannedArticle, mention: Mention) -> Row | None:
@@ -124,8 +115,10 @@ def toponym_at(corpus: Corpus, scanned: ScannedArticle, mention: Mention) -> Row
 
 
 def is_within(place: Place, gold: Row, radius: float) -> bool:
-    distance = kilometres({"lat": place.lat, "lon": place.lon}, gold)
-    return distance is not None and distance <= radius
+    if gold.get("lat") is None:
+        return False
+    points = np.radians([[place.lat, place.lon], [gold["lat"], gold["lon"]]])
+    return bool(EARTH_RADIUS_KM * DistanceMetric.get_metric("haversine").pairwise(points)[0, 1] <= radius)
 
 
 def labelled_mentions(
@@ -224,35 +217,22 @@ class Resolution:
 def fit(training_sets: Sequence[TrainingSet], known: Known = lambda _: True) -> tuple[Weights, list[Resolution]]:
     """Each stage is fitted on what the stages before it give."""
     mention = fit_binary(
-        [
-            Example(one.evidence, gold is not None, weight)
-            for training_set in training_sets
-            for scanned in training_set.scanned_articles
-            for one, gold, weight in labelled_mentions(training_set, scanned, scanned.mentions, known)
-        ]
+        Example(one.evidence, gold is not None, weight)
+        for training_set in training_sets
+        for scanned in training_set.scanned_articles
+        for one, gold, weight in labelled_mentions(training_set, scanned, scanned.mentions, known)
     )
     resolutions = [Resolution(training_set, mention) for training_set in training_sets]
-    referent: LinearModel = FIRST_MODEL
+    referent = LinearModel.rounded(FIRST_MODEL, FIRST_MODEL.values())
     for _ in range(2):  # The votes depend on the weights that they help to fit.
-        referent = fit_ranking(
-            [ranking for resolution in resolutions for ranking in resolution.referent_rankings(referent, known)], 0.5
-        )
-    verdict = fit_binary(
-        [example for resolution in resolutions for example in resolution.verdict_examples(referent, known)]
-    )
+        rankings = [one for resolution in resolutions for one in resolution.referent_rankings(referent, known)]
+        referent = fit_ranking(rankings, penalty=0.5)
+    verdict = fit_binary(one for resolution in resolutions for one in resolution.verdict_examples(referent, known))
     located = [resolution for resolution in resolutions if not resolution.corpus.toponyms]
     story = fit_ranking([one for resolution in located for one in resolution.scene_rankings(referent, verdict, known)])
     return Weights(mention, referent, verdict, story), resolutions
 
 
-def main(data: Path) -> None:
+def train(data: Path) -> Weights:
     weights, _ = fit(prepare(data))
-    rounded = {
-        stage: {name: round(float(weight), 3) for name, weight in model.items()}
-        for stage, model in weights._asdict().items()
-    }
-    WEIGHTS_FILE.write_text(json.dumps(rounded, indent=1, sort_keys=True) + "\n", encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main(data_folder(__doc__))
+    return weights

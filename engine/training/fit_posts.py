@@ -1,30 +1,23 @@
-"""Fits the rule that merges clusters of posts.
+"""Fits the rule that merges clusters of posts."""
 
-    OMP_NUM_THREADS=1 python -m training.fit_posts DATA
-
-DATA needs each corpus of post_corpora.py, with gold-clusters.csv.
-"""
-
-import json
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.neural_network import MLPClassifier
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.posts.density import tight_seeds
 from storyjudge_engine.detectors.posts.detector import prepare
 from storyjudge_engine.detectors.posts.evidence import Pairs
-from storyjudge_engine.detectors.posts.merging import RULE_FILE, Rule, Weights, merge, network
+from storyjudge_engine.detectors.posts.merging import Rule, merge, network_rule
 from storyjudge_engine.detectors.posts.settings import PostSettings
 from storyjudge_engine.learning.arrays import Floats, Ints, dense_labels, membership, scale_rows, tally
 from storyjudge_engine.learning.neighbours import pair_similarities
+from storyjudge_engine.learning.network import Network
 from storyjudge_engine.progress import silent
-from training.corpora import (
-    data_folder,
-)
-from training.networks import averaged, fit_network, for_raw_inputs
+from training.networks import ensemble, fit_mlp, for_raw_inputs
 from training.post_corpora import read_corpora, training_samples
 from training.story_corpora import Labelled, Random, Sample, unzip
 
@@ -41,12 +34,12 @@ class Examples(NamedTuple):
     weights: Floats
 
 
-def fit(corpora: dict[str, Labelled]) -> Weights:
+def fit(corpora: dict[str, Labelled]) -> Network:
     """Learn from the pairs that a rule of thumb meets, then also from those that the learned rule meets."""
     random = np.random.default_rng(0)
     samples = list(training_samples(corpora, random))
     examples = [found for sample in samples for found in _examples(sample, _rule_of_thumb, random)]
-    rule = partial(network, _train(examples, random))
+    rule = partial(network_rule, _train(examples, random))
     examples += [found for sample in samples for found in _examples(sample, rule, random)]
     return _train(examples, random)
 
@@ -78,28 +71,22 @@ def _examples(sample: Sample, rule: Rule, random: Random) -> list[Examples]:
     return [found._replace(weights=found.weights * sample.weight / total) for found in seen]
 
 
-def _train(examples: list[Examples], random: Random) -> Weights:
+def _train(examples: list[Examples], random: Random) -> Network:
     names = list(examples[0].evidence)
     evidence = np.column_stack([np.concatenate([found.evidence[name] for found in examples]) for name in names])
     truth = np.concatenate([found.truth for found in examples])
     weights = np.concatenate([found.weights for found in examples])
     mean, spread = evidence.mean(axis=0), evidence.std(axis=0)
     options = {"activation": "tanh", "solver": "lbfgs", "alpha": _PENALTY, "max_iter": 300}
-    networks = []
+    models = []
     for seed in range(_NETWORKS):
         drawn = random.choice(len(truth), _DRAWN, p=weights / weights.sum())
         answers = random.random(_DRAWN) < truth[drawn]
-        networks.append(fit_network((evidence[drawn] - mean) / spread, answers, _UNITS, random_state=seed, **options))
-    limits = {"evidence": np.array(names), "lowest": evidence.min(axis=0), "highest": evidence.max(axis=0)}
-    return limits | for_raw_inputs(averaged(networks), mean, spread)._asdict()
+        model = MLPClassifier((_UNITS,), random_state=seed, **options)
+        models.append(fit_mlp(model, (evidence[drawn] - mean) / spread, answers))
+    limits = np.array([evidence.min(axis=0), evidence.max(axis=0)], np.float32)
+    return for_raw_inputs(ensemble(models), mean, spread, features=names, limits=limits)
 
 
-def main(data: Path) -> None:
-    weights = fit(read_corpora(data))
-    rounded = {name: (own if name == "evidence" else own.round(4)).tolist() for name, own in weights.items()}
-    lines = ",\n".join(f"  {json.dumps(name)}: {json.dumps(values)}" for name, values in rounded.items())
-    RULE_FILE.write_text(f"{{\n{lines}\n}}\n", "utf-8")
-
-
-if __name__ == "__main__":
-    main(data_folder(__doc__))
+def train(data: Path) -> Network:
+    return fit(read_corpora(data))

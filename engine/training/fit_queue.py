@@ -1,9 +1,4 @@
-"""Fits what the grouping queue believes before the first answer.
-
-    python -m training.fit_queue DATA
-
-DATA needs each of SETS, with gold-clusters.csv.
-"""
+"""Fits what the grouping queue believes before the first answer."""
 
 import random
 from collections.abc import Sequence
@@ -11,23 +6,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.neural_network import MLPClassifier
 
-from storyjudge.formats.candidates import read_candidates
 from storyjudge.judging.queue.learner import Learner
 from storyjudge.judging.queue.links import Links
 from storyjudge.judging.queue.pool import Pool, pool_pairs
-from storyjudge.judging.queue.prior import PRIOR_FILE, PairNetwork, Prior
-from storyjudge_engine.detectors.stories.updating import story_numbers
+from storyjudge.judging.queue.prior import Prior
 from storyjudge_engine.learning.arrays import Ints, dense_labels
+from storyjudge_engine.learning.linear import LinearModel
+from storyjudge_engine.learning.network import Network
 from storyjudge_engine.records import Article
-from training.corpora import (
-    data_folder,
-    imported_articles,
-)
-from training.networks import fit_network, for_raw_inputs
+from training.corpora import read_articles, read_stories
+from training.networks import ensemble, fit_mlp, for_raw_inputs
 
 # How many articles to draw from each set. The two with huge stories would otherwise outweigh the rest.
-SETS = {
+CORPORA = {
     "gun-violence": None,
     "allsides-stories": None,
     "vietnamese": None,
@@ -36,7 +29,7 @@ SETS = {
     "crisislex": 1500,
     "trec-tweets": None,
 }
-HIDDEN_UNITS = 16
+NETWORKS, HIDDEN_UNITS = 4, 16
 # How far a change of one standard deviation in a feature may move the log odds in a new corpus.
 SPREAD = 0.3
 
@@ -48,15 +41,14 @@ class Corpus(NamedTuple):
 
 def read_set(folder: Path, sample: int | None = None) -> tuple[list[Article], Ints]:
     """Articles and the number of each one's story."""
-    articles = imported_articles(folder)
+    articles = read_articles(folder)
     if sample:
         articles = random.Random(0).sample(articles, sample)
-    gold = read_candidates(folder / "gold-clusters.csv")[1]
-    return articles, dense_labels(story_numbers(articles, gold))
+    return articles, dense_labels(np.array(read_stories(folder, articles)))
 
 
 def read_corpora(data: Path) -> dict[str, Corpus]:
-    sets = {name: read_set(data / name, sample) for name, sample in SETS.items()}
+    sets = {name: read_set(data / name, sample) for name, sample in CORPORA.items()}
     return {name: Corpus(pool_pairs(articles), stories) for name, (articles, stories) in sets.items()}
 
 
@@ -76,14 +68,10 @@ def fit_prior(corpora: Sequence[Corpus]) -> Prior:
     weighed = np.isin(names, ["undated_odds", *pool.evidence.content, *pool.evidence.timing])
     start = (names == "odds").astype(float)
     weights = Learner(start, np.where(weighed, 0.01, 1) * scales, features, answers).weights
-    return Prior(
-        network,
-        dict(zip(links.names, weights.tolist(), strict=True)),
-        dict(zip(links.names, (SPREAD * scales).tolist(), strict=True)),
-    )
+    return Prior(network, LinearModel(links.names, weights), SPREAD * scales)
 
 
-def fit_pair_network(corpora: Sequence[Corpus]) -> PairNetwork:
+def fit_pair_network(corpora: Sequence[Corpus]) -> Network:
     """Every pair is shown with and without its dates, so that the network can do without them."""
     generator = np.random.default_rng(0)
     rows, answers = [], []
@@ -95,16 +83,11 @@ def fit_pair_network(corpora: Sequence[Corpus]) -> PairNetwork:
         answers += [stories[pool.left[drawn]] == stories[pool.right[drawn]]] * 2
     inputs = np.vstack(rows)
     means, deviations = inputs.mean(axis=0), inputs.std(axis=0)
-    options = {"alpha": 0.03, "max_iter": 12, "batch_size": 512, "learning_rate_init": 0.004, "random_state": 0}
-    fitted = fit_network((inputs - means) / deviations, np.concatenate(answers), HIDDEN_UNITS, **options)
-    hidden, hidden_bias, output, output_bias = for_raw_inputs(fitted, means, deviations)
-    return PairNetwork(
-        dict(zip([*pool.evidence.content, *pool.evidence.timing], hidden.tolist(), strict=True)),
-        hidden_bias.tolist(),
-        output.tolist(),
-        float(output_bias[0]),
-    )
+    options = {"alpha": 0.03, "max_iter": 30, "batch_size": 512, "learning_rate_init": 0.001}
+    models = [MLPClassifier((HIDDEN_UNITS,), random_state=seed, **options) for seed in range(NETWORKS)]
+    network = ensemble([fit_mlp(model, (inputs - means) / deviations, np.concatenate(answers)) for model in models])
+    return for_raw_inputs(network, means, deviations, features=[*pool.evidence.content, *pool.evidence.timing])
 
 
-if __name__ == "__main__":
-    fit_prior(list(read_corpora(data_folder(__doc__)).values())).write(PRIOR_FILE)
+def train(data: Path) -> Prior:
+    return fit_prior(list(read_corpora(data).values()))

@@ -1,19 +1,11 @@
-"""Fits the story detector's two merge rules: the usual one, and the one for busy days of full texts.
+"""Fits the story detector's two merge rules: the usual one, and the one for busy days of full texts."""
 
-    python -m training.fit_stories DATA
-
-DATA needs each corpus of story_corpora.py, with gold-clusters.csv.
-"""
-
-import sys
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
@@ -28,13 +20,11 @@ from storyjudge_engine.detectors.stories.learned.examples import (
     thinned,
 )
 from storyjudge_engine.detectors.stories.learned.profiles import Profiles, make_profiles
-from storyjudge_engine.detectors.stories.learned.rule import BUSY_RULE_FILE, RULE_FILE, MergeRule
+from storyjudge_engine.detectors.stories.learned.rule import MergeRule
 from storyjudge_engine.detectors.stories.word_table import read_words
-from storyjudge_engine.learning.arrays import Floats, Ints, dense_labels
+from storyjudge_engine.learning.arrays import Bools, Floats, Ints, dense_labels
 from storyjudge_engine.progress import silent
-from training.corpora import (
-    data_folder,
-)
+from training.networks import ensemble, fit_mlp
 from training.story_corpora import (
     FULL_TEXTS,
     HEADLINES,
@@ -50,13 +40,12 @@ from training.story_corpora import (
 
 NETWORKS, HIDDEN_UNITS, WEIGHT_DECAY = 5, (32, 16), 0.3
 DRAWS = 150_000
-LEARNING_RATES = np.linspace(0.004, 0.0003, 8)  # One for each draw of examples.
-LINE_EVIDENCE = ("average", "size", "small_length", "large_length", "gap_decay", "sprawl", "undated")
-NETWORK_SHARE, LINE_SHARE = 0.88, 0.25  # The line alone is timid, so the shares add up to more than 1.
+LEARNING_RATES = np.linspace(0.004, 0.0001, 28)  # One for each draw of examples.
+LINEAR_FEATURES = ("average", "size", "small_length", "large_length", "gap_decay", "sprawl", "undated")
+NETWORK_SHARE, LINEAR_SHARE = 0.88, 0.25  # The linear model is timid, so the shares add up to more than 1.
 EXAMPLES_PER_SAMPLE = 6000
 LINKED_DAYS_WEIGHT = 0.05
 
-warnings.filterwarnings("ignore", category=ConvergenceWarning)  # Each fit is one epoch on purpose.
 
 # A rule of thumb, only to produce the first examples.
 FIRST_RULE = MergeRule(("average", "size"), np.zeros(2), np.ones(2), np.array([4.0, 1.2]), 5.0)
@@ -123,14 +112,14 @@ def fit_rule(examples: Examples, networks: int = NETWORKS) -> MergeRule:
     blank = MergeRule(tuple(columns), means, scales + 1e-3, np.zeros(len(columns), np.float32), 0)
     table = blank.standardised(columns)
 
-    def draw() -> tuple[Floats, Ints]:
+    def draw() -> tuple[Floats, Bools]:
         rows = random.choice(len(table), DRAWS, p=examples.weights / examples.weights.sum())
-        return table[rows], (random.random(DRAWS) < examples.answers[rows]).astype(int)
+        return table[rows], random.random(DRAWS) < examples.answers[rows]
 
-    plain = [blank.names.index(name) for name in LINE_EVIDENCE]
+    plain = [blank.names.index(name) for name in LINEAR_FEATURES]
     rows, answers = draw()
     regression = LogisticRegression().fit(rows[:, plain], answers)
-    blank.line[plain] = LINE_SHARE * regression.coef_[0]
+    blank.coefficients[plain] = LINEAR_SHARE * regression.coef_[0]
 
     fitted = []
     for seed in range(networks):
@@ -138,16 +127,10 @@ def fit_rule(examples: Examples, networks: int = NETWORKS) -> MergeRule:
             HIDDEN_UNITS, alpha=WEIGHT_DECAY, batch_size=512, random_state=seed, warm_start=True, max_iter=1
         )
         for rate in LEARNING_RATES:
-            network.set_params(learning_rate_init=rate).fit(*draw())
-        network.coefs_[-1] *= NETWORK_SHARE
-        network.intercepts_[-1] *= NETWORK_SHARE
+            fit_mlp(network.set_params(learning_rate_init=rate), *draw())
         fitted.append(network)
-    return replace(
-        blank,
-        bias=LINE_SHARE * float(regression.intercept_[0]),
-        weights=tuple(map(np.stack, zip(*(network.coefs_ for network in fitted), strict=True))),
-        biases=tuple(map(np.stack, zip(*(network.intercepts_ for network in fitted), strict=True))),
-    )
+    intercept = LINEAR_SHARE * float(regression.intercept_[0])
+    return replace(blank, intercept=intercept, network=ensemble(fitted, NETWORK_SHARE))
 
 
 def rough_rule(training_sets: Sequence[TrainingSet]) -> MergeRule:
@@ -155,12 +138,6 @@ def rough_rule(training_sets: Sequence[TrainingSet]) -> MergeRule:
     return fit_rule(joined(collect_decisions(training_sets[::3], FIRST_RULE)), networks=1)
 
 
-def main(data: Path) -> None:
-    for file in (RULE_FILE, BUSY_RULE_FILE):
-        training_sets = prepare(data, busy=file is BUSY_RULE_FILE)
-        fit_rule(joined(collect_decisions(training_sets, rough_rule(training_sets)))).save(file)
-        print(f"Wrote {file}", file=sys.stderr)
-
-
-if __name__ == "__main__":
-    main(data_folder(__doc__))
+def train(data: Path, busy: bool = False) -> MergeRule:
+    training_sets = prepare(data, busy=busy)
+    return fit_rule(joined(collect_decisions(training_sets, rough_rule(training_sets))))

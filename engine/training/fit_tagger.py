@@ -1,9 +1,4 @@
-"""Fits the built-in English tagger to the labels that spaCy's en_core_web_sm gives to public news.
-
-    python -m training.fit_tagger DATA SCRATCH
-
-DATA needs each of CORPORA. The labels are kept in SCRATCH, because making them takes longer than fitting.
-"""
+"""Fits the built-in English tagger to the labels that spaCy's en_core_web_sm gives to public news."""
 
 import re
 from collections import Counter, defaultdict
@@ -11,31 +6,29 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 import spacy
-from spacy.tokens import DocBin
-from thinc.api import Adam
+from scipy.special import softmax
+from thinc.api import Adam, Dropout, Embed, Linear, Model, Relu, chain, expand_window, fix_random_seed
 
 from storyjudge_engine.detectors.keyphrases.tagging.passages import KINDS, TAGS, Passage, split
 from storyjudge_engine.detectors.keyphrases.tagging.spacy_tags import copy_tags
 from storyjudge_engine.detectors.keyphrases.tagging.tagger import (
     REACH,
-    TAGGER_FILE,
+    TRAITS,
     Tagger,
     embeddings,
     in_a_row,
-    trait_matrix,
+    trait_numbers,
     traits,
-    windows,
 )
 from storyjudge_engine.language.models import find_model
-from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, membership
-from storyjudge_engine.learning.network import Network, relu
-from training.corpora import (
-    data_parser,
-    raw_articles,
-)
+from storyjudge_engine.learning.arrays import Floats
+from storyjudge_engine.learning.network import Network
+from storyjudge_engine.text.embeddings import DIMENSIONS
+from training.corpora import read_articles
 
 # Articles taken from each set.
 CORPORA = {
@@ -60,7 +53,7 @@ def texts(data: Path) -> list[str]:
     """Openings and headlines, except those in Title Case, which spaCy reads badly."""
     random, found = Random(0), []
     for name, count in CORPORA.items():
-        articles = raw_articles(data / name)
+        articles = read_articles(data / name)
         for article in random.sample(articles, min(count, len(articles))):
             text = article.text[: 3000 if count < 300 else 1000].rpartition(" ")[0] or article.title
             if sum(word[0].isupper() for word in text.split()) < 0.6 * len(text.split()):
@@ -69,16 +62,14 @@ def texts(data: Path) -> list[str]:
     return found
 
 
-def labelled(data: Path, scratch: Path) -> Iterator[Passage]:
-    if not any(scratch.glob("*.spacy")):
-        scratch.mkdir(parents=True, exist_ok=True)
-        nlp = spacy.load(find_model("en").folder, exclude=["parser", "lemmatizer", "senter"])
-        DocBin(docs=nlp.pipe(texts(data), batch_size=32)).to_disk(scratch / "labels.spacy")
-    for path in sorted(scratch.glob("*.spacy")):
-        for doc in DocBin().from_disk(path).get_docs(spacy.blank("en").vocab):
-            passage = split("text", doc.text, "en")
-            copy_tags(doc, passage)
-            yield passage
+def labelled(data: Path) -> Iterator[Passage]:
+    if not (model := find_model("en")).is_installed:
+        raise SystemExit("The tagger learns from spaCy's English model. Run: storyjudge models install en")
+    nlp = spacy.load(model.folder, exclude=["parser", "lemmatizer", "senter"])
+    for doc in nlp.pipe(texts(data), batch_size=32):
+        passage = split("text", doc.text, "en")
+        copy_tags(doc, passage)
+        yield passage
 
 
 def make_consistent(passages: list[Passage]) -> None:
@@ -113,53 +104,51 @@ def recased(passages: list[Passage]) -> Iterator[Passage]:
             yield replace(passage, words=[word.upper() for word in passage.words])
 
 
-def gradients(tagger: Tagger, marks: Sparse, senses: Floats, uses: Ints, answers: Ints, kept: Floats) -> list[Floats]:
-    """Of the cross-entropy of both labels, for each of the tagger's arrays. `kept` is the dropout mask."""
-    seen = windows((marks @ tagger.of_traits + senses @ tagger.of_meanings)[uses] * kept)
-    network = tagger.network
-    hidden = relu(seen @ network.hidden + network.hidden_bias)
-    error = hidden @ network.output + network.output_bias
-    for scores, answer in zip(np.split(error, [len(TAGS)], axis=1), answers[:, REACH:-REACH], strict=True):
-        np.exp(scores - scores.max(axis=1, keepdims=True), out=scores)
-        scores /= scores.sum(axis=1, keepdims=True)
-        scores[np.arange(len(answer)), answer] -= 1
-    error /= len(error)
-    at_hidden = error @ network.output.T * (hidden > 0)
-    at_uses = np.zeros_like(kept)
-    for shift, part in enumerate(np.split(at_hidden @ network.hidden.T, 2 * REACH + 1, axis=1)):
-        at_uses[shift : shift + len(part)] += part
-    at_words = membership(uses) @ (at_uses * kept)
-    at_layers = [seen.T @ at_hidden, at_hidden.sum(axis=0), hidden.T @ error, error.sum(axis=0)]
-    return [marks.T @ at_words, senses.T @ at_words, *at_layers]
+def one_hot(labels: str, letters: str) -> Floats:
+    return np.eye(len(letters), dtype=np.float32)[[letters.index(label) for label in labels]]
+
+
+def as_network(*layers: Model[Any, Any]) -> Network:
+    """Half precision halves the file, and changes hardly any tag."""
+    weights = [np.asarray(layer.get_param("W"), np.float16).T for layer in layers]
+    return Network(weights, [np.asarray(layer.get_param("b"), np.float16) for layer in layers])
 
 
 def fit(passages: list[Passage]) -> Tagger:
+    """Thinc, the library that trains spaCy's own models, gives the layers, their gradients and the optimiser."""
+    fix_random_seed(0)
     random = np.random.default_rng(0)
     passages = [passages[at] for at in random.permutation(len(passages))]
     numbers, distinct = in_a_row([passage.words for passage in passages])
-    uses: Counter[str] = Counter()
-    for word, count in zip(distinct, np.bincount(numbers).tolist(), strict=True):
-        uses.update(dict.fromkeys(traits(word), count))
-    known = {trait: at for at, trait in enumerate(sorted(t for t, count in uses.items() if count >= FEWEST_USES))}
-    marks, senses = trait_matrix(distinct, known), embeddings(distinct)
-    tags = "." * REACH + "".join(passage.tags + "." * REACH for passage in passages)
-    kinds = "-" * REACH + "".join(passage.kinds + "-" * REACH for passage in passages)
-    answers = np.array([[TAGS.index(tag) for tag in tags], [KINDS.index(kind) for kind in kinds]])
-    labels = len(TAGS + KINDS)
-    shapes = [(len(known), WIDTH), (senses.shape[1], WIDTH), ((2 * REACH + 1) * WIDTH, HIDDEN), (HIDDEN,)]
-    arrays = [random.normal(0, 0.05, shape).astype(np.float32) for shape in (*shapes, (HIDDEN, labels), (labels,))]
-    tagger, optimiser = Tagger(known, arrays[0], arrays[1], Network(*arrays[2:])), Adam(use_averages=False)
+    uses = Counter(trait for number in numbers.tolist() for trait in traits(distinct[number]))
+    known = {trait: at for at, trait in enumerate(sorted(t for t, count in uses.items() if count >= FEWEST_USES), 1)}
+    word_traits, word_embeddings = trait_numbers(distinct, known), embeddings(distinct)
+    tags = one_hot("." * REACH + "".join(passage.tags + "." * REACH for passage in passages), TAGS)
+    kinds = one_hot("-" * REACH + "".join(passage.kinds + "-" * REACH for passage in passages), KINDS)
+
+    of_traits: Model[Any, Any] = Embed(WIDTH, len(known) + 1).initialize()
+    projection, hidden = Linear(WIDTH, DIMENSIONS).initialize(), Relu(HIDDEN, (2 * REACH + 1) * WIDTH)
+    output = Linear(len(TAGS + KINDS), HIDDEN)
+    network: Model[Any, Any] = chain(Dropout(DROPOUT), expand_window(REACH), hidden, output).initialize()
+    optimiser = Adam(use_averages=False)
     starts = np.concatenate([random.permutation(np.arange(0, len(numbers) - BATCH, BATCH)) for _ in range(EPOCHS)])
     for step, start in enumerate(starts):
+        batch = slice(start, start + BATCH)
+        # Hiding some traits teaches it to do without knowing the word.
+        shown = word_traits[numbers[batch]] * (random.random((BATCH, TRAITS)) > DROPOUT / 2)
+        by_trait, update_traits = of_traits.begin_update(shown.ravel())
+        projected, update_projection = projection.begin_update(word_embeddings[numbers[batch]])
+        scores, update_network = network.begin_update(by_trait.reshape(BATCH, TRAITS, WIDTH).sum(axis=1) + projected)
+        tag_scores, kind_scores = np.hsplit(scores, [len(TAGS)])
+        errors = np.hstack([softmax(tag_scores, axis=1) - tags[batch], softmax(kind_scores, axis=1) - kinds[batch]])
+        gradient = update_network(errors / BATCH)
+        update_traits(gradient.repeat(TRAITS, axis=0))
+        update_projection(gradient)
         optimiser.learn_rate = 0.006 * (1 - step / len(starts))
-        words, used = np.unique(numbers[start : start + BATCH], return_inverse=True)
-        some = marks[words]
-        some.data *= random.random(some.nnz) > DROPOUT / 2  # So that it learns to do without knowing the word.
-        kept = (random.random((BATCH, WIDTH), np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
-        found = gradients(tagger, some, senses[words], used, answers[:, start : start + BATCH], kept)
-        for key, (array, gradient) in enumerate(zip(arrays, found, strict=True)):
-            array[...] = optimiser((key, ""), array, np.ascontiguousarray(gradient, np.float32))[0]
-    return tagger
+        for model in (of_traits, projection, network):
+            model.finish_update(optimiser)
+    trait_vectors = np.asarray(of_traits.get_param("E"), np.float16)
+    return Tagger(known, trait_vectors, as_network(projection), as_network(hidden, output))
 
 
 def report(tagger: Tagger, held_out: list[Passage]) -> None:
@@ -175,21 +164,11 @@ def report(tagger: Tagger, held_out: list[Passage]) -> None:
         print(f"F1 by words of kind {kind}: {2 * (theirs & ours).sum() / (theirs.sum() + ours.sum()):.3f}")
 
 
-def main(data: Path, scratch: Path) -> None:
-    passages = list(labelled(data, scratch))
+def train(data: Path) -> Tagger:
+    passages = list(labelled(data))
     training = passages[HELD_OUT:]
     make_consistent(training)
     print(f"Fitting to {sum(len(passage.words) for passage in training):,} words")
     tagger = fit([*training, *recased(training)])
     report(tagger, passages[:HELD_OUT])
-    # Rounding halves the file, and changes hardly any tag.
-    exact = {"of_traits": tagger.of_traits, "of_meanings": tagger.of_meanings, **tagger.network._asdict()}
-    arrays = {name: (np.round(values * 128) / 128).astype(np.float16) for name, values in exact.items()}
-    known = np.frombuffer("\n".join(tagger.known).encode(), np.uint8)
-    np.savez_compressed(TAGGER_FILE, allow_pickle=False, known=known, **arrays)
-
-
-if __name__ == "__main__":
-    parser = data_parser(__doc__)
-    parser.add_argument("scratch", type=Path, metavar="SCRATCH")
-    main(**vars(parser.parse_args()))
+    return tagger

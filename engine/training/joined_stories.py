@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge.formats.candidates import read_candidates
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.terms import count_terms, tfidf
 from storyjudge_engine.text.words import words
+from training.corpora import read_gold_events
 from training.story_corpora import read_corpus
 
 CORPORA = ("gun-violence", "allsides-stories", "aggregator-thin")
@@ -47,7 +47,7 @@ def joined_stories(folder: Path) -> tuple[list[Article], list[Joined], list[Join
 
 def _towns(folder: Path) -> dict[str, str]:
     path = folder / "gold-events.jsonl"
-    events = read_candidates(path)[1] if path.exists() else []
+    events = read_gold_events(path) if path.exists() else []
     return {key: str(event.fields.get("place")) for event in events for key in event.article_ids}
 
 

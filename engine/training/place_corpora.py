@@ -6,11 +6,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from storyjudge_engine.records import Article
-from training.corpora import (
-    Row,
-    raw_articles,
-    read_lines,
-)
+from training.corpora import Row, read_articles, read_lines
 
 
 class Corpus(NamedTuple):
@@ -21,7 +17,7 @@ class Corpus(NamedTuple):
 
 
 def read_toponyms(folder: Path) -> Corpus:
-    articles = raw_articles(folder)
+    articles = read_articles(folder)
     toponyms: dict[str, list[Row]] = {article.id: [] for article in articles}
     for row in read_lines(folder / "gold-places.jsonl"):
         toponyms[row["article_id"]].append(row)
@@ -29,7 +25,7 @@ def read_toponyms(folder: Path) -> Corpus:
 
 
 def read_events(folder: Path, most: int | None = None) -> Corpus:
-    articles = {article.id: article for article in raw_articles(folder)}
+    articles = {article.id: article for article in read_articles(folder)}
     events = defaultdict(list)
     for row in read_lines(folder / "gold-events.jsonl"):
         events[tuple(row["article_ids"])].append(row)

@@ -13,13 +13,13 @@ from training.story_corpora import Labelled, Random, Sample, read_corpus, undate
 CRISES, TOPICS, DENSE, THIN = "crisislex", "trec-tweets", "aggregator-dense", "aggregator-thin"
 # Their titles stand in for a stream that is all on one subject, yet holds many small events.
 SHOOTINGS, POLITICS = "gun-violence", "allsides-stories"
-_SAMPLES = {CRISES: 56, TOPICS: 30, DENSE: 10, THIN: 14, SHOOTINGS: 8, POLITICS: 5}
+CORPORA = {CRISES: 56, TOPICS: 30, DENSE: 10, THIN: 14, SHOOTINGS: 8, POLITICS: 5}  # Samples of each.
 _CRISIS_WEIGHT = 2  # Theirs are the hard decisions, between large clusters.
 _TINY_SAMPLES, _TINY_WEIGHT = 18, 0.2
 
 
 def read_corpora(data: Path) -> dict[str, Labelled]:
-    return {name: read_posts(data / name) for name in _SAMPLES}
+    return {name: read_posts(data / name) for name in CORPORA}
 
 
 def read_posts(folder: Path) -> Labelled:
@@ -67,8 +67,8 @@ def with_strays(labelled: Labelled, headlines: Labelled, count: int, random: Ran
 
 def training_samples(corpora: dict[str, Labelled], random: Random) -> Iterator[Sample]:
     for name, labelled in corpora.items():
-        for number in range(_SAMPLES[name] + _TINY_SAMPLES):
-            tiny = number >= _SAMPLES[name]
+        for number in range(CORPORA[name] + _TINY_SAMPLES):
+            tiny = number >= CORPORA[name]
             sample = _draw(name, labelled, tiny, random)
             if tiny:
                 sample = thinned(sample, random.choice([8, 15, 30, 60]) / max(1, len(sample)), 0, random)

@@ -1,7 +1,6 @@
 """Labelled corpora for fitting the story detector, and varied samples of them."""
 
 import codecs
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,20 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge.formats.candidates import read_candidates
-from storyjudge_engine.detectors.stories.updating import story_numbers
 from storyjudge_engine.learning.arrays import Ints, membership, unit_sparse_rows
 from storyjudge_engine.records import Article
+from storyjudge_engine.text.dates import DAY
 from storyjudge_engine.text.terms import count_terms, tfidf
+from storyjudge_engine.text.tokens import sentence_spans
 from storyjudge_engine.text.windows import in_time_order, publication_days
 from storyjudge_engine.text.words import words
-from training.corpora import (
-    imported_articles,
-)
+from training.corpora import read_articles, read_stories
 
 HEADLINES = "aggregator-full"
 # With their weights. The smallest counts for more an article, as it alone is not in English.
 FULL_TEXTS = {"gun-violence": 1.0, "allsides-stories": 1.0, "vietnamese": 1.3}
+CORPORA = (HEADLINES, *FULL_TEXTS)
 
 _LINK_DAYS = 4  # Counted from a story's first day. Longer chains teach the rule to drift into topics.
 _LINK_COSINE = 0.5
@@ -48,9 +46,8 @@ class Sample(NamedTuple):
 
 def read_corpus(folder: Path) -> Labelled:
     """A folder with articles.jsonl.gz and gold-clusters.csv, in order of time."""
-    articles = in_time_order(imported_articles(folder))
-    stories = story_numbers(articles, read_candidates(folder / "gold-clusters.csv")[1])
-    return list(zip(articles, stories.tolist(), strict=True))
+    articles = in_time_order(read_articles(folder))
+    return list(zip(articles, read_stories(folder, articles), strict=True))
 
 
 def link_days(labelled: Labelled) -> Labelled:
@@ -143,11 +140,11 @@ def big_story_samples(headlines: Labelled, random: Random) -> Iterator[Sample]:
 def busy(labelled: Labelled, days: int, random: Random) -> Labelled:
     """The stories all begin within so many days. At 1 all their articles come on one day, and at 0 at one moment."""
     firsts = {story: article.time or 0 for article, story in reversed(labelled)}
-    starts = {story: random.random() * days * 86400 for story in firsts}
+    starts = {story: random.random() * days * DAY for story in firsts}
 
     def moved(article: Article, story: int) -> Article:
         later = (article.time or 0) - firsts[story]
-        return article._replace(time=starts[story] + later if days > 1 else random.random() * days * 86400)
+        return article._replace(time=starts[story] + later if days > 1 else random.random() * days * DAY)
 
     pairs = [(moved(article, story), story) for article, story in labelled]
     return sorted(pairs, key=lambda pair: (pair[0].time, pair[0].id))
@@ -211,9 +208,8 @@ def _crowded(sample: Labelled, short: bool, random: Random) -> Labelled:
     """Swell each story with articles, or only headlines, made of its own sentences."""
     made = []
     for story, articles in _by_story(sample).items():
-        sentences = [
-            part for article in articles for part in re.split(r"(?<=[.!?])\s+", article.text) if len(part) > 30
-        ]
+        spans = ((article.text, *span) for article in articles for span in sentence_spans(article.text))
+        sentences = [text[start:end].strip() for text, start, end in spans if end - start > 30]
         extra = []
         for number in range(int(min(len(sentences) / 1.5, 3 * (len(articles) - 1) / random.random() ** 0.8, 80))):
             model = articles[random.integers(len(articles))]

@@ -8,12 +8,10 @@ the other half of the first three's joined stories, which --fitted measures at s
 
 from math import ceil
 
-from storyjudge import Candidate
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.boundaries.settings import BOUNDARIES
-from training.corpora import (
-    data_parser,
-)
+from storyjudge_engine.records import Candidate
+from training.corpora import data_parser
 from training.joined_stories import CORPORA, joined_stories
 
 

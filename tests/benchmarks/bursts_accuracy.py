@@ -11,9 +11,7 @@ from statistics import mean
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.bursts.settings import BURSTS
-from training.corpora import (
-    data_parser,
-)
+from training.corpora import data_parser
 from training.story_corpora import HEADLINES, read_corpus
 
 FIRST_TEST_DAY = "2014-04-08"

@@ -2,15 +2,13 @@
 
     OMP_NUM_THREADS=1 python tests/benchmarks/dominant_accuracy.py DATA
 
-DATA is the folder that engine/training/fit_dominant.py takes, with trec-tweets too.
+DATA is the folder of corpora that docs/training.md describes, with trec-tweets too.
 """
 
 import numpy as np
 
 from storyjudge_engine.detectors.dominant.settings import DOMINANT
-from training.corpora import (
-    data_folder,
-)
+from training.corpora import data_folder
 from training.dominant_timeframes import CORPORA, SHARES, halves, timeframes
 from training.story_corpora import HEADLINES
 

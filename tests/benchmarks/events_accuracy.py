@@ -13,9 +13,7 @@ from sklearn.metrics import f1_score
 from storyjudge_engine.contract import Context, MemoryCache
 from storyjudge_engine.detectors.events.detector import detect
 from storyjudge_engine.detectors.events.settings import EventSettings
-from training.corpora import (
-    data_and_parts,
-)
+from training.corpora import data_and_parts
 from training.fit_events import CORPORA, fit, prepare, read_corpus, sole_events
 from training.fit_keyphrases import matched
 

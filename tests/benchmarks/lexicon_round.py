@@ -20,13 +20,12 @@ from unittest.mock import patch
 
 import numpy as np
 
-from storyjudge.formats.articles import Reading, read_articles
-from storyjudge.formats.candidates import read_candidates
 from storyjudge_engine.contract import Context, MemoryCache
 from storyjudge_engine.detectors.events.grammar import pack
 from storyjudge_engine.detectors.events.settings import EVENTS
 from storyjudge_engine.detectors.lexicon.grammar import Grammar
 from storyjudge_engine.detectors.lexicon.settings import LEXICON
+from training.corpora import read_articles, read_gold_events
 
 COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced")
 WITHHELD = 0.3
@@ -59,10 +58,8 @@ def young_pack(share, seed, open_classes):
 
 class Corpus:
     def __init__(self, folder):
-        found = read_articles(folder / "articles.jsonl.gz", Reading(), lambda refusal: None)
-        self.articles, self.cache = {article.id: article for article, _ in found}, MemoryCache()
-        gold = read_candidates(folder / "gold-events.jsonl")[1]
-        gold = [event for event in gold if all(key in self.articles for key in event.article_ids)]
+        self.articles, self.cache = {article.id: article for article in read_articles(folder)}, MemoryCache()
+        gold = read_gold_events(folder / "gold-events.jsonl")
         Random(0).shuffle(gold)
         self.learning, self.tuning, self.testing = gold[::2], gold[1::4], gold[3::4]
         del self.learning[STORIES_TO_LEARN_FROM[folder.name] :]

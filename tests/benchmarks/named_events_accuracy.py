@@ -6,10 +6,7 @@ python tests/benchmarks/named_events_accuracy.py DATA
 import csv
 
 from storyjudge_engine.detectors.named_events.settings import NAMED_EVENTS
-from training.corpora import (
-    data_folder,
-    imported_rows,
-)
+from training.corpora import data_folder, read_articles, read_lines
 from training.fit_named_events import LABELS
 
 # The ten classes have none for health.
@@ -43,8 +40,8 @@ def category_accuracy(found, categories):
 
 
 def measure(data, corpus):
-    rows = imported_rows(data / corpus)
-    articles, categories = [one for one, _ in rows], {one.id: more.get("category") for one, more in rows}
+    articles = read_articles(data / corpus)
+    categories = {row["id"]: row.get("category") for row in read_lines(data / corpus / "articles.jsonl.gz")}
     for method in ("evidence", "thesis"):
         found = NAMED_EVENTS.detect(articles, NAMED_EVENTS.configure({"method": method}))
         print(f"{corpus}, {method}: {precision(corpus, found)}")

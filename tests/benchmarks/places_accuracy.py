@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python tests/benchmarks/places_accuracy.py DATA [--only PART]...
 
-DATA is the folder that engine/training/fit_places.py takes.
+DATA is the folder of corpora that docs/training.md describes.
 """
 
 from collections import defaultdict
@@ -20,9 +20,7 @@ from storyjudge_engine.places.scenes import scenes_by_story
 from storyjudge_engine.places.spelling import bare_key, name_key
 from storyjudge_engine.places.weights import shipped_weights
 from storyjudge_engine.progress import silent
-from training.corpora import (
-    data_and_parts,
-)
+from training.corpora import data_and_parts
 from training.fit_places import SCENE_KM, agrees, fit, is_within, prepare, toponym_at
 from training.place_corpora import fold_of
 

@@ -2,25 +2,23 @@
 
     OMP_NUM_THREADS=1 python tests/benchmarks/posts_accuracy.py DATA [--only PART]...
 
-DATA is the folder that engine/training/fit_posts.py takes.
+DATA is the folder of corpora that docs/training.md describes.
 """
 
 from collections import defaultdict
 from functools import partial
 
 import numpy as np
+from sklearn.metrics.cluster import contingency_matrix
 
-from storyjudge.evaluation.partitions import Contingency, partition_formulas
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.posts.cleaning import Steps
 from storyjudge_engine.detectors.posts.detector import cluster, prepare
-from storyjudge_engine.detectors.posts.merging import fitted_rule, network
+from storyjudge_engine.detectors.posts.merging import fitted_rule, network_rule
 from storyjudge_engine.detectors.posts.settings import PostSettings
 from storyjudge_engine.progress import silent
 from training import post_corpora as corpus
-from training.corpora import (
-    data_and_parts,
-)
+from training.corpora import data_and_parts
 from training.fit_posts import fit
 from training.post_corpora import CRISES, DENSE, POLITICS, SHOOTINGS, THIN, TOPICS
 from training.story_corpora import unzip
@@ -35,9 +33,9 @@ def score(labelled, context=None, rule=fitted_rule, **values):
     settings = PostSettings(**values)
     features, graph = prepare(posts, settings, context or Context())
     found = cluster(features, graph, settings, silent, rule)[features.rows]
-    totals = Contingency(events.tolist(), found.tolist()).sums(ceaf=False).sum(axis=0, keepdims=True)
-    with np.errstate(all="ignore"):
-        return float(partition_formulas(totals)["bcubed.f1"][0])
+    shared = contingency_matrix(events, found, sparse=True)
+    precision, recall = ((shared.power(2).sum(axis) / shared.sum(axis)).sum() / len(posts) for axis in (0, 1))
+    return float(2 * precision * recall / (precision + recall))
 
 
 def table(corpora, rows):
@@ -85,7 +83,7 @@ def held_out(corpora, data):
         halves[name] = [corpus.of_events(corpora[name], set(part)) for part in parts]
     scores, random = defaultdict(list), np.random.default_rng(1)
     for tested in (0, 1):
-        rule = partial(network, fit(corpora | {name: both[1 - tested] for name, both in halves.items()}))
+        rule = partial(network_rule, fit(corpora | {name: both[1 - tested] for name, both in halves.items()}))
         for name, both in halves.items():
             for variant, sample in variants(both[tested], corpora[THIN], random):
                 scores[name, variant].append(score(sample, rule=rule))

@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python tests/benchmarks/queue_effort.py DATA
 
-DATA is the folder that engine/training/fit_queue.py takes.
+DATA is the folder of corpora that docs/training.md describes.
 """
 
 from itertools import islice
@@ -16,7 +16,7 @@ from storyjudge.judging.queue import PairQueue, pair_queue
 from storyjudge.judging.queue.pool import pool_pairs
 from storyjudge_engine.learning.arrays import tally
 from training.corpora import data_folder
-from training.fit_queue import SETS, fit_prior, read_corpora, read_set
+from training.fit_queue import CORPORA, fit_prior, read_corpora, read_set
 
 TARGET_F1 = 0.98
 MOST_DECISIONS = 1.5  # An article.
@@ -74,7 +74,7 @@ def report_effort(name, articles, stories):
 def measure_effort(data: Path) -> None:
     print(f"{'Set, left out of the prior':34}{'Decisions/article':18}Pooled links  Estimated/true links left")
     corpora = read_corpora(data)
-    for name, sample in SETS.items():
+    for name, sample in CORPORA.items():
         # Sets from one source, such as the aggregator's, are left out together.
         prior = fit_prior([corpus for other, corpus in corpora.items() if other.split("-")[0] != name.split("-")[0]])
         articles, stories = read_set(data / name, sample)

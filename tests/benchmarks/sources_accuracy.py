@@ -7,21 +7,17 @@ from named_events_accuracy import CLASSES as EXPECTED
 
 from storyjudge_engine.detectors.sources.settings import SOURCES
 from storyjudge_engine.detectors.sources.urls import CLASSES, tag_url
-from training.corpora import (
-    data_folder,
-    imported_rows,
-)
+from training.corpora import data_folder, read_articles, read_lines
 
 SUBJECTS = set().union(*EXPECTED.values())
 
 
 def measure(data, corpus):
-    rows = imported_rows(data / corpus)
-    articles = [article for article, _ in rows]
+    articles, rows = read_articles(data / corpus), read_lines(data / corpus / "articles.jsonl.gz")
     for method in ("cleaned", "thesis"):
         found = SOURCES.detect(articles, SOURCES.configure({"method": method}))
         print(f"{corpus}, {method}, largest:", ", ".join(dict.fromkeys(one.fields["query"] for one in found)))
-    tagged = [(url.categories(), more.get("category")) for one, more in rows if (url := tag_url(one.url))]
+    tagged = [(url.categories(), row.get("category")) for row in rows if (url := tag_url(row["url"]))]
     print(f"  {sum(bool(categories) for categories, _ in tagged) / len(tagged):.1%} of URLs name a category")
     classed = [({CLASSES.get(name) for name in categories} & SUBJECTS, truth) for categories, truth in tagged]
     if verdicts := [bool(found & EXPECTED[truth]) for found, truth in classed if found and truth in EXPECTED]:

@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python tests/benchmarks/stories_accuracy.py DATA [--only PART]...
 
-DATA is the folder that engine/training/fit_stories.py takes, with a folder for each of SETS too.
+DATA is the folder of corpora that docs/training.md describes, with a folder for each of SETS too.
 """
 
 from collections import Counter
@@ -20,9 +20,7 @@ from storyjudge_engine.detectors.stories.updating import story_numbers
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 from training import story_corpora
-from training.corpora import (
-    data_and_parts,
-)
+from training.corpora import data_and_parts
 from training.fit_stories import collect_decisions, fit_rule, prepare, rough_rule
 from training.story_corpora import FULL_TEXTS, HEADLINES, read_corpus, unzip
 

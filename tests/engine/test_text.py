@@ -4,15 +4,13 @@ import sys
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.special import logit
 
 from storyjudge_engine.learning.arrays import distinct_pairs, rank_within, rows_of_cells, values_at
-from storyjudge_engine.learning.linear import log_odds
 from storyjudge_engine.learning.neighbours import nearest, nearest_within, pair_similarities
-from storyjudge_engine.learning.network import relu
 from storyjudge_engine.learning.sampling import evenly_spaced
 from storyjudge_engine.text.embeddings import embed
 from storyjudge_engine.text.terms import count_terms, tfidf
+from storyjudge_engine.text.tokens import TOKEN, WORD, compound_pattern, sentence_spans
 from storyjudge_engine.text.words import cased_words, words
 
 
@@ -97,18 +95,41 @@ def test_an_even_sample(most, expected):
     assert evenly_spaced("abcdef", most) == list(expected)
 
 
-def test_a_line_ignores_evidence_that_it_lacks():
-    assert log_odds({"bias": -1, "early": 2, "late": 5}, {"early": 1.5, "new": 7}) == 2
+def test_a_text_is_cut_at_three_grains():
+    text = "Dr. Lee's 1,200-ton ship"
+    assert WORD.findall(text) == ["Dr", "Lee", "s", "1", "200", "ton", "ship"]
+    assert TOKEN.findall(text) == ["Dr", ".", "Lee", "'", "s", "1,200", "ton", "ship"]
+    assert compound_pattern(text).findall(text) == ["Dr.", "Lee's", "1,200-ton", "ship"]
 
 
-def test_fitted_networks_agree_with_scikit_learn():
-    from sklearn.neural_network import MLPClassifier
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Kids' Choice in the U.S. on 9/11, at 10:30", "Kids'|Choice|in|the|U.S.|on|9/11|,|at|10:30"),
+        ("'Two Towers' wins", "'|Two|Towers|'|wins"),
+        ("See #Flood2026 at example.org.Then", "See|#Flood2026|at|example.org|.|Then"),
+        ("हिन्दी समाचार", "हिन्दी|समाचार"),
+    ],
+)
+def test_compounds(text, expected):
+    assert compound_pattern(text).findall(text) == expected.split("|")
 
-    from training.networks import averaged, fit_network, for_raw_inputs
 
-    raw = np.random.default_rng(0).normal(5, 3, (80, 3))
-    means, scales, answers = raw.mean(axis=0), raw.std(axis=0), raw[:, 0] > raw[:, 1]
-    inputs, options = (raw - means) / scales, [{"solver": "lbfgs", "alpha": 5, "random_state": n} for n in (0, 1)]
-    expected = [logit(MLPClassifier((4,), **own).fit(inputs, answers).predict_proba(inputs)[:, 1]) for own in options]
-    network = for_raw_inputs(averaged([fit_network(inputs, answers, 4, **own) for own in options]), means, scales)
-    assert network.scores(raw, relu) == pytest.approx(np.mean(expected, axis=0), abs=1e-6)
+@pytest.mark.parametrize(
+    "expected",
+    [
+        [],
+        ["Sen. Ann B. Lee left the\nport. ", '"Why?" she asked.\n', "Next"],
+        ["He was ill. ", "It cost 1.5 million.", "Nobody paid!"],
+        ["東京で地震。", "けが人なし。"],
+    ],
+)
+def test_sentences_cover_their_text(expected):
+    text = "".join(expected)
+    assert [text[start:end] for start, end in sentence_spans(text)] == expected
+
+
+def test_a_language_brings_its_own_abbreviations():
+    text = "Parla il Dott. Rossi"
+    assert len(list(sentence_spans(text))) == 2
+    assert len(list(sentence_spans(text, {"dott"}, str.lower))) == 1

@@ -82,16 +82,25 @@ def tally(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | N
     return sparse.csr_matrix((values, (rows, columns)), shape, dtype=np.float32)
 
 
+def pair_keys(one: Ints, other: Ints) -> Ints:
+    """One number for each pair, whichever way round it is."""
+    return np.asarray(np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other))
+
+
 def distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
     """Each unordered pair once, lower number first, and the position where it first came."""
-    keys = np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second)
-    keys, positions = np.unique(keys, return_index=True)
+    keys, positions = np.unique(pair_keys(first, second), return_index=True)
     return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32), positions
 
 
 def membership(labels: Ints) -> Sparse:
     """The matrix that, multiplied from the left, sums the rows with the same label."""
     return tally(labels, np.arange(len(labels)), (int(labels.max(initial=-1)) + 1, len(labels)))
+
+
+def members(labels: Ints) -> list[Ints]:
+    """The positions that have each label."""
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
 
 
 def dense_labels(values: NDArray[Any]) -> Ints:

@@ -1,14 +1,38 @@
-"""Linear models over named evidence. Light enough to import anywhere."""
+"""Linear models over named features. SciPy, which is slow to load, is not needed here."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import repeat
 from operator import mul
+from typing import Any, Self
 
-LinearModel = Mapping[str, float]  # A weight for each named piece of evidence, and for `BIAS`.
+import numpy as np
+from numpy.typing import NDArray
 
-BIAS = "bias"
+BIAS = "bias"  # The name under which a model keeps its intercept.
 
 
-def log_odds(line: LinearModel, evidence: Mapping[str, float]) -> float:
-    """Evidence that the line was not fitted on counts for nothing."""
-    return line.get(BIAS, 0.0) + float(sum(map(mul, map(line.get, evidence, repeat(0.0)), evidence.values())))
+@dataclass(frozen=True)
+class LinearModel:
+    """A feature that it was not fitted on counts for nothing."""
+
+    features: list[str]
+    weights: NDArray[np.floating[Any]]
+
+    @classmethod
+    def rounded(cls, features: Iterable[str], weights: Iterable[float]) -> Self:
+        """An optimiser's last digits say nothing, and differ between processors."""
+        return cls(list(features), np.array(list(weights), float).round(3))
+
+    @cached_property
+    def by_name(self) -> dict[str, float]:
+        return dict(zip(self.features, self.weights.tolist(), strict=True))
+
+    def log_odds(self, example: Mapping[str, float]) -> float:
+        weights = map(self.by_name.get, example, repeat(0.0))
+        return self.by_name.get(BIAS, 0.0) + float(sum(map(mul, weights, example.values())))
+
+    def weighted_sum(self, columns: Mapping[str, NDArray[Any]]) -> NDArray[Any]:
+        """For many examples at once, given a column for each feature. The intercept is left out."""
+        return np.asarray(sum(np.float32(self.by_name.get(name, 0)) * column for name, column in columns.items()))

@@ -1,33 +1,60 @@
-"""Networks with one hidden layer. engine/training/networks.py makes them from scikit-learn's."""
+"""The small neural network that several detectors use. engine/training/networks.py fits one with scikit-learn."""
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from storyjudge_engine.learning.arrays import Floats
-
-Activation = Callable[[Floats], Floats]
-
-
-def relu(values: Floats) -> Floats:
-    return np.maximum(values, 0)
+from storyjudge_engine.learning.weights import load_weights, weights_file
 
 
-class Network(NamedTuple):
-    hidden: Floats
-    hidden_bias: Floats
-    output: Floats
-    output_bias: Floats
+@dataclass(frozen=True)
+class Network:
+    """A multilayer perceptron. Its input is a table with a row for each example."""
 
-    @classmethod
-    def of(cls, arrays: Mapping[str, Floats]) -> Self:
-        """From the arrays with these names, among any others."""
-        return cls(*(arrays[name] for name in cls._fields))
+    weights: Sequence[Floats]  # For each layer, a matrix of its inputs by its outputs.
+    biases: Sequence[Floats]
+    activation: Literal["relu", "tanh"] = "relu"
+    features: Sequence[str] = ()  # The names of the table's columns, if they have any.
+    limits: Floats | None = None  # Two rows, to which inputs are clipped. Far from its data, a network is arbitrary.
 
-    def scores(self, inputs: Floats, activation: Activation) -> Floats:
-        return np.asarray(activation(inputs @ self.hidden + self.hidden_bias) @ self.output + self.output_bias)
+    def forward(self, table: Floats) -> Floats:
+        """A column for each output."""
+        values = table if self.limits is None else table.clip(*self.limits)
+        for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
+            values = values @ weights
+            values += biases
+            values = np.tanh(values, out=values) if self.activation == "tanh" else np.maximum(values, 0, out=values)
+        return values @ self.weights[-1] + self.biases[-1]
 
-    def chances(self, inputs: Floats, activation: Activation) -> Floats:
-        return np.asarray(expit(self.scores(inputs, activation)))
+    def log_odds(self, table: Floats) -> Floats:
+        return self.forward(table)[:, 0]
+
+    def probabilities(self, table: Floats) -> Floats:
+        return np.asarray(expit(self.log_odds(table)))
+
+    def table_of_columns(self, columns: Mapping[str, ArrayLike]) -> Floats:
+        return np.array([columns[name] for name in self.features], np.float32).T
+
+    def table_of_rows(self, rows: Sequence[Mapping[str, float]]) -> Floats:
+        """A feature that a row lacks is 0, and one that the network was not fitted on is left out."""
+        table, places = np.zeros((len(rows), len(self.features)), np.float32), self._places
+        for cells, row in zip(table, rows, strict=True):
+            known = [name for name in row if name in places]
+            cells[[places[name] for name in known]] = [row[name] for name in known]
+        return table
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.features)}
+
+
+@cache
+def shipped_network(name: str) -> Network:
+    """The one that the step of this name in engine/training fitted."""
+    return Network(**load_weights(weights_file(name)))

@@ -114,12 +114,5 @@ class Lexicon:
         full = (levels > Level.DISTRICT) | ((levels == Level.DISTRICT) & ~towns.any())
         mostly_large = bool((levels >= Level.REGION).any() and rows["population"][towns].max(initial=0) < _CITY)
         divisions = places[full & (forms != Form.DEMONYM)]
-        return Name(
-            key,
-            places,
-            forms,
-            divisions,
-            translated,
-            mostly_large,
-            {name: float(value) for name, value in traits.items()},
-        )
+        evidence = {name: float(value) for name, value in traits.items()}
+        return Name(key, places, forms, divisions, translated, mostly_large, evidence)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from storyjudge_engine.contract import Context
-from storyjudge_engine.learning.linear import LinearModel, log_odds
+from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.places import VERSION
 from storyjudge_engine.places.gazetteer import Gazetteer, open_gazetteer
 from storyjudge_engine.places.resolving import outlet_batches, resolve_stories
@@ -58,7 +58,7 @@ def best_location(scenes: Sequence[Scene], gazetteer: Gazetteer, model: LinearMo
     scenes = [scene for scene in scenes if scene.sureness >= _LEAST_SURENESS]
     if not scenes:
         return None
-    chances = group_softmax(np.array([log_odds(model, scene.evidence) for scene in scenes]), np.zeros(len(scenes), int))
+    chances = group_softmax(np.array([model.log_odds(scene.evidence) for scene in scenes]), np.zeros(len(scenes), int))
     best = scenes[chances.argmax()]
     spans = (
         {

@@ -59,11 +59,8 @@ def _longest(passage: SplitText, first: int, key: str, lexicon: Lexicon, cues: C
         keys.append(f"{keys[-1]} {passage.keys[first + len(keys)]}")
     for last in reversed(range(first, first + len(keys))):
         key = keys[last - first]
-        if (
-            passage.words[last][0].islower()
-            and not passage.all_lower
-            and cues.after.get(passage.keys[last]) != "division"
-        ):
+        lacks_capital = passage.words[last][0].islower() and not passage.all_lower
+        if lacks_capital and cues.after.get(passage.keys[last]) != "division":
             continue
         name = lexicon.name(key, _writing(passage, first, last, key in cues.never))
         if name is None or (key in cues.never and not name.is_abbreviation):
@@ -72,7 +69,8 @@ def _longest(passage: SplitText, first: int, key: str, lexicon: Lexicon, cues: C
         dotted = dotted and (last > first or not passage.words[last].isupper())
         before = cues.before.get(passage.keys[first - 1], "") if passage.follows_closely(first) else ""
         after = cues.after.get(passage.keys[last + 1], "") if passage.follows_closely(last + 1) else ""
-        return Mention(name, first, last, passage.starts[first], passage.end(last) + dotted, before, after)
+        end = passage.end(last) + 1 if dotted else passage.end(last)
+        return Mention(name, first, last, passage.starts[first], end, before, after)
     return None
 
 

@@ -2,7 +2,8 @@
 
 from itertools import accumulate
 
-from storyjudge_engine.places.spelling import WORD, word_key
+from storyjudge_engine.places.spelling import word_key
+from storyjudge_engine.text.tokens import WORD
 
 _CASE_SAMPLE = 200  # Words.
 _JOINING = frozenset((" ", "  ", "\xa0", "-", "‑", ".", "'", "’", "&"))

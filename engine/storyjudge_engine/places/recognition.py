@@ -64,11 +64,8 @@ def _is_part_of_name(passage: SplitText, at: int, gap: int, habits: Habits, cues
     if not passage.follows_closely(gap):
         return False
     word, key = passage.words[at], passage.keys[at]
-    if (
-        not (word[0].isupper() or passage.all_lower)
-        or key in cues.never
-        or (len(word) == 1 and passage.gaps[gap] in "'’")
-    ):
+    is_clitic = len(word) == 1 and passage.gaps[gap] in "'’"
+    if is_clitic or key in cues.never or not (word[0].isupper() or passage.all_lower):
         return False
     return habits[key].common < _COMMON or not (passage.caseless or passage.opens_sentence(at))
 

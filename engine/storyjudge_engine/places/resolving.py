@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from storyjudge_engine.learning.linear import LinearModel, log_odds
+from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.places.gazetteer import Gazetteer
 from storyjudge_engine.places.mentions import Mention
 from storyjudge_engine.places.referents import STAGE, Referents, list_referents
 from storyjudge_engine.places.scanning import ScannedArticle, scan_stories
 from storyjudge_engine.places.schema import Table
 from storyjudge_engine.places.voting import Voting
-from storyjudge_engine.places.weights import Evidence, Weights, group_argmax, group_softmax, shipped_weights, weigh
+from storyjudge_engine.places.weights import Evidence, Weights, group_argmax, group_softmax, shipped_weights
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 
@@ -80,18 +80,18 @@ def resolve_stories(
 def plausible(scanned: ScannedArticle, model: LinearModel) -> ScannedArticle:
     """Gives each mention its odds, and leaves out those that are surely no places."""
     for mention in scanned.mentions:
-        mention.odds = log_odds(model, mention.evidence)
+        mention.odds = model.log_odds(mention.evidence)
     return scanned._replace(mentions=[mention for mention in scanned.mentions if mention.odds > _HOPELESS])
 
 
 def choose(referents: Referents, voting: Voting, model: LinearModel) -> Choice:
     """Each round, every name votes for its referents by the chances that the last round gave them."""
     voice = expit(np.array([max(one.odds for one in usage.mentions) for usage in referents.usages]))[referents.usage]
-    prior = weigh(model, referents.evidence) - _RULED_OUT * referents.ruled_out
+    prior = model.weighted_sum(referents.evidence) - _RULED_OUT * referents.ruled_out
     chances = group_softmax(prior / 2, referents.usage)  # Flattened, so that small referents get a hearing.
     for _ in range(_ROUNDS):
         support = voting.evidence(chances * voice)
-        chances = group_softmax(prior + weigh(model, support), referents.usage)
+        chances = group_softmax(prior + model.weighted_sum(support), referents.usage)
     return Choice(referents.evidence | support, chances)
 
 
@@ -118,11 +118,11 @@ def verdicts(
     places, evidence = winners_evidence(referents, choice, gazetteer)
     usual = (evidence["referent: outlet: country"] + evidence["referent: outlet: in reach"]) / 2
     found, odds = [], []
-    supports = weigh(model, evidence).tolist()
+    supports = model.weighted_sum(evidence).tolist()
     for number, usage in enumerate(paced(referents.usages, STAGE, progress)):
         for mention in usage.mentions:
             found.append((scanned_articles[usage.scanned], mention, number))
-            odds.append(supports[number] + log_odds(model, mention.evidence))
+            odds.append(supports[number] + model.log_odds(mention.evidence))
     chances = expit(np.array(odds)).tolist()
     return [
         Resolved(scanned, mention, int(places[number]), chance, float(usual[number]))

@@ -4,8 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-# `\w` leaves out combining marks: accents, Arabic vowels, and the vowel signs of Indian scripts.
-WORD = re.compile(r"((?:[^\W_]++|[\u0300-\u036f\u064b-\u0652\u0900-\u0963\u0966-\u0dff])++)")
+from storyjudge_engine.text.tokens import WORD
 
 _OPTIONAL = re.compile("[\u0300-\u036f\u064b-\u0655\u0640\u02b9-\u02bf]")
 _LETTERS = str.maketrans("ıłøđðةىیک", "ilodd" + "هييك")

@@ -1,16 +1,15 @@
 """The fitted weights, and how they turn evidence into chances."""
 
-import json
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from storyjudge_engine.learning.linear import LinearModel
+from storyjudge_engine.learning.weights import load_weights, weights_file
 from storyjudge_engine.places.schema import Table
-from storyjudge_engine.places.sources import PLACES_FOLDER
 
-WEIGHTS_FILE = PLACES_FOLDER / "weights.json"
+WEIGHTS_FILE = weights_file("places")
 
 Evidence = dict[str, Table]  # A column for each named piece.
 
@@ -24,11 +23,7 @@ class Weights(NamedTuple):
 
 @cache
 def shipped_weights() -> Weights:
-    return Weights(**json.loads(WEIGHTS_FILE.read_bytes()))
-
-
-def weigh(model: LinearModel, evidence: Evidence) -> Table:
-    return np.asarray(sum(np.float32(model.get(name, 0)) * column for name, column in evidence.items()))
+    return Weights(*(LinearModel(**saved) for saved in load_weights(WEIGHTS_FILE)))
 
 
 def group_softmax(scores: Table, groups: Table) -> Table:

@@ -6,6 +6,7 @@ import numpy as np
 
 from storyjudge_engine.learning.arrays import Bools, Floats, Ints
 from storyjudge_engine.records import Article
+from storyjudge_engine.text.dates import DAY
 
 _SLAB = 2048  # Articles that share one window.
 _REACH_DAYS = 2.0
@@ -22,7 +23,7 @@ def in_time_order(articles: Sequence[Article]) -> list[Article]:
 
 def publication_days(articles: Sequence[Article]) -> Floats:
     """Days since 1970, or NaN for an article without a date."""
-    return np.array([article.time for article in articles], np.float64) / 86400
+    return np.array([article.time for article in articles], np.float64) / DAY
 
 
 def is_busy(articles: Sequence[Article]) -> bool:

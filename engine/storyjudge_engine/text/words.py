@@ -1,17 +1,15 @@
-"""Splits text into words, in any script. Light enough to import anywhere."""
+"""The words of a text in any script, spelt so that they can be compared. Light enough to import anywhere."""
 
 import re
 import unicodedata
-from functools import cache
 
-# For a character class: the accents, Arabic vowels, and vowel signs of Indian scripts and Thai, which `\w` leaves out.
-MARKS = "\u0300-\u036f\u064b-\u0652\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"
+from storyjudge_engine.text.tokens import WORD
 
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 # Thai, Lao, Myanmar, Khmer, kana and Han, which put no spaces between words.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
-_ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+")  # What `WORD` finds in ASCII, but sooner.
 # Soft hyphens, joiners, and the Arabic and Hebrew vowel marks that writers use or omit at will.
 _OPTIONAL = re.compile("[\u00ad\u200c\u200d\u2060\u0640\u064b-\u0652\u0591-\u05bd\ufe00-\ufe0f]")
 
@@ -34,18 +32,11 @@ def cased_words(text: str) -> list[str]:
     """The same words as `words` gives, with their capitals."""
     if text.isascii():
         return _ASCII_WORD.findall(text)
-    text = _OPTIONAL.sub("", unicodedata.normalize("NFKC", text)).replace("_", " ")
-    found = _word().findall(text)
+    text = _OPTIONAL.sub("", unicodedata.normalize("NFKC", text))
+    found = WORD.findall(text)
     if not _UNSPACED_RUN.search(text):
         return found
     return [piece for word in found for piece in _split_unspaced(word)]
-
-
-@cache
-def _word() -> re.Pattern[str]:
-    # `\w` leaves out combining marks, which would cut every Hindi or Tamil word to pieces.
-    marks = "".join(mark for mark in map(chr, range(0x300, 0xAC00)) if unicodedata.category(mark)[0] == "M")
-    return re.compile(rf"\w[\w{marks}]*")
 
 
 def _split_unspaced(word: str) -> list[str]:

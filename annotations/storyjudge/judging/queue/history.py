@@ -9,8 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from storyjudge.judging.queue.pool import pair_keys
-from storyjudge_engine.learning.arrays import Bools, Ints
+from storyjudge_engine.learning.arrays import Bools, Ints, pair_keys
 
 
 class History(NamedTuple):

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from storyjudge.judging.queue.history import retrace
-from storyjudge.judging.queue.pool import Pool, pair_keys
-from storyjudge.judging.queue.prior import PairNetwork
-from storyjudge_engine.learning.arrays import Bools, Floats, Ints
+from storyjudge.judging.queue.pool import Pool
+from storyjudge.judging.queue.prior import pair_odds
+from storyjudge_engine.learning.arrays import Bools, Floats, Ints, pair_keys
+from storyjudge_engine.learning.network import Network
 
 _INSIDE = -1  # In place of a head, for a pair within one group.
 _GROUP_FEATURES = (
@@ -31,8 +32,8 @@ class Links:
     features in that pair's row.
     """
 
-    def __init__(self, pool: Pool, network: PairNetwork) -> None:
-        evidence = network.log_odds(pool.evidence) | pool.evidence.content | pool.evidence.timing
+    def __init__(self, pool: Pool, network: Network) -> None:
+        evidence = pair_odds(network, pool.evidence) | pool.evidence.content | pool.evidence.timing
         order = np.argsort(-evidence["odds"], kind="stable")
         self.left, self.right = pool.left[order].astype(np.intp), pool.right[order].astype(np.intp)
         self.strategies = pool.strategies[order]

@@ -94,8 +94,8 @@ class PairQueue:
         return found[:limit]
 
     def _relearn(self) -> Learner:
-        weights = np.array([self._prior.weights[name] for name in self._links.names])
-        spreads = np.array([self._prior.spreads[name] for name in self._links.names])
+        order = [self._prior.weights.features.index(name) for name in self._links.names]
+        weights, spreads = self._prior.weights.weights[order], self._prior.spreads[order]
         if self._given is not None:
             weights[self._links.names.index("intercept")] -= _PASSED_OVER
         return Learner(weights, spreads, *self._links.past_questions(self._given))

@@ -42,11 +42,6 @@ def pool_pairs(articles: Sequence[Article], progress: Progress = silent) -> Pool
     return Pool(len(articles), left, right, strategies[order[firsts]], evidence)
 
 
-def pair_keys(one: Ints, other: Ints) -> Ints:
-    """One number for each pair, whichever way round it is."""
-    return np.asarray(np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other))
-
-
 def _proposals(views: Views, days: Floats, progress: Progress) -> Iterator[Ints]:
     everyone = np.arange(len(days))
     reach = list(Windows(days).around(everyone, days, days)) if len(days) > _COMPARED_WHOLE else [(everyone, everyone)]

@@ -1,6 +1,5 @@
 """Several ways to see an article as a vector. Each finds pairs that the others miss."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import TypeAlias
@@ -12,6 +11,7 @@ from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.embeddings import embed
 from storyjudge_engine.text.terms import count_terms, document_frequencies, tfidf
+from storyjudge_engine.text.tokens import sentence_spans
 from storyjudge_engine.text.words import cased_words, words
 
 Views: TypeAlias = dict[str, Sparse | Floats]
@@ -21,8 +21,6 @@ _BODY = 4000
 _OPENING = 1200
 _LEAD = 500
 _TITLE = 200
-
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 
 
 def article_views(articles: Sequence[Article], progress: Progress) -> Views:
@@ -53,8 +51,9 @@ def _start(article: Article, length: int) -> str:
 
 def _names_and_numbers(article: Article) -> Iterator[str]:
     """Numbers, and words with a capital that no sentence start explains. A script without capitals gives numbers."""
-    for sentence in _SENTENCE_END.split(article.text[:_BODY] or article.title):
-        for position, word in enumerate(cased_words(sentence)):
+    text = article.text[:_BODY] or article.title
+    for start, end in sentence_spans(text):
+        for position, word in enumerate(cased_words(text[start:end])):
             if word[0].isdigit() or (position and word[0].isupper()):
                 yield word.lower()
 

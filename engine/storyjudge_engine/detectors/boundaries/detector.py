@@ -32,13 +32,8 @@ def detect(articles: Sequence[Article], settings: BoundarySettings, context: Con
         found = context.memoize("stories", None, lambda: long_stories(list(dated.values()), wording, context))
     members = (tuple(key for key in ids if key in dated) for ids in found)
     long = tuple(ids for ids in members if len(ids) >= settings.min_articles)
-    storylines = context.memoize(
-        "courses",
-        (long, settings.method),
-        lambda: measure(
-            [in_time_order([dated[key] for key in ids]) for ids in long], articles, settings.method, context
-        ),
-    )
+    stories, method = [in_time_order([dated[key] for key in ids]) for ids in long], settings.method
+    storylines = context.memoize("storylines", (long, method), lambda: measure(stories, articles, method, context))
     if not long:
         notes.append(f"No story has {settings.min_articles:,} articles or more, so none was divided.")
     elif whole := len(long) - len(storylines):

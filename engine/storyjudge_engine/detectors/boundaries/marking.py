@@ -1,25 +1,23 @@
 """Scores a story's gaps, and marks the best."""
 
-import json
 from functools import cache
 
 from scipy.special import expit
 
 from storyjudge_engine.detectors.boundaries.measuring import Storyline
 from storyjudge_engine.detectors.boundaries.steps import separation
-from storyjudge_engine.learning.linear import LinearModel, log_odds
+from storyjudge_engine.learning.linear import LinearModel
+from storyjudge_engine.learning.weights import load_weights, weights_file
 from storyjudge_engine.records import Candidate
 from storyjudge_engine.text.dates import within_calendar
-from storyjudge_resources import FOLDER
 
-WEIGHTS_FILE = FOLDER / "boundaries" / "weights.json"
 _SHOWN = 3  # Articles on each side of a mark.
 
 
 @cache
 def shipped_weights() -> dict[str, LinearModel]:
     """A logistic regression for each method."""
-    return dict(json.loads(WEIGHTS_FILE.read_bytes()))
+    return {method: LinearModel(**saved) for method, saved in load_weights(weights_file("boundaries")).items()}
 
 
 def marks_of(storyline: Storyline, weights: LinearModel, threshold: float) -> list[Candidate]:
@@ -41,7 +39,7 @@ def marks_of(storyline: Storyline, weights: LinearModel, threshold: float) -> li
 
 def _turns(storyline: Storyline, weights: LinearModel, threshold: float) -> dict[int, float]:
     """The best gaps first, each with enough articles between it and every better one."""
-    odds = [log_odds(weights, features) for features in storyline.features]
+    odds = [weights.log_odds(features) for features in storyline.features]
     turns: dict[int, float] = {}
     least = separation(storyline.steps)
     for gap, gap_odds in sorted(zip(storyline.gaps, odds, strict=True), key=lambda pair: -pair[1]):

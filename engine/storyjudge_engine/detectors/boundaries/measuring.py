@@ -14,7 +14,7 @@ from storyjudge_engine.detectors.boundaries.wording import wording_of
 from storyjudge_engine.detectors.events.grammar.pack import pack_languages
 from storyjudge_engine.language.identify import UNKNOWN, language_of
 from storyjudge_engine.learning.arrays import Floats
-from storyjudge_engine.progress import Progress, paced
+from storyjudge_engine.progress import Progress, paced, pinned
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.words import words
 
@@ -51,10 +51,7 @@ def measure(
     events = events_of(readable, context) if method != "cuts" else {}
     storylines = []
     for done, (story, _, steps, gaps) in enumerate(divided):
-
-        def report(*_: object, done: int = done) -> None:
-            context.progress("Following stories", done, len(divided))
-
+        report = pinned(context.progress, "Following stories", done, len(divided))
         similarities = wording.compare(steps, report)
         curve = curve_of(similarities["words"])
         agreement = agreements([events.get(step[0].id) for step in steps])

@@ -8,11 +8,11 @@ from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.dominant.learned import learned_relscores
 from storyjudge_engine.detectors.dominant.peaks import coverage_peaks
 from storyjudge_engine.detectors.dominant.published import published_relscores
-from storyjudge_engine.detectors.dominant.rule import shipped_rule
 from storyjudge_engine.detectors.dominant.settings import DominantSettings
 from storyjudge_engine.detectors.dominant.trends import Trends, keyword_trends, place_trends
 from storyjudge_engine.detectors.dominant.vectors import TEXT_CHARACTERS, make_vectors
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.learning.network import shipped_network
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.text.dates import written_day
@@ -65,7 +65,7 @@ def _score(given: Sequence[Article], settings: DominantSettings, context: Contex
 
     openings, keywords, places = context.memoize("trends", (settings.timeframe, learned), read)
     if learned:
-        relscores = learned_relscores(make_vectors(articles, openings, progress), shipped_rule(), progress)
+        relscores = learned_relscores(make_vectors(articles, openings, progress), shipped_network("dominant"), progress)
     else:
         relscores = published_relscores(keywords, places, settings.trending)
     details = _details(articles, (keywords, places), progress)

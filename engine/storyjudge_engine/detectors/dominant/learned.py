@@ -5,7 +5,6 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from storyjudge_engine.detectors.dominant.evidence import Comparison, compare, evidence
-from storyjudge_engine.detectors.dominant.rule import belonging
 from storyjudge_engine.detectors.dominant.vectors import Vectors
 from storyjudge_engine.learning.arrays import Floats, column_sums
 from storyjudge_engine.learning.network import Network
@@ -34,7 +33,7 @@ def learned_relscores(vectors: Vectors, rule: Network, progress: Progress) -> Fl
     for start in range(0, size, _BLOCK):
         progress("Scoring articles", start, size)
         rows = np.arange(start, min(start + _BLOCK, size))
-        scores.append(belonging(rule, evidence(compare(vectors.take(rows), sample, own[rows]), story)))
+        scores.append(rule.probabilities(evidence(compare(vectors.take(rows), sample, own[rows]), story)))
     return np.concatenate(scores)
 
 
@@ -56,7 +55,7 @@ def grown(compared: Comparison, seed: Floats, rule: Network, count: int = _ROUND
     """The sample's chances of belonging, at first and after each round."""
     rounds = [seed]
     for _ in range(count):
-        rounds.append(belonging(rule, evidence(compared, rounds[-1])))
+        rounds.append(rule.probabilities(evidence(compared, rounds[-1])))
     return rounds
 
 

@@ -38,7 +38,7 @@ class DominantSettings(Settings):
 
 DOMINANT = Detector(
     name="dominant",
-    version=1,
+    version=2,
     kind="labels",
     summary="Finds the story that dominates a timeframe, and labels each article as part of it or not.",
     settings=DominantSettings,

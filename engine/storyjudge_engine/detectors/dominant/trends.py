@@ -54,12 +54,8 @@ def place_trends(
     articles: Sequence[Article], openings: Sequence[Opening], progress: Progress, *, countries: bool
 ) -> Trends:
     gazetteer = open_gazetteer(progress)
-    alone = [
-        [article._replace(id=str(row), **opening._asdict())]
-        for row, (article, opening) in enumerate(
-            zip(paced(articles, "Finding places", progress), openings, strict=True)
-        )
-    ]
+    pairs = zip(paced(articles, "Finding places", progress), openings, strict=True)
+    alone = [[article._replace(id=str(row), **opening._asdict())] for row, (article, opening) in enumerate(pairs)]
     places: list[list[str]] = [[] for _ in articles]
     for found in resolve_in_batches(alone, gazetteer, progress):
         wanted = countries or gazetteer.place(found.place).level != "country"

@@ -56,7 +56,9 @@ def _doubt(victim: Mention) -> int:
     if "guess" in victim.marks or ("named" in victim.marks and not any(" " in name for name in victim.spellings)):
         return 2
     is_pronoun = not victim.spellings and "bare" not in victim.marks
-    return is_natural + (is_pronoun or (is_natural and "named" in victim.marks))
+    if is_natural:
+        return 2 if is_pronoun or "named" in victim.marks else 1
+    return 1 if is_pronoun else 0
 
 
 def _type_words(signals: Sequence[Signal], has_title: bool) -> float:

@@ -173,19 +173,9 @@ def _mentions(number: int, text: str, filled: Filled, shared: list[str], pack: P
         marks = shared + _names_of(found)
         count = 0 if filled.is_denied else member.number
         spellings = _spellings(member, text, pack)
-        yield Mention(
-            number,
-            start,
-            end,
-            filled.role,
-            member.unit.start,
-            count,
-            member.concept,
-            spellings,
-            filled.reliability,
-            marks,
-            max((int(leaf.tagged("ordinal=") or 0) for leaf in member.unit.leaves()), default=0),
-        )
+        ordinal = max((int(leaf.tagged("ordinal=") or 0) for leaf in member.unit.leaves()), default=0)
+        phrase, role, reliability = member.unit.start, filled.role, filled.reliability
+        yield Mention(number, start, end, role, phrase, count, member.concept, spellings, reliability, marks, ordinal)
 
 
 def _refers_back(group: Unit) -> bool:

@@ -74,9 +74,8 @@ class Extractor:
             stored |= cache.get(wanted[start : start + _CACHE_BATCH])
         missing = {key: article for article in readable if (key := keys[article.id]) not in stored}
         seconds = _SECONDS_A_SENTENCE * (depth or LEAD)
-        with closing(
-            self._each(partial(_packed_extraction, depth), list(missing.values()), stage, seconds)
-        ) as extractions:
+        extractions = self._each(partial(_packed_extraction, depth), list(missing.values()), stage, seconds)
+        with closing(extractions):
             pairs = zip(missing, extractions, strict=True)
             while new := dict(islice(pairs, _CACHE_BATCH)):
                 cache.put(new)

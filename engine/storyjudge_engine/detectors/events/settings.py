@@ -38,7 +38,7 @@ class EventSettings(Settings):
 
 EVENTS = Detector(
     name="events",
-    version=1,
+    version=2,
     kind="events",
     summary="Finds violence and disasters: who did what to whom, where and when.",
     settings=EventSettings,

@@ -52,11 +52,9 @@ def _marks(passage: Passage) -> str:
     for at, (word, tag, kind) in enumerate(zip(words, passage.tags, passage.kinds, strict=True)):
         if word[0].isupper() or (word[0].isalpha() and tag == "P" and not word.islower()):
             named = kind in NAME_KINDS or (tag == "P" and not title_case and kind != "t")
-            is_word = (
-                named
-                and not (tag in "TIC" and len(word) < 5)
-                and not (kind not in NAME_KINDS and plain(word) in lists.times)
-            )
+            is_function_word = tag in "TIC" and len(word) < 5
+            is_time = kind not in NAME_KINDS and plain(word) in lists.times
+            is_word = named and not (is_function_word or is_time)
             is_word |= word == "Day" and marks[-1:] == ["W"]
             marks.append("W" if is_word or (len(word) == 2 and word[1] == "." and at) else " ")
         elif word in lists.name_links:

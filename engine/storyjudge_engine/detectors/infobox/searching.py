@@ -7,11 +7,12 @@ from storyjudge_engine.contract import Context
 from storyjudge_engine.language.identify import language_of
 from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article
+from storyjudge_engine.text.tokens import sentence_spans
 from storyjudge_engine.text.words import lower, words
 
 _TERM = re.compile(r'["“”]([^"“”]+)["“”]|(\S+)')
 _APOSTROPHES = re.compile("['’](?=[sS]\\b)")
-_PARAGRAPH = re.compile(r".{300,}?[a-z]{3}[.!?] |.+\n*|\n+")  # A long one is cut at the end of a sentence.
+_LONG_PARAGRAPH = 300  # Characters, after which it is cut at the end of a sentence.
 _LEAD = 70  # Words.
 _IN_PASSING = 0.4  # The weight of an article that has the words only further down.
 
@@ -65,7 +66,7 @@ def matching(
 
 def _excerpt(article: Article, choices: list[list[str]]) -> Article:
     """Blanks all but the paragraphs that have the most terms. The rest of the article is about something else."""
-    paragraphs = _PARAGRAPH.findall(article.text)
+    paragraphs = list(_paragraphs(article.text))
     counts = [
         max(sum(term in searchable for term in terms) for terms in choices)
         for searchable in map(_searchable, paragraphs)
@@ -73,6 +74,14 @@ def _excerpt(article: Article, choices: list[list[str]]) -> Article:
     most = max(counts, default=0)
     kept = (text if count == most else "\n" * len(text) for text, count in zip(paragraphs, counts, strict=True))
     return article._replace(title="", text="".join(kept), lang=language_of(article))
+
+
+def _paragraphs(text: str) -> Iterator[str]:
+    start = 0
+    for _, end in sentence_spans(text):
+        if "\n" in text[start:end] or end - start > _LONG_PARAGRAPH or end == len(text):
+            yield text[start:end]
+            start = end
 
 
 def _searched(articles: Sequence[Article], context: Context) -> Iterator[Article]:

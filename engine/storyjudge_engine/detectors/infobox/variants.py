@@ -90,11 +90,8 @@ def _short_forms(key: Key, type_: EntryType, names: Names, types: dict[Key, Entr
     essential = [word for word in key if word not in lists.name_links]
     for words in (essential, key):
         initials = ("".join(word[0] for word in words),)
-        if (
-            initials in names
-            and names[initials][0].use.words[0].isupper()
-            and (len(words) > 2 or _agree(types[initials], type_))
-        ):
+        is_used = initials in names and names[initials][0].use.words[0].isupper()
+        if is_used and (len(words) > 2 or _agree(types[initials], type_)):
             yield initials
     short = names.get(key[:1], [])
     is_place = types.get(key[:1]) == "place" and (key[-1] in lists.heads or len(key) > 2 or any(map(_is_where, short)))

@@ -73,7 +73,8 @@ def _usable_tags(passage: Passage) -> str:
         if tags[at] in "NPJGD" and (not word[0].isalnum() or "/" in word or plain(word) in lists.courtesies):
             tags[at] = "O"
         elif plain(word) in lists.times:
-            # "Night shifts" and "Labor Day" are no dates.
-            qualifies = word.islower() and passage.kinds[at] != "t" and passage.tags[at + 1 : at + 2] == "N"
+            # "Night shifts" and "Labor Day" are no dates, but "last night police" begins with one.
+            ends_a_date = passage.kinds[: at + 1].endswith("tt")
+            qualifies = word.islower() and not ends_a_date and passage.tags[at + 1 : at + 2] == "N"
             tags[at] = tags[at] if qualifies or word == "Day" else "O"
     return "".join(tags)

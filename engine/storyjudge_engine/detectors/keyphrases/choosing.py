@@ -4,22 +4,27 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from storyjudge_engine.detectors.keyphrases.candidates import find_candidates
 from storyjudge_engine.detectors.keyphrases.extractors import thesis_phrases
-from storyjudge_engine.detectors.keyphrases.ranker import shipped_ranker
+from storyjudge_engine.detectors.keyphrases.features import describe
 from storyjudge_engine.detectors.keyphrases.settings import Method
 from storyjudge_engine.detectors.keyphrases.tagging.phrases import Key, Use, by_key
 from storyjudge_engine.detectors.keyphrases.tagging.reader import TaggedArticle
 from storyjudge_engine.learning.arrays import Floats
+from storyjudge_engine.learning.network import shipped_network
 
 _REPEAT = 0.6  # What a phrase keeps of its chance when it holds a chosen phrase, or is held by one.
 
 
 def score_phrases(tagged: TaggedArticle, method: Method) -> tuple[dict[Key, list[Use]], Floats]:
     """Each phrase's uses, and its chance or, by the thesis's methods, its frequency."""
-    if method == "learned":
-        return shipped_ranker().score(tagged)
-    phrases = by_key(thesis_phrases(tagged, method))
-    return phrases, np.array([len(uses) for uses in phrases.values()], float)
+    if method != "learned":
+        phrases = by_key(thesis_phrases(tagged, method))
+        return phrases, np.array([len(uses) for uses in phrases.values()], float)
+    found, ranker = find_candidates(tagged), shipped_network("keyphrases")
+    if not found.phrases:
+        return {}, np.zeros(0)
+    return found.phrases, ranker.probabilities(ranker.table_of_columns(describe(tagged, found)))
 
 
 def choose(phrases: Mapping[Key, list[Use]], chances: Floats, most: int) -> list[Key]:

@@ -34,7 +34,7 @@ class KeyphraseSettings(Settings):
 
 KEYPHRASES = Detector(
     name="keyphrases",
-    version=1,
+    version=2,
     kind="keyphrases",
     summary="Lists the phrases that sum up each article.",
     settings=KeyphraseSettings,

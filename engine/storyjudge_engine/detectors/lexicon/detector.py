@@ -1,6 +1,7 @@
 """Proposes entries for a project's lexicon: patterns from confirmed roles, and words from seeds."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.events.settings import EVENTS
@@ -32,15 +33,8 @@ def detect(articles: Sequence[Article], settings: LexiconSettings, context: Cont
     found = []
     if settings.patterns:
         events = context.named["events"] if settings.events else _detected(articles, key, context)
-        patterns = context.memoize(
-            "patterns",
-            (key, repr(events), settings.patterns),
-            lambda: [
-                one
-                for pair in languages
-                for one in propose_patterns(*pair, events, settings.patterns, context.progress)
-            ],
-        )
+        by_pack = (propose_patterns(*language, events, settings.patterns, context.progress) for language in languages)
+        patterns = context.memoize("patterns", (key, repr(events), settings.patterns), lambda: list(chain(*by_pack)))
         found += _best(patterns, accepted)[: settings.patterns]
         if not found:
             context.findings["notes"].append("No new pattern was confirmed in two stories. More events would help.")

@@ -30,7 +30,7 @@ class LexiconSettings(Settings):
     )
     likeness: Annotated[Literal["both", "contexts"], Advanced()] = Field(
         "both",
-        title="StepSimilarities",
+        title="Likeness",
         description="Compare a word with the seeds by the words around it (contexts), or also by word vectors (both).",
     )
 
@@ -46,7 +46,7 @@ class LexiconSettings(Settings):
 
 LEXICON = Detector(
     name="lexicon",
-    version=2,
+    version=3,
     kind="lexicon",
     summary="Proposes patterns and words that would help to read events.",
     settings=LexiconSettings,

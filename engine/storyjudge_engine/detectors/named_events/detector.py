@@ -33,8 +33,9 @@ def detect(articles: Sequence[Article], settings: NamedEventSettings, context: C
     found = context.memoize("survey", (as_thesis, fewest), lambda: survey(articles, as_thesis, fewest, progress))
     events = found.names
     if not as_thesis:
-        accepted = [name for name in events if name.confidence >= settings.confidence]
-        rejected = [name for name in events if name.confidence < settings.confidence]
+        names = context.memoize("confidences", fewest, lambda: _with_confidence(found, progress))
+        accepted = [name for name in names if name.confidence >= settings.confidence]
+        rejected = [name for name in names if name.confidence < settings.confidence]
         events = []
         joined = join_variants(accepted, rejected, found.calendar, progress)
         for event in paced(joined, "Parting editions", progress, every=1):
@@ -48,15 +49,15 @@ def detect(articles: Sequence[Article], settings: NamedEventSettings, context: C
 
 
 def survey(articles: Sequence[Article], as_thesis: bool, fewest: int, progress: Progress) -> Survey:
-    """Every possible name, with its mentions and the confidence that it names an event."""
+    """Every possible name, with its mentions."""
     phrases = find_thesis_phrases(articles, progress) if as_thesis else find_phrases(articles, fewest, progress)
     corpus = find_mentions(articles, phrases, progress)
-    calendar, names = Calendar(corpus.days), gather_names(corpus, as_thesis, progress)
-    if not as_thesis:
-        evidence = Evidence(names, corpus, calendar)
-        for done, name in enumerate(paced(names, "Weighing evidence", progress, every=200)):
-            names[done] = replace(name, confidence=evidence.confidence(name))
-    return Survey(corpus, calendar, names)
+    return Survey(corpus, Calendar(corpus.days), gather_names(corpus, as_thesis, progress))
+
+
+def _with_confidence(found: Survey, progress: Progress) -> list[Name]:
+    evidence, names = Evidence(found.names, found.corpus, found.calendar), found.names
+    return [replace(name, confidence=evidence.confidence(name)) for name in paced(names, "Weighing evidence", progress)]
 
 
 def _score(event: Name) -> float:

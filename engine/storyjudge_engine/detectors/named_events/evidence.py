@@ -1,19 +1,16 @@
 """Weighs the evidence that a name is an event's. engine/training/fit_named_events.py fits the weights."""
 
-import json
 from collections.abc import Sequence
 from functools import cache
 from math import exp, log
 
 import numpy as np
 
-from storyjudge_engine.detectors.named_events.lexicon import DATA_FOLDER
 from storyjudge_engine.detectors.named_events.mentions import SIGNS, Corpus
 from storyjudge_engine.detectors.named_events.names import Name
 from storyjudge_engine.detectors.named_events.timing import Calendar
-from storyjudge_engine.learning.linear import LinearModel, log_odds
-
-WEIGHTS_FILE = DATA_FOLDER / "weights.json"
+from storyjudge_engine.learning.linear import LinearModel
+from storyjudge_engine.learning.weights import load_weights, weights_file
 
 _FAMILIES = {"year": "numbered", "number": "numbered", "incident": "happening", "loose": "happening"}
 
@@ -25,7 +22,7 @@ class Evidence:
 
     def confidence(self, name: Name) -> float:
         # Nothing else here needs SciPy, whose `expit` would add a fifth of a second to the start.
-        return 1 / (1 + exp(-log_odds(_weights(), self.features(name))))
+        return 1 / (1 + exp(-_weights().log_odds(self.features(name))))
 
     def features(self, name: Name) -> dict[str, float]:
         general = {**self._wording(name), **self._context(name), **self._spread(name)}
@@ -74,4 +71,4 @@ class Evidence:
 
 @cache
 def _weights() -> LinearModel:
-    return dict(json.loads(WEIGHTS_FILE.read_bytes()))
+    return LinearModel(**load_weights(weights_file("named-events")))

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from storyjudge_engine.detectors.named_events.headlines import LONGEST_TITLE, tokenizer
+from storyjudge_engine.detectors.named_events.headlines import LONGEST_TITLE
 from storyjudge_engine.detectors.named_events.names import Name
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
+from storyjudge_engine.text.tokens import compound_pattern
 
 _EXAMPLES = 30
 
@@ -28,6 +29,6 @@ def example_spans(
             wanted[row].append((span, start, end))
     for row, article in enumerate(paced(articles if wanted else (), "Fetching examples", progress, every=5000)):
         for span, start, end in wanted.get(row, ()):
-            tokens = list(tokenizer(article.title).finditer(article.title, 0, LONGEST_TITLE))
+            tokens = list(compound_pattern(article.title).finditer(article.title, 0, LONGEST_TITLE))
             span.update(article_id=article.id, field="title", start=tokens[start].start(), end=tokens[end - 1].end())
     return spans

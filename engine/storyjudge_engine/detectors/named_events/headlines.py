@@ -11,13 +11,8 @@ from storyjudge_engine.language.identify import language_code, language_of
 from storyjudge_engine.places.spelling import word_key
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
+from storyjudge_engine.text.tokens import compound_pattern
 
-# A word with what is attached to it, or one mark. Initials and numbers with separators are words.
-# The first branch only saves time.
-_TOKEN = (
-    r"\w++(?= )|\w+(?:['’.&/\u0300-\u036f-]\w+|(?<=\d)[,:]\d+)*(?:(?<=\.[A-Z])\.|(?<=\bSt)\.|(?<=s)['’](?= %s))?|\S"
-)
-_PLAIN, _QUOTING = re.compile(_TOKEN % ""), re.compile(_TOKEN % r"[Dd]ay\b")
 _OPENING_MARKS = frozenset(":|-–—.?!;'\"‘“«([")  # The next word may have a capital only for being first.
 
 _ATTACHED = re.compile(r"['’.&-]")
@@ -68,15 +63,10 @@ class Headline(NamedTuple):
         return int(word[:4]) if word[:1].isdigit() and _YEAR.fullmatch(word) else 0
 
 
-def tokenizer(title: str) -> re.Pattern[str]:
-    """The apostrophe of Kids' Choice is part of its word, unless it may be closing a quotation."""
-    return _QUOTING if "‘" in title or " '" in title or title.startswith("'") else _PLAIN
-
-
 def read_headlines(articles: Sequence[Article], stage: str, progress: Progress) -> Iterator[tuple[Article, Headline]]:
     key_of, languages = _Keys().__getitem__, _Languages()
     for article in paced(articles, stage, progress, every=1000):
-        words = tokenizer(article.title).findall(article.title, 0, LONGEST_TITLE)
+        words = compound_pattern(article.title).findall(article.title, 0, LONGEST_TITLE)
         lexicon = _declared(article.lang) or languages.guess(article)
         yield article, Headline(words, list(map(key_of, words)), lexicon)
 

@@ -30,7 +30,7 @@ class NamedEventSettings(Settings):
 
 NAMED_EVENTS = Detector(
     name="named-events",
-    version=2,
+    version=3,
     kind="named-events",
     summary="Lists the events that headlines call by a name, such as cups, festivals, storms and days.",
     settings=NamedEventSettings,

@@ -56,11 +56,8 @@ class Calendar:
         counts = np.bincount(self._months.searchsorted(_month(days)), minlength=len(self._months))
         # A month in which the collection is large would otherwise be popular for every event.
         rates = counts / np.maximum(self._monthly, 0.2 * np.median(self._monthly))
-        popular = (
-            counts > counts.mean()
-            if as_thesis
-            else (rates >= len(days) / self._monthly.sum()) & _telling(rates, counts)
-        )
+        above_usual = rates >= len(days) / self._monthly.sum()
+        popular = counts > counts.mean() if as_thesis else above_usual & _telling(rates, counts)
         if not as_thesis or not popular.any():
             popular |= counts == counts.max()
         months = self._months[popular]

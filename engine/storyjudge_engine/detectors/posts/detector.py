@@ -10,14 +10,14 @@ from storyjudge_engine.detectors.posts.cleaning import Steps, clean
 from storyjudge_engine.detectors.posts.density import dense_clusters, tight_seeds
 from storyjudge_engine.detectors.posts.features import Features, describe, joint_vectors
 from storyjudge_engine.detectors.posts.graph import Graph, link_posts
-from storyjudge_engine.detectors.posts.groups import SMALLEST_EVENT, members
+from storyjudge_engine.detectors.posts.groups import SMALLEST_EVENT
 from storyjudge_engine.detectors.posts.kmeans import kmeans
 from storyjudge_engine.detectors.posts.layout import lay_out
 from storyjudge_engine.detectors.posts.margins import refine
 from storyjudge_engine.detectors.posts.merging import Rule, fitted_rule, merge
 from storyjudge_engine.detectors.posts.settings import PostSettings
 from storyjudge_engine.detectors.posts.summaries import best_terms, confidences, typical_rows
-from storyjudge_engine.learning.arrays import Ints
+from storyjudge_engine.learning.arrays import Ints, members
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article, Candidate
 

@@ -5,19 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
 from Stemmer import Stemmer
 
 from storyjudge_engine.detectors.posts.cleaning import Post
 from storyjudge_engine.detectors.posts.lexicon import function_words
-from storyjudge_engine.detectors.posts.word2vec import corpus_vectors
 from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, membership, tally, unit_rows, with_values
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.text.dates import DAY
-from storyjudge_engine.text.embeddings import embed
+from storyjudge_engine.text.embeddings import centre, embed
 from storyjudge_engine.text.terms import count_terms, document_frequencies, factorize, inverse_frequencies, tfidf
 from storyjudge_engine.text.words import lower, without_accents
 
 _COMPONENTS = 64
+_LATENT_DIMENSIONS = 100
 _TIME_WEIGHT = 0.6
 _STAGE = "Weighing words"
 
@@ -47,19 +48,9 @@ def describe(posts: Sequence[Post], times: Sequence[float | None], pretrained: b
     terms, spellings, capitalised = _weigh_terms(
         [words + more for words, more in zip(content, tags, strict=True)], progress
     )
-    if pretrained:
-        embeddings = embed([" ".join(words) for words in content], progress)
-    else:
-        embeddings = corpus_vectors([list(map(lower, words)) for words in paced(content, _STAGE, progress)], progress)
-    return Features(
-        rows,
-        np.array(firsts),
-        terms,
-        spellings,
-        capitalised,
-        embeddings,
-        np.array([times[first] for first in firsts], float),
-    )
+    embeddings = embed([" ".join(words) for words in content], progress) if pretrained else _latent_vectors(terms)
+    first_times = np.array([times[first] for first in firsts], float)
+    return Features(rows, np.array(firsts), terms, spellings, capitalised, embeddings, first_times)
 
 
 def joint_vectors(features: Features, vector_weight: float) -> Sparse:
@@ -86,6 +77,14 @@ def periods(times: Floats, length: float) -> Sparse:
     earlier, share = np.divmod(times[dated] / length, 1)
     used, columns = np.unique(np.r_[earlier, earlier + 1], return_inverse=True)
     return tally(np.r_[dated, dated], columns, (len(times), max(len(used), 1)), np.r_[1 - share, share])
+
+
+def _latent_vectors(terms: Sparse) -> Floats:
+    """Latent semantic analysis: each post's terms, projected on the main axes of these posts' own."""
+    if not terms.nnz:
+        return np.zeros((terms.shape[0], 1), np.float32)
+    _, _, axes = randomized_svd(terms, _LATENT_DIMENSIONS, random_state=0)
+    return centre(terms @ axes.T)
 
 
 def _number_distinct(posts: Sequence[Post], times: Sequence[float | None], progress: Progress) -> Ints:

@@ -9,7 +9,7 @@ from scipy import sparse
 from storyjudge_engine.detectors.posts.features import Features
 from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, rank_within, tally, with_values
 from storyjudge_engine.learning.neighbours import nearest_within, pair_similarities
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, pinned
 from storyjudge_engine.text.terms import document_frequencies
 
 _NEIGHBOURS = 30
@@ -49,10 +49,7 @@ def link_posts(features: Features, vector_weight: float, progress: Progress) -> 
     parts = []
     chunks = ceil(size / _CHUNK)
     for done in range(chunks):
-
-        def report(stage: str = "", within: int = 0, total: int = 0, /, done: int = done) -> None:
-            progress("Linking similar posts", done, chunks)
-
+        report = pinned(progress, "Linking similar posts", done, chunks)
         # Every chunk is spread over the whole corpus, so that all learn the same about time.
         found = nearest_within(vectors, [(everything[done::chunks], searched)], _PROPOSED, report)
         others = found.rows != found.columns % size

@@ -10,7 +10,3 @@ SMALLEST_EVENT = 5  # Fewer distinct posts cannot train a classifier.
 def renumber(labels: Ints) -> Ints:
     """Close the gaps, and give each row labelled -1 a cluster of its own."""
     return dense_labels(np.where(labels < 0, labels.max() + 1 + np.arange(len(labels)), labels))
-
-
-def members(labels: Ints) -> list[Ints]:
-    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])

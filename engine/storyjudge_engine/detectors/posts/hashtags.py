@@ -4,9 +4,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
 
-from storyjudge_engine.text.words import MARKS, lower
+from storyjudge_engine.text.tokens import MARKS, hashtag_words
+from storyjudge_engine.text.words import lower
 
 HASHTAG = re.compile(rf"[#＃](\w[\w{MARKS}]*)")
 _LONGEST_WORD = 20
@@ -26,7 +26,7 @@ class HashtagSplitter:
         self._parts = {key: [key] for key, count in uses.items() if word_counts.get(key, 0) > max(1, count / 4)}
         self._marked: dict[str, list[str]] = {}
         for tag, _ in spellings.most_common():
-            if len(parts := _split_at_capitals(tag)) > 1:
+            if len(parts := hashtag_words(tag)) > 1:
                 self._marked.setdefault(lower(tag), parts)
 
     def split(self, tag: str) -> str:
@@ -53,15 +53,3 @@ class HashtagSplitter:
         parts = best[len(tag)][1] if len(tag) in best else []
         # Almost any name can be spelt from very short words.
         return parts if len(tag) > 3 * len(parts) else []
-
-
-def _split_at_capitals(tag: str) -> list[str]:
-    cuts = [
-        position
-        for position, (before, letter) in enumerate(pairwise(tag), 1)
-        if before.isdigit() != letter.isdigit()
-        or (
-            letter.isupper() and (before.islower() or (before.isupper() and tag[position + 1 : position + 2].islower()))
-        )
-    ]
-    return " ".join(tag[start:end] for start, end in pairwise([0, *cuts, len(tag)])).replace("_", " ").split()

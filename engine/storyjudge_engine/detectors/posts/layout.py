@@ -6,8 +6,17 @@ Projecting all posts at once, as t-SNE does, is slow and lets clusters run into 
 import numpy as np
 
 from storyjudge_engine.detectors.posts.features import Features, principal_components
-from storyjudge_engine.detectors.posts.groups import members
-from storyjudge_engine.learning.arrays import Bools, Floats, Ints, Sparse, membership, row_sums, scale_rows, unit_rows
+from storyjudge_engine.learning.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Sparse,
+    members,
+    membership,
+    row_sums,
+    scale_rows,
+    unit_rows,
+)
 from storyjudge_engine.progress import Progress, paced
 
 _LANDMARKS = 300  # The largest clusters, which are placed one by one. The others fill the space around them.

@@ -1,8 +1,6 @@
 """Merges seeds into events, surest first."""
 
-import json
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 
@@ -10,14 +8,11 @@ from storyjudge_engine.detectors.posts.evidence import Pairs, weigh_pairs
 from storyjudge_engine.detectors.posts.features import Features
 from storyjudge_engine.detectors.posts.groups import renumber
 from storyjudge_engine.learning.arrays import Floats, Ints, Sparse
-from storyjudge_engine.learning.network import Network
+from storyjudge_engine.learning.network import Network, shipped_network
 from storyjudge_engine.progress import Progress, paced
-from storyjudge_resources import FOLDER
 
-Weights = dict[str, Floats]
 Rule = Callable[[Ints, Pairs], Floats]  # From the labels and their pairs to the chance that each pair is one event.
 
-RULE_FILE = FOLDER / "posts" / "merge-rule.json"
 
 # The least chance of a merge in each round, so that sure merges add their evidence before doubtful ones are judged.
 _BARS = (0.95, 0.9, 0.9, 0.85, 0.8, 0.8, 0.7, 0.7, 0.6, 0.6)
@@ -26,15 +21,12 @@ _MOST_ROUNDS = 25
 
 def fitted_rule(labels: Ints, pairs: Pairs) -> Floats:
     """The network that engine/training/fit_posts.py fitted."""
-    return network(_weights(), labels, pairs)
+    return network_rule(shipped_network("posts"), labels, pairs)
 
 
-def network(weights: Weights, labels: Ints, pairs: Pairs) -> Floats:
-    """A `Rule`, once it is given its weights. Only the rules that watch a fit need the labels."""
-    evidence = np.column_stack([pairs.evidence[name] for name in weights["evidence"]])
-    # Beyond what it was fitted on, a network's answers are arbitrary.
-    evidence = np.clip(evidence, weights["lowest"], weights["highest"])
-    return Network.of(weights).chances(evidence, np.tanh)
+def network_rule(network: Network, labels: Ints, pairs: Pairs) -> Floats:
+    """A `Rule`, once it is given its network. Only the rules that watch a fit need the labels."""
+    return network.probabilities(network.table_of_columns(pairs.evidence))
 
 
 def merge(labels: Ints, features: Features, links: Sparse, threshold: float, rule: Rule, progress: Progress) -> Ints:
@@ -64,9 +56,3 @@ def _destinations(pairs: Pairs, chances: Floats, bar: float, count: int) -> Ints
             moved.add(smaller)
         seen.update((smaller, larger))
     return destinations
-
-
-@cache
-def _weights() -> Weights:
-    stored = json.loads(RULE_FILE.read_text("utf-8"))
-    return {name: np.array(values) for name, values in stored.items()}

@@ -47,7 +47,9 @@ class PostSettings(Settings):
         description="How many clusters to make. 0 takes the number of events that the default method finds.",
     )
     vectors: Annotated[Literal["pretrained", "corpus"], Advanced()] = Field(
-        "pretrained", title="Vectors", description="WordLlama's, or word and post vectors trained on these posts."
+        "pretrained",
+        title="Vectors",
+        description="WordLlama's, or vectors learned from these posts by latent semantic analysis.",
     )
     vector_weight: Annotated[float, Advanced()] = Field(
         0.3,
@@ -82,7 +84,7 @@ class PostSettings(Settings):
 
 POSTS = Detector(
     name="posts",
-    version=2,
+    version=3,
     kind="clustering",
     summary="Groups short social posts by the event that they talk about.",
     settings=PostSettings,

@@ -15,7 +15,6 @@ from storyjudge_engine.learning.arrays import (
     strongest,
     unit_sparse_rows,
     values_at,
-    with_values,
 )
 from storyjudge_engine.learning.neighbours import pair_similarities
 from storyjudge_engine.progress import Progress, paced
@@ -29,7 +28,7 @@ _NEAREST = 10
 
 def best_terms(labels: Ints, features: Features, progress: Progress) -> list[list[str]]:
     """The terms that many of a cluster's posts use, and few others do."""
-    uses = membership(labels) @ with_values(features.terms, np.ones(features.terms.nnz))
+    uses = membership(labels) @ features.terms.sign()
     merit = uses.multiply(scale_columns(uses, 1 / column_sums(uses)).sqrt())
     top = strongest(merit, _CONSIDERED).tocoo()
     order, _ = rank_within(top.row, top.data)

@@ -6,7 +6,7 @@ from math import inf
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.sources.figures import read_figures, source_key
-from storyjudge_engine.detectors.sources.network import Network
+from storyjudge_engine.detectors.sources.network import CategoryGraph
 from storyjudge_engine.detectors.sources.scales import out_of_ten, standings, weekly_articles
 from storyjudge_engine.detectors.sources.sections import Sections, read_sections
 from storyjudge_engine.detectors.sources.settings import SourceSettings
@@ -26,7 +26,7 @@ def detect(articles: Sequence[Article], settings: SourceSettings, context: Conte
         return []
     sections = context.memoize("sections", as_thesis, lambda: read_sections(articles, as_thesis, context.progress))
     notes = _check(sections, len(articles), bool(table))
-    network = Network(sections, settings.min_articles, context.progress)
+    network = CategoryGraph(sections, settings.min_articles, context.progress)
     if not network.largest:
         raise StoryjudgeError(
             f"No source has {settings.min_articles} or more URLs that name one category, "
@@ -66,7 +66,7 @@ def _match(table: Standings, sections: Sections) -> Standings:
     return known
 
 
-def _rank(category: str, network: Network, known: Standings, settings: SourceSettings) -> list[Candidate]:
+def _rank(category: str, network: CategoryGraph, known: Standings, settings: SourceSettings) -> list[Candidate]:
     weights = {
         "Freshness": settings.freshness_weight,
         "Traffic": settings.traffic_weight,
@@ -78,19 +78,12 @@ def _rank(category: str, network: Network, known: Standings, settings: SourceSet
     ranked = []
     for source, items in by_source.items():
         parts = {**({"Freshness": freshness[source]} if source in freshness else {}), **known.get(source, {})}
-        score = sum(weights[name] * value for name, value in parts.items()) / (
-            sum(map(weights.__getitem__, parts)) or 1
-        )
+        total_weight = sum(weights[name] for name in parts) or 1
+        score = sum(weights[name] * value for name, value in parts.items()) / total_weight
         recent = nlargest(_EXAMPLES, items, key=lambda item: -inf if item.time is None else item.time)
         counts = {"Articles a week": weekly[source]} if source in weekly else {}
         figures = {name: round(value, 2) for name, value in {**parts, **counts, "Articles": len(items)}.items()}
-        ranked.append(
-            Candidate(
-                tuple(item.id for item in recent),
-                {"query": category, "source": source},
-                round(score, 3),
-                {"figures": figures, "related": related},
-            )
-        )
+        fields, details = {"query": category, "source": source}, {"figures": figures, "related": related}
+        ranked.append(Candidate(tuple(item.id for item in recent), fields, round(score, 3), details))
     ranked.sort(key=lambda one: (-(one.score or 0), -one.details["figures"]["Articles"], one.fields["source"]))
     return ranked[: settings.top]

@@ -13,7 +13,7 @@ from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, paced
 
 
-class Network:
+class CategoryGraph:
     def __init__(self, sections: Sections, min_articles: int, progress: Progress) -> None:
         uses: Counter[tuple[str, str]] = Counter()
         for (source, categories), items in sections.items.items():

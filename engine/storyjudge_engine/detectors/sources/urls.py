@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from storyjudge_engine.places.spelling import WORD, word_key
+from storyjudge_engine.places.spelling import word_key
+from storyjudge_engine.text.tokens import WORD
 from storyjudge_resources import FOLDER
 
 _PATHS = tomllib.loads((FOLDER / "sources" / "paths.toml").read_text("utf-8"))

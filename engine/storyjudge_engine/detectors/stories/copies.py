@@ -4,9 +4,9 @@ import numpy as np
 
 from storyjudge_engine.detectors.stories.tree import components
 from storyjudge_engine.detectors.stories.word_table import Part, WordTable
-from storyjudge_engine.learning.arrays import Ints, dense_labels, distinct_pairs, tally, with_values
+from storyjudge_engine.learning.arrays import Ints, dense_labels, distinct_pairs, tally
 from storyjudge_engine.learning.neighbours import pair_similarities
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, pinned
 
 _STAGE = "Looking for copies"
 _OWN_BODY_WORDS = 40  # Outlets retitle agency copy, so a body this long is compared without its title.
@@ -36,7 +36,7 @@ def copy_families(word_table: WordTable, progress: Progress) -> Ints:
     columns = (shingles[paired] >> np.uint64(64 - _SHINGLE_BITS)).astype(np.int32)
     counts = tally(rows[paired], columns, (word_table.size, 2**_SHINGLE_BITS))
     sizes = np.diff(counts.indptr)
-    shared = pair_similarities(with_values(counts, np.sign(counts.data)), first, second, lambda *_: progress(_STAGE))
+    shared = pair_similarities(counts.sign(), first, second, pinned(progress, _STAGE))
     alike = shared >= _LEAST_OVERLAP * (sizes[first] + sizes[second] - shared)
     return components(word_table.size, first[alike], second[alike])
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from storyjudge_engine.text.dates import within_calendar
+from storyjudge_engine.text.dates import DAY, within_calendar
 
-_MINUTE, _HOUR, _DAY = 60, 3600, 86400
+_MINUTE, _HOUR = 60, 3600
 # Seconds in a step and steps in a window. The first is that of Piskorski et al.; longer stories get coarser ones.
-_SCALES = ((10 * _MINUTE, 24), (_HOUR, 12), (_DAY, 3), (7 * _DAY, 4))
+_SCALES = ((10 * _MINUTE, 24), (_HOUR, 12), (DAY, 3), (7 * DAY, 4))
 _MOST_STEPS = 500
 _LEAST_BREAKING = 3  # Articles in a window.
 
@@ -30,7 +30,7 @@ def story_coverage(times: Iterable[float | None]) -> StoryCoverage:
     """The series for one story's `Article.time` values. Articles without a date are left out."""
     dated = [within_calendar(time) for time in times if time is not None]
     if not dated:
-        return StoryCoverage(_DAY, _DAY, [], [], [], [], [])
+        return StoryCoverage(DAY, DAY, [], [], [], [], [])
     step, width = _scale(dated)
     first = int(min(dated) // step)
     new = [0] * (int(max(dated) // step) - first + 1)
@@ -45,7 +45,7 @@ def story_coverage(times: Iterable[float | None]) -> StoryCoverage:
 def _scale(times: list[float]) -> tuple[int, int]:
     span = max(times) - min(times)
     # Dates without a time of day fall on midnight, where finer steps would show surges that never were.
-    finest = _DAY if 2 * sum(time % _DAY == 0 for time in times) >= len(times) else 0
+    finest = DAY if 2 * sum(time % DAY == 0 for time in times) >= len(times) else 0
     for step, width in _SCALES:
         if step >= finest and span <= step * _MOST_STEPS:
             return step, width

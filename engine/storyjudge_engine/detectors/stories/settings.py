@@ -103,7 +103,7 @@ class StorySettings(Settings):
 
 STORIES = Detector(
     name="stories",
-    version=1,
+    version=2,
     kind="clustering",
     summary="Groups the articles that report the same event.",
     settings=StorySettings,

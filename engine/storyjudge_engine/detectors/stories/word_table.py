@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storyjudge_engine.learning.arrays import Ints
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.terms import factorize, number_terms
 from storyjudge_engine.text.titles import bare_titles
@@ -63,9 +63,7 @@ def source_numbers(articles: Sequence[Article]) -> tuple[Ints, list[str]]:
 def _parts(articles: Sequence[Article], progress: Progress) -> Iterator[list[str]]:
     with_text = sum(len(article.text) > _FEWEST_BODY_WORDS * _CHARACTERS_PER_WORD for article in articles)
     limit = min(_MOST_BODY_WORDS, max(_FEWEST_BODY_WORDS, _BODY_WORDS_IN_ALL // max(with_text, 1)))
-    for done, (article, bare_title) in enumerate(zip(articles, bare_titles(articles), strict=True)):
-        if done % 200 == 0:
-            progress("Reading articles", done, len(articles))
+    for article, bare_title in zip(paced(articles, "Reading articles", progress), bare_titles(articles), strict=True):
         title, body = _first_words(bare_title, _TITLE_WORDS), _first_words(article.text, limit)
         if not title:
             title, body = body[:_STAND_IN_TITLE_WORDS], body[_STAND_IN_TITLE_WORDS:]

@@ -9,7 +9,8 @@ from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.count_options import implied_victim
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote
 from storyjudge_engine.detectors.events.fusion.figures import Figure, each_articles_own
-from storyjudge_engine.detectors.events.fusion.scorer import Features, Scorer
+from storyjudge_engine.detectors.events.fusion.scorer import Features, option_chances
+from storyjudge_engine.learning.network import Network
 
 COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced", "released")
 _CLOSE = 0.2  # Figures within this share of each other report the same toll.
@@ -39,12 +40,12 @@ def largest_group(reports: Sequence[Report], found: Sequence[Figure]) -> Finding
 
 
 def likeliest(
-    reports: Sequence[Report], slot: str, found: Sequence[Figure], options: Mapping[int, Features], scorer: Scorer
+    reports: Sequence[Report], slot: str, found: Sequence[Figure], options: Mapping[int, Features], scorer: Network
 ) -> Finding[int] | None:
     """The learned choice. It is None, and not 0, unless an article says that there were none."""
     if len(options) == 1 and not found:
         return None
-    chances = dict(zip(options, scorer.chances(list(options.values())), strict=True))
+    chances = dict(zip(options, option_chances(scorer, list(options.values())), strict=True))
     stated = [figure for figure in found if figure.value and figure.way == "stated"]
     # Several victims, plainly given in a title or first sentence, are never passed over.
     is_plain = any(figure.value > _PLAIN and figure.weight >= 1 for figure in stated)

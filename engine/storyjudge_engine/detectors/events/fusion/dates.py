@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from storyjudge_engine.detectors.events.extraction import publication_day
 from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote, prominence
-from storyjudge_engine.detectors.events.fusion.scorer import Features, Scorer
+from storyjudge_engine.detectors.events.fusion.scorer import Features, option_chances
+from storyjudge_engine.learning.network import Network
 
 _MARKS = {"said": 0.3, "daypart": 2.0, "event": 2.0, "arrest": 0.5, "past": 0.5}
 
@@ -28,10 +29,10 @@ def most_named_day(reports: Sequence[Report]) -> Finding[str] | None:
     return Finding(best, support[best] / (sum(support.values()) + 0.5), quotes_for(best, reports))
 
 
-def likeliest_day(reports: Sequence[Report], options: Mapping[str, Features], scorer: Scorer) -> Finding[str] | None:
+def likeliest_day(reports: Sequence[Report], options: Mapping[str, Features], scorer: Network) -> Finding[str] | None:
     if not options:
         return None
-    chance, day = max(zip(scorer.chances(list(options.values())), options, strict=True))
+    chance, day = max(zip(option_chances(scorer, list(options.values())), options, strict=True))
     return Finding(day, chance, quotes_for(day, reports))
 
 

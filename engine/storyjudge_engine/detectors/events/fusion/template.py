@@ -28,9 +28,8 @@ def counts_and_date(reports: Sequence[Report], scorers: Scorers | None) -> tuple
         killed = dead.value if (dead := findings.get("killed")) else 0
         found = figures(reports, slot, killed)
         if scorers:
-            count = likeliest(
-                reports, slot, found, count_options(reports, slot, found, killed, story), scorers["count"]
-            )
+            options = count_options(reports, slot, found, killed, story)
+            count = likeliest(reports, slot, found, options, scorers["count"])
         else:
             count = largest_group(reports, found)
         findings[slot] = count

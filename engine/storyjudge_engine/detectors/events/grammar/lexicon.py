@@ -7,15 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 
+from storyjudge_engine.text.tokens import TOKEN
+
 Classes = frozenset[str]
 NO_CLASSES: Classes = frozenset()
 
-_MARKS = "\u0300-\u036f\u0610-\u061a\u064b-\u065f\u0670\u00ad"
-_WORD = rf"[^\W\d_]+(?:[{_MARKS}]+[^\W\d_]*)*"
-# A hyphen inside a word is passed over, so "gun-shot" and "gun shot" are the same two tokens.
-TOKEN = re.compile(
-    rf"{_WORD}|\d{{4}}-\d\d-\d\d|\d{{1,3}}(?:[\u00a0\u202f]\d{{3}})+|\d+(?:[.,:/]\d+)*|(?<!\w)-+|-+(?!\w)|--+|[^\w\s-]"
-)
 _OPTIONAL_MARKS = re.compile("[\u0610-\u061a\u0640\u064b-\u065f\u0670\u00ad]")
 _ENTRY_TOKEN = re.compile(rf"(?:{TOKEN.pattern})\*?")
 _CHOICE = re.compile(r"\(([^()]*)\)")

@@ -1,16 +1,15 @@
 """Cuts text into sentences of tokens, and gives the tokens their classes."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from storyjudge_engine.detectors.events.grammar.lexicon import NO_CLASSES, TOKEN, Classes
+from storyjudge_engine.detectors.events.grammar.lexicon import NO_CLASSES, Classes
 from storyjudge_engine.detectors.events.grammar.numbers import digits_value, join_numbers, spelled_value
 from storyjudge_engine.detectors.events.grammar.pack import Pack
 from storyjudge_engine.detectors.events.grammar.units import Unit
+from storyjudge_engine.text.tokens import TOKEN, sentence_spans
 
-_BREAK = re.compile(r"(\w*)[.!?؟]+[\"”’»')]*(?:\s+|(?=[A-Z][a-z]))|\n\s*")
 _LONGEST = 700  # Code points. Matching slows with the square of a sentence's length.
 _PUNCTUATION = {
     **dict.fromkeys(",،", "comma"),
@@ -29,22 +28,15 @@ class Sentence(NamedTuple):
 
 
 def sentences(text: str, pack: Pack) -> Iterator[Sentence]:
-    start = 0
-    for stop in _BREAK.finditer(text):
-        following, word = text[stop.end() : stop.end() + 1], stop[1] or ""
-        abbreviated = (len(word) == 1 and word.isalpha()) or pack.spelling.normal(word) in pack.abbreviations
-        if not following.islower() and ("\n" in stop[0] or not abbreviated):
-            yield from _pieces(text, start, stop.end(), pack)
-            start = stop.end()
-    yield from _pieces(text, start, len(text), pack)
-
-
-def _pieces(text: str, start: int, end: int, pack: Pack) -> Iterator[Sentence]:
-    while start < end:
-        cut = end if end - start <= _LONGEST else max(text.rfind(" ", start, start + _LONGEST), start + _LONGEST // 2)
-        if (sentence := tokenize(text, pack, start, cut)).words:
-            yield sentence
-        start = cut
+    """A very long one is cut into pieces."""
+    for start, end in sentence_spans(text, pack.abbreviations, pack.spelling.normal):
+        while start < end:
+            cut = end
+            if end - start > _LONGEST:
+                cut = max(text.rfind(" ", start, start + _LONGEST), start + _LONGEST // 2)
+            if (sentence := tokenize(text, pack, start, cut)).words:
+                yield sentence
+            start = cut
 
 
 def tokenize(text: str, pack: Pack, start: int, end: int) -> Sentence:

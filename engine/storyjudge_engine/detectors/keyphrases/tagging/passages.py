@@ -1,12 +1,10 @@
 """A title or a text as words, each with a part of speech and a kind of name."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
-from functools import cache
 
-from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
-from storyjudge_engine.text.words import MARKS
+from storyjudge_engine.text.tokens import compound_pattern, sentence_spans
 
 # One letter a word, so that a regular expression can find phrases. Noun, proper noun, adjective, participle, number,
 # conjunction, possessive, determiner, preposition, verb, other and punctuation.
@@ -15,13 +13,8 @@ TAGS = "NPJGDCSTIVO."
 KINDS = "plongt-"
 NAME_KINDS = "plon"
 
-_LETTER = rf"[\w{MARKS}]"
-_TOKEN = (
-    r"https?://\S+|(?:[^\W\d_]\.){{2,}}|(?:{abbreviations}|[A-Z])\.(?!\w)|\b(?i:[cdjlmnst]|qu|un|\w{{1,3}}ll)['’](?=[a-zà-ÿ]{{3}})"
-    r"|(?<=\w)['’][sS]\b|[#@]?{letter}+(?:(?:[-&]|['’](?![sS]\b)|(?<=\d)[.,](?=\d)){letter}+)*|\n\s*|``|''|\S"
-)
-_STOPS = frozenset(".!?…。؟।")
-_CLOSERS = frozenset(('"', "”", "’", "'", "''", ")", "»"))
+# The tagger needs these apart from their words: the 's of "Lee's", and the l' of "l'été".
+_CLITIC = re.compile(r"(^(?i:[cdjlmnst]|qu|un|\w{1,3}ll)['’](?=[a-zà-ÿ]{3})|(?<=\w)['’][sS]?$)")
 
 
 @dataclass
@@ -58,27 +51,16 @@ class Passage:
 
 
 def split(field: str, text: str, lang: str) -> Passage:
-    """The words and sentences, as yet without tags. A line break is a word, so that no phrase crosses it."""
-    tokens = _tokenizer().finditer(text, len(text) - len(text.lstrip()))
-    found = [match for match in tokens if not _only_wraps(match, text)]
-    words = [match[0] if match[0][0] != "\n" else "\n" for match in found]
-    starts = [match.start() for match in found]
-    openings, ended = [], True
-    for at, word in enumerate(words):
-        if word == "\n" or word in _STOPS:
-            ended = True
-        elif ended and not (word in _CLOSERS and at and not text[starts[at] - 1].isspace()):
-            if not (at and word[0].islower() and words[at - 1] in _CLOSERS):
-                openings.append(at)
-            ended = False
-    return Passage(field, text, lang, words, starts, [0, *openings[1:]])
-
-
-@cache
-def _tokenizer() -> re.Pattern[str]:
-    return re.compile(_TOKEN.format(abbreviations=vocabulary().abbreviations, letter=_LETTER))
-
-
-def _only_wraps(match: re.Match[str], text: str) -> bool:
-    """A line break in the middle of a sentence."""
-    return match[0] == "\n" and text[match.end() : match.end() + 1].islower()
+    """The words and sentences, as yet without tags."""
+    words, starts = [], []
+    for match in compound_pattern(text).finditer(text, len(text) - len(text.lstrip())):
+        compound, start = match[0], match.start()
+        if compound == "\n" and text[start + 1 : start + 2].islower():
+            continue  # The line only wraps.
+        has_apostrophe = "'" in compound or "’" in compound
+        for word in filter(None, _CLITIC.split(compound)) if has_apostrophe else (compound,):
+            words.append("\n" if word[0] == "\n" else word)
+            starts.append(start)
+            start += len(word)
+    openings = {bisect_left(starts, start) for start, _ in sentence_spans(text)}
+    return Passage(field, text, lang, words, starts, sorted((openings - {len(words)}) | {0}))

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from storyjudge_engine.detectors.keyphrases.tagging.passages import Passage
 from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
+from storyjudge_engine.text.tokens import hashtag_words
 from storyjudge_engine.text.words import lower
 
 Key = tuple[str, ...]
 
 _PLURAL = re.compile(r"(?<=\w\w[^siu])s$|(?<=ss|ch|sh|do)es$")
-_HASHTAG_PARTS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=\D)(?=\d)|(?<=\d)(?=[A-Z])|_")
 
 
 class Use(NamedTuple):
@@ -23,7 +23,7 @@ class Use(NamedTuple):
     @property
     def words(self) -> list[str]:
         words = self.passage.words[self.first : self.stop]
-        return _HASHTAG_PARTS.sub(" ", words[0][1:]).split() if self.is_hashtag else words
+        return hashtag_words(words[0][1:]) if self.is_hashtag else words
 
     @property
     def is_hashtag(self) -> bool:

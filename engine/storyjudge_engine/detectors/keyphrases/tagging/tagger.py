@@ -9,17 +9,16 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from storyjudge_engine.detectors.keyphrases.tagging.passages import KINDS, TAGS, Passage
-from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import INFOBOX_FOLDER
-from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, unit_rows
-from storyjudge_engine.learning.network import Network, relu
+from storyjudge_engine.learning.arrays import Floats, Ints, unit_rows
+from storyjudge_engine.learning.network import Network
+from storyjudge_engine.learning.weights import load_weights, weights_file
 from storyjudge_engine.text.embeddings import token_sums
 from storyjudge_engine.text.terms import number_terms
 
-TAGGER_FILE = INFOBOX_FOLDER / "tagger.npz"
 REACH = 3  # Words seen on each side.
+TRAITS = 5  # Of each word.
 
 _PADDING = ["\n"] * REACH
 _REPEATS = re.compile(r"(.)\1\1+")
@@ -36,12 +35,9 @@ def traits(word: str) -> list[str]:
     return [f"={low}", f"1{low[-1:]}", f"2{low[-2:]}", f"3{low[-3:]}", "^" + _REPEATS.sub(r"\1\1", shape)]
 
 
-def trait_matrix(words: Sequence[str], known: Mapping[str, int]) -> Sparse:
-    columns, ends = [], [0]
-    for word in words:
-        columns += [known[trait] for trait in traits(word) if trait in known]
-        ends.append(len(columns))
-    return sparse.csr_matrix((np.ones(len(columns), np.float32), columns, ends), (len(words), len(known)))
+def trait_numbers(words: Sequence[str], known: Mapping[str, int]) -> Ints:
+    """A row for each word. 0 stands for every trait that was too rare to learn."""
+    return np.array([[known.get(trait, 0) for trait in traits(word)] for word in words], np.int32)
 
 
 def embeddings(words: Sequence[str]) -> Floats:
@@ -63,19 +59,20 @@ def windows(vectors: Floats) -> Floats:
 
 class Tagger(NamedTuple):
     known: Mapping[str, int]
-    of_traits: Floats
-    of_meanings: Floats
+    of_traits: Floats  # A vector for each known trait.
+    projection: Network  # From a word's embedding to a vector like those.
     network: Network
 
     def tag(self, passages: Sequence[Passage]) -> None:
         if not any(passage.words for passage in passages):
             return
         numbers, distinct = in_a_row([passage.words for passage in passages])
-        vectors = trait_matrix(distinct, self.known) @ self.of_traits + embeddings(distinct) @ self.of_meanings
+        vectors = self.of_traits[trait_numbers(distinct, self.known)].sum(axis=1, dtype=np.float32)
+        vectors += self.projection.forward(embeddings(distinct))
         tags = kinds = ""
         for start in range(0, len(numbers) - 2 * REACH, _BLOCK):
             seen = windows(vectors[numbers[start : start + _BLOCK + 2 * REACH]])
-            scores = self.network.scores(seen, relu)
+            scores = self.network.forward(seen)
             tags += _best(TAGS, scores[:, : len(TAGS)])
             kinds += _best(KINDS, scores[:, len(TAGS) :])
         start = 0
@@ -91,7 +88,5 @@ def _best(letters: str, scores: Floats) -> str:
 
 @cache
 def shipped_tagger() -> Tagger:
-    with np.load(TAGGER_FILE) as saved:
-        known = {trait: number for number, trait in enumerate(saved["known"].tobytes().decode().split("\n"))}
-        arrays = {name: saved[name].astype(np.float32) for name in saved if name != "known"}
-    return Tagger(known, arrays["of_traits"], arrays["of_meanings"], Network.of(arrays))
+    known, of_traits, projection, network = load_weights(weights_file("tagger"))
+    return Tagger(known, of_traits.astype(np.float32), Network(**projection), Network(**network))

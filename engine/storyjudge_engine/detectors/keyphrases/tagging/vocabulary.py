@@ -12,7 +12,6 @@ INFOBOX_FOLDER = FOLDER / "infoboxes"
 class Vocabulary(NamedTuple):
     """See words.toml for what each list is."""
 
-    abbreviations: str  # As alternatives of a regular expression.
     news_words: frozenset[str]
     page_parts: frozenset[str]
     outlets: frozenset[str]
@@ -54,7 +53,6 @@ class Vocabulary(NamedTuple):
 def vocabulary() -> Vocabulary:
     lists = tomllib.loads((INFOBOX_FOLDER / "words.toml").read_text(encoding="utf-8"))
     others: dict[str, Any] = {
-        "abbreviations": "|".join(lists.pop("abbreviations").split()),
         "person_endings": tuple(lists.pop("person_endings").split()),
         **{name: lists.pop(name) for name in ("clipped_titles", "other_names", "nicknames")},
     }

@@ -11,7 +11,7 @@ from storyjudge_engine.detectors.stories.learned.rule import MergeRule
 from storyjudge_engine.detectors.stories.tree import MergeTree, TreeBuilder, best_pairs
 from storyjudge_engine.learning.arrays import Bools, Floats, Ints, distinct_pairs, rank_within, scale_rows, with_values
 from storyjudge_engine.learning.neighbours import nearest_within
-from storyjudge_engine.progress import Progress, silent
+from storyjudge_engine.progress import Progress, pinned, silent
 from storyjudge_engine.text.terms import document_frequencies
 from storyjudge_engine.text.windows import Windows
 
@@ -48,10 +48,7 @@ def grow_tree(
     size = len(profiles.days)
     merger = _Merger(profiles, rule, np.arange(size) if given is None else given, closed, watch)
     for done, level in enumerate(_LEVELS):
-
-        def report(*_: object, done: int = done) -> None:
-            progress("Grouping articles", done, len(_LEVELS))
-
+        report = pinned(progress, "Grouping articles", done, len(_LEVELS))
         for _ in range(_MOST_ROUNDS_PER_LEVEL):
             if merger.merge(level, report) <= _SETTLED * len(merger.groups.sizes):
                 break

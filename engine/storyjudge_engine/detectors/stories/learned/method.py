@@ -15,9 +15,10 @@ from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.learning.arrays import Ints
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.text.dates import DAY
 from storyjudge_engine.text.windows import near_in_time, publication_days
 
-_REPEAT_SECONDS = 2 * 86400  # A standing headline such as "Market report" is a new story when it comes round again.
+_REPEAT_SECONDS = 2 * DAY  # A standing headline such as "Market report" is a new story when it comes round again.
 
 
 def learned_tree(

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit
 
 from storyjudge_engine.detectors.stories.learned.examples import (
     Examples,
@@ -18,12 +17,12 @@ from storyjudge_engine.detectors.stories.learned.profiles import Profiles
 from storyjudge_engine.detectors.stories.learned.rule import MergeRule
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.learning.arrays import Ints
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.learning.logistic import fit_logistic
+from storyjudge_engine.progress import Progress, pinned
 
 _STAGE = "Learning from the gold"
 _PASSES = 2  # The refitted rule builds other groups, and has to learn from those too.
 _MOST_EXAMPLES = 20_000
-_NEWTON_STEPS = 12
 # How far a gold is expected to move the weight of one kind of evidence, and the bias. A small gold moves them less.
 _WEIGHT_SPREAD, _BIAS_SPREAD = 0.1, 0.5
 _WEIGHT_PER_STORY = 1.5  # The decisions within one story say much the same, however many there are.
@@ -38,10 +37,7 @@ def refit(rule: MergeRule, profiles: Profiles, gold: Ints, progress: Progress) -
     seen: list[Examples] = []
     refitted = rule
     for done in range(_PASSES):
-
-        def report(*_: object, done: int = done) -> None:
-            progress(_STAGE, done, _PASSES)
-
+        report = pinned(progress, _STAGE, done, _PASSES)
         examples = collect_examples(profiles, refitted, answers, report)
         if examples is None:
             break
@@ -63,7 +59,7 @@ def _has_whole_stories(rule: MergeRule, profiles: Profiles, gold: Ints, progress
     known = gold >= 0
     if known.all():
         return True
-    cores = grow_tree(profiles, rule, progress=lambda *_: progress(_STAGE)).cut(NARROWEST)
+    cores = grow_tree(profiles, rule, progress=pinned(progress, _STAGE)).cut(NARROWEST)
     gold_cores = cores[known]
     companions = np.bincount(cores)[gold_cores] - 1
     in_gold = np.bincount(cores, known)[gold_cores] - 1
@@ -71,18 +67,14 @@ def _has_whole_stories(rule: MergeRule, profiles: Profiles, gold: Ints, progress
 
 
 def _corrected(rule: MergeRule, examples: Examples, total_weight: float) -> MergeRule:
-    """Ridge logistic regression on top of the rule's own log odds, an offset that scikit-learn cannot take."""
+    """Ridge logistic regression on top of the rule's own log odds."""
     table = rule.standardised(examples.evidence)
     offsets, weights = rule.log_odds(table), examples.weights * total_weight / examples.weights.sum()
     centre = np.average(table, axis=0, weights=weights)
     design = np.column_stack([table - centre, np.ones(len(table))])
-    stiffness = np.append(np.full(table.shape[1], _WEIGHT_SPREAD), _BIAS_SPREAD) ** -2.0
-    change = np.zeros(len(stiffness))
-    for _ in range(_NEWTON_STEPS):
-        chances = expit(offsets + design @ change)
-        slope = design.T @ (weights * (chances - examples.answers)) + stiffness * change
-        # Newton's method overshoots where the rule is confidently wrong, unless the curvature has a floor.
-        curvature = (design.T * (weights * np.maximum(chances * (1 - chances), 0.1))) @ design + np.diag(stiffness)
-        change -= np.linalg.solve(curvature, slope)
-    line = (rule.line + change[:-1]).astype(np.float32)
-    return replace(rule, line=line, bias=float(rule.bias + change[-1] - centre @ change[:-1]))
+    spreads = np.append(np.full(table.shape[1], _WEIGHT_SPREAD), _BIAS_SPREAD)
+    change = fit_logistic(
+        design, examples.answers, np.zeros_like(spreads), spreads, offsets=offsets, sample_weights=weights
+    )
+    coefficients = (rule.coefficients + change[:-1]).astype(np.float32)
+    return replace(rule, coefficients=coefficients, intercept=float(rule.intercept + change[-1] - centre @ change[:-1]))

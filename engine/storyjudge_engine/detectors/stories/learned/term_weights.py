@@ -3,7 +3,7 @@
 import numpy as np
 
 from storyjudge_engine.detectors.stories.word_table import WordTable
-from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, column_sums, membership, with_values
+from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, column_sums, membership
 from storyjudge_engine.text.terms import document_frequencies, inverse_frequencies
 
 _NEAR_DAYS = 2
@@ -25,9 +25,8 @@ def idf_by_language(counts: Sparse, languages: Ints) -> Floats:
 
 def name_shares(word_table: WordTable) -> Floats:
     """How often each word is not in lower case where it could have been."""
-    capital = np.array([not spelling[0].islower() for spelling in word_table.spellings], bool)[
-        word_table.spelling_numbers
-    ]
+    has_capital = np.array([not spelling[0].islower() for spelling in word_table.spellings], bool)
+    capital = has_capital[word_table.spelling_numbers]
     pieces = np.cumsum(word_table.positions == 0) - 1
     lower_shares = group_means(pieces, (~capital).astype(np.float32), 0)
     telling = (word_table.positions > 0) & (lower_shares[pieces] > _RUNNING_TEXT)
@@ -46,7 +45,7 @@ def burstiness(counts: Sparse, days: Floats) -> Floats:
         return np.asarray((near + 2 * usual) / (users * (users - 1) + 2))
 
     everyone = membership(np.zeros(len(days), int)).T.tocsr()
-    return near_share(with_values(counts, np.sign(counts.data)), near_share(everyone, 0.5)[0])
+    return near_share(counts.sign(), near_share(everyone, 0.5)[0])
 
 
 def group_means(groups: Ints, values: Floats, count: int) -> Floats:

@@ -5,9 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from storyjudge_engine.detectors.stories.tree import MergeTree, TreeBuilder, best_pairs
-from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, distinct_pairs, membership, rank_within, row_sums
+from storyjudge_engine.learning.arrays import (
+    Floats,
+    Ints,
+    Sparse,
+    distinct_pairs,
+    membership,
+    pair_keys,
+    rank_within,
+    row_sums,
+)
 from storyjudge_engine.learning.neighbours import Neighbours
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, paced
 
 _STAGE = "Grouping articles"
 
@@ -35,16 +44,13 @@ def single_pass(graph: Graph, least: float, sources: Ints | None, progress: Prog
     outlets = (np.arange(graph.size) if sources is None else sources).tolist()
     reported = set(enumerate(outlets))
     made, pairs = [], []
-    for done, (earlier, later) in enumerate(
-        zip(graph.first[links].tolist(), graph.second[links].tolist(), strict=True)
-    ):
-        if done % 10_000 == 0:
-            progress(_STAGE, done, len(links))
+    ends = zip(graph.first[links].tolist(), graph.second[links].tolist(), strict=True)
+    for link, (earlier, later) in zip(paced(links, _STAGE, progress, every=10_000), ends, strict=True):
         story = stories[earlier]
         if stories[later] == later and (story, outlets[later]) not in reported:
             stories[later] = story
             reported.add((story, outlets[later]))
-            made.append(links[done])
+            made.append(link)
             pairs.append(sizes[story])
             sizes[story] += 1
     return MergeTree(
@@ -75,11 +81,10 @@ def agglomerate(graph: Graph, least: float, complete: bool, sources: Ints | None
         targets = builder.merge(first[merges], second[merges], strengths[merges])
         outlets = None if outlets is None else membership(targets) @ outlets
         kept = alive[first] & alive[second] & (targets[first] != targets[second])
-        ends = targets[first[kept]].astype(np.int64), targets[second[kept]].astype(np.int64)
-        keys = np.minimum(*ends) * graph.size + np.maximum(*ends)
+        keys = pair_keys(targets[first[kept]], targets[second[kept]])
         order = np.argsort(keys, kind="stable")
         starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-        first, second = np.divmod(keys[order[starts]], graph.size)
+        first, second = np.divmod(keys[order[starts]], 2**32)
         values = (np.minimum if complete else np.add).reduceat(values[kept][order], starts)
         links = np.add.reduceat(links[kept][order], starts)
     return builder.tree()

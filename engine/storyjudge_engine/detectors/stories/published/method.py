@@ -12,7 +12,7 @@ from storyjudge_engine.detectors.stories.settings import StorySettings
 from storyjudge_engine.detectors.stories.tree import MergeTree
 from storyjudge_engine.detectors.stories.word_table import WordTable, source_numbers
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.learning.arrays import Ints, unit_sparse_rows
+from storyjudge_engine.learning.arrays import Ints, members, unit_sparse_rows
 from storyjudge_engine.learning.neighbours import nearest_within
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
@@ -66,7 +66,7 @@ def _graph(articles: Sequence[Article], word_table: WordTable, settings: StorySe
     windows: Iterable[tuple[Ints, Ints]]
     if settings.one_day:
         dates, _ = factorize((article.published or "")[:10] for article in articles)
-        days = np.split(np.argsort(dates, kind="stable"), np.cumsum(np.bincount(dates))[:-1])
+        days = members(dates)
         windows = zip(days, days, strict=True)
     else:
         times = publication_days(articles)

@@ -15,11 +15,12 @@ from storyjudge_engine.learning.arrays import (
     Sparse,
     dense_labels,
     membership,
+    rows_of_cells,
     tally,
     unit_sparse_rows,
 )
 from storyjudge_engine.learning.neighbours import nearest
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, pinned
 from storyjudge_engine.records import Article
 
 _STAGE = "Sliding the window"
@@ -41,11 +42,8 @@ def slide(
     times = np.array([article.time for article in articles], float)
     links: dict[tuple[int, int], float] = {}
     for start, end in _windows(times, 3600 * settings.window_hours, 60 * settings.step_minutes):
-
-        def report(*_: object, done: int = end) -> None:
-            progress(_STAGE, done, len(articles))
-
-        report()
+        report = pinned(progress, _STAGE, end, len(articles))
+        report(_STAGE)
         vectors = _selected(counts[start:end])
         labels = _cluster(vectors, settings.threshold, report)
         valid = (_distinct(labels, sources[start:end]) > 1) & (_distinct(labels, families[start:end]) > 1)
@@ -92,7 +90,7 @@ def _selected(counts: Sparse) -> Sparse:
     chosen = (entropy <= _MOST_ENTROPY) & (np.bincount(columns, counts.data > 1) > 1)
     if np.count_nonzero(chosen) < _FEWEST_TERMS:
         chosen = (entropy <= _MOST_ENTROPY) & (np.bincount(columns) > 1)
-    rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+    rows = rows_of_cells(counts.indptr)
     return unit_sparse_rows(tally(rows, columns, (counts.shape[0], len(chosen)), counts.data * chosen[columns]))
 
 

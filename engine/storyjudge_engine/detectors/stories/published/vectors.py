@@ -47,7 +47,7 @@ def similarities(vectors: Sparse, first: Ints, second: Ints, distance: Distance,
     if distance in ("manhattan", "jensen-shannon"):
         vectors = scale_rows(vectors, 1 / np.maximum(row_sums(vectors), 1e-12))
     # Each of the rest is a sum over the terms that the two share.
-    present, cells = with_values(vectors, np.sign(vectors.data)), np.diff(vectors.indptr)
+    present, cells = vectors.sign(), np.diff(vectors.indptr)
     shared = np.zeros(len(first), np.float32)
     for part in batches(cells[first] + cells[second], _CELLS_PER_CALL):
         progress("Comparing articles", int(part[0]) if len(part) else 0, len(first))
@@ -69,7 +69,7 @@ def _weighted(counts: Sparse, weighting: Weighting) -> Sparse:
     if weighting == "count":
         return counts
     if weighting == "binary":
-        return with_values(counts, np.sign(counts.data))
+        return counts.sign()
     total = max(float(counts.sum()), 1)
     observed = counts.data / total
     expected = np.repeat(row_sums(counts), np.diff(counts.indptr)) * column_sums(counts)[counts.indices] / total**2
