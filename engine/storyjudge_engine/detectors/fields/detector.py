@@ -40,7 +40,9 @@ def detect(articles: Sequence[Article], settings: FieldsSettings, context: Conte
     examples = context.named.get("learn_from", ())
     texts = {example.article_ids[0]: example.details["text"] for example in examples}
     if len(texts) < _LEAST_EXAMPLES:
-        raise StoryjudgeError(f"fields needs a gold with at least {_LEAST_EXAMPLES} of the project's articles to learn from.")
+        raise StoryjudgeError(
+            f"fields needs a gold with at least {_LEAST_EXAMPLES} of the project's articles to learn from."
+        )
     learnt = len(texts)
     texts |= {article.id: f"{article.title}\n{article.text}" for article in articles}
     row_of = {article: row for row, article in enumerate(texts)}
@@ -56,7 +58,11 @@ def detect(articles: Sequence[Article], settings: FieldsSettings, context: Conte
         if len(set(folds[rows])) > 1:
             proposals[name] = _propose(features, folds, rows, values)
             accuracy[name] = _accuracy([proposals[name][row].value for row in rows], values)
-    context.findings |= {"accuracy": accuracy, "is_cross_validated": True, "notes": [_summary(accuracy, settings.folds)]}
+    context.findings |= {
+        "accuracy": accuracy,
+        "is_cross_validated": True,
+        "notes": [_summary(accuracy, settings.folds)],
+    }
     presence = proposals.pop(_PRESENCE, None)
     found = []
     for article in articles:
