@@ -2,12 +2,12 @@
 
 from typing import Annotated, Literal
 
-from typer import Option
+from typer import Argument, Option
 
 from storyjudge_cli import options as o
 from storyjudge_cli.console import TerminalProgress, opened, say, show_table
 
-articles = o.group("List and export articles.")
+articles = o.group("List and export articles, and save searches.")
 
 
 def import_articles(
@@ -20,6 +20,7 @@ def import_articles(
     column: Annotated[
         list[str] | None, Option(metavar="FIELD=NAME", help="Such as title=Heading; id= ignores ids.")
     ] = None,
+    no_header: Annotated[bool, Option("--no-header", help="Columns go by number: --column title=2.")] = False,
     skip_bad: Annotated[bool, Option("--skip-bad", help="Add the good rows even if some are bad.")] = False,
 ) -> None:
     """Add articles from files, folders and zip archives."""
@@ -31,6 +32,7 @@ def import_articles(
                 encoding=encoding,
                 date_order=date_order,
                 columns=columns,
+                header=not no_header,
                 skip_bad=skip_bad,
                 progress=TerminalProgress(),
             )
@@ -45,6 +47,7 @@ def list_articles(
     until: o.Until = "",
     source: o.Source = "",
     lang: o.Lang = "",
+    saved: o.Saved = "",
     limit: Annotated[int, Option(min=1, help="The most to show.")] = 50,
     as_json: o.AsJson = False,
 ) -> None:
@@ -53,6 +56,7 @@ def list_articles(
 
     with opened(project) as p:
         selection = o.selection(search, since, until, source, lang)
+        selection = p.articles.searches.get(saved, selection) if saved else selection
         found = p.articles.select(selection, limit=limit)
         show_table(articles_table(found), as_json)
         say(f"{len(found):,} of {p.articles.count(selection):,} shown.")
@@ -67,7 +71,41 @@ def export_articles(
     until: o.Until = "",
     source: o.Source = "",
     lang: o.Lang = "",
+    saved: o.Saved = "",
 ) -> None:
     """Write articles to a file."""
     with opened(project) as p:
-        say(f"Wrote {p.articles.export(file, o.selection(search, since, until, source, lang)):,} rows to {file}.")
+        selection = o.selection(search, since, until, source, lang)
+        selection = p.articles.searches.get(saved, selection) if saved else selection
+        say(f"Wrote {p.articles.export(file, selection):,} rows to {file}.")
+
+
+@articles.command("save-search")
+def save_search(
+    project: o.ProjectFile,
+    name: Annotated[str, Argument(metavar="NAME")],
+    search: o.Search = "",
+    since: o.Since = "",
+    until: o.Until = "",
+    source: o.Source = "",
+    lang: o.Lang = "",
+) -> None:
+    """Keep a selection under a name, for --saved."""
+    with opened(project) as p:
+        selection = o.selection(search, since, until, source, lang)
+        p.articles.searches.save(name, selection)
+        say(f"Saved. It now finds {p.articles.count(selection):,} of {p.articles.count():,}.")
+
+
+@articles.command("searches")
+def list_searches(project: o.ProjectFile, as_json: o.AsJson = False) -> None:
+    """List the saved searches."""
+    with opened(project) as p:
+        show_table(p.articles.searches.table(), as_json)
+
+
+@articles.command("remove-search")
+def remove_search(project: o.ProjectFile, name: Annotated[str, Argument(metavar="NAME")]) -> None:
+    """Forget a saved search. Its articles stay."""
+    with opened(project) as p:
+        p.articles.searches.remove(name)

@@ -40,7 +40,8 @@ Saves = Annotated[
     Option("--save", metavar="[KEY=]FILE", help="Save a table (.csv, .md, .tex) or a chart (.png, .svg, .pdf)."),
 ]
 
-Search = Annotated[str, Option(help="Only articles with these words.")]
+Search = Annotated[str, Option(help="Only articles with these words. OR, NOT and brackets work.")]
+Saved = Annotated[str, Option(metavar="NAME", help="Start from this saved search.")]
 Since = Annotated[str, Option(help="Only articles from this day on, like 2024-03-31.")]
 Until = Annotated[str, Option(help="Only articles up to this day.")]
 Source = Annotated[str, Option(help="Only articles from this source.")]

@@ -21,11 +21,13 @@ def detect(
     until: o.Until = "",
     source: o.Source = "",
     lang: o.Lang = "",
+    saved: o.Saved = "",
     scheduler: o.Scheduler = None,
 ) -> None:
     """Run a detector, and keep what it finds as a run."""
     with opened(project) as p:
         selection = o.selection(search, since, until, source, lang)
+        selection = p.articles.searches.get(saved, selection) if saved else selection
         say(
             p.detect(
                 detector,

@@ -15,7 +15,7 @@ backups = o.group("List, make and restore backups.")
 def add_feeds(project: o.ProjectFile, sources: Annotated[list[str], Argument(metavar="URL_OR_OPML...")]) -> None:
     """Follow feeds. Nothing is fetched until you poll."""
     with opened(project, create=True) as p:
-        say(f"Added {p.feeds.add(*sources):,}; the project now follows {len(p.feeds.all()):,}.")
+        say(f"Added {p.feeds.add(*sources, skipped=say):,}; the project now follows {len(p.feeds.all()):,}.")
 
 
 @feeds.command("list")

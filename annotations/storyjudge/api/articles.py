@@ -5,32 +5,52 @@ from contextlib import suppress
 from itertools import starmap
 from pathlib import Path
 
-from storyjudge.formats.articles import COLUMNS, Reading, article_row, read_articles
+from storyjudge.api.searches import Searches
+from storyjudge.formats.articles import COLUMNS, Reading, article_row, has_columns, preview, read_articles
 from storyjudge.formats.dates import DateOrder
+from storyjudge.formats.readers import ArticleReader, TableReader, suffixes_of
 from storyjudge.formats.writing import write_rows
+from storyjudge.model.article_imports import ImportedArticles, Preview, RowsRefused
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.problems import Refusal
 from storyjudge.model.selection import EVERYTHING, Selection
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.backups import Backups
-from storyjudge.store.intake import ImportedArticles, Intake, RowsRefused
+from storyjudge.store.intake import Intake
 from storyjudge.store.search import index_new_articles
 from storyjudge_engine.errors import Cancelled
 from storyjudge_engine.progress import Progress, silent
 
 
 class Articles(ArticleStore):
+    @property
+    def searches(self) -> Searches:
+        return Searches(self._store)
+
+    @staticmethod
+    def suffixes() -> list[str]:
+        """Of the files that can be imported."""
+        return [*suffixes_of(TableReader, ArticleReader), ".zip", ".gz"]
+
+    @staticmethod
+    def preview(path: AnyPath, *, encoding: str | None = None, header: bool = True) -> Preview | None:
+        """A table's first rows, and the columns that an import would use. None for any other sort of file."""
+        path, reading = Path(path), Reading(encoding, header=header)
+        return preview(path, reading) if path.is_file() and has_columns(path, reading) else None
+
     def import_files(
         self,
         *paths: AnyPath,
         encoding: str | None = None,
         date_order: DateOrder | None = None,
         columns: Mapping[str, str] | None = None,
+        header: bool = True,
         skip_bad: bool = False,
         progress: Progress = silent,
     ) -> ImportedArticles:
         """Add the articles of files, folders and archives. Unless `skip_bad`, one bad row means that none is added."""
-        counts, reading, spoilt = ImportedArticles(), Reading(encoding, date_order, columns or {}), False
+        counts, spoilt = ImportedArticles(), False
+        reading = Reading(encoding, date_order, columns or {}, header, counts.note, counts.note_columns)
 
         def refuse(refusal: Refusal) -> None:
             nonlocal spoilt

@@ -61,7 +61,7 @@ def _go_back(store: Store, old: Store) -> None:
                 found = _with_new_last_key(found, ArticleStore(store), ArticleStore(old))
             Collections(store, found.role).copy(found, Collections(old, found.role))
     with store.writing():
-        for table in ("feeds", "presets"):
+        for table in ("feeds", "presets", "searches"):
             store.rows(f"delete from {table}")
             store.insert(table, old.rows(f"select * from {table}"))
 

@@ -1,25 +1,39 @@
 """Feeds that the project follows. Nothing here goes online but `poll`."""
 
+import logging
+import re
+from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Event
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from storyjudge.formats.articles import to_article
 from storyjudge.formats.dates import no_order
-from storyjudge.formats.opening import read_bytes, read_xml
+from storyjudge.formats.opening import parse_xml, read_bytes
+from storyjudge.model.article_imports import ImportedArticles
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.problems import Refusal
 from storyjudge.model.results import Row, Table
 from storyjudge.model.wording import choices
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.database import Store, now
-from storyjudge.store.intake import ImportedArticles, Intake
+from storyjudge.store.intake import Intake
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
+from storyjudge_engine.records import Article
+
+if TYPE_CHECKING:
+    from storyjudge.formats.fetching import Fetched
 
 _AT_ONCE = 8
+_NEVER = "never"
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -29,6 +43,10 @@ class Feed:
     modified: str | None
     polled: str | None
     outcome: str | None
+    next_poll: str | None  # The earliest time that its server allows, or "never".
+
+    def is_due(self) -> bool:
+        return self.next_poll != _NEVER and (self.next_poll or "") <= now()
 
 
 class Feeds:
@@ -42,24 +60,29 @@ class Feeds:
         rows = [Row([feed.url, (feed.polled or "never")[:16].replace("T", " "), feed.outcome]) for feed in self.all()]
         return Table("feeds", "Feeds", ["Address", "Polled (UTC)", "Outcome"], rows)
 
-    def add(self, *sources: AnyPath) -> int:
-        """Follow addresses, or all those in OPML files. Returns how many are new."""
-        urls = [
-            url
-            for source in map(str, sources)
-            for url in ([source.strip()] if "://" in source else _in_opml(Path(source)))
-        ]
-        for url in urls:
-            try:
-                valid = urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname
-            except ValueError:
-                valid = False
-            if not valid:
-                raise StoryjudgeError(f"A feed's address starts with http:// or https://, and {url} does not.")
+    def add(self, *sources: AnyPath, skipped: Callable[[str], object] = _log.warning) -> int:
+        """Follow addresses, or all those in OPML files. Returns how many are new.
+
+        An address in an OPML file that cannot be followed does not stop the others: `skipped` is told of it.
+        """
+        urls = []
+        for source in map(str, sources):
+            is_address = "://" in source
+            for written in [source] if is_address else _in_opml(Path(source)):
+                problem = f"A feed's address starts with http:// or https://, and {written} does not."
+                if url := _web_address(written):
+                    urls.append(url)
+                elif is_address:
+                    raise StoryjudgeError(problem)
+                else:
+                    skipped(f"{problem} It was left out.")
         with self._store.writing():
             known = {feed.url for feed in self.all()}
-            new = [(url, None, None, None, None) for url in dict.fromkeys(urls) if url not in known]
-            self._store.insert("feeds", new)
+            new = [url for url in dict.fromkeys(urls) if url not in known]
+            for url in new:
+                self._store.rows("insert into feeds (url) values (?)", url)
+            for url in known.intersection(urls):
+                self._store.rows("update feeds set next_poll = null where url = ? and next_poll = ?", url, _NEVER)
         return len(new)
 
     def remove(self, url: str) -> None:
@@ -72,11 +95,15 @@ class Feeds:
 
     def poll(self, progress: Progress = silent) -> ImportedArticles:
         """Fetch every feed. One that fails is among the refusals, and does not stop the others."""
-        from storyjudge.formats.fetching import fetch
+        from storyjudge.formats.fetching import AskedToStop, fetch
 
         feeds, counts, stop = self.all(), ImportedArticles(), Event()
         if not feeds:
             raise StoryjudgeError("The project follows no feeds yet. Add one first.")
+        resting = [feed for feed in feeds if not feed.is_due()]
+        for feed in resting:
+            counts.note(feed.url, feed.outcome or "")
+        feeds = [feed for feed in feeds if feed not in resting]
         pool = ThreadPoolExecutor(_AT_ONCE)
         try:
             answers = [pool.submit(fetch, feed.url, feed.etag, feed.modified, stop) for feed in feeds]
@@ -86,43 +113,61 @@ class Feeds:
             stop.set()
             pool.shutdown(wait=False, cancel_futures=True)
         for feed, answer in zip(feeds, answers, strict=True):
-            before, validators = counts.added, (feed.etag, feed.modified)
+            before, validators, next_poll = counts.added, (feed.etag, feed.modified), None
             try:
                 if fetched := answer.result():
-                    self._take(feed.url, fetched.body, fetched.content_type, counts)
+                    self._take(feed.url, fetched, counts)
                     validators = fetched.etag, fetched.modified
                 outcome = f"{counts.added - before:,} new" if fetched else "unchanged"
             except Refusal as refusal:
                 counts.refuse(refusal)
                 outcome = refusal.reason
-            sql = "update feeds set etag = ?, modified = ?, polled = ?, outcome = ? where url = ?"
+                if isinstance(refusal, AskedToStop):
+                    next_poll = refusal.until.isoformat(timespec="seconds") if refusal.until else _NEVER
+            sql = "update feeds set etag = ?, modified = ?, polled = ?, outcome = ?, next_poll = ? where url = ?"
             with self._store.writing():
-                self._store.rows(sql, *validators, now(), outcome, feed.url)
+                self._store.rows(sql, *validators, now(), outcome, next_poll, feed.url)
         return counts
 
-    def _take(self, url: str, body: bytes, content_type: str, counts: ImportedArticles) -> None:
+    def _take(self, url: str, fetched: "Fetched", counts: ImportedArticles) -> None:
         from storyjudge.formats.news.feeds import feed_rows
 
-        articles, rows = ArticleStore(self._store), feed_rows(body, url, counts.refuse, content_type)
+        note = partial(counts.note, url)
+        rows = feed_rows(fetched.body, url, counts.refuse, note, fetched.content_type, fetched.address)
         found = [read for where, row in rows if (read := to_article(row, no_order, url, where, counts.refuse))]
-        # Feeds touch up an entry's date or summary from poll to poll. Only a new headline makes it a new article.
-        known = {(old.id, old.title) for old in articles.get([article.id for article, _ in found])}
-        fresh = [read for read in found if (read[0].id, read[0].title) not in known]
+        uses = Counter(article.id for article, _ in found)
+        known = {old.id: old for old in ArticleStore(self._store).get(list(uses))}
+        # Some feeds give many entries one id, which then says nothing about which is which.
+        fresh = [
+            (article, extra)
+            for article, extra in found
+            if uses[article.id] > 1 or article.id not in known or not _same_entry(known[article.id], article)
+        ]
         counts.already_present += len(found) - len(fresh)
         with Intake(self._store, counts) as intake:
             intake.take(fresh)
             intake.save()
 
 
-def _in_opml(path: Path) -> list[str]:
-    from lxml import etree
+def _same_entry(old: Article, new: Article) -> bool:
+    """Feeds edit an entry from poll to poll. An id that returns with all of these changed has been used again."""
+    return old.title == new.title or old.url == new.url or (bool(old.published) and old.published == new.published)
 
+
+def _web_address(written: str) -> str | None:
+    """Browsers and podcast apps write feed://host/… or feed:https://host/… for a feed on the web."""
+    url = re.sub(r"^feed:(?=https?://)", "", written.strip(), flags=re.IGNORECASE)
+    url = re.sub(r"^(feed|itpc|pcast)://", "http://", url, flags=re.IGNORECASE)
+    try:
+        return url if urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname else None
+    except ValueError:
+        return None
+
+
+def _in_opml(path: Path) -> list[str]:
     if not path.exists():
         raise StoryjudgeError(f"{path} is neither a file nor an address that starts with http:// or https://.")
-    try:
-        root = etree.fromstring(read_xml(read_bytes(path), path.name))
-    except etree.XMLSyntaxError as error:
-        raise Refusal(path.name, error.lineno or "", f"it is not OPML ({error.msg})") from None
+    root = parse_xml(read_bytes(path), path.name)
     urls = [
         str(url).strip()
         for outline in root.iter("outline")

@@ -1,20 +1,23 @@
 """Articles from any file, and as rows of one."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import islice
+from functools import cache, partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
 from storyjudge.formats.columns import Columns, Row, text_of
-from storyjudge.formats.dates import AmbiguousDates, DateOrder, iso_time, order_of, seconds
+from storyjudge.formats.dates import NO_DATE, AmbiguousDates, DateOrder, iso_time, order_of, seconds
+from storyjudge.formats.inferring import SAMPLE_ROWS, date_columns, text_columns
+from storyjudge.formats.nesting import flattened
 from storyjudge.formats.news.services import unwrap
 from storyjudge.formats.opening import files_in, read_lines, suffix_of
 from storyjudge.formats.readers import ArticleReader, InputFile, Rows, TableReader, find_reader, suffixes_of
 from storyjudge.formats.rows import JSON, LINES_ABOVE_HEADER, NoHeader, find_header, read_rows
 from storyjudge.model import problems
+from storyjudge.model.article_imports import ColumnUse, Preview
 from storyjudge.model.problems import Refusal, Refuse, Where, WrongEncoding, stop_unless_harmless
 from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
@@ -22,11 +25,12 @@ from storyjudge_engine.language.identify import language_code
 from storyjudge_engine.records import Article
 
 COLUMNS = Columns(
-    "a title or a text. Name its column if it has another name (--column title=NAME)",
+    "a title or a text. Name its column if it has another name (--column title=NAME), or number it if there is no "
+    "header (--no-header --column title=2)",
     lambda names: len(names.intersection(Article._fields)) if "title" in names or "text" in names else 0,
     {
         "id": ("article id", "stories id", "doc id", "guid", "tweet id"),
-        "title": ("headline", "heading", "head", "titolo", "titre", "titel", "título"),
+        "title": ("headline", "heading", "head", "titolo", "titre", "titel", "título", "web title"),
         "text": (
             "body",
             "content",
@@ -36,6 +40,10 @@ COLUMNS = Columns(
             "testo",
             "texte",
             "texto",
+            "body text",
+            "main text",
+            "selftext",
+            "content text",
             "description",
             "summary",
         ),
@@ -49,7 +57,16 @@ COLUMNS = Columns(
                 "pub date",
                 "date",
             ),
-            *("seendate", "created at", "datetime", "timestamp", "datum", "fecha"),
+            *(
+                "seendate",
+                "created at",
+                "datetime",
+                "created utc",
+                "web publication date",
+                "timestamp",
+                "datum",
+                "fecha",
+            ),
         ),
         "source": ("outlet", "publisher", "publication", "media name", "source name", "newspaper", "domain", "site"),
         "url": ("link", "web url", "uri"),
@@ -58,8 +75,11 @@ COLUMNS = Columns(
     unwrap=unwrap,
 )
 _PREVIEW_ROWS = 5
-_NO_DATE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n"}  # As R, pandas, Excel and SQL write it.
 _ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+?\d\d")
+
+
+class AmbiguousColumns(StoryjudgeError):
+    """The reader must be told which column is the text, or the date."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +89,9 @@ class Reading:
     encoding: str | None = None
     date_order: DateOrder | None = None
     columns: Mapping[str, str] = field(default_factory=dict)  # The file's column for one of ours, or "" for none.
+    header: bool = True  # Without one, columns are called 1, 2, 3 and so on.
+    on_note: Callable[[str, str], None] = lambda file, remark: None
+    on_columns: Callable[[ColumnUse], None] = lambda use: None  # Is told how each table was understood.
 
     def __post_init__(self) -> None:
         if unknown := self.columns.keys() - COLUMNS.names.keys():
@@ -76,20 +99,66 @@ class Reading:
 
 
 def has_columns(path: Path, reading: Reading) -> bool:
-    """A .txt file has them if it is Excel's "Unicode text", with tabs between the names in its header."""
+    """A .txt file has them if it starts with a header, as Excel's "Unicode text" does."""
     if suffix_of(path) != ".txt":
         file = InputFile(path, reading.encoding)
         return suffix_of(path) in suffixes_of(TableReader) and not find_reader(ArticleReader, file)
-    top = [line for line in islice(read_lines(path, reading.encoding), LINES_ABOVE_HEADER) if "\t" in line.strip()]
-    return bool(find_header(top, replace(COLUMNS, chosen=reading.columns), "\t"))
+    if not reading.header:
+        return True
+    top = list(islice(read_lines(path, reading.encoding), LINES_ABOVE_HEADER))
+    columns = replace(COLUMNS, chosen=reading.columns)
+    # A line of prose has commas too, so with those one known name is not enough.
+    two_names = replace(columns, enough=lambda names: COLUMNS.enough(names) > 1)
+    return bool(
+        find_header([line for line in top if "\t" in line.strip()], columns, "\t") or find_header(top[:1], two_names)
+    )
 
 
-def _rows(path: Path, reading: Reading, refuse: Refuse) -> Rows:
-    if has_columns(path, reading):
-        return read_rows(path, replace(COLUMNS, chosen=reading.columns), reading.encoding, refuse)
-    file = InputFile(path, reading.encoding, refuse)
+def _candidates(sample: Sequence[Row], used: Container[str], unused: Sequence[str]) -> dict[str, list[str]]:
+    """For the text and the date, if no name shows their column, those that could be it."""
+    dates = date_columns(sample, unused) if "published" not in used or "text" not in used else []
+    texts = text_columns(sample, [name for name in unused if name not in dates]) if "text" not in used else []
+    return {"text": texts, "published": [] if "published" in used else dates}
+
+
+def _table_rows(file: InputFile, reading: Reading, use: ColumnUse) -> Rows:
+    """It fills in `use` as it goes."""
+    columns = replace(COLUMNS, chosen=reading.columns, has_header=reading.header)
+    unused: dict[str, None] = {}
+
+    def on_header(own: Sequence[str]) -> None:
+        for ours, theirs in zip(columns.rename(own), map(str.strip, own), strict=True):
+            if ours in COLUMNS.names:
+                use.used.setdefault(ours, theirs)
+            elif theirs:
+                unused[theirs] = None
+
+    rows = read_rows(file.path, replace(columns, on_header=on_header), file.encoding, file.refuse)
+    sample = list(islice(rows, 1))
+    if unused and not {"text", "published"} <= {*use.used, *reading.columns}:
+        sample += islice(rows, SAMPLE_ROWS - 1)
+    for ours, found in _candidates([row for _, row in sample], {*use.used, *reading.columns}, list(unused)).items():
+        if len(found) > 1:
+            options = " or ".join(f'--column "{ours}={name}"' for name in found)
+            raise AmbiguousColumns(
+                f"In {file.path.name}, {' and '.join(map(repr, found))} could each be the column for {ours}. "
+                f"Say which ({options}), or that none is (--column {ours}=)."
+            )
+        if found:
+            use.used[ours] = found[0]
+            use.inferred.append(ours)
+    for where, row in chain(sample, rows):
+        for ours in use.inferred:
+            row.setdefault(ours, row.pop(use.used[ours], None))
+        yield where, row
+    use.unused = [name for name in unused if name not in use.used.values()]
+
+
+def _rows(file: InputFile, reading: Reading, use: ColumnUse) -> Rows:
+    if has_columns(file.path, reading):
+        return _table_rows(file, reading, use)
     if not (reader := find_reader(ArticleReader, file)):
-        raise Refusal(path.name, "", "no reader recognises what it holds")
+        raise Refusal(file.path.name, "", "no reader recognises what it holds")
     return reader.read(file)
 
 
@@ -103,7 +172,9 @@ def read_articles(path: Path, reading: Reading, refuse: Refuse = stop_unless_har
 
         try:
             if suffix_of(file) in suffixes:
-                yield from _read_file(file, reading, refuse_as)
+                yield from _read_file(
+                    InputFile(file, reading.encoding, refuse_as, partial(reading.on_note, name)), reading
+                )
             elif not file.exists():
                 raise StoryjudgeError(f"There is no file or folder at {path}.")
             else:
@@ -111,7 +182,7 @@ def read_articles(path: Path, reading: Reading, refuse: Refuse = stop_unless_har
                 refuse(Refusal(name, "", reason, harmless=file != path))
         except Refusal as refusal:
             refuse_as(refusal)
-        except (WrongEncoding, AmbiguousDates):
+        except (WrongEncoding, AmbiguousDates, AmbiguousColumns):
             raise
         except StoryjudgeError as error:
             if file == path:
@@ -119,11 +190,15 @@ def read_articles(path: Path, reading: Reading, refuse: Refuse = stop_unless_har
             refuse(Refusal(name, "", str(error).removeprefix(f"{file} ").removeprefix(f"{file.name} ")))
 
 
-def _read_file(path: Path, reading: Reading, refuse: Refuse) -> Iterator[tuple[Article, Row]]:
+def _read_file(file: InputFile, reading: Reading) -> Iterator[tuple[Article, Row]]:
+    path, use = file.path, ColumnUse(file.path.name)
+
     @cache
     def order() -> DateOrder:
-        column = (str(row.get("published")).strip() for _, row in _rows(path, reading, lambda _: None))
-        if found := reading.date_order or order_of(column):
+        if reading.date_order:
+            return reading.date_order
+        rows = _rows(InputFile(path, file.encoding, lambda _: None), reading, ColumnUse(""))
+        if found := order_of(str(row.get("published")).strip() for _, row in rows):
             return found
         raise AmbiguousDates(
             f"The dates in {path.name}, such as {example}, do not show whether the day or the month comes first. "
@@ -131,13 +206,15 @@ def _read_file(path: Path, reading: Reading, refuse: Refuse) -> Iterator[tuple[A
         )
 
     missing = {ours for ours, theirs in reading.columns.items() if theirs and has_columns(path, reading)}
-    for where, row in _rows(path, reading, refuse):
+    for where, row in _rows(file, reading, use):
         example = row.get("published")
         missing -= row.keys()
-        if found := to_article(row, order, path.name, where, refuse):
+        if found := to_article(row, order, path.name, where, file.refuse):
             yield found
     if missing:
         raise NoHeader(f"{path.name} has no column called {reading.columns[min(missing)]!r}.")
+    if use.used:
+        reading.on_columns(use)
 
 
 @cache
@@ -151,7 +228,7 @@ def to_article(
 ) -> tuple[Article, Row] | None:
     try:
         id_, published, text = text_of(row, "id"), text_of(row, "published"), row.get("text")
-        published = "" if published.lower() in _NO_DATE else iso_time(published, order)
+        published = "" if published.lower() in NO_DATE else iso_time(published, order)
         text = text if isinstance(text, str) else text_of(row, "text")  # Not trimmed: spans count from its start.
         if len(text) > problems.MAX_ROW_CHARACTERS:
             raise ValueError(f"an article may have at most {problems.MAX_ROW_CHARACTERS:,} characters")
@@ -167,26 +244,29 @@ def to_article(
     return article, {name: value for name, value in row.items() if name not in COLUMNS.names and value != ""}
 
 
-class Preview(NamedTuple):
-    rows: list[Row]  # The first few, under the file's own names.
-    mapping: dict[str, str]  # The column recognised for each of ours.
-
-
 def preview(path: Path, reading: Reading) -> Preview:
     """For a file with columns, even if none of their names is known."""
 
     def first_rows(enough: Callable[[set[str]], int]) -> list[Row]:
-        rows = read_rows(path, Columns("names", enough, unwrap=unwrap), reading.encoding, lambda _: None)
-        return [row for _, row in islice(rows, _PREVIEW_ROWS)]
+        columns = Columns("names", enough, unwrap=unwrap, has_header=reading.header)
+        rows = read_rows(path, columns, reading.encoding, lambda _: None)
+        return [row for _, row in islice(rows, SAMPLE_ROWS)]
 
-    try:
-        rows = first_rows(lambda names: suffix_of(path) in JSON.suffixes or COLUMNS.enough(set(COLUMNS.rename(names))))
-    except NoHeader:
-        rows = first_rows(lambda names: len(names - {""}) > 1)
+    rows = []
+    with suppress(NoHeader):
+        rows = first_rows(lambda names: COLUMNS.enough(set(COLUMNS.rename(names))))
+    is_json = suffix_of(path) in JSON.suffixes
+    rows = rows or first_rows(lambda names: len(names) if is_json else len(names - {""}) > 1)
+    plain = {name for row in rows for name in row}
+    rows = list(map(flattened, rows))
     names = list(dict.fromkeys(name for row in rows for name in row))
-    return Preview(
-        rows, {ours: theirs for ours, theirs in zip(COLUMNS.rename(names), names, strict=True) if ours in COLUMNS.names}
-    )
+    mapping = {ours: theirs for ours, theirs in zip(COLUMNS.rename(names), names, strict=True) if ours in COLUMNS.names}
+    # An import infers only from plain columns, and only beside a title or a text that it knows.
+    others = [name for name in names if name not in mapping.values()] if COLUMNS.enough(set(mapping)) else []
+    candidates = {ours: found for ours, found in _candidates(rows, mapping, others).items() if found}
+    mapping |= {ours: found[0] for ours, found in candidates.items()}
+    doubtful = tuple(ours for ours, name in mapping.items() if name not in plain or len(candidates.get(ours, ())) > 1)
+    return Preview(rows[:_PREVIEW_ROWS], mapping, doubtful)
 
 
 def article_row(article: Article, extra: Row) -> Row:

@@ -3,11 +3,18 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import orjson
 
 Row = dict[str, Any]
+
+
+class NoRow(NamedTuple):
+    """What stands in a file in the place of a row that is not there."""
+
+    reason: str
 
 
 def _plain(name: str) -> str:
@@ -22,7 +29,20 @@ class Columns:
     enough: Callable[[set[str]], int]  # Not 0 if the names will do. The row that scores highest is the header.
     names: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Ours, with others that mean the same.
     chosen: Mapping[str, str] = field(default_factory=dict)  # The user's column for one of ours, or "" for none.
-    unwrap: Callable[[Row], Iterable[Row]] = lambda record: [record]  # The rows in one JSON object.
+    unwrap: Callable[[Row], Iterable[Row | NoRow]] = lambda record: [record]  # The rows in one JSON object.
+    has_header: bool = True  # Without one, a table's columns are called 1, 2, 3 and so on.
+    on_header: Callable[[Sequence[str]], None] = lambda names: None  # Is told the file's own names, as they are met.
+
+    @cached_property
+    def fit(self) -> Callable[[tuple[str, ...]], tuple[int, list[str]]]:
+        """How well some names will do, and ours for them. It remembers, as JSON repeats its names in every row."""
+
+        @lru_cache(maxsize=1000)
+        def fit(own: tuple[str, ...]) -> tuple[int, list[str]]:
+            names = self.rename(own)
+            return self.enough(set(names)), names
+
+        return fit
 
     def rename(self, given: Iterable[str]) -> list[str]:
         """Our name for each column that has one. The best synonym wins, and other columns keep their own names."""
@@ -44,7 +64,10 @@ def text_of(row: Row, name: str, *, required: bool = False) -> str:
     if isinstance(value, str):
         text = value.strip()
     elif isinstance(value, list | dict):
-        raise ValueError(f"{name} must be text, not a list or an object")
+        inside = (
+            f". A value inside an object is named like NAME.{min(value, default='')}" if isinstance(value, dict) else ""
+        )
+        raise ValueError(f"{name} must be text, not a list or an object{inside}")
     else:
         text = "" if value is None else orjson.dumps(value).decode()
     if required and not text:

@@ -88,6 +88,12 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def read_start(path: Path, encoding: str | None) -> str:
+    """Enough to tell what a file is."""
+    with _binary(path, encoding) as raw, _decoded(raw, encoding) as file:
+        return file.read(4000)
+
+
 def read_text(path: Path, encoding: str | None) -> str:
     """With its line ends as they are."""
     data = read_bytes(path)

@@ -1,7 +1,7 @@
 """What a reader of files is, and the installed ones. Each is an entry point, as docs/plugins.md explains."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import EntryPoint
 from pathlib import Path
@@ -17,6 +17,7 @@ GROUP = "storyjudge.readers"
 
 Rows = Iterator[tuple[Where, Row]]
 Read = TypeVar("Read")
+T = TypeVar("T")
 
 
 @dataclass
@@ -24,10 +25,19 @@ class InputFile:
     path: Path
     encoding: str | None = None  # If the user named one.
     refuse: Refuse = stop_unless_harmless  # Takes a bad row, so that the rest can still be read.
+    note: Callable[[str], None] = lambda remark: None  # Takes anything else that the user should be told.
+    _parsed: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def text(self) -> str:
         return read_text(self.path, self.encoding)
+
+    def parsed(self, parse: Callable[["InputFile"], T]) -> T:
+        """What `parse` makes of the file. It runs once, however many readers look at the result."""
+        if parse not in self._parsed:
+            self._parsed[parse] = parse(self)
+        result: T = self._parsed[parse]
+        return result
 
 
 @dataclass(frozen=True)

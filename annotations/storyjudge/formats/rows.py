@@ -1,4 +1,4 @@
-"""Reading rows from tables, workbooks and JSON."""
+"""Reading rows from tables, workbooks, JSON and Parquet."""
 
 import csv
 from collections import Counter, deque
@@ -10,8 +10,10 @@ from typing import Any
 
 import orjson
 
-from storyjudge.formats.columns import Columns
+from storyjudge.formats.columns import Columns, NoRow
+from storyjudge.formats.nesting import rows_inside, with_chosen
 from storyjudge.formats.opening import open_archive, read_lines, read_text, suffix_of
+from storyjudge.formats.parquet import parquet_records
 from storyjudge.formats.readers import InputFile, TableReader, find_reader, suffixes_of
 from storyjudge.formats.readers import Rows as Rows
 from storyjudge.formats.writing import unguarded
@@ -72,24 +74,50 @@ def _too_deep(values: Iterable[Any]) -> bool:
 
 
 def _json_rows(file: InputFile, columns: Columns) -> Rows:
+    records = json_records(file.path, file.encoding, file.refuse)
+    first = list(islice(records, 2))
+    is_one_object = len(first) == 1 and suffix_of(file.path) == ".json"
+    return _record_rows(file, columns, chain(first, records), is_one_object=is_one_object)
+
+
+def _record_rows(
+    file: InputFile, columns: Columns, records: Iterable[tuple[Where, Any]], *, is_one_object: bool = False
+) -> Rows:
+    """A file that is one object may be a collection, even if it has a title of its own."""
     path, refuse = file.path, file.refuse
-    keys: tuple[str, ...] | None = None
-    names: list[str] = []
-    enough = 0
-    for where, record in json_records(path, file.encoding, refuse):
+
+    def rows_in(record: Any) -> Iterator[Any]:
         for row in columns.unwrap(record) if isinstance(record, dict) else [record]:
+            if not isinstance(row, dict):
+                yield row
+            elif (is_one_object and row is record) or not columns.fit(tuple(row))[0]:
+                yield from rows_inside(row, columns)
+            else:
+                yield row
+
+    keys: tuple[str, ...] = ()
+    for where, record in records:
+        for row in rows_in(record):
+            if isinstance(row, NoRow):
+                refuse(Refusal(path.name, where, row.reason, harmless=True))
+                continue
             if not isinstance(row, dict):
                 refuse(bad_line(path, where, "each row must be one JSON object, in braces"))
                 continue
-            if tuple(row) != keys:
-                keys, names = tuple(row), columns.rename(row)
-                enough = columns.enough(set(names))
+            row = with_chosen(row, columns) if columns.chosen else row
+            enough, names = columns.fit(own := tuple(row))
             if not enough:
-                refuse(bad_line(path, where, f"expected {columns.wanted}"))
+                refuse(bad_line(path, where, f"expected {columns.wanted}. It has {', '.join(own[:20]) or 'nothing'}"))
             elif _too_deep(row.values()):
                 refuse(bad_line(path, where, f"JSON may be nested at most {problems.MAX_NESTING} deep"))
             else:
+                if own != keys:
+                    columns.on_header(keys := own)
                 yield where, dict(zip(names, row.values(), strict=True))
+
+
+def _parquet_rows(file: InputFile, columns: Columns) -> Rows:
+    return _record_rows(file, columns, parquet_records(file.path))
 
 
 def find_header(top: Sequence[str], columns: Columns, delimiters: str = ",;\t|") -> tuple[int, str] | None:
@@ -106,11 +134,28 @@ def _likeliest_header(rows: Iterable[Sequence[object]], columns: Columns) -> int
     return scores.index(max(scores)) if any(scores) else None
 
 
+def _delimiter(top: Sequence[str]) -> str:
+    """For a table with no header: the one that gives each of the first rows the most cells."""
+
+    def fewest_cells(mark: str) -> int:
+        rows = [cells for cells in csv.reader(top, delimiter=mark) if cells]
+        return min(map(len, rows[:-1] or rows))  # The last may go on below these lines.
+
+    return max("\t;,|", key=fewest_cells)
+
+
 def _table_rows(file: InputFile, columns: Columns) -> Rows:
     path, refuse, lines = file.path, file.refuse, read_lines(file.path, file.encoding)
     top = list(islice(lines, LINES_ABOVE_HEADER))
-    if not (found := find_header(top, columns)):
-        raise NoHeader(f"{path.name} has no header row with {columns.wanted}.")
+    filled = [at for at, line in enumerate(top) if line.strip()]
+    if columns.has_header:
+        found = find_header(top, columns)
+    else:
+        csv.field_size_limit(problems.MAX_ROW_CHARACTERS)
+        found = (filled[0], _delimiter(top[filled[0] :])) if filled else None
+    if not found:
+        start = f" It starts: {top[filled[0]].strip()[:200]}" if filled else ""
+        raise NoHeader(f"{path.name} has no header row with {columns.wanted}.{start}")
     above, delimiter = found
     yield from _under_header(path, columns, _cells(path, top[above:], lines, above + 1, delimiter, refuse), refuse)
 
@@ -149,12 +194,15 @@ def _cells(path: Path, top: list[str], lines: Iterator[str], line: int, delimite
 
 def _under_header(path: Path, columns: Columns, rows: Cells, refuse: Refuse) -> Rows:
     where, header = next(rows)
+    if not columns.has_header:
+        rows, header = chain([(where, header)], rows), [str(at) for at in range(1, len(header) + 1)]
     given = Counter(name.strip() for name in header)
     if twice := [name for name, times in given.items() if name and times > 1]:
         raise bad_line(path, where, f"two columns are called {twice[0]!r}")
     names = columns.rename(header)
+    columns.on_header(header)
     for where, cells in rows:
-        if not any(map(str.strip, cells)) or cells == header:
+        if not any(map(str.strip, cells)) or (cells == header and columns.has_header):
             continue
         if len(cells) < len(header) or any(map(str.strip, cells[len(header) :])):
             refuse(bad_line(path, where, f"the header has {len(header)} cells, but this row has {len(cells)}"))
@@ -168,7 +216,7 @@ def _cell_text(value: object) -> str:
     if isinstance(value, date):
         return value.isoformat()
     # A number too long for a spreadsheet has already lost digits there, and keeps the e that shows it.
-    return str(int(value)) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else str(value)
+    return str(int(value)) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else str(value)
 
 
 def _workbook_rows(file: InputFile, columns: Columns) -> Rows:
@@ -188,6 +236,8 @@ def _workbook_rows(file: InputFile, columns: Columns) -> Rows:
     except (CalamineError, OSError) as error:
         raise StoryjudgeError(f"{path} cannot be read: {error}.") from None
     headers = {name: _likeliest_header(rows[:LINES_ABOVE_HEADER], columns) for name, rows in sheets.items()}
+    if not columns.has_header:
+        headers = {name: 0 if rows else None for name, rows in sheets.items()}
     if all(header is None for header in headers.values()):
         raise NoHeader(f"{path.name} has no header row with {columns.wanted}.")
     for name, rows in sheets.items():
@@ -203,3 +253,4 @@ def _workbook_rows(file: InputFile, columns: Columns) -> Rows:
 TABLE = TableReader((".csv", ".tsv", ".txt"), _table_rows)
 WORKBOOK = TableReader((".xlsx", ".xlsm", ".xls", ".ods"), _workbook_rows)
 JSON = TableReader((".jsonl", ".ndjson", ".json"), _json_rows)
+PARQUET = TableReader((".parquet",), _parquet_rows)

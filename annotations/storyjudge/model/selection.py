@@ -1,11 +1,11 @@
 """Choosing articles."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from storyjudge.model.query import Query, parse, wanted_terms
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
 
@@ -31,10 +31,14 @@ class Selection:
             if not valid:
                 raise StoryjudgeError(f"{day!r} is not a day. Write it like 2024-03-31.")
 
+    def query(self) -> Query | None:
+        """Raises if the search cannot be understood."""
+        return parse(self.search)
+
     def terms(self) -> list[str]:
-        """The words and quoted phrases of the search."""
-        found = (phrase or word for phrase, word in re.findall(r'"([^"]*)"|([^\s"]+)', self.search.replace("\0", " ")))
-        return [term for term in found if re.search(r"\w", term)]
+        """The words and phrases that the search looks for."""
+        query = self.query()
+        return wanted_terms(query) if query else []
 
 
 EVERYTHING = Selection()

@@ -8,6 +8,7 @@ from heapq import nlargest
 from typing import Any, NamedTuple
 
 from storyjudge.kinds import BOUNDARIES, CLUSTERING, PLACES, Kind
+from storyjudge.model.query import matches
 from storyjudge.model.results import Cell, Lines, Row, Table, cell_text
 from storyjudge.model.selection import Selection
 from storyjudge.runs.describing import Describer
@@ -171,10 +172,10 @@ class Explorer:
         """Those with an article in the selection, and stories largest first. A name must itself have the words."""
         if self.kind is CLUSTERING:
             candidates = sorted(candidates, key=lambda story: -len(story.article_ids))
-        if not (terms := [term.casefold().rstrip("*") for term in selection.terms()]):
+        if not (query := selection.query()):
             return candidates
         if self.kind.titled_by:
-            return [c for c in candidates if all(term in self.kind.title(c.fields).casefold() for term in terms)]
+            return [c for c in candidates if matches(query, self.kind.title(c.fields))]
         found = set(self._articles.ids(selection))
         return [candidate for candidate in candidates if not found.isdisjoint(candidate.article_ids)]
 

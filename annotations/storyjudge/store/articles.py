@@ -6,11 +6,12 @@ from typing import Any, Literal
 import orjson
 
 from storyjudge.formats.dates import seconds
+from storyjudge.model.article_imports import ImportedArticles
 from storyjudge.model.selection import EVERYTHING, Order, Selection
 from storyjudge.store.bulk import VISIBLE, bulk_write
 from storyjudge.store.database import Store
-from storyjudge.store.intake import Extras, ImportedArticles, Intake
-from storyjudge.store.search import MATCHING, conditions, index_new_articles, time_conditions
+from storyjudge.store.intake import Extras, Intake
+from storyjudge.store.search import MATCHING, NOT_MATCHING, as_indexed, conditions, index_new_articles, time_conditions
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
 
@@ -44,24 +45,27 @@ class ArticleStore:
         indexed = "key <= (select cast(value as integer) from meta where name = 'indexed')"
         statements = [
             "insert into articles_search (articles_search, rowid, title, text) "
-            f"select 'delete', key, title, text from articles where key = ? and {indexed}",
-            "update bulk set articles = articles - (select count(*) from articles where key = ?)",
-            "delete from articles where key = ?",
+            f"select 'delete', key, :title, :text from articles where key = :key and {indexed}",
+            "update bulk set articles = articles - (select count(*) from articles where key = :key)",
+            "delete from articles where key = :key",
         ]
         with bulk_write(self._store, progress) as bulk:
-            bulk.run(statements, ((key,) for key in keys))
+            bulk.run(statements, as_indexed(self._store, keys))
 
-    def _where(self, selection: Selection) -> tuple[str, list[str]]:
+    def _where(self, selection: Selection, progress: Progress = silent) -> tuple[str, list[str]]:
+        found = conditions(selection)
         if selection.search:
-            index_new_articles(self._store)
-        return conditions(selection)
+            index_new_articles(self._store, progress)
+        return found
 
     def count(self, selection: Selection = EVERYTHING) -> int:
         where, values = self._where(selection)
         if not values:
             return int(self._store.value("select articles from bulk"))
-        source = "articles_search(?)" if where == MATCHING else f"articles where {where} and {VISIBLE}"
-        return int(self._store.value(f"select count(*) from {source}", *values))
+        if where in (MATCHING, NOT_MATCHING):
+            found = int(self._store.value("select count(*) from articles_search(?)", *values))
+            return found if where == MATCHING else self.count() - found
+        return int(self._store.value(f"select count(*) from articles where {where} and {VISIBLE}", *values))
 
     def last_key(self) -> int:
         """Keys only ever rise, so those above this one are of later articles."""
@@ -90,7 +94,7 @@ class ArticleStore:
         progress: Progress = silent,
     ) -> Sequence[int]:
         """Row numbers, by which the articles can be read some at a time."""
-        where, values = self._where(selection)
+        where, values = self._where(selection, progress)
         if not values and order == "key" and not descending and (last := self.last_key()) == self.count():
             return range(1, last + 1)
         return self._keys(f"articles where {where} and {VISIBLE} {_ordering(order, descending)}", values, progress)
@@ -99,7 +103,7 @@ class ArticleStore:
         self, selection: Selection, order: Order, descending: bool, limit: int, progress: Progress = silent
     ) -> tuple[list[int], int]:
         """The start of `keys`, which is far quicker to find, and the number of them all."""
-        (where, values), source, count = self._where(selection), "articles", self.count(selection)
+        (where, values), source, count = self._where(selection, progress), "articles", self.count(selection)
         if order not in ("key", "title") and count > _QUICKLY_SORTED:
             # SQLite would sort all that match. With so many, it is quicker to go through the articles in order.
             source, where = (

@@ -13,7 +13,7 @@ from storyjudge_engine.progress import Progress, silent
 
 _PAGES_AT_ONCE = 1000
 _MOST_RESTARTS = 2
-_SMALL_TABLES = ("meta", "bulk", "collections", "feeds", "presets", "tasks", "revisions", "drafts")
+_SMALL_TABLES = ("meta", "bulk", "collections", "feeds", "presets", "searches", "tasks", "revisions", "drafts")
 _STATE = "select done, articles, (select count(*) from collections), (select count(*) from tasks) from bulk"
 
 

@@ -2,67 +2,40 @@
 
 import sqlite3
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from hashlib import blake2b
-from itertools import chain
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import orjson
 
-from storyjudge.model.problems import Refusal
+from storyjudge.model.article_imports import ImportedArticles
 from storyjudge.model.wording import counted
 from storyjudge.store.bulk import VISIBLE, Pacer, bulk_write
 from storyjudge.store.database import Store, insert_statement, to_json
 from storyjudge.store.errors import explained
-from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
 
 _BATCH, _BATCH_CHARACTERS = 2000, 5_000_000
 # Ids fall all over their index, so short transactions would write most of it again and again.
 _UNJUDGED_STEP_SECONDS = 0.5
-_MOST_REFUSALS = 10_000
 Extras = dict[str, Any]  # The other columns of an article's file.
 _COLUMNS = ", ".join(Article._fields)
 
 
-@dataclass
-class ImportedArticles:
-    added: int = 0
-    already_present: int = 0
-    renamed: int = 0  # Added under a new id, because theirs was taken by a different article.
-    refused: int = 0
-    refusals: list[Refusal] = field(default_factory=list)
-
-    def refuse(self, refusal: Refusal) -> None:
-        self.refused += 1
-        if len(self.refusals) < _MOST_REFUSALS:
-            self.refusals.append(refusal)
-
-    @property
-    def summary(self) -> str:
-        text = f"Added {counted(self.added, 'article')}; {self.already_present:,} already present; "
-        text += f"{self.refused:,} refused."
-        if self.renamed:
-            text += f" {self.renamed:,} had the id of a different article: both are kept, and the new id has a ~ part."
-        return text
-
-    def __str__(self) -> str:
-        unlisted = self.refused - len(self.refusals)
-        return "\n".join([*map(str, self.refusals), *[f"And {unlisted:,} more."] * bool(unlisted), self.summary])
-
-
-class RowsRefused(StoryjudgeError):
-    """Some rows are bad, so nothing was imported. `counts` says what skipping them would give."""
-
-    def __init__(self, counts: ImportedArticles) -> None:
-        self.counts = counts
-        advice = f" Mend them, or skip them (--skip-bad) to add the other {counts.added:,}." * bool(counts.added)
-        super().__init__(f"{replace(counts, added=0, renamed=0)} Nothing was changed.{advice}")
-
-
 def digest(article: Article) -> str:
     return blake2b(orjson.dumps(article[1:7]), digest_size=8).hexdigest()
+
+
+class _Known(NamedTuple):
+    article: Article
+    extra: str | None
+    is_new: bool  # It came earlier in this import.
+
+    def differs_from(self, extra: Extras) -> bool:
+        """A table that has gained or lost a column since it was imported still has the same rows."""
+        own = orjson.loads(self.extra or "{}")
+        names = own.keys() | extra.keys() if self.is_new else own.keys() & extra.keys()
+        return any(str(own.get(name)) != str(extra.get(name)) for name in names)
 
 
 class Intake:
@@ -83,7 +56,7 @@ class Intake:
     def take(self, articles: Iterable[tuple[Article, Extras]]) -> None:
         batch, characters, counts = [], 0, self._counts
         for article, extra in articles:
-            batch.append((article if article.id else article._replace(id=digest(article)), extra))
+            batch.append((article, extra))
             characters += len(article.text)
             if len(batch) % 50 == 1:
                 self._progress(f"{counted(counts.added + counts.already_present + len(batch), 'article')} read")
@@ -102,25 +75,39 @@ class Intake:
             bulk.last_article += self._taken
             bulk.at_end("update bulk set articles = articles + ?", self._taken)
 
-    def _known(self, ids: list[str]) -> dict[str, Article]:
-        sql = f"select {_COLUMNS} from {{}} where id in (select value from json_each(?))"
+    def _known(self, ids: list[str]) -> dict[str, _Known]:
+        sql = f"select {_COLUMNS}, extra from {{}} where id in (select value from json_each(?))"
         stored = self._store.look_up(f"{sql.format('articles')} and {VISIBLE}", ids)
         waiting = self._waiting.execute(sql.format("intake"), [to_json(ids)])
-        return {row[0]: Article._make(row) for row in chain(stored, waiting)}
+        return {
+            row[0]: _Known(Article._make(row[:-1]), row[-1], rows is waiting)
+            for rows in (stored, waiting)
+            for row in rows
+        }
 
     def _take_batch(self, batch: list[tuple[Article, Extras]]) -> None:
-        known, rows, counts = self._known([article.id for article, _ in batch]), [], self._counts
-        for article, extra in batch:
-            clash = known.get(article.id, article) != article
-            if clash:
-                article = article._replace(id=f"{article.id}~{digest(article)[:8]}")
-            if article.id in known or (clash and self._known([article.id])):
+        named = [article if article.id else article._replace(id=digest(article)) for article, _ in batch]
+        known, rows, counts = self._known([article.id for article in named]), [], self._counts
+        for article, (given, extra) in zip(named, batch, strict=True):
+            ending, old = "", known.get(article.id)
+            if old and old.article != article:
+                ending = digest(article)[:8]
+            elif old and old.differs_from(extra):
+                if given.id:
+                    counts.repeated += 1
+                    continue
+                # Without ids, only the other columns can show that two rows are not one.
+                ending = blake2b(orjson.dumps(extra, option=orjson.OPT_SORT_KEYS), digest_size=4).hexdigest()
+            if ending:
+                article = article._replace(id=f"{article.id}~{ending}")
+            if article.id in known or (ending and self._known([article.id])):
                 counts.already_present += 1
                 continue
-            known[article.id] = article
+            extra_json = to_json(extra) if extra else None
+            known[article.id] = _Known(article, extra_json, True)
             counts.added += 1
-            counts.renamed += clash
-            rows.append((*article, to_json(extra) if extra else None))
+            counts.renamed += bool(ending and given.id)
+            rows.append((*article, extra_json))
         with explained(self._store.path):
             self._waiting.executemany(insert_statement("intake", len(Article._fields) + 1), rows)
         self._taken += len(rows)

@@ -113,3 +113,22 @@ create index drafts_by_judge on drafts (task, judge, item)
 def add_bulk_writes_and_drafts(db: Database) -> None:
     for statement in _BULK_WRITES.split(";\n"):
         db.execute(statement)
+
+
+_FOLDED_SEARCH = """
+-- The index is given folded text (see model/folding.py), and keeps no copy. The next search or import fills it.
+drop table articles_search;
+create virtual table articles_search using fts5 (title, text, content = '', columnsize = 0, tokenize = ascii);
+delete from meta where name = 'indexed';
+
+create table searches (name text primary key, selection text not null);
+
+-- When the server said that it may next be asked, in UTC; or 'never'.
+alter table feeds add column next_poll text
+"""
+
+
+@migrations()
+def fold_search_and_let_feeds_wait(db: Database) -> None:
+    for statement in _FOLDED_SEARCH.split(";\n"):
+        db.execute(statement)

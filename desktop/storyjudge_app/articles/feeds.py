@@ -51,7 +51,7 @@ class Poller(QObject):
         def work(project: Project, progress: Progress) -> str:
             counts = project.feeds.poll(progress)
             updated = run and project.update_again(run, progress)
-            return " ".join(map(str, filter(None, (counts.summary, updated, *counts.refusals[:2]))))
+            return " ".join(map(str, filter(None, (counts.summary, updated, *counts.refusals[:2], *counts.notes[:2]))))
 
         def ended(outcome: str | Exception) -> None:
             self._polling = False
@@ -114,7 +114,12 @@ class FeedsDialog(FormDialog):
 
     def _add_file(self) -> None:
         if path := self._shell.ask_file("A list of feeds", "OPML (*.opml *.xml)"):
-            self._shell.project.feeds.add(path)
+            skipped: list[str] = []
+            self._shell.project.feeds.add(path, skipped=skipped.append)
+            if skipped:
+                self.table.show_table(self._shell.project.feeds.table())
+                self._poller.restart()
+                raise StoryjudgeError("\n".join(skipped[:10]))
 
     def _remove(self) -> None:
         feeds = self._shell.project.feeds

@@ -1,18 +1,20 @@
 """Importing articles: a look at the columns first, and an account of any refusals after."""
 
 from collections.abc import Callable, Sequence
+from hashlib import blake2b
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
-from PySide6.QtWidgets import QGridLayout
+import orjson
+from PySide6.QtWidgets import QCheckBox, QGridLayout
 
-from storyjudge import StoryjudgeError, Table
-from storyjudge.formats.articles import COLUMNS, Preview, Reading, has_columns, preview
-from storyjudge.formats.readers import ArticleReader, TableReader, suffixes_of
+from storyjudge import Project, StoryjudgeError, Table
+from storyjudge.model.article_imports import FIELDS, ImportedArticles, Preview, RowsRefused
 from storyjudge.model.problems import WrongEncoding
 from storyjudge.model.results import Row
 from storyjudge.model.wording import counted, tidy
-from storyjudge.store.intake import ImportedArticles, RowsRefused
+from storyjudge_app import preferences
 from storyjudge_app.importing import ask_what_it_cannot_tell
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, label
@@ -20,6 +22,7 @@ from storyjudge_app.widgets.dialogs import FormDialog
 from storyjudge_app.widgets.tables import LazyTable
 
 _FIELD_NAMES = {"url": "Link", "lang": "Language"}
+_ALWAYS_NAMED = {".json", ".jsonl", ".ndjson", ".parquet"}
 
 
 def import_folder(shell: Shell) -> None:
@@ -28,14 +31,12 @@ def import_folder(shell: Shell) -> None:
 
 
 def import_articles(shell: Shell, paths: Sequence[Path] = (), **options: Any) -> None:
-    patterns = " ".join(f"*{suffix}" for suffix in (*suffixes_of(TableReader, ArticleReader), ".zip", ".gz"))
-    if not (paths := paths or shell.ask_files("Import articles", f"News ({patterns});;All files (*)")):
+    if not (paths := paths or shell.ask_files("Import articles", _news_files(shell))):
         return
-    first, reading = paths[0], Reading(**options)
 
-    def look(*_: object) -> Preview | None:
+    def look(project: Project, _: object) -> Preview | None:
         try:
-            return preview(first, reading) if first.is_file() and has_columns(first, reading) else None
+            return project.articles.preview(paths[0], **options)
         except WrongEncoding:
             raise
         except StoryjudgeError:
@@ -58,42 +59,71 @@ def import_articles(shell: Shell, paths: Sequence[Path] = (), **options: Any) ->
     )
 
 
+def _news_files(shell: Shell) -> str:
+    patterns = " ".join(f"*{suffix}" for suffix in shell.project.articles.suffixes())
+    return f"News ({patterns});;All files (*)"
+
+
 def _map_columns(shell: Shell, paths: Sequence[Path], found: Preview, options: dict[str, Any]) -> None:
     names = list(dict.fromkeys(name for row in found.rows for name in row))
     table, grid, choices = LazyTable("The first rows"), QGridLayout(), dict[str, Choice]()
+    unused = label(role="muted", wrap=True)
+    # A mapping is remembered for files with the same columns.
+    memory = f"columns/{blake2b(orjson.dumps(sorted(names)), digest_size=8).hexdigest()}"
+    remembered = orjson.loads(preferences.get(memory, "{}"))
 
     def show() -> None:
         used = {field: choice.value for field, choice in choices.items() if choice.value}
         rows = [Row([tidy(str(row.get(name) or ""))[:200] for name in used.values()]) for row in found.rows]
         table.show_table(Table("", "", [choices[field].accessibleName() for field in used], rows))
+        others = ", ".join(name for name in names if name not in used.values())
+        unused.setText(
+            f"Kept but not used: {shorten(others, 300, placeholder=' …')}" if others else "Every column is used."
+        )
 
     def start() -> None:
-        chosen = [choice.value for choice in choices.values() if choice.value]
-        if not choices["title"].value and not choices["text"].value:
+        mapping = {field: choice.value for field, choice in choices.items()}
+        chosen = list(filter(None, mapping.values()))
+        if not mapping["title"] and not mapping["text"]:
             raise StoryjudgeError("Choose the column of the title, or of the text.")
         if len(set(chosen)) < len(chosen):
             raise StoryjudgeError("One column is chosen twice.")
         changed = {
-            field: choice.value for field, choice in choices.items() if choice.value != found.mapping.get(field, "")
+            field: name
+            for field, name in mapping.items()
+            if name != found.mapping.get(field, "") or field in found.doubtful
         }
+        if changed and len(paths) == 1:  # Then nothing is left to be inferred behind the user's back.
+            changed = mapping
+        preferences.put(memory, orjson.dumps(changed).decode())
         _start(shell, paths, options | {"columns": changed})
 
-    for at, field in enumerate(COLUMNS.names):
+    def look_again(has_header: bool) -> None:
+        dialog.reject()
+        import_articles(shell, paths, **options | {"header": has_header})
+
+    for at, field in enumerate(FIELDS):
         title = _FIELD_NAMES.get(field, field.capitalize())
         choices[field] = choice = Choice(title, {"(none)": ""} | {name: name for name in names})
-        choice.choose(found.mapping.get(field, ""))
+        choice.choose(remembered.get(field, found.mapping.get(field, "")))
         choice.on_change(show)
         grid.addWidget(label(title), at // 3, at % 3 * 2)
         grid.addWidget(choice, at // 3, at % 3 * 2 + 1)
-    others = f" These choices also go for the {counted(len(paths) - 1, 'other file')}." * (len(paths) > 1)
+    about = f"The columns of {paths[0].name}" + (", as you chose them last time." if remembered else ".")
+    if found.doubtful and not remembered:
+        about += f" Check {' and '.join(map(str.capitalize, found.doubtful))}: another column may fit as well."
+    if len(paths) > 1:
+        about += f" These choices also go for the {counted(len(paths) - 1, 'other file')}."
     dialog = FormDialog(shell.window, "Import articles", "Import", start)
-    dialog.form.addRow(
-        label(f"The columns of {paths[0].name}. Any that are not chosen are kept too.{others}", wrap=True)
-    )
-    dialog.form.addRow(grid)
-    dialog.form.addRow(table)
+    for part in (label(about, wrap=True), grid, table, unused):
+        dialog.form.addRow(part)
+    if _ALWAYS_NAMED.isdisjoint(suffix.lower() for suffix in paths[0].suffixes):
+        header = QCheckBox("The first row names the columns")
+        header.setChecked(options.get("header", True))
+        header.toggled.connect(look_again)
+        dialog.form.addRow(header)
     show()
-    dialog.resize(860, 440)
+    dialog.resize(860, 480)
     dialog.open()
     dialog.confirm.setFocus()
 
@@ -101,7 +131,7 @@ def _map_columns(shell: Shell, paths: Sequence[Path], found: Preview, options: d
 def _start(shell: Shell, paths: Sequence[Path], options: dict[str, Any]) -> None:
     def done(counts: ImportedArticles) -> None:
         shell.go("Articles")
-        shell.tell(counts.summary)
+        shell.tell(" ".join(map(str, [counts.summary, *counts.columns[:2], *counts.notes[:3]])))
         if counts.refused and not options.get("skip_bad"):
             _list_refusals(shell, counts, counts.summary, "Done", lambda: None)
 

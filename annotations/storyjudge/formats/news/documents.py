@@ -5,18 +5,34 @@ from contextlib import suppress
 from typing import Any
 
 from storyjudge.formats.dates import iso_time, no_order
+from storyjudge.formats.news.lines import WORD_PROCESSED, lines_of
 from storyjudge.formats.news.markup import PAGES, page_markup, parse_page
+from storyjudge.formats.news.several import documents_in_page, documents_in_text
 from storyjudge.formats.opening import stem_of
 from storyjudge.formats.readers import ArticleReader, InputFile, Rows
-from storyjudge.model.problems import MAX_ROW_CHARACTERS, bad_line
+from storyjudge.model.problems import MAX_ROW_CHARACTERS, Refusal, bad_line
 from storyjudge.model.wording import tidy
 
 _LONGEST_TITLE = 200
+_CALLS_ITSELF_AN_ARTICLE = re.compile(r'article:published_time|"@type"\s*:\s*"(NewsArticle|LiveBlogPosting)"')
+
+
+def _several(file: InputFile, count: int) -> Refusal:
+    advice = "Save each in a file of its own, or as a row of a table"
+    return bad_line(file.path, "", f"it seems to hold {count:,} documents, in a layout that is not known. {advice}")
+
+
+def _unknown_export(file: InputFile) -> Rows:
+    raise bad_line(file.path, "", "the only Word and RTF files that are read are those of Nexis, Factiva and ProQuest")
 
 
 def _text_rows(file: InputFile) -> Rows:
     if not file.text.strip():
         raise bad_line(file.path, "", "it is empty")
+    if all(line.startswith('{"') and line.endswith("}") for line in lines_of(file)):
+        raise bad_line(file.path, "", "it holds JSON records, so its name must end in .jsonl")
+    if (count := documents_in_text(lines_of(file))) > 1:
+        raise _several(file, count)
     first, _, rest = file.text.strip().partition("\n")
     title = first.lstrip("# ") if rest and len(first) <= _LONGEST_TITLE else ""
     # The text stays whole, headline and all, so that offsets from other tools still fit it.
@@ -60,10 +76,16 @@ def _page_rows(file: InputFile) -> Rows:
     )
     if found is None or isinstance(found, dict):
         raise bad_line(file.path, "", "no article was found in the page")
+    text = found.text or ""
+    count = max(documents_in_page(page, text), documents_in_text(text.splitlines()))
+    if count > 1 and not _CALLS_ITSELF_AN_ARTICLE.search(markup):
+        raise _several(file, count)
+    if count > 1:
+        file.note(f"taken as the one article that it says it is, though it has {count:,} parts, as a live blog would")
     row = {
         "id": found.url,
         "title": _headline(page) or found.title,
-        "text": (found.text or "").replace("\n", "\n\n"),
+        "text": text.replace("\n", "\n\n"),
         "url": found.url,
         "published": _stated_time(page, markup) or found.date,
         "source": found.sitename or found.hostname,
@@ -74,4 +96,5 @@ def _page_rows(file: InputFile) -> Rows:
 
 
 TEXT = ArticleReader((".txt", ".md"), _text_rows)
+WORD = ArticleReader(WORD_PROCESSED, _unknown_export)
 PAGE = ArticleReader(PAGES, _page_rows)

@@ -1,98 +1,151 @@
-"""Exports of Nexis: the classic text and HTML, and Nexis Uni's Word files."""
+"""The classic exports of Nexis, in which each document starts like "1 of 20 DOCUMENTS"."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 
 from storyjudge.formats.columns import Row
-from storyjudge.formats.dates import day_in
-from storyjudge.formats.news.markup import PAGES, page_markup, paragraphs, parse_page
-from storyjudge.formats.opening import open_archive, parse_xml, suffix_of
+from storyjudge.formats.dates import day_in, month_in
+from storyjudge.formats.news import proquest
+from storyjudge.formats.news.lines import COPYRIGHT, EXPORTS, lines_of, split_at
+from storyjudge.formats.opening import suffix_of
 from storyjudge.formats.readers import ArticleReader, InputFile, Rows
-from storyjudge.model.problems import bad_line
 from storyjudge.model.wording import tidy
 
-CLASSIC_START = re.compile(r"(?:\d+ (?:of|de|di|van) \d+ DOCUMENT\w*|Do[ck]ument \d+ (?:von|de|of) \d+)", re.IGNORECASE)
-_CLASSIC_FIELD = re.compile(
-    r"(BYLINE|SECTION|LENGTH|DATELINE|HIGHLIGHT|LOAD-DATE|LANGUAGE|GRAPHIC|SUBJECT|GEOGRAPHIC|PERSON|COMPANY|INDUSTRY"
-    r"|ORGANIZATION|COUNTRY|CITY|STATE|URL|TYPE|[A-Z]+-(?:TYPE|CODE|DATE)|AUTOR|RUBRIK|LÄNGE|SPRACHE|UPDATE|GRAFIK"
-    r"|AUTEUR|RUBRIQUE|LONGUEUR|LANGUE|DATE-CHARGEMENT): (.*)"
+_START = re.compile(
+    r"(?:FOCUS - )?(?:\d+ (?:of|de|di|van|von|af|sur) \d+ DO[CK]UMENT\w*"
+    r"|Do[ck]ument\w? \d+ (?:von|de|di|of|van|af|sur) \d+)",
+    re.IGNORECASE,
 )
-_LANGUAGE_FIELDS = ("language", "sprache", "langue")
-_UNI_END = re.compile(r"End of Document|Ende des Dokuments|Fin du document|Fin del documento|Fine del documento")
-_UNI_BODY = ("Body", "Text", "Corps", "Cuerpo", "Corpo")
-_UNI_TAIL = re.compile(r"Classification|Graphic|Load-Date:.*")
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_LABELLED = re.compile(r"([A-ZÀ-Ý][A-ZÀ-Ý-]+) ?:(?: (.*))?")
+# Labels, in English, German, French, Dutch, Danish, Spanish and Italian.
+_TITLE = ("HEADLINE", "TITLE", "ÜBERSCHRIFT", "TITEL", "TITRE", "KOP", "OVERSKRIFT", "TITULAR", "TITOLO")
+_BODY = ("BODY", "TEXT", "TEXTE", "TEXTE-ARTICLE", "CORPS", "TEKST", "TEXTO", "TESTO")
+LANGUAGE = ("LANGUAGE", "SPRACHE", "LANGUE", "TAAL", "SPROG", "IDIOMA", "LINGUA")
+_LOADED = ("LOAD-DATE", "UPDATE", "DATE-CHARGEMENT", "LAAD-DATUM", "LAADDATUM", "FECHA-CARGA")
+_OTHERS = """
+    BYLINE SECTION LENGTH DATELINE HIGHLIGHT GRAPHIC SUBJECT GEOGRAPHIC PERSON COMPANY INDUSTRY ORGANIZATION COUNTRY
+    CITY STATE REGION URL TYPE TICKER SOURCE SERIES NAME EDITION DISTRIBUTION AUTOR RUBRIK LÄNGE GRAFIK AUTEUR RUBRIQUE
+    LONGUEUR SUJET SOCIETE PERSONNE ORGANISATION ENCART GRAPHIQUE ORIGINE-DEPECHE LOCALISATION-GEO SECTEUR-ACTIVITE
+    SYMBOLE-BOURSIER TYPE-PUBLICATION CODE-REVUE LENGTE SECTIE RUBRIEK ONDERWERP ILLUSTRATIE LÆNGDE SEKTION FORFATTER
+    EMNE SECCIÓN LONGITUD SEZIONE LUNGHEZZA AUTORE
+"""
+_KNOWN = {*_TITLE, *_BODY, *LANGUAGE, *_LOADED, *_OTHERS.split()}
+_RIGHTS = re.compile(r"All Rights Reserved|Alle Rechte|Tous Droits|Alle rettigheder", re.IGNORECASE)
+_LONGEST_HEAD = 8  # Paragraphs before the first field.
 
 
-def _split(paragraphs: Sequence[str], mark: re.Pattern[str]) -> Iterator[Sequence[str]]:
-    cuts = [-1, *(at for at, text in enumerate(paragraphs) if mark.fullmatch(text)), len(paragraphs)]
-    return (paragraphs[start + 1 : end] for start, end in pairwise(cuts))
+def _paragraphs(file: InputFile) -> list[str]:
+    if suffix_of(file.path) != ".txt":
+        return lines_of(file)
+    # Text is wrapped, so a paragraph ends at a blank line. But a source may stand straight under its copyright.
+    found = []
+    for block in re.split(r"\n\s*\n", "\n".join(file.text.replace("\ufeff", "").splitlines())):
+        lines = list(filter(None, map(tidy, block.split("\n"))))
+        stand_alone = lines and (lines[0].startswith("Copyright ") or any(map(_START.fullmatch, lines)))
+        found += lines if stand_alone else [" ".join(lines)]
+    return list(filter(None, found))
 
 
-def _blocks(file: InputFile) -> list[str]:
-    if suffix_of(file.path) in PAGES:
-        return paragraphs(parse_page(file)) if CLASSIC_START.search(page_markup(file)) else []
-    return list(filter(None, map(tidy, re.split(r"\r?\n\s*\n", file.text))))
+def _label(paragraph: str) -> str:
+    """Only a known one: a text may well start like "BERLIN: "."""
+    match = _LABELLED.fullmatch(paragraph)
+    return match[1] if match and (match[1] in _KNOWN or match[1].endswith(("-TYPE", "-CODE", "-DATE"))) else ""
 
 
-def _classic_rows(file: InputFile) -> Rows:
-    """Each document has its source, date and headline, then fields, the text, more fields, and a copyright."""
-    for number, document in enumerate(list(_split(_blocks(file), CLASSIC_START))[1:], 1):
-        dated = next((at for at, text in enumerate(document[:4]) if day_in(text)), -1)
-        row: Row = {
-            "source": document[0] if dated > 0 else "",
-            "published": day_in(document[dated]) if dated >= 0 else "",
-        }
-        rest = list(document[dated + 1 :])
-        fields = [at for at, text in enumerate(rest) if _CLASSIC_FIELD.fullmatch(text)]
-        # A line about the edition may come between the date and the headline, which is the last before the fields.
-        head = fields[0] if fields and fields[0] <= 4 else 1
-        last = fields[-1] if fields and fields[-1] > head and fields[-1] >= len(rest) - 4 else len(rest)
-        for at in fields:
-            name, _, value = rest[at].partition(": ")
-            row["lang" if name.lower() in _LANGUAGE_FIELDS else name.lower()] = value
-        if rest[last + 1 :] and not re.match(r"Copyright|©", rest[last + 1]):
-            last = len(rest)
-        text = "\n\n".join(rest[at] for at in range(head, last) if at not in fields)
-        yield f"document {number}", row | {"title": rest[head - 1] if head and rest else "", "text": text}
+def _is_notice(paragraph: str) -> bool:
+    return len(paragraph) < 200 and bool(COPYRIGHT.match(paragraph) or _RIGHTS.match(paragraph))
 
 
-def _word_rows(file: InputFile) -> Rows:
-    """Each document has its headline, source and date, then a copyright, fields, and the text under "Body"."""
-    with open_archive(file.path) as archive:
-        root = parse_xml(archive.read("word/document.xml"), file.path.name)
-    texts = (
-        tidy("".join(run.text or " " for run in block.iter(f"{_WORD}t", f"{_WORD}br")))
-        for block in root.iter(f"{_WORD}p")
-    )
-    documents = list(_split(list(filter(None, texts)), _UNI_END))[:-1]
-    if not documents:
-        raise bad_line(file.path, "", "the only Word files that are read are those of Nexis Uni")
+def _tail_start(document: Sequence[str]) -> int:
+    """Where the index terms, the closing fields and the copyright begin."""
+    closing = [at for at, text in enumerate(document) if _label(text) in (*_LOADED, *LANGUAGE)]
+    # A language may also be given above the text.
+    closing = [
+        at
+        for at in closing
+        if _label(document[at]) in _LOADED or all(len(text) < 200 or _label(text) for text in document[at:])
+    ]
+    notices = [at for at in range(max(2, len(document) - 4), len(document)) if _is_notice(document[at])]
+    start = closing[-1] if closing else notices[0] if notices else len(document)
+    while start and (_label(document[start - 1]) or re.search(r"[A-Z] \(\d\d%\);?$", document[start - 1])):
+        if _label(document[start - 1]) in _BODY:
+            break
+        start -= 1
+    return start
+
+
+def date_line(lines: Sequence[str]) -> tuple[int, str]:
+    """The position and date of the line that is a date, rather than of a headline that mentions one; or -1."""
+    days = [(at, day) for at, text in enumerate(lines) if (day := day_in(text))]
+    plain = [(at, day) for at, day in days if day_in(lines[at][:32])]
+    months = [(at, month) for at, text in enumerate(lines) if (month := month_in(text))]
+    return next(iter(plain or months or days), (-1, ""))
+
+
+def _fields(paragraphs: Sequence[str]) -> Row:
+    """A paragraph with no label goes on from the one before."""
+    row: Row = {}
+    name = "notes"
+    for text in paragraphs:
+        if match := _LABELLED.fullmatch(text):
+            name = "title" if match[1] in _TITLE else "lang" if match[1] in LANGUAGE else match[1].lower()
+            name, text = {"source": "credit"}.get(name, name), match[2] or ""
+        elif _is_notice(text):
+            name = "copyright"
+        row[name] = f"{row.get(name, '')} {text}".strip()
+    return row
+
+
+def _head_fields_end(paragraphs: Sequence[str], start: int) -> int:
+    """Fields run to a label such as BODY:, if there is one, or else to the first paragraph that has no label."""
+    labels = [_label(text) for text in paragraphs[: start + 2 * _LONGEST_HEAD]]
+    if body := [at for at in range(start, len(labels)) if labels[at] in _BODY]:
+        return body[0]
+    end = start
+    for at in range(start, len(labels)):
+        if labels[at]:
+            end = at + 1
+        elif not (_LABELLED.fullmatch(paragraphs[at]) and len(paragraphs[at]) < 80):
+            break
+    return end
+
+
+def _document_row(document: Sequence[str]) -> Row:
+    """It has its source, date and headline, then fields, the text, more fields, and a copyright."""
+    tail = _tail_start(document)
+    main = document[:tail]
+    first_field = next((at for at, text in enumerate(main[: _LONGEST_HEAD + 1]) if _label(text)), None)
+    dated, published = date_line(main[: first_field or 5])
+    above = [text for text in main[: dated if dated >= 0 else 1] if not _is_notice(text)]
+    start = dated + 1 if dated >= 0 else 1
+    # Some sources put the headline between their name and the date.
+    has_title_above = len(above) > 1 and not _is_notice(main[0]) and (first_field == start or len(main) <= start + 1)
+    if first_field is None:
+        first_field = start if has_title_above else start + 1
+    heading = list(main[start:first_field])
+    # Lines about the edition may come before the headline. Each part of a headline but the last ends in a semicolon.
+    title = [above.pop()] if has_title_above else heading[-1:]
+    del heading[-1:]
+    while heading and heading[-1].endswith(";"):
+        title.insert(0, heading.pop())
+    end = _head_fields_end(main, first_field)
+    body = list(main[end:])
+    if body and _label(body[0]) in _BODY:
+        body[0] = body[0].partition(":")[2].strip()
+    source = above[-1 if _is_notice(main[0]) else 0] if above else ""
+    row = {"title": " ".join(title), "source": source, "published": published, "edition": " ".join(heading)}
+    return row | _fields(document[tail:]) | _fields(main[first_field:end]) | {"text": "\n\n".join(filter(None, body))}
+
+
+def _rows(file: InputFile) -> Rows:
+    _cover, *documents = split_at(_paragraphs(file), _START)
     for number, document in enumerate(documents, 1):
-        body = next((at for at, text in enumerate(document) if text in _UNI_BODY), len(document))
-        # The first document has the cover page before it, so look back from the body, past the fields.
-        dated = next(
-            (
-                at
-                for at in range(body - 1, 1, -1)
-                if day_in(document[at]) and not re.match(r"[^\d]{,20}:|Copyright", document[at])
-            ),
-            None,
-        )
-        if dated is None:
-            yield f"document {number}", {"title": document[0] if document else "", "text": "\n\n".join(document[1:])}
-            continue
-        end = next((at for at in range(body, len(document)) if _UNI_TAIL.fullmatch(document[at])), len(document))
-        pairs = (text.partition(": ") for text in (*document[dated + 1 : body], *document[end:]))
-        row = {
-            "lang" if name.lower() in _LANGUAGE_FIELDS else name.lower(): value
-            for name, _, value in pairs
-            if value and len(name) < 20
-        }
-        known = {"title": document[dated - 2], "source": document[dated - 1], "published": day_in(document[dated])}
-        yield f"document {number}", row | known | {"text": "\n\n".join(document[body + 1 : end])}
+        yield f"document {number}", _document_row(document)
 
 
-CLASSIC = ArticleReader((".txt", *PAGES), _classic_rows, lambda file: any(map(CLASSIC_START.fullmatch, _blocks(file))))
-UNI = ArticleReader((".docx",), _word_rows)
+def _recognises(file: InputFile) -> bool:
+    """ProQuest numbers its documents in the same way."""
+    return any(map(_START.fullmatch, lines_of(file))) and not proquest.recognises(file)
+
+
+CLASSIC = ArticleReader(EXPORTS, _rows, _recognises)
