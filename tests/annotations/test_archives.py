@@ -74,6 +74,12 @@ def test_proquest_without_full_text_gives_the_abstract_and_says_so(empty, write)
     assert empty.articles.get(["71"])[0].text == "It is open."
 
 
+def test_a_last_document_that_is_cut_short_is_not_passed_over(write):
+    for layout in ("factiva", "nexis uni"):
+        with pytest.raises(StoryjudgeError, match="2: it is cut short"):
+            gist(write("a.txt", "\n".join((DOCUMENTS[layout].split("|") * 2)[:-1])))
+
+
 def test_a_cut_or_unknown_word_file_is_refused(write):
     for content, message in ((rtf(["Notes", "More"]), "only Word and RTF"), (rtf(["Notes", "More"])[:-4], "cut short")):
         with pytest.raises(StoryjudgeError, match=message):

@@ -107,11 +107,11 @@ def has_columns(path: Path, reading: Reading) -> bool:
         return True
     top = list(islice(read_lines(path, reading.encoding), LINES_ABOVE_HEADER))
     columns = replace(COLUMNS, chosen=reading.columns)
+    if find_header([line for line in top if "\t" in line.strip()], columns, "\t"):
+        return True
     # A line of prose has commas too, so with those one known name is not enough.
-    two_names = replace(columns, enough=lambda names: COLUMNS.enough(names) > 1)
-    return bool(
-        find_header([line for line in top if "\t" in line.strip()], columns, "\t") or find_header(top[:1], two_names)
-    )
+    names = re.split("[,;|]", top[0][:1000]) if top else []
+    return len(names) > 1 and columns.enough(set(columns.rename(names))) > 1
 
 
 def _candidates(sample: Sequence[Row], used: Container[str], unused: Sequence[str]) -> dict[str, list[str]]:
@@ -241,6 +241,8 @@ def to_article(
     except ValueError as error:
         refuse(Refusal(file, where, error))
         return None
+    if row.keys() <= COLUMNS.names.keys():
+        return article, {}
     return article, {name: value for name, value in row.items() if name not in COLUMNS.names and value != ""}
 
 

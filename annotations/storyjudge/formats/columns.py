@@ -17,6 +17,7 @@ class NoRow(NamedTuple):
     reason: str
 
 
+@lru_cache(maxsize=1000)
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.lower())
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import orjson
 
-from storyjudge.formats.columns import Columns, NoRow
+from storyjudge.formats.columns import Columns, NoRow, Row
 from storyjudge.formats.nesting import rows_inside, with_chosen
 from storyjudge.formats.opening import open_archive, read_lines, read_text, suffix_of
 from storyjudge.formats.parquet import parquet_records
@@ -23,6 +23,7 @@ from storyjudge_engine.errors import StoryjudgeError
 
 LINES_ABOVE_HEADER = 20
 _HEADER_CHARACTERS = 20_000
+_HOLDERS = {list, dict}
 
 Cells = Iterator[tuple[Where, list[str]]]
 
@@ -64,9 +65,12 @@ def json_records(
             refuse(bad_line(path, number, f"this is not valid JSON ({error.msg})"))
 
 
-def _too_deep(values: Iterable[Any]) -> bool:
+def _too_deep(row: Row) -> bool:
+    values: Iterable[Any] = row.values()
+    if _HOLDERS.isdisjoint(map(type, values)):
+        return False
     for _ in range(problems.MAX_NESTING):
-        holders = [value for value in values if type(value) in (list, dict)]
+        holders = [value for value in values if type(value) in _HOLDERS]
         if not holders:
             return False
         values = chain.from_iterable(holder.values() if isinstance(holder, dict) else holder for holder in holders)
@@ -86,34 +90,35 @@ def _record_rows(
     """A file that is one object may be a collection, even if it has a title of its own."""
     path, refuse = file.path, file.refuse
 
-    def rows_in(record: Any) -> Iterator[Any]:
-        for row in columns.unwrap(record) if isinstance(record, dict) else [record]:
-            if not isinstance(row, dict):
-                yield row
-            elif (is_one_object and row is record) or not columns.fit(tuple(row))[0]:
-                yield from rows_inside(row, columns)
-            else:
-                yield row
-
-    keys: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()  # Those of the last good row. As a rule the next has the same.
+    names: list[str] = []
     for where, record in records:
-        for row in rows_in(record):
-            if isinstance(row, NoRow):
-                refuse(Refusal(path.name, where, row.reason, harmless=True))
-                continue
-            if not isinstance(row, dict):
-                refuse(bad_line(path, where, "each row must be one JSON object, in braces"))
-                continue
-            row = with_chosen(row, columns) if columns.chosen else row
-            enough, names = columns.fit(own := tuple(row))
-            if not enough:
-                refuse(bad_line(path, where, f"expected {columns.wanted}. It has {', '.join(own[:20]) or 'nothing'}"))
-            elif _too_deep(row.values()):
-                refuse(bad_line(path, where, f"JSON may be nested at most {problems.MAX_NESTING} deep"))
-            else:
-                if own != keys:
-                    columns.on_header(keys := own)
-                yield where, dict(zip(names, row.values(), strict=True))
+        for found in columns.unwrap(record) if isinstance(record, dict) else [record]:
+            own = tuple(found) if isinstance(found, dict) else None
+            is_plain = own is None or own == keys or (columns.fit(own)[0] and not (is_one_object and found is record))
+            for row in [found] if is_plain else rows_inside(cast(Row, found), columns):
+                if not isinstance(row, dict):
+                    refuse(_not_a_row(path, where, row))
+                    continue
+                if columns.chosen:
+                    row = with_chosen(row, columns)
+                if not keys or tuple(row) != keys:
+                    if not columns.fit(tuple(row))[0]:
+                        has = ", ".join(islice(row, 20)) or "nothing"
+                        refuse(bad_line(path, where, f"expected {columns.wanted}. It has {has}"))
+                        continue
+                    keys, names = tuple(row), columns.fit(tuple(row))[1]
+                    columns.on_header(keys)
+                if _too_deep(row):
+                    refuse(bad_line(path, where, f"JSON may be nested at most {problems.MAX_NESTING} deep"))
+                else:
+                    yield where, dict(zip(names, row.values(), strict=True))
+
+
+def _not_a_row(path: Path, where: Where, found: object) -> Refusal:
+    if isinstance(found, NoRow):
+        return Refusal(path.name, where, found.reason, harmless=True)
+    return bad_line(path, where, "each row must be one JSON object, in braces")
 
 
 def _parquet_rows(file: InputFile, columns: Columns) -> Rows:

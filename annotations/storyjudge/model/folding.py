@@ -24,7 +24,8 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _FIRST_PICTURE = "\u2190"  # Symbols before it, such as ° and ™, count as punctuation.
 _ZERO_WIDTH_SPACE = "\u200b"
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^a-zA-Z]*")
+_ASCII = bytes(range(128))
+_MOST_REPLACEMENTS = 60  # Beyond so many, one pass of `translate` is quicker than a `replace` for each.
 _WORD = re.compile(r"[a-z0-9\x80-\U0010ffff]+")
 
 
@@ -58,13 +59,18 @@ class _FoldedCharacters(dict[int, str]):
 _FOLDED = _FoldedCharacters()
 
 
-def _fold_stretch(stretch: re.Match[str]) -> str:
-    return unicodedata.normalize("NFC", stretch[0]).translate(_FOLDED)
-
-
 def fold(text: str) -> str:
     """ASCII stays as it is, for speed: SQLite's `ascii` tokenizer deals with its case and punctuation."""
-    return text if text.isascii() else _BEYOND_ASCII.sub(_fold_stretch, text)
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFC", text)
+    beyond_ascii = text.encode(errors="surrogatepass").translate(None, _ASCII).decode(errors="surrogatepass")
+    changing = sorted(character for character in set(beyond_ascii) if _FOLDED[ord(character)] != character)
+    if len(changing) > _MOST_REPLACEMENTS:
+        return text.translate(_FOLDED)
+    for character in changing:
+        text = text.replace(character, _FOLDED[ord(character)])
+    return text
 
 
 def folded_words(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterable
 from hashlib import blake2b
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import orjson
 
@@ -26,16 +26,16 @@ def digest(article: Article) -> str:
     return blake2b(orjson.dumps(article[1:7]), digest_size=8).hexdigest()
 
 
-class _Known(NamedTuple):
-    article: Article
-    extra: str | None
-    is_new: bool  # It came earlier in this import.
+# An article, its other columns as JSON, and whether it came earlier in this import.
+_Known = tuple[Article, str | None, bool]
 
-    def differs_from(self, extra: Extras) -> bool:
-        """A table that has gained or lost a column since it was imported still has the same rows."""
-        own = orjson.loads(self.extra or "{}")
-        names = own.keys() | extra.keys() if self.is_new else own.keys() & extra.keys()
-        return any(str(own.get(name)) != str(extra.get(name)) for name in names)
+
+def _has_other_extras(known: _Known, extra: Extras) -> bool:
+    """A table that has gained or lost a column since it was imported still has the same rows."""
+    _, extra_json, is_new = known
+    own = orjson.loads(extra_json or "{}")
+    names = own.keys() | extra.keys() if is_new else own.keys() & extra.keys()
+    return any(str(own.get(name)) != str(extra.get(name)) for name in names)
 
 
 class Intake:
@@ -80,9 +80,7 @@ class Intake:
         stored = self._store.look_up(f"{sql.format('articles')} and {VISIBLE}", ids)
         waiting = self._waiting.execute(sql.format("intake"), [to_json(ids)])
         return {
-            row[0]: _Known(Article._make(row[:-1]), row[-1], rows is waiting)
-            for rows in (stored, waiting)
-            for row in rows
+            row[0]: (Article._make(row[:-1]), row[-1], rows is waiting) for rows in (stored, waiting) for row in rows
         }
 
     def _take_batch(self, batch: list[tuple[Article, Extras]]) -> None:
@@ -90,9 +88,9 @@ class Intake:
         known, rows, counts = self._known([article.id for article in named]), [], self._counts
         for article, (given, extra) in zip(named, batch, strict=True):
             ending, old = "", known.get(article.id)
-            if old and old.article != article:
+            if old and old[0] != article:
                 ending = digest(article)[:8]
-            elif old and old.differs_from(extra):
+            elif old and _has_other_extras(old, extra):
                 if given.id:
                     counts.repeated += 1
                     continue
@@ -104,7 +102,7 @@ class Intake:
                 counts.already_present += 1
                 continue
             extra_json = to_json(extra) if extra else None
-            known[article.id] = _Known(article, extra_json, True)
+            known[article.id] = (article, extra_json, True)
             counts.added += 1
             counts.renamed += bool(ending and given.id)
             rows.append((*article, extra_json))

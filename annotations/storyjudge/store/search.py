@@ -65,6 +65,11 @@ def time_conditions(selection: Selection) -> str:
     )
 
 
+def _folded(column: str) -> str:
+    """Text with as many bytes as characters is ASCII, and need not go through Python."""
+    return f"iif(length({column}) = length(cast({column} as blob)), {column}, fold({column}))"
+
+
 def index_new_articles(store: Store, progress: Progress = silent) -> None:
     """In short steps, between which judges can answer. It goes on from wherever it was stopped."""
     last, done = store.value("select last_article from bulk"), int(store.meta("indexed") or 0)
@@ -75,7 +80,7 @@ def index_new_articles(store: Store, progress: Progress = silent) -> None:
             start = int(store.meta("indexed") or 0)  # Another connection may have done some.
             done = max(start, min(last, start + pacer.size))
             store.connection.create_function("fold", 1, fold)
-            rows = "select key, fold(title), fold(text) from articles where key > ? and key <= ?"
+            rows = f"select key, {_folded('title')}, {_folded('text')} from articles where key > ? and key <= ?"
             store.rows(f"insert into articles_search (rowid, title, text) {rows}", start, done)
             store.set_meta("indexed", str(done))
 

@@ -88,6 +88,8 @@ def _text_documents(lines: Sequence[str]) -> Iterator[Sequence[str]]:
         if _LAST_LINE.fullmatch(line):
             yield lines[start : at + 1]
             start = at + 1
+    if any(map(_WORD_COUNT.fullmatch, lines[start:])):
+        yield lines[start:]
 
 
 def _codes_in(document: Sequence[str]) -> dict[str, str]:
@@ -138,6 +140,8 @@ def _text_rows(file: InputFile) -> Rows:
     for number, document in enumerate(_text_documents(lines_of(file)), 1):
         codes = _codes_in(document)
         try:
+            if not _LAST_LINE.fullmatch(document[-1]):
+                raise ValueError("it is cut short")
             is_coded = "HD" in codes and "PD" in codes
             row = _from_codes(codes) | {"lang": codes.get("LA", "")} if is_coded else _from_lines(document)
         except ValueError as error:

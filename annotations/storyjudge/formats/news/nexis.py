@@ -49,7 +49,9 @@ def _paragraphs(file: InputFile) -> list[str]:
 def _label(paragraph: str) -> str:
     """Only a known one: a text may well start like "BERLIN: "."""
     match = _LABELLED.fullmatch(paragraph)
-    return match[1] if match and (match[1] in _KNOWN or match[1].endswith(("-TYPE", "-CODE", "-DATE"))) else ""
+    if not match or (match[1] == "UPDATE" and not day_in(paragraph[:30])):
+        return ""
+    return match[1] if match[1] in _KNOWN or match[1].endswith(("-TYPE", "-CODE", "-DATE")) else ""
 
 
 def _is_notice(paragraph: str) -> bool:
@@ -58,15 +60,14 @@ def _is_notice(paragraph: str) -> bool:
 
 def _tail_start(document: Sequence[str]) -> int:
     """Where the index terms, the closing fields and the copyright begin."""
-    closing = [at for at, text in enumerate(document) if _label(text) in (*_LOADED, *LANGUAGE)]
-    # A language may also be given above the text.
-    closing = [
-        at
-        for at in closing
-        if _label(document[at]) in _LOADED or all(len(text) < 200 or _label(text) for text in document[at:])
-    ]
+    closing = [at for at, text in enumerate(document) if _label(text) in _LOADED]
+    for at, text in enumerate(document):
+        # A language may also be given above the text, so it counts only if little but fields follows it.
+        is_late = at > _LONGEST_HEAD or not closing
+        if is_late and _label(text) in LANGUAGE and all(len(rest) < 200 or _label(rest) for rest in document[at:]):
+            closing.append(at)
     notices = [at for at in range(max(2, len(document) - 4), len(document)) if _is_notice(document[at])]
-    start = closing[-1] if closing else notices[0] if notices else len(document)
+    start = min(closing) if closing else notices[0] if notices else len(document)
     while start and (_label(document[start - 1]) or re.search(r"[A-Z] \(\d\d%\);?$", document[start - 1])):
         if _label(document[start - 1]) in _BODY:
             break
@@ -89,7 +90,7 @@ def _fields(paragraphs: Sequence[str]) -> Row:
     for text in paragraphs:
         if match := _LABELLED.fullmatch(text):
             name = "title" if match[1] in _TITLE else "lang" if match[1] in LANGUAGE else match[1].lower()
-            name, text = {"source": "credit"}.get(name, name), match[2] or ""
+            name, text = f"other {name}" if name in ("id", "source", "published") else name, match[2] or ""
         elif _is_notice(text):
             name = "copyright"
         row[name] = f"{row.get(name, '')} {text}".strip()

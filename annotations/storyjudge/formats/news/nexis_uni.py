@@ -44,4 +44,10 @@ def _rows(file: InputFile) -> Rows:
         file.refuse(bad_line(file.path, f"document {len(documents) + 1}", "it is cut short"))
 
 
-UNI = ArticleReader(EXPORTS, _rows, lambda file: any(map(_END.fullmatch, lines_of(file))))
+def _recognises(file: InputFile) -> bool:
+    """Any text might end with those words, but in this sort of file they are never alone."""
+    ends = sum(1 for line in lines_of(file) if _END.fullmatch(line))
+    return ends > 1 or (ends == 1 and any(line in _BODY for line in lines_of(file)))
+
+
+UNI = ArticleReader(EXPORTS, _rows, _recognises)

@@ -35,7 +35,7 @@ _LABELS = {
     "web address": "URL",
 }
 _LABELLED = re.compile(r"([^\W\d][^:.\d]{1,44}):(?: (.*))?")
-_BETWEEN = re.compile(r"_{40,}|Do[ck]umento? \d+ (of|sur|de|von) \d+")
+_BETWEEN = re.compile(r"_{55,65}|Do[ck]umento? \d+ (of|sur|de|von) \d+")
 _HEADINGS = {"FULL TEXT": "Full text:", "ABSTRACT": "Abstract:", "DETAILS": "Subject:"}  # Of the layout for printing.
 _ABSENT = ("Not available.", "None available.", "Non disponible.")
 _FIRST = (
@@ -85,8 +85,11 @@ def _documents(lines: Sequence[str]) -> Iterator[list[str]]:
 
 def _tail_start(document: Sequence[str], text_start: int) -> int:
     """Where the fields below the text begin. Found from the end, as the text may have a line like "Location: "."""
-    start, unlabelled = len(document), 0
-    for at in range(len(document) - 1, text_start, -1):
+    start = max(
+        (at for at, line in enumerate(document) if at > text_start and _name(line) == "id"), default=len(document)
+    )
+    unlabelled = 0
+    for at in range(start - 1, text_start, -1):
         unlabelled = 0 if _LABELLED.fullmatch(document[at]) else unlabelled + 1
         is_prose = unlabelled and len(document[at]) > 60 and not document[at - 1].endswith(":")
         if start < len(document) and (unlabelled > _LONGEST_VALUE or (is_prose and _name(document[start]) in _FIRST)):
@@ -102,7 +105,8 @@ def _fields(lines: Sequence[str]) -> Row:
     name = "heading"
     for line in lines:
         if (match := _LABELLED.fullmatch(line)) and (name != "heading" or _name(line)):
-            name, line = _name(line) or match[1].lower(), match[2] or ""
+            label = match[1].lower()
+            name, line = _name(line) or (f"other {label}" if label in _LABELS else label), match[2] or ""
         row[name] = f"{row.get(name, '')}\n\n{line}".strip()
     return row
 

@@ -96,7 +96,8 @@ def _is_tweet(record: Row, *, in_answer: bool = False) -> bool:
         return False
     if not _ONLY_IN_TWEETS.isdisjoint(record) or _at(record, "user", "screen_name"):
         return True
-    return in_answer and record.keys() <= _PLAIN_TWEET and isinstance(id_ := record.get("id"), str) and id_.isdigit()
+    has_its_id = isinstance(id_ := record.get("id"), str) and id_.isdigit()
+    return in_answer and has_its_id and ("author_id" in record or record.keys() <= _PLAIN_TWEET)
 
 
 def _whole_text(tweet: Any) -> str:

@@ -25,13 +25,20 @@ def documents_in_text(lines: Sequence[str]) -> int:
     has_titles = any(labels[name] > 1 for name in ("title", "headline", "titre", "titel", "título", "titolo"))
     labelled = sorted(labels.values())[-2] if has_titles and len(labels) > 1 else 0
     starts = [0, *(at + 1 for at, line in enumerate(lines) if _RULE.fullmatch(line))]
-    dates = {at for start in starts for at in range(start, min(start + 5, len(lines))) if _is_date(lines[at])}
-    dated = sum(at - 1 not in dates for at in dates) if len(starts) > 1 else 0
+    dates = {
+        at
+        for start in starts
+        for at in range(start, min(start + 5, len(lines)))
+        if len(starts) > 1 and _is_date(lines[at])
+    }
+    dated = sum(at - 1 not in dates for at in dates)
     return max(1, len(counters), labelled, min(dated, len(starts)))
 
 
 def _is_date(line: str) -> bool:
-    return len(line) < 60 and bool(day_in(line) or re.search(r"\b(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})\b", line))
+    if len(line) > 60 or "update" in line.lower():  # One report may have several dated updates.
+        return False
+    return bool(day_in(line) or re.search(r"\b(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})\b", line))
 
 
 def documents_in_page(page: Any, extracted: str) -> int:

@@ -13,8 +13,10 @@ from storyjudge.formats.rows import json_records
 from storyjudge.model.problems import bad_line
 from storyjudge.model.wording import counted
 
-_ONE_CHAT = re.compile(
-    r'\s*\{\s*("name":.{,600}?,\s*)?"type":\s*"\w+_(channel|chat|group|supergroup|messages)",\s*"id":\s*-?\d+,\s*"messages"'
+_ONE_CHAT = (
+    re.compile(r'"messages"\s*:\s*\['),
+    re.compile(r'"type"\s*:\s*"(message|service|\w+_(channel|chat|group|supergroup))"'),
+    re.compile('"date"'),
 )
 _WHOLE_ACCOUNT = re.compile(r'\s*\{\s*"about":\s*"[^"]*Telegram')
 
@@ -123,7 +125,7 @@ def _json_rows(file: InputFile) -> Rows:
 
 def _is_json(file: InputFile) -> bool:
     start = read_start(file.path, file.encoding)
-    return bool(_ONE_CHAT.match(start) or _WHOLE_ACCOUNT.match(start))
+    return all(sign.search(start) for sign in _ONE_CHAT) or bool(_WHOLE_ACCOUNT.match(start))
 
 
 PAGE = ArticleReader(PAGES, _page_rows, _is_page)
