@@ -90,7 +90,10 @@ def test_europresse_old_and_new(write):
     name = '<span class="DocPublicationName">Port Gazette, no. 412</span>'
     new = f'<article><header>{name}<span class="DocHeader">Région, lundi 4 mars 2024 90 mots, p. 3</span><div class="titreArticle"><p class="rdp__subtitle">Port</p><p class="titreArticleVisu"><mark>Quay</mark> reopens</p></div></header><div class="docOcurrContainer"><p>Café trade is back 🎉</p><p>{PROSE}</p></div><div class="publiC-lblNodoc">news·20240304·PG·1</div></article>'
     old = f'<table><tr><td>{name}<br><span class="DocHeader">4 mars 2024</span><br><span class="TitreArticleVisu">Quay reopens</span><br>Café trade is back 🎉<br>{PROSE}<br>© 2024 Port Press</td></tr></table>'
-    for document in (new, old):
+    bare = new.replace('<div class="docOcurrContainer">', "<section>").replace(
+        '</p></div><div class="publiC', '</p></section><div class="publiC'
+    )
+    for document in (new, bare, old):
         assert gist(write("a.html", "<meta charset=utf-8>" + document * 2)) == EXPECTED
 
 

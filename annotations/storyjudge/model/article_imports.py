@@ -27,6 +27,11 @@ class ColumnUse:
     unused: list[str] = field(default_factory=list)  # Kept with each article and exported, but not searched.
     inferred: list[str] = field(default_factory=list)  # The fields whose column was chosen by what it holds.
 
+    @property
+    def is_as_named(self) -> bool:
+        """Whether every column was used, and under its own name."""
+        return not self.unused and all(ours == theirs.lower() for ours, theirs in self.used.items())
+
     def __str__(self) -> str:
         used = [
             f"{self.used[name]} as {name}" + (" (going by what it holds)" if name in self.inferred else "")

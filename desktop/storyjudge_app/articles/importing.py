@@ -131,7 +131,8 @@ def _map_columns(shell: Shell, paths: Sequence[Path], found: Preview, options: d
 def _start(shell: Shell, paths: Sequence[Path], options: dict[str, Any]) -> None:
     def done(counts: ImportedArticles) -> None:
         shell.go("Articles")
-        shell.tell(" ".join(map(str, [counts.summary, *counts.columns[:2], *counts.notes[:3]])))
+        surprising = [use for use in counts.columns if not use.is_as_named]
+        shell.tell(" ".join(map(str, [counts.summary, *surprising[:2], *counts.notes[:3]])))
         if counts.refused and not options.get("skip_bad"):
             _list_refusals(shell, counts, counts.summary, "Done", lambda: None)
 

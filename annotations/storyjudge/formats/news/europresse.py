@@ -17,9 +17,9 @@ _LINK = re.compile(r"Cet article est paru dans|This article appeared in")
 def _documents(file: InputFile) -> list[Any]:
     """Each is an <article> or, in pages from before 2013, a cell of a table."""
     names = parse_page(file).find_class("DocPublicationName")
-    holders = (
-        name.xpath("ancestor::article[1]") or name.xpath("ancestor::td[1]") or [name.getparent()] for name in names
-    )
+    if any(name.xpath("ancestor::article") for name in names):
+        return list(parse_page(file).xpath("//article[not(ancestor::article)]"))  # A post has no publication's name.
+    holders = (name.xpath("ancestor::td[1]") or [name.getparent()] for name in names)
     return list(dict.fromkeys(holder for (holder,) in holders))
 
 
@@ -36,10 +36,12 @@ def _published(document: Any, number: str) -> str:
 def _document_row(document: Any) -> Row:
     lines = paragraphs(document)
     title = text_in(document, "titreArticleVisu", "TitreArticleVisu", "titreArticle")
-    numbers = [match[0] for line in lines[-3:] if (match := _NUMBER.search(line))]
+    numbers = [match[0] for line in lines[-10:] if (match := _NUMBER.search(line))]
     number = text_in(document, "publiC-lblNodoc") or (numbers[-1] if numbers else "")
     if document.find_class("docOcurrContainer") or document.find_class("DocText"):
         body = text_in(document, "docOcurrContainer", "DocText", between="\n").split("\n")
+    elif (section := document.find("section")) is not None:
+        body = paragraphs(section)
     else:
         below = lines[lines.index(title) + 1 :] if title in lines else lines
         body = [line for line in below if not (COPYRIGHT.match(line) or _NUMBER.search(line))]
