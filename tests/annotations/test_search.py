@@ -129,17 +129,16 @@ def test_an_older_index_is_rebuilt_in_steps_between_which_a_judge_answers(projec
     project.close()
     as_before_folding(project.path)
     with Project(project.path) as lead, lead.reopen() as other:
-        session, steps = other.tasks.session("t", "Ana"), []
+        session = other.tasks.session("t", "Ana")
 
         def answer_then_stop(stage, done=0, total=0):
             session.answer("Yes")
-            steps.append(done)
             if done:
                 raise Cancelled
 
         with pytest.raises(Cancelled):
             lead.articles.keys(Selection("iphone"), progress=answer_then_stop)
-        assert 0 < steps[-1] < 500
+        assert 0 < lead.articles.unindexed() < 512
         assert lead.articles.count(Selection("iphone")) == 500
 
 

@@ -67,6 +67,10 @@ class ArticleStore:
             return found if where == MATCHING else self.count() - found
         return int(self._store.value(f"select count(*) from articles where {where} and {VISIBLE}", *values))
 
+    def unindexed(self) -> int:
+        """About how many articles the next search must first index."""
+        return self.last_key() - int(self._store.meta("indexed") or 0)
+
     def last_key(self) -> int:
         """Keys only ever rise, so those above this one are of later articles."""
         return int(self._store.value("select last_article from bulk"))

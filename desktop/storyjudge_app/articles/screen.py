@@ -23,6 +23,7 @@ from storyjudge_engine.progress import Progress
 _COLUMNS = {"Headline": 0, "Published": 11, "Source": 16, "Lang": 6}
 _ORDERS: tuple[Order, ...] = ("title", "time", "source", "lang")
 _FIRST_ROWS = 500
+_QUICKLY_INDEXED = 1000  # Articles. With more, a search shows its progress.
 
 
 class _Query(NamedTuple):
@@ -108,7 +109,8 @@ class ArticlesScreen(Screen):
 
         self._wants_all = True  # The rest of the list that is being replaced is not worth fetching.
         self.shell.jobs.drop(self.reader)
-        self.shell.read(self.table, find, found)
+        is_slow = selection.search and self.shell.project.articles.unindexed() > _QUICKLY_INDEXED
+        self.shell.read(self.table, find, found, title="Indexing for search" if is_slow else "")
 
     def _key(self, at: int) -> int | None:
         """The first rows come at once, and the rest are sorted only if someone scrolls to them."""
