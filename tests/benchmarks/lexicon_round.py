@@ -20,7 +20,6 @@ from unittest.mock import patch
 
 import numpy as np
 
-from storyjudge.formats.articles import read_articles
 from storyjudge_engine.contract import Context, MemoryCache
 from storyjudge_engine.detectors.events.grammar import pack
 from storyjudge_engine.detectors.events.settings import EVENTS

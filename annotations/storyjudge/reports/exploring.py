@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from storyjudge.judging.describing import Describer
 from storyjudge.kinds import Kind
 from storyjudge.kinds.named_events import period_in_words
+from storyjudge.model.query import matches
 from storyjudge.model.results import Cell, Lines, Row, Table, cell_text
 from storyjudge.model.selection import Selection
 from storyjudge.reports.maps.points import map_points
@@ -156,10 +157,10 @@ class Explorer:
     def matching(self, candidates: Sequence[Candidate], selection: Selection) -> Sequence[Candidate]:
         """Those with an article in the selection, and stories largest first. A name must itself have the words."""
         candidates = self.kind.in_order(candidates)
-        if not (terms := [term.casefold().rstrip("*") for term in selection.terms()]):
+        if not (query := selection.query()):
             return candidates
         if self.kind.titled_by:
-            return [c for c in candidates if all(term in self.kind.title(c.fields).casefold() for term in terms)]
+            return [c for c in candidates if matches(query, self.kind.title(c.fields))]
         found = set(self._articles.ids(selection))
         return [candidate for candidate in candidates if not found.isdisjoint(candidate.article_ids)]
 

@@ -123,3 +123,22 @@ def add_schemes(db: Database) -> None:
     )
     # A task has its own copy, so that a packet needs nothing else.
     db.execute("alter table revisions add column scheme text")
+
+
+_FOLDED_SEARCH = """
+-- The index is given folded text (see model/folding.py), and keeps no copy. The next search or import fills it.
+drop table articles_search;
+create virtual table articles_search using fts5 (title, text, content = '', columnsize = 0, tokenize = ascii);
+delete from meta where name = 'indexed';
+
+create table searches (name text primary key, selection text not null);
+
+-- When the server said that it may next be asked, in UTC; or 'never'.
+alter table feeds add column next_poll text
+"""
+
+
+@migrations()
+def fold_search_and_let_feeds_wait(db: Database) -> None:
+    for statement in _FOLDED_SEARCH.split(";\n"):
+        db.execute(statement)
