@@ -33,10 +33,15 @@ def test_the_python_example_runs(tmp_path, monkeypatch):
     assert "B-cubed" in (tmp_path / "scores.tex").read_text()
 
 
-@pytest.mark.parametrize("job", ["editor", "gold", "research"])
+def test_the_example_scheme_is_valid(project, write):
+    example = re.search(r"```toml\n(.*?)```", PAGES[ROOT / "docs/schemes.md"], re.DOTALL)[1]
+    assert len(project.schemes.add(write("example.toml", example)).fields) == 4
+
+
+@pytest.mark.parametrize("job", ["jobs/editor", "jobs/gold", "jobs/research", "schemes"])
 def test_the_commands_of_each_job_run(job, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for line in re.search(r"```sh\n(.*?)```", PAGES[ROOT / f"docs/jobs/{job}.md"], re.DOTALL)[1].splitlines():
+    for line in re.search(r"```sh\n(.*?)```", PAGES[ROOT / f"docs/{job}.md"], re.DOTALL)[1].splitlines():
         with pytest.raises(SystemExit) as ended:
             main([str(ROOT / word) if word.startswith("resources/") else word for word in shlex.split(line)[1:]])
         assert not ended.value.code, line

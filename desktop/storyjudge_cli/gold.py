@@ -17,10 +17,15 @@ def build_gold(
     name: o.NewName,
     rule: o.Rule = "auto",
     question: Annotated[int | None, Option(help="Make a gold of this question's labels.")] = None,
+    preview: Annotated[bool, Option("--preview", help="Say what it would rest on, and build nothing.")] = False,
 ) -> None:
     """Turn a task's judgments into gold. A name in use gets a new version."""
     with opened(project) as p:
-        say(p.golds.build(task, name, rule, question=question, progress=TerminalProgress()))
+        if preview:
+            show("\n".join(p.golds.preview(task, rule, question=question)))
+        else:
+            gold = p.golds.build(task, name, rule, question=question, progress=TerminalProgress())
+            say("\n".join([str(gold), *gold.provenance.basis]))
 
 
 @gold.command("import")

@@ -48,9 +48,11 @@ def create_task(
     until: o.Until = "",
     source: o.Source = "",
     lang: o.Lang = "",
+    saved: o.Saved = "",
 ) -> None:
     """Pool runs, or take articles, and put them before judges."""
     with opened(project) as p:
+        selection = o.selection(search, since, until, source, lang)
         p.tasks.create(
             task,
             runs=run or (),
@@ -70,7 +72,7 @@ def create_task(
             proposals=proposals,
             carry_over=not fresh,
             seed=seed,
-            selection=o.selection(search, since, until, source, lang),
+            selection=p.articles.searches.get(saved, selection) if saved else selection,
             progress=TerminalProgress(),
         )
         say(p.tasks.describe(task))

@@ -56,7 +56,7 @@ def test_a_worked_clustering(project, stories):
     assert values(result["muc"]) == pytest.approx([1, 4 / 5])
     assert values(result["lea"]) == pytest.approx([1, (5 * 4 / 10 + 2) / 7])
     assert result["muc"]["f_beta"].value == pytest.approx(1.25 * 0.8 / 1.05)
-    assert "ignored (5 here)" in result.notes[0]
+    assert "speaks for 7 of the run's 12 articles" in result.notes[1]
     (split,) = result.table("scores").rows[0].behind()
     assert list(split.articles.values()) == [list("abc"), list("de")]
 

@@ -55,7 +55,7 @@ def test_story_verdicts_become_a_clustering_and_the_adjudicator_wins(project, ju
     )
     judge(project, "t", "Ben", {"abc": ("Yes", {"members": ["a", "b"]}), "de": "No"})
     assert project.golds.build("t", "g").provenance.undecided == 2
-    assert groups(project.golds.candidates("g")) == "ab c d e ij"
+    assert groups(project.golds.candidates("g")) == "ab c d e f g h ij k"
 
     work = project.tasks.adjudication("t", "Eve")
     assert [groups([dispute.item]) for dispute in work.disputes] == ["fgh", "ijk"]
@@ -63,7 +63,7 @@ def test_story_verdicts_become_a_clustering_and_the_adjudicator_wins(project, ju
         work.rule(dispute, dispute.answers["Ben"])
     assert project.golds.build("t", "g").version == 2
     assert groups(project.golds.candidates("g")) == "ab c d e fgh ijk"
-    assert groups(project.golds.candidates("g@1")) == "ab c d e ij"
+    assert groups(project.golds.candidates("g@1")) == "ab c d e f g h ij k"
     assert project.golds.candidates("g")[0].details["decided"] == "adjudicated by Eve"
     assert project.golds.compare("g@1", "g@2").figures == {"changed": 1, "added": 1, "removed": 0, "unchanged": 4}
     assert project.agreement("t")["percent_agreement"].value == 0.75
@@ -124,8 +124,8 @@ def test_groupings_are_voted_link_by_link_and_ties_wait_for_a_ruling(project, gr
     project.tasks.create("t", way="grouping")
     group(project, "A", "abc de fgh")
     group(project, "B", "abc de fg")
-    assert project.golds.build("t", "g").provenance.undecided == 1
-    assert groups(project.golds.candidates("g")) == "abc de i j k l"
+    assert project.golds.build("t", "g").provenance.undecided == 3
+    assert groups(project.golds.candidates("g")) == "abc de fg h i j k l"
     agreement = project.agreement("t")
     assert (agreement["pair_kappa"].value, agreement["modified_kappa"].value) == (pytest.approx(10 / 12), 1)
 
@@ -133,9 +133,9 @@ def test_groupings_are_voted_link_by_link_and_ties_wait_for_a_ruling(project, gr
     project.golds.build("t", "g")
     assert groups(project.golds.candidates("g")) == "abc de fgh i j k l"
     work = project.tasks.adjudication("t", "Eve")
-    work.rule(work.disputes[0], {"groups": [["a", "b"], ["c", "d", "e"]]})
+    work.side_with(work.disputes[0].item.id, "C")
     project.golds.build("t", "g")
-    assert groups(project.golds.candidates("g")) == "ab cde fgh i j k l"
+    assert groups(project.golds.candidates("g")) == "abcde fgh i j k l"
 
 
 def test_an_export_has_its_data_card(demo, tmp_path):

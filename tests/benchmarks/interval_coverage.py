@@ -16,7 +16,7 @@ from storyjudge.measures.coefficients import coefficients
 from storyjudge.measures.ratings import Ratings
 from storyjudge.measures.resampling import Resampler
 from storyjudge.measures.tally import Contest
-from storyjudge.model.provenance import Coverage
+from storyjudge.model.coverage import Coverage
 
 
 def rated(judges, level, shares):

@@ -66,6 +66,8 @@ def contents(project, folder):
             found[f"{one.role} {one.reference}"] = exported(collections.export, one.reference)
     for task in project.tasks.all():
         found[f"task {task.name}"] = exported(project.tasks.export_judgments, task.name)
+        if task.name == "grouping":
+            continue  # Its disputes and agreement are worked out, not stored, and releases may do that better.
         found[f"disputes {task.name}"] = len(project.tasks.disputes(task.name))
         found[f"agreement {task.name}"] = project.agreement(task.name, question=1, resamples=0).table().records()
     return found | {"feeds": [feed.url for feed in project.feeds.all()], "presets": project.presets.all("stories")}

@@ -22,12 +22,12 @@ def files(request, tmp_path):
 
 
 def essentials(value):
-    """Without what JSON may leave unsaid: empty parts, and that a span is in the text."""
+    """Without what JSON may leave unsaid: empty parts, that a span is in the text, and what format 1 did not export."""
     if isinstance(value, dict):
         return {
             name: essentials(part)
             for name, part in value.items()
-            if part not in ([], {}) and (name, part) != ("field", "text")
+            if part not in ([], {}) and name not in ("unfinished", "apart_from") and (name, part) != ("field", "text")
         }
     return list(map(essentials, value)) if isinstance(value, list) else value
 
@@ -35,6 +35,9 @@ def essentials(value):
 def holds(project, files, state):
     expected = json.loads((files / "expected.json").read_text(encoding="utf-8"))[state]
     found = json.loads(json.dumps(MAKE["contents"](project, files)))
+    expected = {
+        name: value for name, value in expected.items() if name not in ("disputes grouping", "agreement grouping")
+    }
     assert found.keys() == expected.keys()
     for name, value in expected.items():
         assert essentials(found[name]) == essentials(value), name

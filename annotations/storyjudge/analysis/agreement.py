@@ -8,6 +8,7 @@ from typing import Any
 
 from storyjudge.analysis.breakdowns import Breakdown, pair_heatmap
 from storyjudge.analysis.summaries import read_forms, read_matches, read_ratings
+from storyjudge.judging.orders import LikeliestFirst
 from storyjudge.kinds.ways.ballots import Ballots
 from storyjudge.kinds.ways.matching import pooled_f1
 from storyjudge.kinds.ways.task import Task
@@ -71,6 +72,8 @@ class _Analysis:
             result.summary += " But the judges all started from a run's proposals, which flatters their agreement."
         if conflicts := self._ballots.conflicts:
             result.summary += f" Left out: {counted(len(conflicts), 'conflict')} between copies of a judge's work."
+        if task.setup.order == LikeliestFirst.name:
+            result.summary += f" {self._who_saw_what()}"
         self._add_versions(result)
         result.notes.append(f"{self._resampler.method} over {units}. Skips, check items and rulings do not count.")
         return result
@@ -164,6 +167,14 @@ class _Analysis:
     def _entries_f1(self, variable: Variable) -> Figure:
         lists = ([set(value or ()) for value in values] for values in self._by_unit(variable).values())
         return pooled_f1(lists, self._resampler)["exact_f1"]
+
+    def _who_saw_what(self) -> str:
+        alone = [next(iter(rows.values())) for rows in self._ballots.by_item.values() if len(rows) == 1]
+        wanted = sum(self._task.is_wanted(row.answer) for row in alone)
+        return (
+            "Each judge met the items likeliest first, so this covers only those that several saw, which are not a "
+            f"random sample. One judge alone saw {counted(len(alone), 'other')}, and wanted {wanted:,} of them."
+        )
 
     def _add_versions(self, result: Result) -> None:
         versions = TaskStore(self._store).scheme_versions(self._task)

@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from storyjudge.analysis.evaluation import Evaluator, curves, figures_of, measure_names
+from storyjudge.measures.combining import on_common_units
 from storyjudge.measures.resampling import Floats, Resampler, holm
 from storyjudge.measures.tally import Mistake, Tally, lower_is_better
 from storyjudge.model.results import Bars, Case, Figure, Result, Row, Table, number
@@ -15,15 +16,6 @@ from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
 
 SIGNIFICANT = 0.05
-
-
-def on_common_units(tallies: Sequence[Tally]) -> tuple[list[Hashable], list[Floats]]:
-    """Each run's sums with the same rows. A unit that a run does not touch is a row of zeros."""
-    row_of = {unit: row for row, unit in enumerate(dict.fromkeys(unit for tally in tallies for unit in tally.units))}
-    sums = [np.zeros((len(row_of), tally.sums.shape[1])) for tally in tallies]
-    for padded, tally in zip(sums, tallies, strict=True):
-        padded[[row_of[unit] for unit in tally.units]] = tally.sums
-    return list(row_of), sums
 
 
 def choose_measure(tally: Tally, measure: str | None) -> tuple[str, str]:

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from storyjudge.judging.orders import LikeliestFirst
 from storyjudge.kinds import Kind
+from storyjudge.measures.combining import mean_tally
 from storyjudge.measures.resampling import Estimates, Resampler
 from storyjudge.measures.tally import Contest, Measure, Tally, lower_is_better
 from storyjudge.model.fields import Record
@@ -19,6 +21,7 @@ from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 
 _PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+_MOST_OF_IT = 0.9  # If a gold speaks for less of a run, the summary says so.
 _CURVE_POINTS = 400
 
 
@@ -30,7 +33,9 @@ class Evaluator:
             raise StoryjudgeError("Beta and the cut-off must be more than 0.")
         golds, self._runs = CollectionStore(store, "gold"), CollectionStore(store, "run")
         self.gold = golds.get(gold)
-        self.contest = Contest([], golds.candidates(gold), golds.coverage(gold), beta, cutoff)
+        contents = golds.contents(gold)
+        self.contest = Contest([], *contents, beta, cutoff)
+        self.sides = [Contest([], *side, beta, cutoff) for side in contents.alternatives()]
 
     def check_kind(self, kind: Kind, what: str) -> None:
         if kind != self.gold.kind:
@@ -39,7 +44,14 @@ class Evaluator:
             )
 
     def score(self, candidates: Sequence[Candidate]) -> Tally:
-        return self.gold.kind.score(replace(self.contest, found=candidates))
+        sides = self.score_sides(candidates)
+        if sides and not self.contest.gold:  # Nothing at all is settled.
+            return mean_tally(sides, replace(sides[0], mistakes=dict, charts=[]))
+        settled = self.gold.kind.score(replace(self.contest, found=candidates))
+        return mean_tally(sides, settled) if sides else settled
+
+    def score_sides(self, candidates: Sequence[Candidate]) -> list[Tally]:
+        return [self.gold.kind.score(replace(side, found=candidates)) for side in self.sides]
 
     def score_run(self, run: str) -> Tally:
         kind = self._runs.get(run).kind
@@ -67,6 +79,14 @@ class Evaluator:
             )
         if self.gold.provenance.proposals and run in self.gold.provenance.runs:
             notes.append(f"The gold's judges started from the proposals of {run}, which flatters it.")
+        if self.sides:
+            notes.append(
+                "Disputes are open in the gold. Each figure is the mean of those against each judge's side of them."
+            )
+        if self.gold.provenance.order == LikeliestFirst.name:
+            notes.append(
+                "The gold's items were screened likeliest first, so they hold more wanted ones than the rest do."
+            )
         for what, provenance in ((f"the run {run}", made), ("the gold", self.gold.provenance)):
             if provenance.unused_columns:
                 notes.append(f"These columns of {what} are not scored: {', '.join(provenance.unused_columns)}.")
@@ -99,9 +119,8 @@ def curves(tallies: dict[str, Tally]) -> list[Lines]:
         if tally.curve is not None:
             kept = np.unique(np.linspace(0, len(tally.curve[0]) - 1, _CURVE_POINTS).astype(int))
             series[name] = (tally.curve[0][kept].tolist(), tally.curve[1][kept].tolist())
-    return [Lines("curve", "Precision and recall, most confident first", ("Recall", "Precision"), series)] * bool(
-        series
-    )
+    chart = Lines("curve", "Precision and recall, most confident first", ("Recall", "Precision"), series)
+    return [chart] if series else []
 
 
 def evaluate(evaluator: Evaluator, run: str, resampler: Resampler) -> Result:
@@ -132,16 +151,23 @@ def evaluate(evaluator: Evaluator, run: str, resampler: Resampler) -> Result:
         if total
         else Figure(None, reason="the run is empty")
     )
-    spoken_for = f"The gold speaks for {judged:,} of the run's {evaluator.gold.kind.count(total)}"
+    whole = counted(total, tally.judged_noun) if tally.judged_noun else evaluator.gold.kind.count(total)
+    spoken_for = f"The gold speaks for {judged:,} of the run's {whole}"
     notes = [
         *evaluator.notes_on(run),
         *tally.notes,
         f"{spoken_for}; the rest {tally.unjudged}." if judged < total else f"{spoken_for}.",
         f"{resampler.method} over {len(tally.units):,} {tally.unit_name}.",
     ]
-    charts = [Bars("scores", "Precision, recall and F1", [m.label for m in families], bars)] * bool(families)
+    charts = [Bars("scores", "Precision, recall and F1", [m.label for m in families], bars)] if families else []
     title = f"{run} against {evaluator.gold.reference}"
     summary = _summary(tally, estimates, sum(map(len, mistakes().values())))
+    if judged < _MOST_OF_IT * total:
+        summary += f" The gold speaks for only {100 * judged / total:.2g}% of the run."
+    if "links_known" in figures and (known := figures["links_known"].value or 0) < _MOST_OF_IT:
+        summary += f" It knows {100 * known:.2g}% of the run's links among its own articles."
+    if evaluator.sides:
+        summary += " Disputes are open, so this is the mean over the judges' sides."
     if evaluator.contest.coverage.judged is not None:
         summary += " This gold holds only what runs proposed, so it flatters recall."
     return Result(
@@ -150,7 +176,8 @@ def evaluate(evaluator: Evaluator, run: str, resampler: Resampler) -> Result:
 
 
 def _summary(tally: Tally, estimates: Estimates, errors: int) -> str:
-    figure = estimates.figure(tally.headline, "there is nothing to score")
+    reason = next((one.undefined for one in tally.measures if one.key == tally.headline.partition(".")[0]), "")
+    figure = estimates.figure(tally.headline, reason)
     name = measure_names(tally)[tally.headline].replace(":", "")
     if figure.value is None:
         return f"{name} is {figure}."

@@ -9,9 +9,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from storyjudge.analysis.comparison import choose_measure, gap, on_common_units
+from storyjudge.analysis.comparison import choose_measure, gap
 from storyjudge.analysis.evaluation import Evaluator
 from storyjudge.analysis.trials import Trials
+from storyjudge.measures.combining import on_common_units
 from storyjudge.measures.resampling import Floats, Resampler
 from storyjudge.measures.tally import Tally, lower_is_better
 from storyjudge.model.results import Bars, Case, Figure, Result, Row, Table

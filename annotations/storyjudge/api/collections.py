@@ -9,9 +9,10 @@ from storyjudge.exchange.outgoing import write_collection
 from storyjudge.formats.tools import trec
 from storyjudge.formats.tools.choosing import read_annotations, tool_for
 from storyjudge.kinds.relevance import RELEVANCE
+from storyjudge.model.coverage import Coverage
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.problems import at_line
-from storyjudge.model.provenance import Coverage, Provenance
+from storyjudge.model.provenance import Provenance
 from storyjudge.model.results import Table
 from storyjudge.reports.listings import runs_table
 from storyjudge.reports.maps.points import map_points

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from storyjudge.api.collections import Collections
 from storyjudge.formats.files import write_text
 from storyjudge.gold.versions import differences
+from storyjudge.judging.orders import LikeliestFirst
 from storyjudge.kinds.ways.ballots import Ballots
+from storyjudge.kinds.ways.entries import BuiltGold
 from storyjudge.model.paths import AnyPath
-from storyjudge.model.provenance import Coverage, Provenance
+from storyjudge.model.provenance import Provenance
 from storyjudge.model.results import Correction, Figure, Table, cell_text
 from storyjudge.reports.card import data_card
 from storyjudge.reports.listings import golds_table
@@ -29,18 +32,25 @@ class Golds(Collections):
     def table(self) -> Table:
         return golds_table(self.all())
 
+    def preview(self, task: str, rule: str = "auto", *, question: int | None = None) -> list[str]:
+        """Sentences on how much of the gold would rest on one vote, on unfinished judges and on open disputes."""
+        return _basis(*self._count(task, rule, question))
+
+    def _count(self, task: str, rule: str, question: int | None) -> tuple[Ballots, BuiltGold]:
+        tasks = TaskStore(self._store)
+        ballots = tasks.ballots(tasks.get(task))
+        if not ballots.by_item and not ballots.rulings:
+            raise StoryjudgeError(f"Nobody has answered anything in {ballots.task.name!r} yet.")
+        return ballots, ballots.gold(rule, question)
+
     def build(
         self, task: str, name: str, rule: str = "auto", *, question: int | None = None, progress: Progress = silent
     ) -> Collection:
         """Freeze a task's judgments as gold, with all that its data card will say."""
         self.check_new_name(name)
         progress("Counting the votes")
-        tasks = TaskStore(self._store)
-        ballots = tasks.ballots(tasks.get(task))
-        if not ballots.by_item and not ballots.rulings:
-            raise StoryjudgeError(f"Nobody has answered anything in {ballots.task.name!r} yet.")
-        gold = ballots.gold(rule, question)
-        if not gold.candidates and not gold.coverage.articles and not gold.coverage.judged:
+        ballots, gold = self._count(task, rule, question)
+        if not gold.candidates and not (gold.coverage.articles or gold.coverage.judged or gold.coverage.alternatives):
             raise StoryjudgeError(f"The rule {gold.rule.name} settles nothing in {task!r}. Adjudicate, or use another.")
         in_conflict = (
             {conflict.item for conflict in ballots.conflicts} - ballots.rulings.keys() - ballots.by_item.keys()
@@ -50,7 +60,9 @@ class Golds(Collections):
             way=ballots.task.way,
             rule=gold.rule.name,
             runs=ballots.task.setup.runs,
-            proposals=ballots.task.setup.proposals,
+            proposals=ballots.task.starts_from_runs,
+            order=ballots.task.setup.order,
+            basis=_basis(ballots, gold),
             questions=[f"{q.text} ({', '.join(q.labels().values())})" for q in ballots.task.questions],
             guidelines=ballots.task.guidelines,
             judges=Counter(judge for rows in ballots.by_item.values() for judge in rows),
@@ -62,16 +74,16 @@ class Golds(Collections):
 
     def correct(self, name: str, corrections: Sequence[Correction]) -> Collection:
         """Save the next version. Corrections come from the `fix` of an evaluation's cases."""
-        old, before, coverage = self.get(name), self.candidates(name), self.coverage(name)
-        after = old.kind.corrected(before, corrections)
-        # What was struck out has been judged, and found wrong.
-        struck = [answer for correction in corrections for answer in correction.remove if not old.kind.has_members]
-        if coverage.judged is not None:
-            coverage = Coverage(coverage.articles, sorted({*coverage.judged, *map(old.kind.candidate_id, struck)}))
-        elif coverage.articles or not old.kind.is_ranking:
-            coverage = Coverage(sorted({*coverage.articles, *(a for answer in struck for a in answer.article_ids)}))
+        old, before = self.get(name), self.contents(name)
+        after = old.kind.corrected_gold(before, corrections)
+        others = []
+        for other in before.alternatives():
+            for correction in corrections:
+                with suppress(StoryjudgeError):  # It is about an answer that this side of a dispute does not have.
+                    other = old.kind.corrected_gold(other, [correction])
+            others.append(other)
         provenance = replace(old.provenance, corrects=old.reference, corrections=len(corrections))
-        return self.add(old.name, old.kind, after, provenance, coverage)
+        return self.add(old.name, old.kind, after.candidates, provenance, after.with_alternatives(others))
 
     def compare(self, old: str, new: str) -> Report:
         return Report.of(differences(self.get(old), self.candidates(old), self.get(new), self.candidates(new)))
@@ -95,3 +107,13 @@ class Golds(Collections):
         for row in (row for table in result.tables if table.key == "questions" for row in table.records()):
             figures[f"Alpha: {row['Question or field']}"] = str(Figure(**row["Alpha"]))
         return figures
+
+
+def _basis(ballots: Ballots, gold: BuiltGold) -> list[str]:
+    said = ballots.basis(gold).sentences()
+    if ballots.task.setup.order == LikeliestFirst.name:
+        said.append(
+            "Items came likeliest first, so the gold is no random sample of the task's. "
+            "What nobody read is unknown, not unwanted."
+        )
+    return said

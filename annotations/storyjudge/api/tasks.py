@@ -13,7 +13,7 @@ from storyjudge.judging.orders import ItemOrder, prepare_order
 from storyjudge.judging.session import Session
 from storyjudge.judging.workbench import Workbench
 from storyjudge.kinds.ways.ballots import Ballots
-from storyjudge.kinds.ways.disputes import Dispute
+from storyjudge.kinds.ways.disputes import Docket
 from storyjudge.kinds.ways.importing import ImportedJudgments
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.fields import Level
@@ -134,13 +134,13 @@ class Tasks:
             log = Log(self._store, ballots.task, kept.judge, adjudicated=conflict.adjudicated)
             log.append(item, "answered", kept.answer, CHOSEN, kept.note, kept.seconds)
 
-    def disputes(self, name: str) -> list[Dispute]:
+    def disputes(self, name: str) -> Docket:
         return self.ballots(name).disputes(ArticleStore(self._store).get)
 
     def disputes_table(self, name: str) -> Table:
         return disputes_table(self.ballots(name), ArticleStore(self._store))
 
-    def adjudication(self, name: str, adjudicator: str, disputes: list[Dispute] | None = None) -> Adjudication:
+    def adjudication(self, name: str, adjudicator: str, disputes: Docket | None = None) -> Adjudication:
         self._refuse_in_packet()
         return Adjudication(self._store, self.get(name), adjudicator, disputes)
 

@@ -10,9 +10,9 @@ from storyjudge.formats.rows import read_rows
 from storyjudge.formats.writing import is_json_lines, write_rows
 from storyjudge.kinds import KINDS
 from storyjudge.kinds.base import ABOUT_THE_ARTICLE, NOT_LABELLED, Kind
+from storyjudge.model.coverage import Coverage, Gold
 from storyjudge.model.fields import Record, Value
 from storyjudge.model.problems import AmbiguousKind, Where
-from storyjudge.model.provenance import Coverage, Gold
 from storyjudge.model.wording import choices
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.collections import Collection

@@ -34,6 +34,8 @@ def export_judgments(store: Store, task: Task, path: Path, format: str | None) -
 def _remarks(ballots: Ballots, rating: Rating, versions: Mapping[int, int]) -> dict[str, Value]:
     remarks = {
         "name": rating.more.get("name"),
+        "unfinished": rating.more.get("unfinished"),
+        "apart_from": rating.more.get("apart_from"),
         "conflict": rating.more.get("conflict"),
         "note": rating.note,
         "seconds": rating.seconds,

@@ -13,8 +13,8 @@ from storyjudge.kinds.ways.ballots import Ballots
 from storyjudge.kinds.ways.marking import claims_by_article, marks_in
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import Span
+from storyjudge.model.coverage import Gold
 from storyjudge.model.items import Item
-from storyjudge.model.provenance import Gold
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.collections import Collection
 from storyjudge_engine.errors import StoryjudgeError

@@ -1,7 +1,7 @@
 """An adjudicator's rulings on disputes."""
 
 from storyjudge.judging.log import Log
-from storyjudge.kinds.ways.disputes import Dispute
+from storyjudge.kinds.ways.disputes import Dispute, Docket
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import NO_ANSWER, Answer, as_answer
 from storyjudge.model.fields import Record
@@ -15,16 +15,20 @@ from storyjudge_engine.errors import StoryjudgeError
 class Adjudication:
     """Rulings are judgments too: kept for ever, undoable, and never counted in agreement."""
 
-    def __init__(self, store: Store, task: Task, adjudicator: str, disputes: list[Dispute] | None = None) -> None:
+    def __init__(self, store: Store, task: Task, adjudicator: str, disputes: Docket | None = None) -> None:
         if not tidy(adjudicator):
             raise StoryjudgeError("Give the adjudicator's name.")
         self.task, self._articles = task, ArticleStore(store)
         self.disputes = TaskStore(store).ballots(task).disputes(self._articles.get) if disputes is None else disputes
         self._log = Log(store, task, tidy(adjudicator), adjudicated=True)
+        self._take_rulings()
+
+    def _take_rulings(self) -> None:
+        rows = filter(None, map(self._log.row, self._log.standing))
+        self.disputes.take(sorted(rows, key=lambda row: row.created))
 
     def ruling(self, dispute: Dispute) -> Answer | None:
-        row = self._log.row(dispute.item.id)
-        return row.answer if row else None
+        return self.disputes.ruling(dispute)
 
     def draft(self, dispute: Dispute) -> Answer:
         """The unfinished edits to an answer of the adjudicator's own."""
@@ -38,7 +42,8 @@ class Adjudication:
         self._log.undo_edit(dispute.item.id)
 
     def open_disputes(self) -> list[Dispute]:
-        return [dispute for dispute in self.disputes if self.ruling(dispute) is None]
+        """In a grouping, a ruling may settle other disputes too, or raise a new one. So ask again after each."""
+        return self.disputes.open()
 
     def rule(self, dispute: Dispute, answer: Answer | Record, note: str = "") -> None:
         """Settle a dispute with one of `dispute.answers`, or with an answer of the same shape."""
@@ -48,6 +53,7 @@ class Adjudication:
                 self.task.refuse_unknown(dispute.item, ruling)
             ruling = self.task.complete(dispute.item, ruling, self._articles.get)
         self._log.append(dispute.item.id, "answered", ruling, "disputed", note)
+        self._take_rulings()
 
     def side_with(self, item: str, judge: str, note: str = "") -> None:
         dispute = next((dispute for dispute in self.disputes if dispute.item.id == item), None)
@@ -60,4 +66,5 @@ class Adjudication:
     def undo(self) -> str | None:
         """Take back the last ruling, and return its item's id."""
         undone = self._log.undo(edits=False)
+        self._take_rulings()
         return undone.item if undone else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from storyjudge.kinds.ways.regions import joined
+from storyjudge.kinds.ways.links import joined
 from storyjudge.model.results import Case, Result, Row, Table
 from storyjudge.store.collections import Collection
 from storyjudge_engine.errors import StoryjudgeError

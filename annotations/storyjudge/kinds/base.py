@@ -16,10 +16,10 @@ from storyjudge.formats.judgments import Rating
 from storyjudge.formats.tools import trec
 from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.answers import Span
+from storyjudge.model.coverage import Coverage, Gold
 from storyjudge.model.fields import Field, Phrases, Record, Value, is_blank, join_entries
 from storyjudge.model.items import Description, Item, Location
 from storyjudge.model.problems import Where, at_line
-from storyjudge.model.provenance import Coverage
 from storyjudge.model.questions import Question, parse_question
 from storyjudge.model.results import Correction
 from storyjudge.model.schemes import Scheme
@@ -319,6 +319,16 @@ class Kind:
             return [f"{candidate.article_ids}{candidate.fields.get('start')}{self.title(candidate.fields)}"]
         return candidate.article_ids or [""]
 
+    def corrected_gold(self, gold: Gold, corrections: Sequence[Correction]) -> Gold:
+        """What is struck out has been judged, and found wrong."""
+        coverage, struck = gold.coverage, [answer for correction in corrections for answer in correction.remove]
+        if coverage.judged is not None:
+            coverage = replace(coverage, judged=sorted({*coverage.judged, *map(self.candidate_id, struck)}))
+        elif coverage.articles or not self.is_ranking:
+            cited = (article for answer in struck for article in answer.article_ids)
+            coverage = replace(coverage, articles=sorted({*coverage.articles, *cited}))
+        return Gold(self.corrected(gold.candidates, corrections), coverage)
+
     def corrected(self, gold: Sequence[Candidate], corrections: Sequence[Correction]) -> list[Candidate]:
         answers = list(gold)
         latest: dict[str, Candidate] = {}  # What has become of each answer that was mended.
@@ -333,11 +343,12 @@ class Kind:
                 latest[id_] = replace(add[0], fields={**remove[0].fields, **changes})
                 add = [latest[id_]]
             for old in remove:
-                if old not in answers:
+                claims = list(map(self.candidate_id, answers))
+                if self.candidate_id(old) not in claims:
                     raise StoryjudgeError(
                         "A correction is about an answer that this version of the gold does not have."
                     )
-                answers.remove(old)
+                del answers[claims.index(self.candidate_id(old))]
             answers += add
         return answers
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from types import MappingProxyType
@@ -11,6 +12,7 @@ from storyjudge.formats.judgments import Rating
 from storyjudge.formats.tools import trec
 from storyjudge.kinds.base import CORRECTED, Kind, read_score, score_cell
 from storyjudge.measures.tally import Contest, Tally
+from storyjudge.model.coverage import Gold
 from storyjudge.model.fields import Record, Value
 from storyjudge.model.items import Description, Item
 from storyjudge.model.labels import Spellings
@@ -114,6 +116,13 @@ class Clustering(Kind):
             size = min(len(true), max(2, len(random.choice(real).article_ids)))
             decoys.append(Candidate(tuple(random.choice(story.article_ids) for story in random.sample(true, size))))
         return decoys
+
+    def corrected_gold(self, gold: Gold, corrections: Sequence[Correction]) -> Gold:
+        coverage = gold.coverage
+        if coverage.apart is not None:  # The parts of a story that is split are apart.
+            parts = ([story.article_ids[0] for story in correction.add] for correction in corrections)
+            coverage = replace(coverage, apart=[*coverage.apart, *(firsts for firsts in parts if len(firsts) > 1)])
+        return Gold(self.corrected(gold.candidates, corrections), coverage)
 
     def corrected(self, gold: Sequence[Candidate], corrections: Sequence[Correction]) -> list[Candidate]:
         """Stories that are added take their articles out of the others."""

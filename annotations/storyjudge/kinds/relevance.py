@@ -1,6 +1,6 @@
 """Documents ranked or graded for topics, as in TREC."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
@@ -8,7 +8,7 @@ from types import MappingProxyType
 from storyjudge.formats.tools import trec
 from storyjudge.kinds.base import Kind, ReadArticles
 from storyjudge.kinds.labels import linked_by
-from storyjudge.measures.tally import Contest, Tally, by_score
+from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.fields import Count, Field, Value
 from storyjudge.model.items import Item
 from storyjudge.model.problems import bad_line
@@ -58,8 +58,8 @@ class Relevance(Kind):
         queries, grades, lists = Queries(contest), dict[str, dict[str, int]](), dict[str, list[str]]()
         for answer in contest.gold:
             grades.setdefault(answer.fields["topic"], {})[answer.fields["document"]] = _grade(answer)
-        for at in by_score(contest.found):
-            lists.setdefault(contest.found[at].fields["topic"], []).append(contest.found[at].fields["document"])
+        for found in _in_trec_order(contest.found):
+            lists.setdefault(found.fields["topic"], []).append(found.fields["document"])
         for topic, known in grades.items():
             ranked = list(dict.fromkeys(lists.get(topic, [])))
             queries.add(topic, [known.get(document, 0) for document in ranked], list(filter(None, known.values())))
@@ -71,9 +71,16 @@ class Relevance(Kind):
                 for document in sorted(documents):
                     queries.sheet.mistake(sort, topic, Case("", f"Topic {topic}", {"": [document]}))
         judged = sum(document in grades.get(topic, ()) for topic, ranked in lists.items() for document in ranked)
-        note = "As in trec_eval -c, an unjudged document is not relevant, and a topic that the run lacks scores 0."
+        note = "As in trec_eval -c, an unjudged document is not relevant, and a topic without a hit scores 0."
         tally = queries.tally("topics", "map", (judged, len(contest.found)), note)
         return replace(tally, unjudged="count as not relevant")
+
+
+def _in_trec_order(run: Sequence[Candidate]) -> list[Candidate]:
+    """By falling score and, where scores tie, by falling id. What has no score comes last, as it is listed."""
+    scored = [found for found in run if found.score is not None]
+    scored.sort(key=lambda found: (found.score, found.fields["document"]), reverse=True)
+    return [*scored, *(found for found in run if found.score is None)]
 
 
 def _grade(answer: Candidate) -> int:

@@ -12,10 +12,10 @@ from storyjudge.measures.similarity import record_similarity, shared_articles
 from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.answers import Span
 from storyjudge.model.choice_fields import Choice, top_label
+from storyjudge.model.coverage import Coverage
 from storyjudge.model.fields import Date, Field, Place, Record, Value, has_point, is_blank
 from storyjudge.model.items import Location
 from storyjudge.model.problems import Where, at_line
-from storyjudge.model.provenance import Coverage
 from storyjudge.model.questions import Question
 from storyjudge.model.schemes import Scheme, Unit
 from storyjudge_engine.errors import StoryjudgeError

@@ -46,7 +46,7 @@ class Rule:
             return votes >= self.least - 1e-9
         return asked > 0 and (votes >= asked - 1e-9 if self.name == "unanimous" else votes > asked / 2 + 1e-9)
 
-    def settles(self, votes: int, asked: int) -> bool:
+    def settles(self, votes: float, asked: int) -> bool:
         """Whether the rule says yes or no, not just "not yes"."""
         return asked >= self.least if self.least else self.accepts(max(votes, asked - votes), asked)
 

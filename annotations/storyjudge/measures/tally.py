@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from storyjudge.model.provenance import Coverage
+from storyjudge.model.coverage import Coverage
 from storyjudge.model.results import Case, Chart
 from storyjudge_engine.records import Candidate
 
@@ -56,6 +56,7 @@ class Tally:
     mistakes: Callable[[], Mapping[str, Sequence[Mistake]]]
     curve: tuple["Floats", "Floats"] | None = None  # Recall and precision down the run's ranking.
     judged: tuple[int, int] = (0, 0)  # Of the run's candidates: how many the gold speaks for, and all.
+    judged_noun: str = ""  # What those count, if not candidates.
     unjudged: str = "are not scored"  # What becomes of the others.
     charts: list[Chart] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -1,13 +1,12 @@
-"""Where a run or a gold came from, and what a gold speaks for."""
+"""Where a run or a gold came from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
-from typing import Literal, NamedTuple, Self
+from dataclasses import dataclass, field
+from typing import Literal, Self
 
-from storyjudge.model.fields import Record, Value
+from storyjudge.model.fields import Record
 from storyjudge.model.selection import EVERYTHING, Selection
 from storyjudge.model.wording import counted
-from storyjudge_engine.records import Candidate
 
 Role = Literal["run", "gold"]
 
@@ -38,12 +37,14 @@ class Provenance:
     way: str = ""
     rule: str = ""
     runs: Sequence[str] = ()
-    proposals: bool = False
+    proposals: bool = False  # Whether the judges started from what the runs proposed.
+    order: str = ""
     questions: Sequence[str] = ()
     guidelines: str = ""
     judges: Mapping[str, int] = field(default_factory=dict)  # How many answers each gave.
     adjudicators: Mapping[str, int] = field(default_factory=dict)
     undecided: int | None = None
+    basis: Sequence[str] = ()  # Sentences on how much of it is weakly supported.
     agreement: Mapping[str, str] = field(default_factory=dict)
 
     # From an earlier version.
@@ -78,23 +79,3 @@ class Provenance:
         if self.undecided:
             said.append(f"The rule could not settle {counted(self.undecided, 'item')}; adjudicate and build again.")
         return [*said, *self.findings.get("notes", [])]
-
-
-@dataclass(frozen=True)
-class Coverage:
-    """What a gold speaks for, besides the articles of its own candidates."""
-
-    articles: Sequence[str] = field(default_factory=list)  # Read in full: what the gold does not list is not there.
-    judged: Sequence[str] | None = None  # If it was built from a pool, the only candidates that anyone saw.
-
-    @classmethod
-    def from_json(cls, data: Record) -> Self:
-        return cls(**{part.name: data[part.name] for part in fields(cls) if part.name in data})
-
-    def to_json(self) -> dict[str, Value]:
-        return asdict(self)
-
-
-class Gold(NamedTuple):
-    candidates: Sequence[Candidate]
-    coverage: Coverage

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from storyjudge.kinds.base import Kind
-from storyjudge.model.provenance import Coverage, Provenance
+from storyjudge.model.coverage import Coverage
+from storyjudge.model.provenance import Provenance
 from storyjudge.model.results import Cell, Row, Table, cell_text
 from storyjudge.reports.text import markdown_text, to_markdown
 from storyjudge.store.collections import Collection
@@ -59,6 +60,10 @@ def data_card(gold: Collection, answers: Sequence[Candidate], coverage: Coverage
 
 
 def _cautions(made: Provenance, coverage: Coverage) -> Iterator[str]:
+    if made.basis:
+        yield "## What it rests on\n\n" + "".join(f"- {markdown_text(sentence)}\n" for sentence in made.basis)
+    if coverage.apart is not None:
+        yield "Not all its stories were compared with each other. Links that nobody was asked about are not scored.\n"
     if coverage.judged is not None:
         yield "Judges saw only what the pooled runs proposed, so recall against this gold is an upper bound.\n"
     if made.proposals:

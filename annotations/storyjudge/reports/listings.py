@@ -30,8 +30,8 @@ def golds_table(golds: Sequence[Collection]) -> Table:
 
 
 def disputes_table(ballots: Ballots, articles: ArticleStore) -> Table:
-    rows = []
-    for dispute in ballots.disputes(articles.get):
+    rows, docket = [], ballots.disputes(articles.get)
+    for dispute in docket:
         ruling = ballots.rulings.get(dispute.item.id)
         said = "; ".join(differences_in_words(ballots.task, dispute.item, dispute.answers, articles.get))
         rows.append(Row([dispute.item.id, dispute.item.title, ruling.judge if ruling else None, said]))

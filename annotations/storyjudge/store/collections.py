@@ -7,7 +7,8 @@ from typing import Any
 import orjson
 
 from storyjudge.kinds import Kind
-from storyjudge.model.provenance import Coverage, Gold, Provenance, Role
+from storyjudge.model.coverage import Coverage, Gold
+from storyjudge.model.provenance import Provenance, Role
 from storyjudge.model.wording import choices, tidy
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.bulk import Bulk, bulk_write
@@ -86,7 +87,12 @@ class CollectionStore:
 
     def coverage(self, name: str) -> Coverage:
         stored = self._store.value("select coverage from collections where key = ?", self.get(name).key)
-        return Coverage(**orjson.loads(stored))
+        coverage, upgraded = Coverage.from_json(orjson.loads(stored)), self.get(name).kind.upgraded
+        alternatives = (
+            one._replace(extra=[replace(found, fields=upgraded(found.fields)) for found in one.extra])
+            for one in coverage.alternatives
+        )
+        return replace(coverage, alternatives=tuple(alternatives))
 
     def contents(self, name: str) -> Gold:
         return Gold(self.candidates(name), self.coverage(name))
@@ -134,7 +140,15 @@ class CollectionStore:
         key = (self._store.value("select seq from sqlite_sequence where name = 'collections'") or 0) + 1
         bulk.run([insert_statement("candidates", 7)], ((key, rank, *row) for rank, row in enumerate(rows)))
         provenance = to_json(new.provenance)
-        described = (new.name, new.version, new.kind.name, new.created, new.size, provenance, to_json(coverage))
+        described = (
+            new.name,
+            new.version,
+            new.kind.name,
+            new.created,
+            new.size,
+            provenance,
+            to_json(coverage.to_json()),
+        )
         bulk.at_end(insert_statement("collections", 9), key, self._role, *described)
         return replace(new, key=key, provenance=Provenance.from_json(orjson.loads(provenance)))
 

@@ -11,10 +11,10 @@ from storyjudge.kinds import CLUSTERING, Kind
 from storyjudge.kinds.ways import task_class
 from storyjudge.kinds.ways.checks import NOTHING_TO_CHECK_WITH
 from storyjudge.kinds.ways.task import Task
+from storyjudge.model.coverage import Gold
 from storyjudge.model.items import Setup
 from storyjudge.model.judgments import CARRIED_OVER, CHOSEN, NOTE, RESTORED, UNDO, Judgment, new_judgment
 from storyjudge.model.labels import Spellings
-from storyjudge.model.provenance import Gold
 from storyjudge.model.questions import Question, parse_question
 from storyjudge.model.standing import all_standing
 from storyjudge.model.wording import choices, tidy

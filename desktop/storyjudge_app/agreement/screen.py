@@ -3,7 +3,7 @@
 from functools import partial
 
 from storyjudge import Project
-from storyjudge.kinds.ways.disputes import Dispute
+from storyjudge.kinds.ways.disputes import Docket
 from storyjudge.model.fields import POINT
 from storyjudge_app import preferences
 from storyjudge_app.agreement.adjudication import AdjudicationView
@@ -78,7 +78,7 @@ class AgreementScreen(Screen):
         name, who = self.task.value, self.adjudicator.text().strip() or "Adjudicator"
         preferences.put("adjudicator", who)
 
-        def show(disputes: list[Dispute]) -> None:
+        def show(disputes: Docket) -> None:
             if disputes:
                 view = AdjudicationView(self.shell, self.shell.project.tasks.adjudication(name, who, disputes), who)
                 view.left.connect(self.hand_back)

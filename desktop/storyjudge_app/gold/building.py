@@ -20,24 +20,39 @@ def build_gold(shell: Shell, chosen: str | None = None) -> None:
         shell.fail(StoryjudgeError("There are no tasks to build gold from. Create one under Judge."))
         return
     name, task, rule = line_edit("Name", "gold"), Choice("Task", tasks), Choice("Rule", _RULES)
-    least, question = spin_box("Judges needed", 2, 1), Choice("Gold of")
+    least, question = spin_box("Judges needed", 2, 1), Choice("It will hold")
+
+    basis = label(wrap=True)
+    basis.setMinimumHeight(5 * basis.fontMetrics().lineSpacing())
+
+    def rule_name() -> str:
+        return f"at-least-{least.value()}" if rule.value == "at-least" else str(rule.value)
+
+    def preview() -> None:
+        arguments, number = (task.value.name, rule_name()), question.value
+        basis.setText("Counting the votes…")
+        shell.read(
+            basis,
+            lambda project, _: project.golds.preview(*arguments, question=number),
+            lambda said: basis.setText("\n".join(said)),
+            lambda error: basis.setText(str(error)),
+            lane="figures",
+            in_worker=True,
+        )
 
     def adapt() -> None:
         labels = {f"Labels: {asked.text}": number for number, asked in enumerate(task.value.questions, 1)}
-        question.offer({"What the task is about": None} | labels)
+        question.offer({f"{task.value.kind.plural.capitalize()}, as judged": None} | labels)
         dialog.form.setRowVisible(question, len(labels) > 1)
         dialog.form.setRowVisible(least, rule.value == "at-least")
+        preview()
 
     def built(gold: Collection) -> None:
         shell.go("Gold", gold=gold.reference)
         shell.tell(gold)
 
     def start() -> None:
-        arguments = (
-            task.value.name,
-            shell.project.golds.check_new_name(name.text()),
-            f"at-least-{least.value()}" if rule.value == "at-least" else rule.value,
-        )
+        arguments = task.value.name, shell.project.golds.check_new_name(name.text()), rule_name()
         number = question.value
         shell.write(
             "Building gold",
@@ -48,11 +63,10 @@ def build_gold(shell: Shell, chosen: str | None = None) -> None:
     dialog = FormDialog(shell.window, "Build gold", "Build", start)
     for editor in (name, task, rule, least, question):
         dialog.form.addRow(editor.accessibleName(), editor)
-    dialog.form.addRow(
-        label(
-            "An adjudicator's answer wins, and ties are left out. A name in use gets a new version.", "muted", wrap=True
-        )
-    )
+    dialog.form.addRow(basis)
+    dialog.form.addRow(label("An adjudicator's answer wins. A name in use gets a new version.", "muted", wrap=True))
+    least.valueChanged.connect(lambda _: preview())
+    question.on_change(preview)
     if chosen:
         task.choose(tasks[chosen])
     task.on_change(adapt)

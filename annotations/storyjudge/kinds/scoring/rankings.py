@@ -23,9 +23,8 @@ class Queries:
         sheet.count(unit, "entries", sum(hits), len(hits), len(wanted))
         sheet.observe(unit, "precision_at_k", precision_at_k(hits, cutoff))
         sheet.observe(unit, "f1_at_k", f1_at_k(hits, len(wanted), cutoff))
-        if wanted:
-            sheet.observe(unit, "map", average_precision(hits, len(wanted)))
-            sheet.observe(unit, "ndcg_at_k", ndcg(grades, wanted, cutoff))
+        sheet.observe(unit, "map", average_precision(hits, len(wanted)) if wanted else 0)
+        sheet.observe(unit, "ndcg_at_k", ndcg(grades, wanted, cutoff) if wanted else 0)
         self._right_at.update(rank for rank, hit in enumerate(hits) if hit)
         self._claimed_at.update(range(len(hits)))
 

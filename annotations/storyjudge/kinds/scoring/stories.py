@@ -1,11 +1,12 @@
 """Scoring stories."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Sequence, Set
 from functools import partial
 
 import numpy as np
 
-from storyjudge.measures.partitions import FAMILIES, Contingency, partition_formulas
+from storyjudge.measures.partitions import FAMILIES, LEAST_KNOWN, Contingency, partition_formulas
 from storyjudge.measures.scoresheet import curve
 from storyjudge.measures.tally import Contest, Measure, Mistake, Tally, by_score
 from storyjudge.model.results import Case, Correction
@@ -13,6 +14,10 @@ from storyjudge.model.wording import counted
 from storyjudge_engine.records import Candidate
 
 _SINGLE = {"purity": "Purity", "nmi": "NMI", "rand": "Rand index", "adjusted_rand": "Adjusted Rand"}
+_ON_THE_UNKNOWN = {
+    "links_known": "The share of the run's links that the gold knows",
+    "bcubed_precision_at_least": "B-cubed precision if all the others are wrong",
+}
 
 
 def score_clusterings(contest: Contest) -> Tally:
@@ -20,43 +25,55 @@ def score_clusterings(contest: Contest) -> Tally:
     articles = [article for story in contest.gold for article in story.article_ids]
     gold = np.repeat(np.arange(len(contest.gold)), [len(story.article_ids) for story in contest.gold]).tolist()
     found = [story_of.get(article, -1 - at) for at, article in enumerate(articles)]
-    table, missing = Contingency(gold, found), sum(story < 0 for story in found)
-
+    gold_of = dict(zip(articles, gold, strict=True))
+    known = contest.coverage.apart
+    apart = None if known is None else [{gold_of[one] for one in some if one in gold_of} for some in known]
+    table, missing = Contingency(gold, found, apart), sum(story < 0 for story in found)
     rank = dict(zip(by_score(contest.found), range(len(contest.found)), strict=True))
     order = np.argsort([rank.get(story, len(rank)) for story in dict.fromkeys(found)], kind="stable")
     right, claimed = table.found_pairs()
-    undefined = "one side links no articles"
     notes = [
         f"Scored on the gold's {counted(len(articles), 'article')}. Each that the run leaves out counts as a story of "
-        f"its own ({missing:,} here). "
-        f"Articles that only the run has are ignored ({len(story_of) - len(articles) + missing:,} here)."
+        f"its own ({missing:,} here)."
     ]
+    links, whole = "one side links no articles", "both sides are all one story, or all lone articles"
+    measures = [Measure(key, label, len(articles), True, links) for key, label in FAMILIES.items()]
+    measures += [Measure(key, label, len(articles), False, whole) for key, label in _SINGLE.items()]
+    if apart is not None:
+        too_little = f"the gold knows under {LEAST_KNOWN:.0%} of the run's links, or {links}"
+        unknown = "it needs to be known of every two stories that they differ"
+        measures = [
+            one._replace(undefined=too_little if one.key in ("bcubed", "pairwise") else unknown) for one in measures
+        ]
+        measures += [Measure(key, label, len(articles)) for key, label in _ON_THE_UNKNOWN.items()]
+        notes.append("A link between two stories that nobody compared counts neither as right nor as wrong.")
+    wrong = set(table.cell_gold[table.wrong_cells()].tolist())
     return Tally(
-        range(len(contest.gold)),
+        [story.article_ids[0] for story in contest.gold],
         "gold stories",
         table.sums(),
-        partial(partition_formulas, beta=contest.beta),
-        [Measure(key, label, len(articles), True, undefined) for key, label in FAMILIES.items()]
-        + [
-            Measure(key, label, len(articles), False, "both sides are all one story, or all lone articles")
-            for key, label in _SINGLE.items()
-        ],
+        partial(partition_formulas, beta=contest.beta, complete=apart is None),
+        measures,
         "bcubed.f1",
-        partial(_mistakes, articles, gold, found),
-        curve(
-            right[order], claimed[order], sum(len(s.article_ids) * (len(s.article_ids) - 1) / 2 for s in contest.gold)
-        ),
-        (len({story for story in found if story >= 0}), len(contest.found)),
+        partial(_mistakes, articles, gold, found, wrong),
+        curve(right[order], claimed[order], sum(math.comb(len(story.article_ids), 2) for story in contest.gold)),
+        (len(articles) - missing, len(story_of)),
+        judged_noun="article",
         notes=notes,
     )
 
 
-def _mistakes(articles: Sequence[str], gold: Sequence[int], found: Sequence[int]) -> dict[str, list[Mistake]]:
+def _mistakes(
+    articles: Sequence[str], gold: Sequence[int], found: Sequence[int], wrong: Set[int]
+) -> dict[str, list[Mistake]]:
+    """`wrong` has the gold stories that the run joins to one that they are known to be apart from."""
     by_found: dict[int, dict[int, list[str]]] = {}
     by_gold: dict[int, dict[int, list[str]]] = {}
     for article, ours, theirs in zip(articles, found, gold, strict=True):
-        by_found.setdefault(ours, {}).setdefault(theirs, []).append(article)
+        if theirs in wrong:
+            by_found.setdefault(ours, {}).setdefault(theirs, []).append(article)
         by_gold.setdefault(theirs, {}).setdefault(ours, []).append(article)
+
     merges, splits = [], []
     for parts in filter(lambda parts: len(parts) > 1, by_found.values()):
         whole = Candidate(tuple(article for part in parts.values() for article in part))
@@ -77,7 +94,9 @@ def _mistakes(articles: Sequence[str], gold: Sequence[int], found: Sequence[int]
 
 def _case(says: str, caption: str, parts: list[list[str]], fix: Correction) -> Case:
     parts.sort(key=len, reverse=True)
-    sizes = " + ".join(str(len(part)) for part in parts[:8]) + " + …" * (len(parts) > 8)
+    sizes = " + ".join(str(len(part)) for part in parts[:8])
+    if len(parts) > 8:
+        sizes += " + …"
     groups = {f"{caption} {number}": part for number, part in enumerate(parts, 1)}
     return Case("", f"{says.format(len(parts))}: {sizes} articles", groups, fix=fix)
 

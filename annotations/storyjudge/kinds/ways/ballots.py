@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING
 
 from storyjudge.formats.judgments import Rating
 from storyjudge.kinds.base import ReadArticles
-from storyjudge.kinds.ways.disputes import Dispute, differences_in_words, find_disputes
-from storyjudge.kinds.ways.entries import BuiltGold
+from storyjudge.kinds.ways.disputes import Docket, differences_in_words, find_disputes
+from storyjudge.kinds.ways.entries import Basis, BuiltGold
 from storyjudge.kinds.ways.importing import ImportedJudgments, new_rows
 from storyjudge.kinds.ways.settling import Vote, votes_on
 from storyjudge.kinds.ways.task import Task
 from storyjudge.kinds.ways.variables import Matches, Variable, detail_variables, question_variable, whole_answers
 from storyjudge.measures.rules import Votes
 from storyjudge.model.answers import Answer
+from storyjudge.model.coverage import Gold
 from storyjudge.model.fields import Record
 from storyjudge.model.items import Item
 from storyjudge.model.judgments import Conflict, Judgment
@@ -25,6 +26,9 @@ from storyjudge.model.standing import all_standing
 
 if TYPE_CHECKING:
     from storyjudge.measures.resampling import Resampler
+
+
+_MOST_SIDES = 6  # In a crowd, so many of the judges of each open item stand for them all.
 
 
 class Ballots:
@@ -99,9 +103,15 @@ class Ballots:
     def matches(self, resampler: "Resampler") -> Matches | None:
         return None
 
-    def disputes(self, read: ReadArticles) -> list[Dispute]:
-        """Worst first."""
-        return sorted(find_disputes(self.task, self.items, self.by_item), key=lambda dispute: -dispute.severity)
+    def disputes(self, read: ReadArticles) -> Docket:
+        docket = Docket(
+            sorted(find_disputes(self.task, self.items, self.by_item), key=lambda dispute: -dispute.severity)
+        )
+        docket.take(self.rulings_in_order())
+        return docket
+
+    def rulings_in_order(self) -> list[Judgment]:
+        return sorted(self.rulings.values(), key=lambda row: row.created)
 
     def cases(
         self, read: ReadArticles, items: Iterable[str] | None = None, judges: Sequence[str] = ()
@@ -124,9 +134,37 @@ class Ballots:
 
     def gold(self, rule: str, question: int | None = None) -> BuiltGold:
         """Of the task's own kind or, for a scale, categories or a chosen question, of labels."""
-        if question is not None or self.task.gives_labels:
-            return self.vote(rule).labels(self.task.question(1 if question is None else question))
-        return self.vote(rule).candidates()
+        asked = (
+            self.task.question(1 if question is None else question)
+            if question is not None or self.task.gives_labels
+            else None
+        )
+        vote = self.vote(rule)
+        gold = vote.labels(asked) if asked else vote.candidates()
+        # Leaving out what is in dispute would flatter every run, since those are the hard items.
+        disputed = [item for item in gold.undecided if len(set(map(repr, self.answers(item).values()))) > 1]
+        sides = min(_MOST_SIDES, max((len(self.by_item[item]) for item in disputed), default=0))
+        others = (vote.siding(disputed, side) for side in range(sides))
+        built = (other.labels(asked) if asked else other.candidates() for other in others)
+        alternatives = [Gold(other.candidates, other.coverage) for other in built]
+        if alternatives:
+            gold.coverage = Gold(gold.candidates, gold.coverage).with_alternatives(alternatives)
+        return gold
+
+    def basis(self, gold: BuiltGold) -> Basis:
+        items = [item for item in self.items.values() if item.id not in self.checks]
+        answered = {(item, judge) for item, rows in self.by_item.items() for judge in rows}
+        due = {
+            (item.id, judge)
+            for item in items
+            for judge in item.judges or self.task.judges
+            if (item.id, judge) not in answered and item.id not in self.rulings
+        }
+        one_vote = sum(len(rows) == 1 and item not in self.rulings for item, rows in self.by_item.items())
+        unfinished, lacking = sorted({judge for _, judge in due}), len({item for item, _ in due})
+        return Basis(
+            "item", len(items), one_vote, len(gold.undecided), unfinished if self.task.judges else None, lacking
+        )
 
     # Files
 

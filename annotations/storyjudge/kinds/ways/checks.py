@@ -6,9 +6,9 @@ from itertools import cycle
 from random import Random
 
 from storyjudge.kinds.base import Kind
+from storyjudge.model.coverage import Gold
 from storyjudge.model.fields import is_blank
 from storyjudge.model.items import Item
-from storyjudge.model.provenance import Gold
 from storyjudge.model.questions import Question
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate

@@ -10,9 +10,9 @@ from storyjudge.kinds.ways.entries import Answers, BuiltGold, Entry, SettledItem
 from storyjudge.kinds.ways.form import FormTask
 from storyjudge.kinds.ways.task import Headlines, Pool
 from storyjudge.model.answers import NO_ANSWER, Answer
+from storyjudge.model.coverage import Coverage, Gold
 from storyjudge.model.fields import Count, Field, Record, Value
 from storyjudge.model.items import Item
-from storyjudge.model.provenance import Coverage, Gold
 from storyjudge_engine.records import Candidate
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -11,6 +11,7 @@ from storyjudge.kinds.ways.entries import Answers, ByItem
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import Answer
 from storyjudge.model.items import Item
+from storyjudge.model.judgments import Judgment
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,20 @@ class Dispute:
         """Each distinct answer with who gave it, the commonest first."""
         sides = sorted(alike_judges(self.task, self.item, self.answers), key=len, reverse=True)
         return [(", ".join(who) if len(who) < 3 else f"{len(who)} judges", self.answers[who[0]]) for who in sides]
+
+
+class Docket(list[Dispute]):
+    """A task's disputes, worst first."""
+
+    def take(self, rulings: Sequence[Judgment]) -> None:
+        """The standing rulings, oldest first. They may raise further disputes, which are added at the end."""
+        self._rulings = {row.item: row.answer for row in rulings}
+
+    def ruling(self, dispute: Dispute) -> Answer | None:
+        return self._rulings.get(dispute.item.id)
+
+    def open(self) -> list[Dispute]:
+        return [dispute for dispute in self if self.ruling(dispute) is None]
 
 
 def alike_judges(task: Task, item: Item, answers: Answers) -> list[list[str]]:

@@ -10,10 +10,11 @@ from storyjudge.kinds.base import Kind
 from storyjudge.measures.rules import Rule
 from storyjudge.measures.similarity import field_similarity, record_similarity
 from storyjudge.model.answers import Answer, Span
+from storyjudge.model.coverage import Coverage
 from storyjudge.model.fields import Field, Record, Value, is_blank
 from storyjudge.model.items import Item
 from storyjudge.model.judgments import Judgment
-from storyjudge.model.provenance import Coverage
+from storyjudge.model.wording import counted
 from storyjudge_engine.records import Candidate
 
 Answers = Mapping[str, Answer]  # By judge.
@@ -104,6 +105,7 @@ class Settled(NamedTuple):
 class SettledItem(NamedTuple):
     item: Item
     accepted: bool
+    is_ruled: bool
     how: str
     entries: list[Settled]
     labels: Mapping[str, str]  # The answers to the task's other questions, by their texts.
@@ -119,3 +121,33 @@ class BuiltGold:
     candidates: list[Candidate] = dataclasses.field(default_factory=list)
     coverage: Coverage = dataclasses.field(default_factory=Coverage)
     undecided: set[str] = dataclasses.field(default_factory=set)  # Items that the rule left open, in whole or in part.
+
+
+class Basis(NamedTuple):
+    """How much of a gold is weakly supported."""
+
+    noun: str  # What is counted.
+    total: int
+    one_vote: int
+    open: int
+    unfinished: Sequence[str] | None  # Judges. None if anyone may judge any item, so that nobody has a share.
+    lacking: int  # How many suffer from that.
+    lack: str = "An answer is still due on"
+
+    def sentences(self) -> list[str]:
+        def part(count: int) -> str:
+            return f"{count:,} of {counted(self.total, self.noun)} ({count / max(1, self.total):.0%})"
+
+        said = [f"One vote alone decides {part(self.one_vote)}." if self.one_vote else "Nothing rests on one vote."]
+        if self.unfinished:
+            said.append(f"Not finished: {', '.join(self.unfinished)}. {self.lack} {part(self.lacking)}.")
+        elif self.unfinished is not None:
+            said.append("No judge has work left.")
+        if self.open:
+            said.append(
+                f"Disputes are open on {part(self.open)}. "
+                "Until they are settled, a run gets the mean of its scores by each side."
+            )
+        else:
+            said.append("No dispute is open.")
+        return said

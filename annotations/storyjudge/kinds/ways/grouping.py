@@ -1,5 +1,6 @@
 """Judges who each build their own groups of articles."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,19 +15,21 @@ from storyjudge.kinds.base import ReadArticles
 from storyjudge.kinds.clustering import STORY
 from storyjudge.kinds.ways.ballots import Ballots, as_rating, median_seconds
 from storyjudge.kinds.ways.conflicts import grouping_conflicts, last_steps
-from storyjudge.kinds.ways.disputes import Dispute
-from storyjudge.kinds.ways.entries import Answers, Aspect, BuiltGold
+from storyjudge.kinds.ways.consensus import Consensus, Opinion, by_rule
+from storyjudge.kinds.ways.disputes import Docket, differences_in_words
+from storyjudge.kinds.ways.entries import Answers, Aspect, Basis, BuiltGold
 from storyjudge.kinds.ways.importing import ImportedJudgments, given_item, new_rows
-from storyjudge.kinds.ways.partition import Partition, check_step
-from storyjudge.kinds.ways.regions import agreed_groups, check_ruling, disputed_pairs, groups_within, joined, regions
+from storyjudge.kinds.ways.pair_disputes import PairDocket
+from storyjudge.kinds.ways.partition import Partition, check_ruling, check_step
 from storyjudge.kinds.ways.task import Headlines, Pool, Task
 from storyjudge.kinds.ways.variables import Matches
 from storyjudge.measures.rules import Rule
 from storyjudge.model.answers import NO_ANSWER, Answer, Step
+from storyjudge.model.coverage import Coverage, Gold
+from storyjudge.model.fields import Value, join_entries, split_entries
 from storyjudge.model.items import Item
 from storyjudge.model.judgments import IMPORTED, Conflict, Judgment, new_judgment
 from storyjudge.model.problems import bad_line
-from storyjudge.model.provenance import Gold
 from storyjudge.model.results import Case, Cell
 from storyjudge.model.wording import counted
 from storyjudge_engine.errors import StoryjudgeError
@@ -86,8 +89,14 @@ class GroupingTask(Task):
         return float(_numbered(one) != _numbered(other))
 
     def aspects(self, item: Item, answers: Answers, headlines: Mapping[str, str]) -> list[Aspect]:
-        numbers = list(map(_numbered, answers.values()))
-        lines = []
+        numbers, lines = list(map(_numbered, answers.values())), []
+        if sizes := item.fields.get("sizes"):
+            cells = ["Yes" if len(answer.groups or ()) == 1 else "No" for answer in answers.values()]
+            lines.append(Aspect("Same story?", cells, len(set(cells)) > 1))
+            for article, size in zip(item.article_ids, sizes, strict=True):
+                more = f" (and {counted(size - 1, 'more article')})" if size > 1 else ""
+                lines.append(Aspect(f"{headlines.get(article, article)}{more}", [""] * len(cells), False, article))
+            return lines
         for article in sorted(item.article_ids, key=lambda one: [groups.get(one, 0) for groups in numbers]):
             cells = [f"Group {groups[article]}" if article in groups else "" for groups in numbers]
             lines.append(Aspect(headlines.get(article, article), cells, len(set(cells) - {""}) > 1, article))
@@ -109,13 +118,17 @@ class GroupingBallots(Ballots):
         }
 
     @cached_property
-    def groupings(self) -> dict[str, dict[str, int]]:
+    def opinions(self) -> dict[str, Opinion]:
         """The articles of a pair in conflict are missing data, like those that the judge has not dealt with."""
-        groupings = {judge: partition.judged() for judge, partition in self.partitions.items()}
+        doubtful: dict[str, set[str]] = {}
         for conflict in self.conflicts:
-            for article in step.pair if (step := conflict.choices[0].answer.step) else ():
-                groupings[conflict.judge].pop(article, None)
-        return groupings
+            if step := conflict.choices[0].answer.step:
+                doubtful.setdefault(conflict.judge, set()).update(step.pair)
+        return {judge: partition.opinion(doubtful.get(judge, ())) for judge, partition in self.partitions.items()}
+
+    @property
+    def groupings(self) -> dict[str, Mapping[str, int]]:
+        return {judge: opinion.group_of for judge, opinion in self.opinions.items()}
 
     def _own_rows(self, judge: str) -> list[Judgment]:
         return [row for row in self.history if row.judge == judge and not row.adjudicated]
@@ -142,65 +155,84 @@ class GroupingBallots(Ballots):
     def matches(self, resampler: "Resampler") -> Matches:
         from storyjudge.kinds.ways.matching import grouping_agreement
 
-        return grouping_agreement(self.groupings, resampler)
+        return grouping_agreement(self.opinions, resampler)
 
-    def disputes(self, read: ReadArticles) -> list[Dispute]:
-        found = []
-        for region in regions(self.groupings.values()):
-            if len(region) > 1 and (pairs := disputed_pairs(self.groupings.values(), region)):
-                groups = {judge: groups_within(grouping, region) for judge, grouping in self.groupings.items()}
-                answers = {judge: Answer(groups=tuple(map(tuple, own))) for judge, own in groups.items() if own}
-                id_ = self.task.kind.candidate_id(Candidate(tuple(region)))
-                item = Item(id_, tuple(region), heading=read(region[:1])[0].headline)
-                found.append(Dispute(self.task, item, answers, {}, pairs))
-        return sorted(found, key=lambda dispute: -dispute.severity)
+    def disputes(self, read: ReadArticles) -> Docket:
+        return PairDocket(self.task, self.opinions, read, self.rulings_in_order())
 
     def cases(
         self, read: ReadArticles, items: Iterable[str] | None = None, judges: Sequence[str] = ()
     ) -> Iterator[Case]:
         for dispute in self.disputes(read):
-            groups = {
-                f"{judge}, group {number}": group
-                for judge, answer in dispute.answers.items()
-                if not judges or judge in judges
-                for number, group in enumerate(answer.groups or (), 1)
-            }
-            yield Case(f"Disputed: {dispute.item.title}", "", groups)
+            answers = {judge: answer for judge, answer in dispute.answers.items() if not judges or judge in judges}
+            if len(set(map(repr, answers.values()))) > 1:
+                said = differences_in_words(self.task, dispute.item, answers, read)
+                yield Case(f"Disputed: {dispute.item.title}", "\n".join(said), {"": dispute.item.article_ids})
 
     def gold(self, rule: str, question: int | None = None) -> BuiltGold:
         if question is not None or rule == "dawid-skene":
             raise StoryjudgeError("A grouping has no question to weigh or to take labels from. Use majority.")
-        gold = BuiltGold(self.task.kind, Rule.named(rule, {}))
-        groupings = list(self.groupings.values())
-        placed: set[str] = set()
-        for ruling in sorted(self.rulings.values(), key=lambda row: row.created, reverse=True):
-            for ruled in ruling.answer.groups or ():
-                if unplaced := tuple(article for article in ruled if article not in placed):
-                    gold.candidates.append(Candidate(unplaced, details={"decided": f"adjudicated by {ruling.judge}"}))
-                    placed.update(unplaced)
-        for whole in regions(groupings):
-            region = [article for article in whole if article not in placed]
-            asked = [grouping for grouping in groupings if any(article in grouping for article in region)]
-            if not region or len(asked) < gold.rule.least:
-                continue
-            groups, how = agreed_groups(asked, region, gold.rule.accepts), f"{len(asked)} of {len(asked)}"
-            if disputed_pairs(asked, region):
-                how = f"{gold.rule.name} of {len(asked)}"
-                lenient = agreed_groups(asked, region, lambda votes, total: votes > 0 and votes >= total / 2)
-                if gold.rule.name == "unanimous" or (not gold.rule.least and joined(lenient) != joined(groups)):
-                    gold.undecided.add(region[0])
-                    continue
-            gold.candidates += [Candidate(tuple(group), details={"decided": how}) for group in groups]
-        gold.candidates.sort(key=lambda found: -len(found.article_ids))
-        return gold
+        chosen, opinions = Rule.named(rule, {}), list(self.opinions.values())
+        rulings = [row.answer.groups or () for row in reversed(self.rulings_in_order())]
+        links = Consensus(opinions, rulings, by_rule(chosen)).links
+        stories = links.groups()
+        apart = [*links.apart, *_known_apart(opinions, chosen.least)]
+        others = [Consensus(opinions, rulings, by_rule(chosen, at)).links.groups() for at in range(len(opinions))]
+        agreed = set(stories).intersection(*others)
+        undecided = {article for story in stories if story not in agreed for article in story}
+
+        ruled = {article: row.judge for row in self.rulings_in_order() for article in chain(*row.answer.groups or ())}
+        candidates = []
+        for story in stories:
+            asked = sum(any(article in opinion.group_of for article in story) for opinion in opinions)
+            ruler = next((ruled[article] for article in story if article in ruled), None)
+            how = (
+                "in dispute"
+                if story not in agreed
+                else f"adjudicated by {ruler}"
+                if ruler
+                else f"{chosen.name} of {asked}"
+            )
+            candidates.append(Candidate(story, details={"decided": how}))
+        coverage = _covering(
+            stories, [[one for one in articles if one not in undecided] for articles in apart] + links.apart
+        )
+        if undecided:
+            alternatives = (Gold(list(map(Candidate, own)), _covering(own, apart)) for own in others)
+            coverage = Gold(candidates, coverage).with_alternatives(alternatives)
+        return BuiltGold(self.task.kind, chosen, candidates, coverage, undecided)
+
+    def basis(self, gold: BuiltGold) -> Basis:
+        voters = Counter(article for opinion in self.opinions.values() for article in opinion.group_of)
+        closed = {
+            judge: {article for article, group in opinion.group_of.items() if group in opinion.closed}
+            for judge, opinion in self.opinions.items()
+        }
+        unfinished = [
+            judge for judge in self.task.judges or self.judges if len(closed.get(judge, ())) < len(self.items)
+        ]
+        lacking = set(self.items).difference(*closed.values())
+        one_vote = sum(count == 1 for count in voters.values())
+        return Basis(
+            "article",
+            len(self.items),
+            one_vote,
+            len(gold.undecided),
+            unfinished,
+            len(lacking),
+            "No finished judge speaks for",
+        )
 
     def ratings(self) -> Iterator[Rating]:
-        """An article's label is its group."""
-        for judge, grouping in self.groupings.items():
-            names, numbers = self.partitions[judge].names, dict[int, int]()
-            for article, group in grouping.items():
-                label = str(numbers.setdefault(group, len(numbers) + 1))
-                yield Rating("", article, judge, label, NO_ANSWER, more={"name": names.get(group)})
+        """An article's label is its group. One row of a group that is not closed says which it is apart from."""
+        for judge, opinion in self.opinions.items():
+            names = self.partitions[judge].names
+            labels = {group: str(number) for number, group in enumerate(dict.fromkeys(opinion.group_of.values()), 1)}
+            apart = {group: others for group, others in opinion.apart.items() if group not in opinion.closed}
+            for article, group in opinion.group_of.items():
+                more: dict[str, Value] = {"name": names.get(group), "unfinished": group not in opinion.closed}
+                more["apart_from"] = join_entries(sorted(labels[other] for other in apart.pop(group, ())))
+                yield Rating("", article, judge, labels[group], NO_ANSWER, more=more)
         yield from (as_rating(ruling, "", {}) for ruling in self.rulings.values())
 
     def new_rows(self, path: Path, ratings: Sequence[Rating], counts: ImportedJudgments) -> list[Judgment]:
@@ -227,9 +259,9 @@ class GroupingBallots(Ballots):
         groups: dict[str, list[Rating]] = {}
         for rating in ratings:
             groups.setdefault(rating.label, []).append(rating)
-        known = self.partitions[judge].judged() if judge in self.partitions else {}
-        present = set(map(frozenset, groups_within(known, known)))
-        steps = []
+        opinion = self.opinions.get(judge, Opinion({}, set(), {}))
+        known, present = opinion.group_of, set(map(frozenset, opinion.groups_within(opinion.group_of)))
+        steps: list[Step] = []
         for group in groups.values():
             articles = tuple(rating.item for rating in group)
             if frozenset(articles) in present:
@@ -237,7 +269,10 @@ class GroupingBallots(Ballots):
                 continue
             counts.changed += sum(article in known for article in articles)
             counts.added += sum(article not in known for article in articles)
-            steps.append(Step("split", articles))
+            if str(group[0].more.get("unfinished")).lower() == "true":
+                steps += _unfinished_steps(group, groups)
+            else:
+                steps.append(Step("split", articles))
             if name := group[0].more.get("name"):
                 steps.append(Step("name", articles[:1], str(name)))
         history, rows = self._own_rows(judge), []
@@ -247,3 +282,30 @@ class GroupingBallots(Ballots):
             rows.append(new_judgment(self.task, uuid4().hex, judge, "answered", answer, origin=IMPORTED, after=clock))
             after, clock = (rows[-1].item,), rows[-1].created
         return rows
+
+
+def _unfinished_steps(group: Sequence[Rating], groups: Mapping[str, Sequence[Rating]]) -> Iterator[Step]:
+    """For our own export of a group that its judge had not declared complete."""
+    first = group[0].item
+    yield Step("merge", (first, *(rating.item for rating in group)))
+    for rating in group:
+        for label in map(str.strip, split_entries(str(rating.more.get("apart_from", "")))):
+            if label in groups:
+                yield Step("different", (first, groups[label][0].item))
+
+
+def _known_apart(opinions: Sequence[Opinion], least: int) -> list[Sequence[str]]:
+    """What any judge has apart or, if the rule needs several votes, what that many finished judges have."""
+    if least < 2:
+        return [articles for opinion in opinions for articles in opinion.known_apart()]
+    closed = Counter(one for opinion in opinions for one, group in opinion.group_of.items() if group in opinion.closed)
+    return [[article for article, judges in closed.items() if judges >= least]]
+
+
+def _covering(stories: Sequence[Sequence[str]], apart: Iterable[Sequence[str]]) -> Coverage:
+    """With one article for each story of each set, and no sets at all if every story is apart from every other."""
+    first_of = {article: story[0] for story in stories for article in story}
+    sets = dict.fromkeys(tuple(sorted({first_of[article] for article in articles})) for articles in apart)
+    if any(len(firsts) == len(stories) for firsts in sets):
+        return Coverage()
+    return Coverage(apart=[firsts for firsts in sets if len(firsts) > 1])

@@ -13,9 +13,9 @@ from storyjudge.kinds.ways.entries import Answers, BuiltGold, Entry, SettledItem
 from storyjudge.kinds.ways.task import Headlines, Pool, Task
 from storyjudge.kinds.ways.variables import Matches
 from storyjudge.model.answers import NO_ANSWER, Answer, Span
+from storyjudge.model.coverage import Coverage, Gold
 from storyjudge.model.fields import Field
 from storyjudge.model.items import Item
-from storyjudge.model.provenance import Coverage, Gold
 from storyjudge_engine.records import Article, Candidate
 
 if TYPE_CHECKING:

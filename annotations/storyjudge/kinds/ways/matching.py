@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from storyjudge.kinds.ways.consensus import Opinion
 from storyjudge.kinds.ways.entries import ByItem
-from storyjudge.kinds.ways.regions import Grouping, regions
 from storyjudge.kinds.ways.variables import Matches
 from storyjudge.measures.coefficients import NO_OVERLAP
-from storyjudge.measures.partitions import Contingency, partition_formulas
+from storyjudge.measures.partitions import Apart, Contingency, partition_formulas
 from storyjudge.measures.resampling import Floats, Resampler
 from storyjudge.model.results import Figure
 
@@ -23,7 +23,6 @@ GROUPING_NAMES = {
 }
 SPAN_NAMES = {"exact_f1": "Exact F1", "overlap_f1": "Overlap F1"}
 
-_REGIONS = "sets of linked articles"
 MOST_JUDGES = 10  # In a table of pairs.
 
 
@@ -73,40 +72,48 @@ def marking_agreement(by_item: ByItem, resampler: Resampler) -> Matches:
     )
 
 
-def _between_groupings(totals: Floats) -> dict[str, Floats]:
-    found = partition_formulas(totals)
+def _between_groupings(totals: Floats, complete: bool) -> dict[str, Floats]:
+    """The two kappas are Ljubešić's (2010), who leaves chance out because nearly all pairs are apart."""
+    found = partition_formulas(totals, complete=complete)
+    precision, recall = found["pairwise.precision"], found["pairwise.recall"]
     return {
         "pair_kappa": found["pairwise.f1"],
-        "modified_kappa": np.where(
-            np.isnan(found["pairwise.precision"] + found["pairwise.recall"]),
-            np.nan,
-            np.maximum(found["pairwise.precision"], found["pairwise.recall"]),
-        ),
+        "modified_kappa": np.maximum(precision, recall),
         "bcubed_f1": found["bcubed.f1"],
         "adjusted_rand": found["adjusted_rand"],
     }
 
 
-def grouping_agreement(groupings: Mapping[str, Grouping], resampler: Resampler) -> Matches:
-    """Each pair of judges on the articles that both dealt with, and the mean over the pairs."""
-    # No judge's group crosses a region, so regions are independent units that every pair has in common.
-    region_of = {article: at for at, region in enumerate(regions(groupings.values())) for article in region}
-    blocks, sizes = [], {}
+def _apart(opinion: Opinion, articles: Sequence[str]) -> Apart:
+    if all(opinion.group_of[article] in opinion.closed for article in articles):
+        return None
+    return [{opinion.group_of[article] for article in some} for some in opinion.known_apart()]
+
+
+def grouping_agreement(opinions: Mapping[str, Opinion], resampler: Resampler) -> Matches:
+    """Each pair of judges on the pairs of articles that both know about, and the mean over the pairs of judges."""
+    groupings = {judge: opinion.group_of for judge, opinion in opinions.items()}
+    # An article's unit is its group by the first judge who has it. Sets that no group crosses can be most of a task.
+    homes = {article: (judge, group) for judge in reversed(groupings) for article, group in groupings[judge].items()}
+    rows = {home: row for row, home in enumerate(dict.fromkeys(homes.values()))}
+    blocks, sizes, complete = [], {}, {}
     for one, other in combinations(groupings, 2):
         if both := [article for article in groupings[one] if article in groupings[other]]:
-            table = Contingency([groupings[one][a] for a in both], [groupings[other][a] for a in both])
-            home = np.zeros(len(table.gold_sizes), dtype=int)
-            home[table.gold] = [region_of[article] for article in both]
+            apart = _apart(opinions[one], both), _apart(opinions[other], both)
+            table = Contingency([groupings[one][a] for a in both], [groupings[other][a] for a in both], *apart)
+            row_of_group = np.zeros(len(table.gold_sizes), dtype=int)
+            row_of_group[table.gold] = [rows[homes[article]] for article in both]
             sums = table.sums(ceaf=False)
-            blocks.append(np.zeros((max(region_of.values()) + 1, sums.shape[1])))
-            np.add.at(blocks[-1], home, sums)
-            sizes[one, other] = len(both)
+            blocks.append(np.zeros((len(rows), sums.shape[1])))
+            np.add.at(blocks[-1], row_of_group, sums)
+            sizes[one, other], complete[one, other] = len(both), apart == (None, None)
     if not blocks:
         undefined = Figure(None, reason="the judges have dealt with no articles in common")
-        return Matches(GROUPING_NAMES, dict.fromkeys(GROUPING_NAMES, undefined), {}, "links", _REGIONS)
+        return Matches(GROUPING_NAMES, dict.fromkeys(GROUPING_NAMES, undefined), {}, "links", "groups")
 
     def formulas(totals: Floats) -> dict[Any, Floats]:
-        each = dict(zip(sizes, map(_between_groupings, np.hsplit(totals, len(sizes))), strict=True))
+        parts = zip(sizes, np.hsplit(totals, len(sizes)), strict=True)
+        each = {pair: _between_groupings(part, complete[pair]) for pair, part in parts}
         values: dict[Any, Floats] = {(pair, name): found[name] for pair, found in each.items() for name in found}
         for name in GROUPING_NAMES:
             stacked = np.array([found[name] for found in each.values()])
@@ -115,6 +122,8 @@ def grouping_agreement(groupings: Mapping[str, Grouping], resampler: Resampler) 
 
     found = resampler.estimate(np.hstack(blocks), formulas)
     reason = "a judge has linked no articles, or all of them"
+    if not all(complete.values()):
+        reason += ", or has not finished"
     seen = Counter(article for grouping in groupings.values() for article in grouping)
     overall = {name: found.figure(name, reason, sum(times > 1 for times in seen.values())) for name in GROUPING_NAMES}
     pairs = {
@@ -124,4 +133,6 @@ def grouping_agreement(groupings: Mapping[str, Grouping], resampler: Resampler) 
         "Pair kappa is twice the links that both judges made, over the sum of their links. Modified kappa is over "
         "the smaller number, so it forgives a judge who only splits more finely. Overall is the mean of the pairs."
     )
-    return Matches(GROUPING_NAMES, overall, pairs, "links", _REGIONS, note)
+    if not all(complete.values()):
+        note += " A judge who has not finished differs from another only on what they have said to be apart."
+    return Matches(GROUPING_NAMES, overall, pairs, "links", "groups", note)

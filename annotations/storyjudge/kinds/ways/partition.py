@@ -2,9 +2,10 @@
 
 from collections.abc import Container, Iterable, Sequence
 
+from storyjudge.kinds.ways.consensus import Opinion
 from storyjudge.model.answers import Answer, Step
 from storyjudge.model.items import Item
-from storyjudge.model.judgments import Judgment
+from storyjudge.model.judgments import IMPORTED, Judgment
 from storyjudge_engine.errors import StoryjudgeError
 
 
@@ -13,6 +14,14 @@ def check_step(answer: Answer, known: Container[str]) -> None:
         raise StoryjudgeError("That is not a step of grouping.")
     if strange := [article for article in answer.step.articles if article not in known]:
         raise StoryjudgeError(f"The article {strange[0]} is not in this task.")
+
+
+def check_ruling(ruling: Answer, known: Container[str]) -> None:
+    if ruling.groups is None or not all(ruling.groups):
+        raise StoryjudgeError("A ruling on a grouping is a list of groups of articles.")
+    articles = [article for group in ruling.groups for article in group]
+    if not all(article in known for article in articles) or len(set(articles)) < len(articles):
+        raise StoryjudgeError("A ruling must put each of its articles in one group, and name no others.")
 
 
 class Partition:
@@ -25,11 +34,14 @@ class Partition:
         self.apart: list[tuple[str, str]] = []
         self.unsure: list[tuple[str, str]] = []
         self.finished = False
+        self._listed: set[str] = set()  # Those that a file gave as a whole grouping.
         self._touched: set[str] = set()
         self._next_group = max(self.members, default=0) + 1
         for step in steps:
             if step.answer.step:
                 self.apply(step.answer.step)
+                if step.origin == IMPORTED and step.answer.step.action == "split":
+                    self._listed.update(step.answer.step.articles)
 
     def group(self, article: str) -> list[str]:
         return self.members[self.group_of[article]]
@@ -43,6 +55,18 @@ class Partition:
             return dict(self.group_of)
         touched = {self.group_of[article] for article in self._touched}
         return {article: group for article, group in self.group_of.items() if group in touched}
+
+    def opinion(self, without: Container[str] = ()) -> Opinion:
+        """Until the judge finishes, two of their groups are apart only if they have said so."""
+        group_of = {article: group for article, group in self.judged().items() if article not in without}
+        closed = {group for article, group in group_of.items() if self.finished or article in self._listed}
+        apart: dict[int, set[int]] = {}
+        for pair in self.apart:
+            one, other = map(group_of.get, pair)
+            if one is not None and other is not None and one != other:
+                apart.setdefault(one, set()).add(other)
+                apart.setdefault(other, set()).add(one)
+        return Opinion(group_of, closed, apart)
 
     def apply(self, step: Step) -> None:
         action, articles = step.action, step.articles

@@ -1,7 +1,8 @@
 """Putting answers to the vote. An adjudicator's answer always wins."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import cast
 
@@ -31,8 +32,10 @@ class Vote:
     def __init__(
         self, task: Task, items: Mapping[str, Item], by_item: ByItem, rulings: Mapping[str, Judgment], rule: str
     ) -> None:
+        self._ruled = set(rulings)
         self._task, self._items, self._by_item, self._rulings = task, items, by_item, rulings
         self.undecided: set[str] = set()
+        self._decided: dict[Question, dict[str, Decision]] = {}
         self.rule = Rule.named(rule, self._main_votes())
         if self.rule.name == "dawid-skene" and not task.questions and not self._weighed_fields:
             raise StoryjudgeError(f"Dawid-Skene weighs labels, and {task.name!r} asks for none. Use majority.")
@@ -42,13 +45,23 @@ class Vote:
             return votes_on(self._task.questions[0], self._by_item)
         return self._field_votes(self._weighed_fields[0]) if self._weighed_fields else {}
 
+    def siding(self, items: Iterable[str], side: int) -> "Vote":
+        """The same vote, with these items going the way of their first judge, or their second, and so on."""
+        other = copy(self)
+        answers = {item: list(self._by_item[item].values()) for item in items}
+        other._rulings = {**self._rulings, **{item: rows[side % len(rows)] for item, rows in answers.items()}}
+        other.undecided = set()
+        return other
+
     def decide(self, question: Question) -> dict[str, Decision]:
         """The option that each item gets, where that is settled."""
         ruled = {
             item: Decision(row.answer.choices[question.id], f"adjudicated by {row.judge}")
             for item, row in self._rulings.items()
         }
-        return self.rule.decide(question, votes_on(question, self._by_item)) | ruled
+        if question not in self._decided:
+            self._decided[question] = self.rule.decide(question, votes_on(question, self._by_item))
+        return self._decided[question] | ruled
 
     def labels(self, question: Question) -> BuiltGold:
         """A gold of one question's answers."""
@@ -81,9 +94,10 @@ class Vote:
             # What is said of a rejected claim does not matter, but what was added to it does.
             voted = [self._settle(id_, entry) for entry in entries if accepted or (entry.words and not entry.article)]
             how = verdicts[id_].how if verdicts else self._how(id_, len(self._by_item.get(id_, ())), None)
-            settled.append(SettledItem(self._items[id_], accepted, how, voted, labels.get(id_, {})))
+            settled.append(SettledItem(self._items[id_], accepted, id_ in self._ruled, how, voted, labels.get(id_, {})))
         gold = BuiltGold(task.kind, self.rule, undecided=self.undecided)
         task.add_to_gold(gold, settled)
+        task.keep_open(gold, [self._items[id_] for id_ in sorted(self.undecided)])
         return gold
 
     @cached_property

@@ -4,13 +4,13 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from storyjudge.kinds.base import Kind, ReadArticles
 from storyjudge.kinds.ways.entries import Answers, BuiltGold, Entry, SettledItem
-from storyjudge.kinds.ways.regions import joined
+from storyjudge.kinds.ways.links import Links
 from storyjudge.kinds.ways.task import Headlines, Task
 from storyjudge.model.answers import NO_ANSWER, Answer
 from storyjudge.model.choice_fields import YesNo
+from storyjudge.model.coverage import Coverage
 from storyjudge.model.fields import Field, Record, Value
 from storyjudge.model.items import Item
-from storyjudge.model.provenance import Coverage
 from storyjudge_engine.records import Candidate
 
 
@@ -57,18 +57,39 @@ class StoryVerdictTask(Task):
             yield from ((entry.key, judge, said is not None) for judge, said in entry.said.items())
 
     def add_to_gold(self, gold: BuiltGold, settled: Sequence[SettledItem]) -> None:
-        """Accepted stories that overlap become one. Unticked articles, and those of rejected stories, stand alone."""
-        groups: list[list[str]] = []
-        reasons: dict[str, str] = {}
-        for one in settled:
-            belongs = {str(entry.entry.key): entry.is_there for entry in one.entries} if one.accepted else {}
-            kept = [article for article, is_there in belongs.items() if is_there]
-            known = [article for article in one.item.article_ids if belongs.get(article, False) is not None]
-            groups += [kept, *([article] for article in known)]
-            for article in known:
-                reasons.setdefault(article, f"unticked; story {one.how}" if kept else f"story rejected, {one.how}")
-            reasons |= dict.fromkeys(kept, one.how)
-        for group in sorted(joined(groups), key=len, reverse=True):
-            how = "; ".join(sorted({reasons[article] for article in group}))
-            gold.candidates.append(Candidate(tuple(group), details={"decided": how}))
-        gold.coverage = Coverage(judged=sorted(one.item.id for one in settled))
+        """Only what was said is known: a story's articles are together, and apart from those unticked from it.
+
+        Accepted stories that overlap become one, except where a ruling or a judge has put their articles apart.
+        """
+        links, reasons = Links(), dict[str, str]()
+        for ruled in (True, False):
+            stories = [(one, self._kept(one)) for one in settled if one.is_ruled == ruled]
+            for one, kept in stories:
+                if not one.accepted and self.questions[0].text == self.kind.question:
+                    links.separate(one.item.article_ids)  # To this question, No means that no two are one story.
+                unticked = [str(entry.entry.key) for entry in one.entries if entry.is_there is False]
+                if unticked:
+                    links.join(kept)
+                for article in unticked if kept else ():
+                    links.separate([kept[0], article])
+                alone = f"unticked; story {one.how}" if kept else f"story rejected, {one.how}"
+                for article in one.item.article_ids:
+                    links.root(article)
+                    reasons.setdefault(article, alone)
+            for one, kept in sorted(stories, key=lambda story: -len(story[1])):
+                links.join(kept)
+                reasons.update(dict.fromkeys(kept, one.how))
+        for story in links.groups():
+            how = "; ".join(sorted({reasons[article] for article in story}))
+            gold.candidates.append(Candidate(story, details={"decided": how}))
+        gold.coverage = Coverage(judged=sorted(one.item.id for one in settled), apart=links.apart)
+
+    def keep_open(self, gold: BuiltGold, items: Sequence[Item]) -> None:
+        """Every article stays, with nothing known of it."""
+        placed = {article for story in gold.candidates for article in story.article_ids}
+        for article in sorted({article for item in items for article in item.article_ids} - placed):
+            gold.candidates.append(Candidate((article,), details={"decided": "in dispute"}))
+
+    @staticmethod
+    def _kept(one: SettledItem) -> list[str]:
+        return [str(entry.entry.key) for entry in one.entries if entry.is_there]

@@ -13,11 +13,11 @@ from storyjudge.kinds.base import Kind, ReadArticles
 from storyjudge.kinds.ways.checks import known_verdicts, look_alikes
 from storyjudge.kinds.ways.entries import Answers, Aspect, BuiltGold, Entry, SettledItem, aspects_of, differences
 from storyjudge.model.answers import NO_ANSWER, Answer
+from storyjudge.model.coverage import Coverage, Gold
 from storyjudge.model.fields import Field, Record, Value
 from storyjudge.model.items import Item, Setup
 from storyjudge.model.judgments import Judgment
 from storyjudge.model.labels import label_key
-from storyjudge.model.provenance import Coverage, Gold
 from storyjudge.model.questions import Question
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
@@ -263,6 +263,9 @@ class Task:
         gold.candidates = list({self.kind.candidate_id(found): found for found in gold.candidates}.values())
         read = [article for one in settled if not one.item.fields for article in one.item.article_ids]
         gold.coverage = Coverage(read, sorted(one.item.id for one in settled))
+
+    def keep_open(self, gold: BuiltGold, items: Sequence[Item]) -> None:
+        """What the gold holds of the items that are in dispute, besides its alternatives."""
 
     def _claim(self, item: Item, values: Record | None) -> Record:
         """A field that was left open is left out, which means not labelled, unless the kind cannot do without it."""
