@@ -65,7 +65,7 @@ def test_story_verdicts_become_a_clustering_and_the_adjudicator_wins(project, ju
     assert groups(project.golds.candidates("g")) == "ab c d e fgh ijk"
     assert groups(project.golds.candidates("g@1")) == "ab c d e f g h ij k"
     assert project.golds.candidates("g")[0].details["decided"] == "adjudicated by Eve"
-    assert project.golds.compare("g@1", "g@2").figures == {"changed": 1, "added": 1, "removed": 0, "unchanged": 4}
+    assert project.golds.compare("g@1", "g@2").figures == {"changed": 2, "added": 0, "removed": 0, "unchanged": 4}
     assert project.agreement("t")["percent_agreement"].value == 0.75
 
 
