@@ -89,7 +89,7 @@ def _table_rows(ballots: Ballots, versions: Mapping[int, int], about: AboutArtic
             row |= {"article_ids": join_entries(item.article_ids), **about.known(item.article_ids)}
         if rating.label:
             row["label"] = rating.label
-        row |= {q.text: q.labels()[rating.answer.choices[q.id]] for q in task.questions[1:] if rating.answer}
+        row |= {q.text: label for q, label in task.labels_in(rating.answer).items() if q is not task.questions[0]}
         remarks = _remarks(ballots, rating, versions)
         if isinstance(remarks.get("check"), dict):
             remarks["check"] = "yes"

@@ -58,7 +58,7 @@ def _of_judgments(ballots: Ballots, read: ReadArticles) -> Iterator[Annotation]:
 
 def _choices(task: Task, item: Item, rating: Rating) -> dict[str, str]:
     answer, choices = rating.answer, {task.label_name: rating.label} if rating.label else {}
-    choices |= {q.id: q.labels()[answer.choices[q.id]] for q in task.questions[1:] if answer}
+    choices |= {q.id: label for q, label in task.labels_in(answer).items() if q is not task.questions[0]}
     if task.kind.scheme and not task.rejects(answer):
         for _, labels in task.kind.tool_labels(Candidate(item.article_ids, answer.values)):
             choices |= labels

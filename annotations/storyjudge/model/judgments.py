@@ -11,6 +11,7 @@ Status = Literal["answered", "skipped", "withdrawn"]
 
 # The origins of rows that are not a judge's answer to an item that was offered.
 UNDO, NOTE, CHOSEN, CARRIED_OVER, IMPORTED, RESTORED = "undo", "note", "chosen", "carried over", "imported", "restored"
+NOT_OFFERED = (UNDO, NOTE, CHOSEN, CARRIED_OVER, IMPORTED, RESTORED)
 
 
 class Judgment(NamedTuple):

@@ -93,7 +93,7 @@ class SessionView(Desk):
             return ""
         if earlier.status == "skipped":
             return "You skipped this one."
-        said = ", ".join(question.labels()[earlier.answer.choices[question.id]] for question in session.task.questions)
+        said = ", ".join(session.task.labels_in(earlier.answer).values())
         return f"You answered {said or 'this one'}. Edits count once you answer again."
 
     def _step(self, save: Callable[[], object]) -> None:

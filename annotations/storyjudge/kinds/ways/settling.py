@@ -20,9 +20,12 @@ _RULING = Rule("majority")  # Of one.
 
 
 def votes_on(question: Question, by_item: ByItem) -> Votes:
-    return {
-        item: {judge: row.answer.choices[question.id] for judge, row in rows.items()} for item, rows in by_item.items()
+    """A judge who left the question empty has no vote on it."""
+    votes = {
+        item: {judge: option for judge, row in rows.items() if (option := row.answer.choices.get(question.id))}
+        for item, rows in by_item.items()
     }
+    return {item: given for item, given in votes.items() if given}
 
 
 class Vote:
@@ -47,6 +50,7 @@ class Vote:
         ruled = {
             item: Decision(row.answer.choices[question.id], f"adjudicated by {row.judge}")
             for item, row in self._rulings.items()
+            if question.id in row.answer.choices
         }
         return self.rule.decide(question, votes_on(question, self._by_item)) | ruled
 
@@ -54,7 +58,7 @@ class Vote:
         """A gold of one question's answers."""
         decisions, labels = self.decide(question), question.labels()
         others = self._other_labels(question)
-        gold = BuiltGold(LABELS, self.rule, undecided=self._by_item.keys() - decisions.keys())
+        gold = BuiltGold(LABELS, self.rule, undecided=votes_on(question, self._by_item).keys() - decisions.keys())
         for item, (option, how) in decisions.items():
             record, details = {"item": item, "label": labels[str(option)]}, {"decided": how, **others.get(item, {})}
             gold.candidates.append(Candidate(self._items[item].article_ids, record, None, details))

@@ -15,10 +15,11 @@ from storyjudge.kinds.ways.entries import Answers, Aspect, BuiltGold, Entry, Set
 from storyjudge.model.answers import NO_ANSWER, Answer
 from storyjudge.model.fields import Field, Record, Value
 from storyjudge.model.items import Item, Setup
-from storyjudge.model.judgments import Judgment
+from storyjudge.model.judgments import NOT_OFFERED, Judgment
 from storyjudge.model.labels import label_key
 from storyjudge.model.provenance import Coverage, Gold
 from storyjudge.model.questions import Question
+from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 from storyjudge_resources import FOLDER
@@ -139,19 +140,26 @@ class Task:
     def _also_takes(self) -> Iterable[str]:
         return ()
 
-    def complete(self, item: Item, given: Answer, read: ReadArticles | None = None) -> Answer:
-        """A checked, whole answer. What is not given stays as proposed. With `read`, marks are quoted afresh."""
-        choices = self._chosen(given)
+    def complete(self, item: Item, given: Answer, read: ReadArticles | None = None, *, partial: bool = False) -> Answer:
+        """A checked, whole answer. What is not given stays as proposed. With `read`, marks are quoted afresh.
+
+        A `partial` answer, as files have them, may leave questions empty.
+        """
+        chosen = self._chosen(given, partial)
         try:
-            return replace(self._details(item, given, read), choices=choices)
+            return replace(self._details(item, given, read), choices=chosen)
         except (ValueError, TypeError) as error:
             raise StoryjudgeError(f"That answer cannot be saved: {error}.") from None
 
-    def _chosen(self, given: Answer) -> dict[str, str]:
-        for question in self.questions:
+    def _chosen(self, given: Answer, partial: bool) -> dict[str, str]:
+        asked = list(self.questions)
+        if partial:  # The verdict cannot be left out, since all else depends on it.
+            verdict = self.questions[0] if self.accepting else None
+            asked = [question for question in asked if question.id in given.choices or question is verdict]
+        for question in asked:
             if not any(option.id == given.choices.get(question.id) for option in question.options):
                 raise StoryjudgeError(f"“{question.text}” needs one of its answers.")
-        return {question.id: given.choices[question.id] for question in self.questions}
+        return {question.id: given.choices[question.id] for question in asked}
 
     def _details(self, item: Item, given: Answer, read: ReadArticles | None) -> Answer:
         return NO_ANSWER
@@ -163,39 +171,65 @@ class Task:
             raise StoryjudgeError(f"Its item was not given to {row.judge}.")
         if row.status != "answered":
             return
+        partial = self.setup.imported or row.adjudicated or row.origin in NOT_OFFERED
         if self.kind.scheme:  # It may be of any version, so what it lacks or has besides is no fault.
-            self._chosen(row.answer)
+            self._chosen(row.answer, partial)
             for record in row.answer.records():
                 self.kind.scheme.check_types(record)
         else:
             self.refuse_unknown(item, row.answer)
-            self.complete(item, row.answer)
+            self.complete(item, row.answer, partial=partial)
 
     def upgraded(self, answer: Answer) -> Answer:
         """An answer given under an earlier version of the scheme, in the words of this one."""
         return answer.with_records(self.kind.upgraded) if self.kind.scheme else answer
 
     def from_rating(self, rating: Rating) -> Answer:
-        """What a file's row says. In qrels, 1 and 0 stand for yes and no."""
-        if not rating.label:
+        """What a file's row says."""
+        if not rating.label and not rating.labels:
             return rating.answer
         if not self.questions:
             raise StoryjudgeError(f"the task {self.name!r} has no question, so it takes no labels")
-        chosen = self._first_answers.get(label_key(rating.label))
-        if chosen is None:
-            self.questions[0].option(rating.label)  # It says what the labels are.
-        assert chosen
+        given = (rating.label, *rating.labels.items())
+        if given not in self._label_answers:
+            by_text = {label_key(name): one for one in self.questions for name in (one.id, one.text)}
+            labelled = [(self.questions[0], rating.label)] if rating.label else []
+            for text, label in rating.labels.items():
+                if label_key(text) not in by_text:
+                    known = choices(question.text for question in self.questions)
+                    raise StoryjudgeError(f"the task {self.name!r} has no question {text!r}. {known}")
+                labelled.append((by_text[label_key(text)], label))
+            self._label_answers[given] = Answer({one.id: self._option_id(one, label) for one, label in labelled})
+        chosen = self._label_answers[given]
         return rating.answer | chosen if rating.answer else chosen
 
     @cached_property
-    def _first_answers(self) -> dict[str, Answer]:
-        question = self.questions[0]
-        by_id = {option.id: Answer({question.id: option.id}) for option in question.options}
-        grades = {grade: by_id[id_] for grade, id_ in (("1", "yes"), ("0", "no")) if id_ in by_id}
-        return grades | {label_key(option.label): by_id[option.id] for option in question.options}
+    def _label_answers(self) -> dict[Hashable, Answer]:
+        """A file has few distinct answers, so each is made once."""
+        return {}
+
+    def _option_id(self, question: Question, label: str) -> str:
+        return self._option_ids[question.id].get(label_key(label)) or question.option(label).id  # That one raises.
+
+    @cached_property
+    def _option_ids(self) -> dict[str, dict[str, str]]:
+        """For each question, by the label's key. In qrels and in many sheets, 1 and 0 stand for yes and no."""
+        return {
+            question.id: {grade: id_ for grade, id_ in (("1", "yes"), ("0", "no")) if id_ in question.labels()}
+            | {label_key(option.label): option.id for option in question.options}
+            for question in self.questions
+        }
+
+    def labels_in(self, answer: Answer) -> dict[Question, str]:
+        """The label for each question that the answer does not leave empty."""
+        given = (question for question in self.questions if question.id in answer.choices)
+        return {question: question.labels()[answer.choices[question.id]] for question in given}
 
     def in_words(self, item: Item | None, answer: Answer, headlines: Headlines) -> str:
-        labels = [question.labels()[answer.choices[question.id]] for question in self.questions]
+        given = self.labels_in(answer)
+        labels = list(given.values())
+        if len(given) < len(self.questions):  # Then their order does not show which question each is for.
+            labels = [f"{question.text}: {label}" for question, label in given.items()]
         return ", ".join(filter(None, [*labels, *self._details_in_words(item, answer, headlines)]))
 
     def _details_in_words(self, item: Item | None, answer: Answer, headlines: Headlines) -> Iterable[str]:

@@ -29,7 +29,10 @@ class Variable:
 
 def question_variable(question: Question, by_item: ByItem) -> Variable:
     answers: list[tuple[str | Unit, str, Hashable]] = [
-        (item, judge, row.answer.choices[question.id]) for item, rows in by_item.items() for judge, row in rows.items()
+        (item, judge, option)
+        for item, rows in by_item.items()
+        for judge, row in rows.items()
+        if (option := row.answer.choices.get(question.id))
     ]
     options = question.options
     labels, positions = ({one.id: getattr(one, part) for one in options} for part in ("label", "value"))
