@@ -15,6 +15,7 @@ from storyjudge.reports.exploring import Explorer, Fact, Overview, Track
 from storyjudge.reports.report import Report, chart_image
 from storyjudge.store.collections import Collection
 from storyjudge.tasks.merging import Merge
+from storyjudge.tasks.removing import Removal
 from storyjudge_engine.errors import Cancelled, StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
 
@@ -32,6 +33,7 @@ __all__ = [
     "Overview",
     "Pair",
     "Project",
+    "Removal",
     "Report",
     "Result",
     "Scheme",

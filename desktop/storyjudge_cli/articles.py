@@ -107,3 +107,30 @@ def remove_search(project: o.ProjectFile, name: Annotated[str, Argument(metavar=
     """Forget a saved search. Its articles stay."""
     with opened(project) as p:
         p.articles.searches.remove(name)
+
+
+@articles.command("imports")
+def list_imports(project: o.ProjectFile, as_json: o.AsJson = False) -> None:
+    """List the imports of articles."""
+    with opened(project) as p:
+        show_table(p.articles.imports(), as_json)
+
+
+@articles.command("remove")
+def remove_articles(
+    project: o.ProjectFile,
+    of_import: Annotated[int | None, Option("--import", help="Those of an import, by its number.")] = None,
+    search: o.Search = "",
+    since: o.Since = "",
+    until: o.Until = "",
+    source: o.Source = "",
+    lang: o.Lang = "",
+    preview: Annotated[bool, Option("--preview", help="Say what depends on them, and change nothing.")] = False,
+) -> None:
+    """Remove articles, but for those that have been judged. The project is backed up first."""
+    with opened(project) as p:
+        selection = o.selection(search, since, until, source, lang)
+        if preview:
+            say(p.articles.preview_removal(selection, of_import=of_import))
+        else:
+            say(p.articles.remove(selection, of_import=of_import, progress=TerminalProgress()))

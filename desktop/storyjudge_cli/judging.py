@@ -38,6 +38,10 @@ def create_task(
     guidelines: Guidelines = None,
     checks: Annotated[str | None, Option(metavar="GOLD", help="Mix in check items from this gold.")] = None,
     check_count: Annotated[int, Option(min=1, help="How many check items.")] = 10,
+    training: Annotated[
+        str | None, Option(metavar="GOLD", help="Start with items from this gold, with feedback.")
+    ] = None,
+    training_count: Annotated[int, Option(min=1, help="How many training items.")] = 5,
     min_articles: Annotated[int | None, Option(min=1, help="Leave out smaller candidates; 2 for stories.")] = None,
     with_empty: Annotated[bool, Option("--with-empty", help="Add blank forms where no run found anything.")] = False,
     proposals: Annotated[bool, Option("--proposals", help="A scheme's judges start from what the runs say.")] = False,
@@ -67,6 +71,8 @@ def create_task(
             guidelines=_read(guidelines),
             checks=checks,
             check_count=check_count,
+            training=training,
+            training_count=training_count,
             min_articles=min_articles,
             with_empty=with_empty,
             proposals=proposals,
@@ -99,13 +105,21 @@ def revise_task(
     guidelines: Guidelines = None,
     rename: Annotated[list[str] | None, Option(metavar="OLD=NEW", help="Rename a label.")] = None,
     add_label: Annotated[list[str] | None, Option(help="Add a label.")] = None,
-    question: Annotated[int, Option(help="The question whose labels change.")] = 1,
+    question: Annotated[int, Option(help="The question whose words or labels change.")] = 1,
+    reword: Annotated[str | None, Option(metavar="TEXT", help="The question's new words.")] = None,
+    add_question: Annotated[str | None, Option(help="A further question, as `tasks create` takes it.")] = None,
 ) -> None:
-    """Change the guidelines or labels. Answers stand."""
+    """Change the guidelines, questions or labels. Answers stand."""
     with opened(project) as p:
         names = o.pairs(rename, "--rename")
         revised = p.tasks.revise(
-            task, guidelines=_read(guidelines), rename=names, add_labels=add_label or (), question=question
+            task,
+            guidelines=_read(guidelines),
+            rename=names,
+            add_labels=add_label or (),
+            question=question,
+            reword=reword,
+            add_question=add_question,
         )
         say(f"{revised.name} is at revision {revised.revision}.")
 
@@ -151,22 +165,32 @@ def adjudicate(
     task: o.TaskName,
     item: Annotated[str, Argument(metavar="ITEM", help="As `tasks disputes` lists it.")],
     by: Annotated[str, Option(help="The adjudicator's name.")],
-    like: Annotated[str, Option(metavar="JUDGE", help="The judge whose answer is right.")],
+    like: Annotated[str | None, Option(metavar="JUDGE", help="The judge whose answer is right.")] = None,
+    answer: Annotated[list[str] | None, Option(metavar="LABEL", help="Or your own label for each question.")] = None,
+    fields: Annotated[list[str] | None, Option("--set", metavar="FIELD=VALUE", help="And your own fields.")] = None,
     note: Annotated[str, Option(help="The reason.")] = "",
 ) -> None:
-    """Settle a dispute."""
+    """Settle a dispute, or overrule the judges on any item."""
+    if bool(like) == bool(answer or fields):
+        raise BadParameter("Give either --like, or --answer and --set.")
     with opened(project) as p:
-        p.tasks.adjudication(task, by).side_with(item, like, note)
+        if like:
+            p.tasks.adjudication(task, by).side_with(item, like, note)
+        else:
+            p.tasks.adjudication(task, by).overrule(item, *answer or (), reason=note, **o.pairs(fields, "--set"))
         say(f"Settled {item}.")
 
 
 @packets.command("write")
 def write_packets(
-    project: o.ProjectFile, task: o.TaskName, folder: Annotated[Path, Argument(metavar="FOLDER")]
+    project: o.ProjectFile,
+    task: o.TaskName,
+    folder: Annotated[Path, Argument(metavar="FOLDER")],
+    workbooks: Annotated[bool, Option("--workbooks", help="As Excel files, for judges without the app.")] = False,
 ) -> None:
     """Write one packet for each judge."""
     with opened(project) as p:
-        show("\n".join(map(str, p.tasks.write_packets(task, folder, TerminalProgress()))))
+        show("\n".join(map(str, p.tasks.write_packets(task, folder, TerminalProgress(), workbooks=workbooks))))
 
 
 def merge(

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Exit, Option, Typer
 
-from storyjudge_cli import articles, gold, judging, measuring, models, runs, schemes, upkeep
+from storyjudge_cli import articles, gold, judging, leading, measuring, models, runs, schemes, upkeep
 from storyjudge_cli import options as o
 from storyjudge_cli.console import TerminalProgress, opened, say, show
 from storyjudge_engine.errors import StoryjudgeError
@@ -77,7 +77,7 @@ for command in (
 app.add_typer(articles.articles, name="articles")
 app.add_typer(runs.runs, name="runs")
 app.add_typer(schemes.schemes, name="schemes")
-app.add_typer(judging.tasks, name="tasks")
+app.add_typer(leading.tasks, name="tasks")
 app.add_typer(judging.packets, name="packets")
 app.add_typer(judging.judgments, name="judgments")
 app.add_typer(gold.gold, name="gold")

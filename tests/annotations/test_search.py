@@ -108,7 +108,7 @@ def test_the_index_agrees_with_plain_logic(project, search):
 def test_removed_articles_leave_the_index(empty):
     empty.articles.add(Article(id_, title) for id_, title in TITLES.items())
     assert empty.articles.count(Selection("发布 OR 🔥")) == 2
-    empty.articles.remove(empty.articles.keys_of(["zh"]))
+    empty.articles.remove_at(empty.articles.keys_of(["zh"]))
     assert empty.articles.count(Selection("发布 OR 🔥")) == 1
 
 

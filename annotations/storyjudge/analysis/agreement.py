@@ -10,7 +10,7 @@ from storyjudge.analysis.breakdowns import Breakdown, pair_heatmap
 from storyjudge.analysis.summaries import read_forms, read_matches, read_ratings
 from storyjudge.judging.orders import LikeliestFirst
 from storyjudge.kinds.ways.ballots import Ballots
-from storyjudge.kinds.ways.matching import pooled_f1
+from storyjudge.kinds.ways.matching import SPAN_NAMES, pooled_f1
 from storyjudge.kinds.ways.task import Task
 from storyjudge.kinds.ways.variables import Matches, Variable
 from storyjudge.measures.coefficients import LEVELS, NAMES, coefficients
@@ -75,6 +75,8 @@ class _Analysis:
         if task.setup.order == LikeliestFirst.name:
             result.summary += f" {self._who_saw_what()}"
         self._add_versions(result)
+        if task.course.rounds and self._in_detail:
+            self._add_rounds(result, question)
         result.notes.append(f"{self._resampler.method} over {units}. Skips, check items and rulings do not count.")
         return result
 
@@ -167,6 +169,26 @@ class _Analysis:
     def _entries_f1(self, variable: Variable) -> Figure:
         lists = ([set(value or ()) for value in values] for values in self._by_unit(variable).values())
         return pooled_f1(lists, self._resampler)["exact_f1"]
+
+    def _add_rounds(self, result: Result, question: int | str | None) -> None:
+        """Only the first round's answers were given independently of the news that others differ."""
+        rounds, rows = self._task.course.rounds, []
+        keys = ("exact_f1",) if "exact_f1" in result.figures else ("percent_agreement", "krippendorff_alpha")
+        names, figures = {**NAMES, **SPAN_NAMES}, list[dict[str, Figure]]()
+        for number in range(1, len(rounds) + 2):
+            then = analyse(self._store, self._ballots.until_round(number), self._resampler, question, in_detail=False)
+            figures.append({key: then[key] for key in keys})
+            sent, message = (len(rounds[number - 2].items), rounds[number - 2].message) if number > 1 else (None, "")
+            rows.append(Row([number, sent, *figures[-1].values(), message]))
+        result.figures["rounds"] = figures
+        result.tables.insert(
+            1, Table("rounds", "By round", ["Round", "Sent back", *(names[key] for key in keys), "Message"], rows)
+        )
+        series = {names[key]: [one[key] for one in figures] for key in keys}
+        result.charts.insert(0, Bars("rounds", "Agreement by round", [f"Round {row.cells[0]}" for row in rows], series))
+        result.summary += (
+            f" In the first round, before any item was sent back, {names[keys[-1]]} was {figures[0][keys[-1]]}."
+        )
 
     def _who_saw_what(self) -> str:
         alone = [next(iter(rows.values())) for rows in self._ballots.by_item.values() if len(rows) == 1]

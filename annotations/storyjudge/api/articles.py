@@ -19,7 +19,8 @@ from storyjudge.store.articles import ArticleStore
 from storyjudge.store.backups import Backups
 from storyjudge.store.intake import Intake
 from storyjudge.store.search import index_new_articles
-from storyjudge_engine.errors import Cancelled
+from storyjudge.tasks.removing import Removal, plan_removal, remove_articles
+from storyjudge_engine.errors import Cancelled, StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
 
@@ -67,11 +68,46 @@ class Articles(ArticleStore):
                 raise RowsRefused(counts)
             if counts.added:
                 Backups(self._store).make_before_import(progress)
-            intake.save()
+            intake.save([Path(path).name for path in paths])
         # The articles are in. If this is cut short, the next search finishes it.
         with suppress(Cancelled):
             index_new_articles(self._store, progress)
         return counts
+
+    def imports(self) -> Table:
+        """Each import of files, with the number by which it can be removed."""
+        left = "select count(*) from articles where key between first_key and last_key"
+        sql = f"select created, files, ({left}) from imports"
+        rows = [
+            Row([n, when[:16].replace("T", " "), *rest])
+            for n, (when, *rest) in enumerate(self._store.rows(f"{sql} order by first_key"), 1)
+        ]
+        return Table("imports", "Imports", ["Import", "Made (UTC)", "Files", "Articles left"], rows)
+
+    def preview_removal(self, selection: Selection = EVERYTHING, *, of_import: int | None = None) -> Removal:
+        return plan_removal(self._store, self._chosen(selection, of_import))
+
+    def remove(
+        self, selection: Selection = EVERYTHING, *, of_import: int | None = None, progress: Progress = silent
+    ) -> Removal:
+        """Back up, and remove the chosen articles but for those that have been judged."""
+        if self._store.packet_judge:
+            raise StoryjudgeError("A packet's articles cannot be removed.")
+        return remove_articles(self._store, self._chosen(selection, of_import), progress)
+
+    def _chosen(self, selection: Selection, of_import: int | None) -> Sequence[int]:
+        if of_import is None and selection == EVERYTHING:
+            raise StoryjudgeError(
+                "Choose the articles to remove: by an import, a search, days, a source or a language."
+            )
+        keys = self.keys(selection)
+        if of_import is None:
+            return keys
+        imports = self._store.rows("select first_key, last_key from imports order by first_key")
+        if not 1 <= of_import <= len(imports):
+            raise StoryjudgeError(f"There is no import {of_import}. The project has {len(imports)} on record.")
+        first, last = imports[of_import - 1]
+        return [key for key in keys if first <= key <= last]
 
     @staticmethod
     def table(articles: Sequence[Article]) -> Table:

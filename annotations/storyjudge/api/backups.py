@@ -89,7 +89,7 @@ def _restore_articles(store: Store, old: Store) -> bool:
     tasks = TaskStore(store)
     judged = {article for task in tasks.all() for item in tasks.items(task) for article in item.article_ids}
     leaving = ((our_keys.keys() - their_keys.keys()) | differing) - judged
-    ours.remove(sorted(our_keys[id_] for id_ in leaving))
+    ours.remove_at(sorted(our_keys[id_] for id_ in leaving))
     returning = [key for id_, key in their_keys.items() if id_ not in our_keys or id_ in leaving]
     ours.add_with_extras(theirs.with_extras(returning))
     return bool(returning)

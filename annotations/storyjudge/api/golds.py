@@ -106,6 +106,11 @@ class Golds(Collections):
         figures = {str(row.cells[0]): cell_text(row.cells[1]) for row in result.table().rows}
         for row in (row for table in result.tables if table.key == "questions" for row in table.records()):
             figures[f"Alpha: {row['Question or field']}"] = str(Figure(**row["Alpha"]))
+        if ballots.task.course.rounds:
+            first = analyse(
+                self._store, ballots.until_round(1), Resampler(progress=progress), question, in_detail=False
+            )
+            figures |= {f"First round: {row.cells[0]}": cell_text(row.cells[1]) for row in first.table().rows[:2]}
         return figures
 
 

@@ -15,15 +15,19 @@ from storyjudge.judging.workbench import Workbench
 from storyjudge.kinds.ways.ballots import Ballots
 from storyjudge.kinds.ways.disputes import Docket
 from storyjudge.kinds.ways.importing import ImportedJudgments
+from storyjudge.kinds.ways.status import TaskStatus
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.fields import Level
+from storyjudge.model.items import Item
 from storyjudge.model.judgments import CHOSEN
 from storyjudge.model.labels import label_key
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.questions import renamed, with_labels
 from storyjudge.model.results import Row, Table
+from storyjudge.model.selection import Selection
 from storyjudge.model.wording import counted
 from storyjudge.reports.history import conflicts_table, history_table
+from storyjudge.reports.items import items_table, missed_checks_table
 from storyjudge.reports.listings import disputes_table
 from storyjudge.reports.progress import progress_table
 from storyjudge.store.articles import ArticleStore
@@ -31,10 +35,13 @@ from storyjudge.store.bulk import bulk_write
 from storyjudge.store.database import Store
 from storyjudge.store.judgments import JudgmentStore
 from storyjudge.store.tasks import TaskStore
-from storyjudge.tasks.creating import create_task
+from storyjudge.tasks.changing import copy_task, delete_task, extend_task, reworded, send_back, with_question
+from storyjudge.tasks.creating import create_task, draft_task
 from storyjudge.tasks.merging import Merge, apply_merge, plan_merge
 from storyjudge.tasks.packets import write_packets
 from storyjudge.tasks.plan import TaskPlan
+from storyjudge.tasks.team import add_judge, remove_judge, rename_judge
+from storyjudge.tasks.workbooks import write_workbooks
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 
@@ -82,8 +89,10 @@ class Tasks:
         rename: Mapping[str, str] | None = None,
         add_labels: Sequence[str] = (),
         question: int = 1,
+        reword: str | None = None,
+        add_question: str | None = None,
     ) -> Task:
-        """Change the guidelines or one question's labels. Answers given so far stand, under the new names."""
+        """Change the guidelines, or one question's words or labels, or add one. Answers given so far stand."""
         self._refuse_in_packet()
         with bulk_write(self._store):
             task = old = self.get(name)
@@ -91,12 +100,88 @@ class Tasks:
                 before = task.question(question)
                 after = with_labels(renamed(before, rename or {}), add_labels)
                 task = replace(task, questions=tuple(after if one is before else one for one in task.questions))
+            if reword is not None:
+                task = reworded(task, question, reword)
+            if add_question:
+                task = with_question(task, add_question)
             if guidelines is not None:
                 task = replace(task, guidelines=guidelines)
-            if task != old:
-                task = replace(task, revision=task.revision + 1)
-                self._tasks.add_revision(task)
+            return task if task == old else self._tasks.revise(task)
+
+    def preview(self, *, progress: Progress = silent, **plan: Any) -> tuple[Task, list[Item]]:
+        """The task and the items that `create` would make. Nothing is saved."""
+        return draft_task(self._store, "New task", TaskPlan(**plan), progress)[:2]
+
+    def add_judge(self, name: str, judge: str) -> Task:
+        """Where items are shared out, they get a fair part of the others' open ones."""
+        return add_judge(self._store, self._own(name), judge)
+
+    def remove_judge(self, name: str, judge: str) -> Task:
+        """Their answers stay, their open items go to the others, and a late packet still merges."""
+        return remove_judge(self._store, self._own(name), judge)
+
+    def rename_judge(self, name: str, old: str, new: str) -> Task:
+        return rename_judge(self._store, self._own(name), old, new)
+
+    def extend(
+        self,
+        name: str,
+        runs: Sequence[str] | str = (),
+        *,
+        selection: Selection | None = None,
+        size: int | None = None,
+        progress: Progress = silent,
+    ) -> int:
+        """Add items for new articles or a newer run, or a random `size` of those. Returns how many."""
+        return extend_task(
+            self._store, self._own(name), [runs] if isinstance(runs, str) else runs, selection, size, progress
+        )
+
+    def reopen(self, name: str, items: Sequence[str] = (), *, disputed: bool = False, message: str = "") -> Task:
+        """Send these items, or those in open disputes, back to their judges as a new round."""
+        task = self._own(name)
+        in_dispute = [dispute.item.id for dispute in self.disputes(name).open()] if disputed else []
+        return send_back(self._store, task, [*items, *in_dispute], message)
+
+    def copy(self, name: str, new_name: str) -> Task:
+        """Without its answers."""
+        return copy_task(self._store, self._own(name), new_name)
+
+    def rename(self, name: str, new_name: str) -> Task:
+        task = replace(self._own(name), name=self._tasks.check_new_name(new_name))
+        self._tasks.update(task)
         return task
+
+    def close(self, name: str, closed: bool = True) -> Task:
+        """Nobody can judge a closed task. Late packets still merge, and disputes can still be settled."""
+        task = self._own(name)
+        return self._tasks.revise(replace(task, course=replace(task.course, closed=closed)))
+
+    def delete(self, name: str, *, with_answers: bool = False) -> Path:
+        """Returns the backup that still has it."""
+        return delete_task(self._store, self._own(name), with_answers=with_answers)
+
+    def _own(self, name: str) -> Task:
+        self._refuse_in_packet()
+        return self.get(name)
+
+    def statuses(self) -> list[TaskStatus]:
+        """Where each task stands, and the next thing to do."""
+        from storyjudge.analysis.overview import task_status
+
+        return [task_status(self._store, task) for task in self.all()]
+
+    def overview(self) -> Table:
+        from storyjudge.analysis.overview import overview_table
+
+        return overview_table(self.statuses())
+
+    def items(self, name: str) -> Table:
+        """Every item, with each judge's answer and note."""
+        return items_table(self._store, self.ballots(name))
+
+    def missed_checks(self, name: str) -> Table:
+        return missed_checks_table(self._store, self.ballots(name))
 
     def session(self, name: str, judge: str, order: ItemOrder | None = None) -> Session:
         return Session(self._store, self.get(name), judge, order)
@@ -160,8 +245,10 @@ class Tasks:
     def export_judgments(self, name: str, path: AnyPath, format: str | None = None) -> int:
         return export_judgments(self._store, self.get(name), Path(path), format)
 
-    def write_packets(self, name: str, folder: AnyPath, progress: Progress = silent) -> list[Path]:
-        return write_packets(self._store, self.get(name), Path(folder), progress)
+    def write_packets(
+        self, name: str, folder: AnyPath, progress: Progress = silent, *, workbooks: bool = False
+    ) -> list[Path]:
+        return (write_workbooks if workbooks else write_packets)(self._store, self.get(name), Path(folder), progress)
 
     def preview_merge(self, *paths: AnyPath, progress: Progress = silent) -> Merge:
         self._refuse_in_packet()

@@ -25,7 +25,7 @@ _FOR_ARTICLES = {
     "article_id": ("article", "id", "item", "article_ids"),
     "article_ids": ("article_id", "articles", "item"),
 }
-_NOT_ANSWERS = {"decided", "evidence", "gold_covers", "article_id", *ABOUT_THE_ARTICLE}
+_NOT_ANSWERS = {"decided", "explanation", "evidence", "gold_covers", "article_id", *ABOUT_THE_ARTICLE}
 
 
 class CandidateFile(NamedTuple):

@@ -13,7 +13,6 @@ from storyjudge.kinds.ways import count_ballots
 from storyjudge.kinds.ways.importing import ImportedJudgments
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.fields import Level
-from storyjudge.model.labels import Spellings
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.backups import Backups
 from storyjudge.store.bulk import bulk_write
@@ -47,7 +46,7 @@ def import_judgments(
         raise StoryjudgeError(f"{path.name} has no answers.")
     task, new_items = task_for(store, name, incoming, level, labels)
     ballots = count_ballots(task, JudgmentStore(store).history(task), lambda: [*tasks.items(task), *new_items])
-    spellings = Spellings(*JudgmentStore(store).judges(task))
+    spellings = task.spellings(*JudgmentStore(store).judges(task))
     ratings = [
         rating
         if rating.adjudicated or (usual := spellings.usual(rating.judge)) == rating.judge

@@ -225,22 +225,30 @@ def _cell_text(value: object) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else str(value)
 
 
-def _workbook_rows(file: InputFile, columns: Columns) -> Rows:
-    """Every sheet that has the header."""
+def read_sheets(path: Path) -> dict[str, list[list[str]]]:
+    """Each sheet's cells as text."""
+    return {name: [list(map(_cell_text, row)) for row in rows] for name, rows in _sheets(path).items()}
+
+
+def _sheets(path: Path) -> dict[str, list[list[Any]]]:
     from python_calamine import CalamineError, load_workbook
 
-    path, refuse = file.path, file.refuse
     if path.suffix.lower() != ".xls":
         with open_archive(path):
             pass
     try:
         with load_workbook(path) as book:
-            sheets = {
+            return {
                 name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
                 for name in book.sheet_names
             }
     except (CalamineError, OSError) as error:
         raise StoryjudgeError(f"{path} cannot be read: {error}.") from None
+
+
+def _workbook_rows(file: InputFile, columns: Columns) -> Rows:
+    """Every sheet that has the header."""
+    path, refuse, sheets = file.path, file.refuse, _sheets(file.path)
     headers = {name: _likeliest_header(rows[:LINES_ABOVE_HEADER], columns) for name, rows in sheets.items()}
     if not columns.has_header:
         headers = {name: 0 if rows else None for name, rows in sheets.items()}

@@ -1,5 +1,7 @@
 """An adjudicator's rulings on disputes."""
 
+from typing import Any
+
 from storyjudge.judging.log import Log
 from storyjudge.kinds.ways.disputes import Dispute, Docket
 from storyjudge.kinds.ways.task import Task
@@ -18,6 +20,7 @@ class Adjudication:
     def __init__(self, store: Store, task: Task, adjudicator: str, disputes: Docket | None = None) -> None:
         if not tidy(adjudicator):
             raise StoryjudgeError("Give the adjudicator's name.")
+        self._store = store
         self.task, self._articles = task, ArticleStore(store)
         self.disputes = TaskStore(store).ballots(task).disputes(self._articles.get) if disputes is None else disputes
         self._log = Log(store, task, tidy(adjudicator), adjudicated=True)
@@ -52,13 +55,27 @@ class Adjudication:
             if ruling is not answer:
                 self.task.refuse_unknown(dispute.item, ruling)
             ruling = self.task.complete(dispute.item, ruling, self._articles.get)
+            if dispute.answers and not dispute.severity and not note.strip() and self.task.is_item_by_item:
+                raise StoryjudgeError("The judges agree on this item, so give a reason for overruling them.")
         self._log.append(dispute.item.id, "answered", ruling, "disputed", note)
         self._take_rulings()
 
+    def about(self, item: str) -> Dispute:
+        """An item's dispute. One on which the judges agree, or that nobody has answered, is added to the disputes."""
+        if dispute := next((dispute for dispute in self.disputes if dispute.item.id == item), None):
+            return dispute
+        ballots = TaskStore(self._store).ballots(self.task)
+        if not self.task.is_item_by_item or item not in ballots.items or item in ballots.checks:
+            raise StoryjudgeError(f"There is no item {item!r} to rule on in {self.task.name!r}.")
+        self.disputes.append(ballots.agreed(item))
+        return self.disputes[-1]
+
+    def overrule(self, item: str, /, *labels: str, reason: str, **details: Any) -> None:
+        """Give any item an answer of your own, as a session takes it."""
+        self.rule(self.about(item), self.task.answer_from(labels, details).to_json(), reason)
+
     def side_with(self, item: str, judge: str, note: str = "") -> None:
-        dispute = next((dispute for dispute in self.disputes if dispute.item.id == item), None)
-        if dispute is None:
-            raise StoryjudgeError(f"There is no dispute about an item {item!r} in {self.task.name!r}.")
+        dispute, judge = self.about(item), self.task.spellings().usual(judge)
         if judge not in dispute.answers:
             raise StoryjudgeError(f"{judge} did not answer that item. {choices(dispute.answers)}")
         self.rule(dispute, dispute.answers[judge], note)

@@ -17,7 +17,6 @@ from storyjudge.model.judgments import (
     later_than,
     new_judgment,
 )
-from storyjudge.model.labels import Spellings
 from storyjudge.model.standing import heads, standing
 from storyjudge.model.wording import choices
 from storyjudge.store.database import Store
@@ -29,9 +28,11 @@ from storyjudge_engine.errors import StoryjudgeError
 
 def find_judge(store: Store, task: Task, name: str) -> str:
     """The judge's name as the task spells it."""
-    judge = Spellings(*JudgmentStore(store).judges(task)).usual(name)
+    judge = task.spellings(*JudgmentStore(store).judges(task)).usual(name)
     if not judge:
         raise StoryjudgeError("Give the judge's name.")
+    if task.course.closed:
+        raise StoryjudgeError(f"The task {task.name!r} is closed. Open it again to judge.")
     if task.judges and judge not in task.judges:
         raise StoryjudgeError(f"{judge} is not a judge of {task.name!r}. {choices(task.judges)}")
     return judge
@@ -101,11 +102,7 @@ class Log:
             adjudicated=self._adjudicated,
         )
         self._clock = row.created
-        if origin in (
-            UNDO,
-            NOTE,
-            CHOSEN,
-        ):  # It only repeats an answer, which keeps the revision that it was given under.
+        if origin in (NOTE, CHOSEN):  # It only repeats an answer, which keeps the revision that it was given under.
             same = (old.revision for old in reversed(self._by_item.get(item, [])) if old.answer == answer)
             row = row._replace(revision=next(same, row.revision))
         return row
@@ -162,7 +159,10 @@ class Log:
         if step is None:
             return None
         item = step.row.item
-        rows = [self._new(item, old.status, old.answer, UNDO, old.note, old.seconds) for old in step.before]
+        rows = [
+            self._new(item, old.status, old.answer, UNDO, old.note, old.seconds)._replace(revision=old.revision)
+            for old in step.before
+        ]
         rows = rows or [self._new(item, "withdrawn", NO_ANSWER, UNDO, "", None)]
         with self._store.writing():
             self._save(rows)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import blake2b
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from storyjudge.judging.log import Log, find_judge
 from storyjudge.judging.orders import ItemOrder, prepare_order
 from storyjudge.kinds.ways.task import Task
-from storyjudge.model.answers import NO_ANSWER, Answer, as_answer
+from storyjudge.model.answers import NO_ANSWER, Answer
 from storyjudge.model.items import Item
 from storyjudge.model.judgments import NOTE, Judgment
 from storyjudge.model.selection import oldest_first
@@ -20,6 +20,12 @@ from storyjudge.store.drafts import Draft
 from storyjudge.store.tasks import TaskStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
+
+
+class Feedback(NamedTuple):
+    is_right: bool
+    known: str  # The right answer, in words.
+    explanation: str
 
 
 class Session:
@@ -38,7 +44,14 @@ class Session:
         self._chooser.restore(self._done())
         if self._chooser.next():  # Then what the judge has done comes first, as they met it.
             self._order = list(dict.fromkeys([*(row.item for row in self._done()), *self._order]))
-        self._put_off: set[str] = set()  # Conflicts that were skipped. A skip is not saved over answers.
+        if training := {
+            item.id for item in self._tasks.items(task, sorted(self._tasks.checks(task))) if item.is_training
+        }:
+            self._order.sort(key=lambda item: item not in training)
+        self.feedback: Feedback | None = None  # On the answer just given, if that was to a training item.
+        self._put_off: set[str] = (
+            set()
+        )  # Conflicts and items sent back that were skipped. A skip is not saved over answers.
         self._statuses = {item: self._status(item) for item in self._log.standing}
         self._counts = Counter(self._statuses.values())
         self._revisiting: set[str] = set()
@@ -100,12 +113,7 @@ class Session:
 
     def answer(self, /, *labels: str, note: str | None = None, seconds: float | None = None, **details: Any) -> None:
         """Answer each question by its label. `details` are fields, `members`, `spans`, `missed` or `events`."""
-        if len(labels) != len(self.task.questions):
-            raise StoryjudgeError(f"Give one label for each of the task's {len(self.task.questions)} questions.")
-        chosen = {
-            question.id: question.option(label).id for question, label in zip(self.task.questions, labels, strict=True)
-        }
-        given = as_answer(details | chosen)
+        given = self.task.answer_from(labels, details)
         self.task.refuse_unknown(self._current(), given)
         self.submit(given, note, seconds)
 
@@ -115,8 +123,20 @@ class Session:
         whole = self.task.complete(item, answer, self._articles.get)
         row = self._log.append(item.id, "answered", whole, self._chooser.name, self._note_or_kept(note), seconds)
         self._chooser.tell(row)
+        self.feedback = self._feedback(item, whole) if item.is_training else None
         self._recount(item.id)
         self._advance()
+
+    def _feedback(self, item: Item, answer: Answer) -> Feedback:
+        known = self.task.in_words(item, item.expected or NO_ANSWER, self._articles.in_words)
+        return Feedback(self.task.passes_check(item, answer), known, item.explanation)
+
+    @property
+    def message(self) -> str | None:
+        """What the lead says, if the current item has been sent back and waits for a new answer."""
+        row = self.earlier
+        sent_back = self.task.course.sent_back(row.item, row.revision) if row else None
+        return sent_back.message if sent_back else None
 
     def skip(self, note: str | None = None, seconds: float | None = None) -> None:
         """Leave the item for later. An answer already given stands, and so do unfinished edits."""
@@ -184,6 +204,10 @@ class Session:
         wanted = self._order[self.position : self.position + 1]
         self.item = next(iter(self._tasks.items(self.task, wanted)), None)
 
+    def open_items(self) -> list[Item]:
+        """Those that still need an answer, in this judge's order."""
+        return self._tasks.items(self.task, [item for item in self._order if self._status(item) != "answered"])
+
     def revisit_skipped(self) -> None:
         """Go through them once more, and through the answers that have unfinished edits."""
         self._revisiting = {item for item in self._order if self._status(item) == "skipped"} | set(self.unfinished())
@@ -197,7 +221,8 @@ class Session:
 
     def _status(self, item: str) -> str:
         status = self._log.status(item)
-        if status == "conflict":
+        row = self._log.row(item) if self.task.course.rounds else None
+        if status == "conflict" or (row and self.task.course.sent_back(item, row.revision)):
             return "skipped" if item in self._put_off else "withdrawn"
         return status
 

@@ -146,8 +146,7 @@ def _details(cluster: str, row: Record) -> dict[str, Value]:
     details = {"cluster": cluster}
     if isinstance(row.get("details"), dict):
         details |= row["details"]
-    if decided := text_of(row, "decided"):
-        details["decided"] = decided
+    details |= {name: text for name in ("decided", "explanation") if (text := text_of(row, name))}
     return details
 
 

@@ -26,6 +26,8 @@ class Item:
     disagreements: Mapping[str, str] = field(default_factory=dict)  # By field: the figures that its articles give.
     judges: tuple[str, ...] | None = None  # None means every judge.
     expected: Answer | None = None  # A check item's known answer.
+    is_training: bool = False  # Then the judge is shown that answer after giving theirs.
+    explanation: str = ""  # Of that answer.
 
     @property
     def title(self) -> str:
@@ -35,7 +37,8 @@ class Item:
         """Its heading and highlights, as JSON."""
         evidence = [span.to_json() for span in self.evidence]
         parts = {"title": self.heading, "terms": self.terms, "evidence": evidence, "disagreements": self.disagreements}
-        return {name: part for name, part in parts.items() if part}
+        training = {"training": self.is_training, "explanation": self.explanation}
+        return {name: part for name, part in (parts | training).items() if part}
 
     def showing(self, shown: Record) -> Self:
         return replace(
@@ -44,6 +47,8 @@ class Item:
             terms=shown.get("terms", ()),
             evidence=list(map(Span.from_json, shown.get("evidence", ()))),
             disagreements=shown.get("disagreements", {}),
+            is_training=bool(shown.get("training")),
+            explanation=str(shown.get("explanation", "")),
         )
 
 

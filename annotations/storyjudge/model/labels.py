@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from storyjudge.model.wording import tidy
@@ -27,8 +28,8 @@ def label_number(label: str) -> float | None:
 class Spellings:
     """Gives every spelling of a label, or of a judge's name, the form first seen."""
 
-    def __init__(self, *known: str) -> None:
-        self._usual = {label_key(label): label for label in known}
+    def __init__(self, *known: str, former: Iterable[tuple[str, str]] = ()) -> None:
+        self._usual = {label_key(label): label for label in known} | {label_key(old): new for old, new in former}
 
     def usual(self, label: str) -> str:
         key = label_key(label)

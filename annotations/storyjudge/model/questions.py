@@ -10,6 +10,13 @@ from storyjudge.model.labels import label_key, label_number
 from storyjudge.model.wording import choices, tidy
 from storyjudge_engine.errors import StoryjudgeError
 
+_OPEN_QUESTION = re.compile(
+    r"¿?(who|whom|whose|what|which|where|when|why|how|name|list|describe"
+    r"|qui|quel(le)?s?|où|quand|combien|comment|pourquoi|wer|welche[rsmn]?|wo|wann|wie|warum"
+    r"|quién|qué|cuál|dónde|cuándo|cuánt[oa]s?|cómo|chi|quale|dove|quant[ioe]|quem|qual|onde"
+    r"|кто|что|где|когда|как(ой|ая|ое|ие)?|сколько)\b",
+    re.IGNORECASE,
+)
 _SCALE = re.compile(r"(\d{1,2}) ?\.\. ?(\d{1,2})")
 
 
@@ -64,6 +71,11 @@ def make_question(position: int, text: str, labels: Iterable[str], level: Level 
 
 def parse_question(position: int, written: str) -> Question:
     """ "Is it news?" is yes or no, "How big? = 1..5" a scale, and "Which desk? = Home, World" categories."""
+    if "=" not in written and _OPEN_QUESTION.match(written.strip()):
+        raise StoryjudgeError(
+            f"“{tidy(written)}” does not look like a question for yes or no. Give its answers after =, like "
+            f"“{tidy(written)} = One, Another”, or make a scheme for names, numbers or free text."
+        )
     text, _, answers = written.rpartition("=") if "=" in written else (written, "", "Yes, No")
     if scale := _SCALE.fullmatch(answers.strip()):
         question = make_question(position, text, map(str, range(int(scale[1]), int(scale[2]) + 1)), "ordinal")

@@ -22,7 +22,7 @@ MOST_FIELDS, MOST_LABELS = 200, 5000
 _RESERVED = {
     *("article_id", "article_ids", "start", "end", "surface", "field", "score", "decided", "headline", "published"),
     *("link", "item", "judge", "note", "seconds", "members", "spans", "missed", "events", "groups", "do", "slot"),
-    *("sentence", "gold_covers", "record", "check", "conflict", "adjudicated", "scheme_version"),
+    *("sentence", "explanation", "gold_covers", "record", "check", "conflict", "adjudicated", "scheme_version"),
 }
 _COMMON_KEYS = ("name", "type", "label", "help", "required", "depends_on", "when", "was")
 _OWN_KEYS = {

@@ -41,7 +41,7 @@ class ArticleStore:
             intake.save()
         return counts
 
-    def remove(self, keys: Sequence[int], progress: Progress = silent) -> None:
+    def remove_at(self, keys: Sequence[int], progress: Progress = silent) -> None:
         """Some at a time, so a crash may leave the rest. No key is ever used again."""
         indexed = "key <= (select cast(value as integer) from meta where name = 'indexed')"
         statements = [
@@ -88,7 +88,10 @@ class ArticleStore:
         return self.at(self._keys(f"articles where {where} and {VISIBLE} order by key limit {limit}", values))
 
     def ids(self, selection: Selection = EVERYTHING) -> list[str]:
-        return [id_ for (id_,) in self._look_up("a.id", "key", self.keys(selection))]
+        return self.ids_at(self.keys(selection))
+
+    def ids_at(self, keys: Sequence[int]) -> list[str]:
+        return [id_ for (id_,) in self._look_up("a.id", "key", keys)]
 
     def keys(
         self,

@@ -14,7 +14,7 @@ from storyjudge.store.judgments import JudgmentStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 
-BEFORE_RESTORING = "before restoring"
+BEFORE_RESTORING, BEFORE_REMOVING = "before restoring", "before removing articles"
 
 _LATEST_KEPT, _DAYS_KEPT, _LEAST_KEPT = 5, 10, 2
 _MOST_BYTES = 2_000_000_000
@@ -106,7 +106,7 @@ class Backups:
             golds = store.rows("select name, version, created from collections where role = 'gold'")
             return {store.meta("project_id"), *store.rows("select id from tasks"), *golds}
 
-        if backup.occasion == BEFORE_RESTORING:
+        if backup.occasion in (BEFORE_RESTORING, BEFORE_REMOVING):
             return True
         try:
             with Store.read_only(backup.path) as old:

@@ -23,6 +23,8 @@ _SMALL_TABLES = (
     "revisions",
     "drafts",
     "schemes",
+    "packets",
+    "imports",
     "searches",
 )
 _STATE = "select done, articles, (select count(*) from collections), (select count(*) from tasks) from bulk"

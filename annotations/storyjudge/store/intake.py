@@ -1,7 +1,7 @@
 """Adding articles, and accounting for every one."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from typing import Any, Self
 
@@ -10,7 +10,7 @@ import orjson
 from storyjudge.model.article_imports import ImportedArticles
 from storyjudge.model.wording import counted
 from storyjudge.store.bulk import VISIBLE, Pacer, bulk_write
-from storyjudge.store.database import Store, insert_statement, to_json
+from storyjudge.store.database import Store, insert_statement, now, to_json
 from storyjudge.store.errors import explained
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
@@ -65,13 +65,17 @@ class Intake:
                 batch, characters = [], 0
         self._take_batch(batch)
 
-    def save(self) -> None:
+    def save(self, files: Sequence[str] = ()) -> None:
+        """With `files`, it goes on record as an import, which can be removed again."""
         if not self._taken:
             return
         with bulk_write(self._store, self._progress) as bulk, explained(self._store.path):
             rows = self._waiting.execute("select rowid + ?, * from intake order by rowid", [bulk.last_article])
             sql = insert_statement(f"articles (key, {_COLUMNS}, extra)", len(Article._fields) + 2)
             bulk.run([sql], rows, Pacer(self._store, _UNJUDGED_STEP_SECONDS))
+            if files:
+                keys = bulk.last_article + 1, bulk.last_article + self._taken
+                bulk.at_end(insert_statement("imports", 4), *keys, now(), ", ".join(files))
             bulk.last_article += self._taken
             bulk.at_end("update bulk set articles = articles + ?", self._taken)
 

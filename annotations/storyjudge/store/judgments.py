@@ -9,7 +9,6 @@ import orjson
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import Answer
 from storyjudge.model.judgments import Judgment
-from storyjudge.model.labels import Spellings
 from storyjudge.store.bulk import SHOWN, bulk_write
 from storyjudge.store.database import Store, insert_statement, to_json
 
@@ -38,6 +37,12 @@ class JudgmentStore:
         sql = f"select j.id from json_each(?) cross join judgments j on j.id = value where {SHOWN}"
         return set(ids).difference(id_ for (id_,) in self._store.look_up(sql, ids))
 
+    def items_worked_on(self, task: Task) -> set[str]:
+        """Those with any row, or any unfinished edit."""
+        drafted = "select item from drafts where task = ?1"
+        sql = f"select item as value from judgments where task = ?1 and {SHOWN} union {drafted}"
+        return set(self._store.column(sql, task.id))
+
     def ids(self) -> list[str]:
         """Of every task."""
         return self._store.column(f"select id as value from judgments where {SHOWN}")
@@ -47,9 +52,12 @@ class JudgmentStore:
         return self._select(task, "1")
 
     def of_judge(self, task: Task, judge: str) -> list[Judgment]:
-        spellings = [written for written, usual in self._names(task).items() if usual == judge]
-        rows = self._select(task, "judge in (select value from json_each(?))", to_json(spellings))
+        rows = self._select(task, "judge in (select value from json_each(?))", to_json(self.spellings_of(task, judge)))
         return [row for row in rows if not row.adjudicated]
+
+    def spellings_of(self, task: Task, judge: str) -> list[str]:
+        """The names under which a judge's rows are stored."""
+        return [written for written, usual in self._names(task).items() if usual == judge]
 
     def of_adjudicators(self, task: Task) -> list[Judgment]:
         return self._select(task, "adjudicated")
@@ -63,7 +71,7 @@ class JudgmentStore:
     def _names(self, task: Task) -> dict[str, str]:
         """The usual spelling of each name. In copies of an open task, one person may be both Ana and ana."""
         sql = f"select distinct judge from judgments where task = ? and {SHOWN} order by judge"
-        spellings = Spellings(*task.judges)
+        spellings = task.spellings()
         return {name: spellings.usual(name) for (name,) in self._store.rows(sql, task.id)}
 
     def _select(self, task: Task, where: str, *values: object) -> list[Judgment]:
@@ -77,7 +85,17 @@ class JudgmentStore:
 
         sql = f"select {_COLUMNS} from json_each(?) cross join judgments j on j.rowid = value"
         rows = [
-            Judgment._make((*row[:3], names[row[3]], *row[4:6], answer(row[6]), *row[7:11], _ids(row[11]), row[12]))
+            Judgment._make(
+                (
+                    *row[:3],
+                    row[3] if row[4] else names[row[3]],
+                    *row[4:6],
+                    answer(row[6]),
+                    *row[7:11],
+                    _ids(row[11]),
+                    row[12],
+                )
+            )
             for row in self._store.look_up(sql, keys)
         ]
         rows.sort(key=lambda row: (row.created, row.id))

@@ -142,3 +142,18 @@ alter table feeds add column next_poll text
 def fold_search_and_let_feeds_wait(db: Database) -> None:
     for statement in _FOLDED_SEARCH.split(";\n"):
         db.execute(statement)
+
+
+_TEAMS = """
+-- The judges and the course of a task at this revision. Null means as it was made.
+alter table revisions add column course text;
+create table packets (task text not null, judge text not null, written text, merged text, primary key (task, judge));
+create table imports (first_key integer primary key, last_key integer not null,
+    created text not null, files text not null)
+"""
+
+
+@migrations()
+def let_teams_change(db: Database) -> None:
+    for statement in _TEAMS.split(";\n"):
+        db.execute(statement)

@@ -1,7 +1,9 @@
 """Tasks and their items."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any, Literal
 
 import orjson
 
@@ -10,6 +12,7 @@ from storyjudge.kinds.ways import count_ballots, task_class
 from storyjudge.kinds.ways.ballots import Ballots
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import Answer
+from storyjudge.model.course import Course
 from storyjudge.model.items import Item, Setup
 from storyjudge.model.judgments import IMPORTED, RESTORED
 from storyjudge.model.questions import questions_from
@@ -36,12 +39,16 @@ def _expected(stored: str | None) -> Answer | None:
 
 
 def _task(row: Sequence[Any]) -> Task:
-    id_, name, kind_name, way, judges, seed, created, setup, revision, questions, guidelines, scheme = row
+    id_, name, kind_name, way, judges, seed, created, setup, revision, questions, guidelines, scheme, course = row
     if not scheme and kind_name not in KINDS:
         raise StoryjudgeError(f"The task {name!r} is about {kind_name}, which this Storyjudge does not know.")
     kind = stored_kind(scheme) if scheme else KINDS[kind_name]
     made = tuple(orjson.loads(judges)), seed, created, Setup.from_json(orjson.loads(setup))
-    return task_class(kind, way)(id_, name, kind, *made, revision, questions_from(orjson.loads(questions)), guidelines)
+    task = task_class(kind, way)(id_, name, kind, *made, revision, questions_from(orjson.loads(questions)), guidelines)
+    if course is None:
+        return task
+    stored = orjson.loads(course)
+    return replace(task, judges=tuple(stored["judges"]), course=Course.from_json(stored))
 
 
 class TaskStore:
@@ -55,8 +62,8 @@ class TaskStore:
     def revisions(self) -> list[Task]:
         """Every task as it was at each of its revisions, oldest first."""
         rows = self._store.rows(
-            "select id, name, kind, way, judges, seed, tasks.created, private, number, questions, guidelines, scheme "
-            "from tasks join revisions on task = id order by tasks.rowid, number"
+            "select id, name, kind, way, judges, seed, tasks.created, private, number, questions, guidelines, "
+            "scheme, course from tasks join revisions on task = id order by tasks.rowid, number"
         )
         return list(map(_task, rows))
 
@@ -100,10 +107,54 @@ class TaskStore:
     def add_revision(self, task: Task) -> None:
         with bulk_write(self._store) as bulk:
             row = (task.id, task.revision, now(), to_json(task.questions), task.guidelines)
+            course = to_json({"judges": task.judges, **task.course.to_json()})
             scheme = task.kind.scheme and scheme_row(task.kind.scheme)
-            bulk.at_end(insert_statement("revisions", 6), *row, scheme and scheme[-1])
+            bulk.at_end(insert_statement("revisions", 7), *row, scheme and scheme[-1], course)
             if scheme:
                 bulk.at_end(ADD_SCHEME, *scheme)
+
+    def revise(self, task: Task) -> Task:
+        """Keep this as the task's next revision."""
+        task = replace(task, revision=task.revision + 1)
+        self.add_revision(task)
+        return task
+
+    def update(self, task: Task) -> None:
+        """Its name and its setup, which have no revisions."""
+        with bulk_write(self._store) as bulk:
+            bulk.at_end(
+                "update tasks set name = ?, private = ? where id = ?", task.name, to_json(task.setup.to_json()), task.id
+            )
+
+    def reassign(self, task: Task, teams: Mapping[str, Sequence[str] | None]) -> None:
+        """Set the judges of some items."""
+        rows = ((team and to_json(team), task.id, item) for item, team in teams.items())
+        with bulk_write(self._store) as bulk:
+            bulk.run(["update items set judges = ? where task = ? and id = ?"], rows)
+
+    def remove_unanswered(self, task: Task, items: Sequence[str]) -> None:
+        with bulk_write(self._store) as bulk:
+            bulk.run(["delete from items where task = ? and id = ?"], ((task.id, item) for item in items))
+
+    def remove(self, task: Task) -> None:
+        with bulk_write(self._store) as bulk:
+            with self._store.writing():
+                for table in ("revisions", "drafts", "packets"):
+                    self._store.rows(f"delete from {table} where task = ?", task.id)
+                self._store.rows("delete from tasks where id = ?", task.id)
+            bulk.sweep()
+
+    def note_packet(self, task: Task, judge: str, event: Literal["written", "merged"]) -> None:
+        sql = f"insert into packets (task, judge, {event}) values (?, ?, ?) on conflict do update set {event} = ?3"
+        with self._store.writing():
+            self._store.rows(sql, task.id, judge, datetime.now(UTC).isoformat())
+
+    def packets(self, task: Task) -> dict[str, bool]:
+        """For each judge who was given a packet, whether one has come back since."""
+        rows = self._store.rows(
+            "select judge, coalesce(merged >= written, written is null) from packets where task = ?", task.id
+        )
+        return {judge: bool(is_back) for judge, is_back in rows}
 
     def add_items(self, task: Task, items: Sequence[Item]) -> None:
         with bulk_write(self._store) as bulk:
@@ -143,13 +194,19 @@ class TaskStore:
         return list(map(_item, self._store.look_up(sql, self.item_ids(task) if ids is None else ids, task.id)))
 
     def item_ids(self, task: Task, judge: str | None = None) -> list[str]:
-        """All the items, or one judge's share."""
-        return self._store.column(
-            f"select id as value from items where task = ?1 and {SHOWN} and "
-            "(?2 is null or judges is null or exists (select 1 from json_each(judges) given where given.value = ?2))",
-            task.id,
-            judge,
+        """All the items, or one judge's share: what they are given, and whatever else they have worked on."""
+        sql = f"select id as value from items where task = ?1 and {SHOWN}"
+        if judge is None:
+            return self._store.column(sql, task.id)
+        given = "judges is null or exists (select 1 from json_each(judges) given where given.value = ?2)"
+        worked_on = (
+            f"select item from judgments where task = ?1 and judge in (select value from json_each(?3)) and {SHOWN}"
         )
+        drafted = "select item from drafts where task = ?1 and judge = ?2"
+        names = to_json(JudgmentStore(self._store).spellings_of(task, judge))
+        is_active = judge not in task.course.former_judges
+        sql += f" and ((?4 and ({given})) or id in ({worked_on} and not adjudicated) or (?4 and id in ({drafted})))"
+        return self._store.column(sql, task.id, judge, names, is_active)
 
     def checks(self, task: Task) -> set[str]:
         """The ids of its check items."""

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from random import Random
+from typing import NamedTuple
 from uuid import uuid4
 
 from storyjudge.judging.orders import order_class
@@ -12,7 +13,7 @@ from storyjudge.kinds.ways import task_class
 from storyjudge.kinds.ways.checks import NOTHING_TO_CHECK_WITH
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.coverage import Gold
-from storyjudge.model.items import Setup
+from storyjudge.model.items import Item, Setup
 from storyjudge.model.judgments import CARRIED_OVER, CHOSEN, NOTE, RESTORED, UNDO, Judgment, new_judgment
 from storyjudge.model.labels import Spellings
 from storyjudge.model.questions import Question, parse_question
@@ -35,15 +36,31 @@ from storyjudge_engine.records import Candidate
 _NOT_RECORDED = ("guidelines", "questions", "judges")  # The task itself has these.
 
 
+class TaskDraft(NamedTuple):
+    """A task that is not yet saved."""
+
+    task: Task
+    items: list[Item]
+    carried: list[Judgment]
+
+
 def create_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> Task:
-    tasks, all_runs = TaskStore(store), CollectionStore(store, "run")
-    name = tasks.check_new_name(name)
+    task, items, carried = draft_task(store, TaskStore(store).check_new_name(name), plan, progress)
+    with bulk_write(store):
+        TaskStore(store).add(task, items)
+        JudgmentStore(store).add_many(carried)
+    return task
+
+
+def draft_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> TaskDraft:
+    all_runs = CollectionStore(store, "run")
     run_kinds = [all_runs.get(run).kind for run in plan.runs]
     kind = _kind(SchemeStore(store), plan, run_kinds)
     way = _way(plan, kind)
     seed = secrets.randbits(31) if plan.seed is None else plan.seed
     guidelines = way.default_guidelines(kind) if plan.guidelines is None else plan.guidelines
     chosen = {key: value for key, value in asdict(plan).items() if key not in _NOT_RECORDED}
+    chosen["last_article_key"] = ArticleStore(store).last_key()
     task = way(str(uuid4()), name, kind, _judges(plan, way), seed, now(), Setup.from_json(chosen), 1, (), guidelines)
     runs = [task.shown_of(all_runs.candidates(run), of) for run, of in zip(plan.runs, run_kinds, strict=True)]
     task, judges, random = replace(task, questions=_questions(plan, task, runs)), task.judges, Random(seed)
@@ -61,25 +78,37 @@ def create_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> 
         teams = assign([item.id for item in items], judges, plan.overlap, random, answered)
         items = [replace(item, judges=teams[item.id]) for item in items]
         earlier = [row for row in earlier if row.judge in teams[row.item]]
-    if plan.checks:
-        if not (
-            checks := task.check_items(
-                pool, _gold_for_checks(store, task, plan.checks), plan.check_count, items, random
-            )
-        ):
-            raise StoryjudgeError(NOTHING_TO_CHECK_WITH)
-        items += checks
+    for gold, count, is_training in (
+        (plan.training, plan.training_count, True),
+        (plan.checks, plan.check_count, False),
+    ):
+        if gold:
+            contents = _gold_for_checks(store, task, gold)
+            known = task.check_items(pool, contents, count, items, random)
+            if not known:
+                raise StoryjudgeError(NOTHING_TO_CHECK_WITH)
+            items += _for_training(known, contents) if is_training else known
 
     order_class(plan.order).check(task, items)
-    task = replace(task, setup=replace(task.setup, carried_over=len(earlier)))
+    made = {**task.setup.plan, "first_question": next((question.text for question in task.questions), "")}
+    task = replace(task, setup=replace(task.setup, carried_over=len(earlier), plan=made))
     carried = [
         new_judgment(task, row.item, row.judge, "answered", row.answer, origin=CARRIED_OVER, note=row.note)
         for row in earlier
     ]
-    with bulk_write(store):
-        tasks.add(task, items)
-        JudgmentStore(store).add_many(carried)
-    return task
+    return TaskDraft(task, items, carried)
+
+
+def _for_training(items: Sequence[Item], gold: Gold) -> list[Item]:
+    """An item's explanation is that of the gold's answer about the same articles, if it has one."""
+    explained = {
+        frozenset(found.article_ids): str(found.details["explanation"])
+        for found in gold.candidates
+        if found.details.get("explanation")
+    }
+    return [
+        replace(item, is_training=True, explanation=explained.get(frozenset(item.article_ids), "")) for item in items
+    ]
 
 
 def _kind(schemes: SchemeStore, plan: TaskPlan, run_kinds: Sequence[Kind]) -> Kind:

@@ -1,7 +1,7 @@
 """Taking in the work in packets and in copies of the project. Order and repetition do not matter."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -22,6 +22,7 @@ from storyjudge.store.bulk import bulk_write
 from storyjudge.store.database import Store
 from storyjudge.store.judgments import JudgmentStore
 from storyjudge.store.tasks import TaskStore
+from storyjudge.tasks.workbooks import Workbook
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
@@ -46,10 +47,12 @@ class Merge:
     new_rows: list[Judgment] = field(default_factory=list)
     counts: dict[tuple[str, str], Counter[str]] = field(default_factory=dict)
     backup: Path | None = None
+    returned: list[tuple[Task, str]] = field(default_factory=list)  # Whose packets these are.
     # What the files have of tasks that the project lacks, in whole or in part.
     tasks: list[Task] = field(default_factory=list)
     revisions: list[Task] = field(default_factory=list)
     items: list[tuple[Task, list[Item]]] = field(default_factory=list)
+    shares: dict[str, tuple[Task, dict[str, tuple[str, ...] | None]]] = field(default_factory=dict)
     articles: dict[str, tuple[Article, dict[str, Any]]] = field(default_factory=dict)
 
     @property
@@ -119,12 +122,18 @@ class _Planner:
                     questions=later.questions,
                     guidelines=later.guidelines,
                 )
+                if not packet_judge:  # A packet knows only its own judge.
+                    merged.task = replace(merged.task, judges=later.judges, course=later.course)
+                    merged.judges = merged.task.spellings(*JudgmentStore(self._store).judges(merged.task))
+                    self.merge.shares[task.id] = task, {item.id: item.judges for item in TaskStore(other).items(task)}
                 self.merge.revisions.append(merged.task)
-        if not packet_judge or merged.task.setup.recovered:
-            self._take_items(other, merged)
+        history = JudgmentStore(other).history(task)
+        # A packet's unanswered items may have been removed since, with their articles. What it has answered comes back.
+        wanted = {row.item for row in history} if packet_judge and not merged.task.setup.recovered else None
+        self._take_items(other, merged, wanted)
         if packet_judge:
-            self.merge.counts.setdefault((merged.task.name, merged.judges.usual(packet_judge)), Counter())
-        for row in JudgmentStore(other).history(task):
+            packet_judge = self._sent_by(merged, packet_judge)
+        for row in history:
             if not row.adjudicated:
                 row = row._replace(judge=merged.judges.usual(row.judge))
             row = row._replace(answer=merged.task.upgraded(row.answer))
@@ -138,23 +147,44 @@ class _Planner:
                 raise StoryjudgeError(f"{other.path.name} holds a judgment that cannot be merged. {error}") from None
             merged.theirs[row.id] = known or row
 
+    def _sent_by(self, merged: _TaskMerge, name: str) -> str:
+        judge = merged.judges.usual(name)
+        self.merge.counts.setdefault((merged.task.name, judge), Counter())
+        self.merge.returned.append((merged.task, judge))
+        return judge
+
+    def read_workbook(self, path: Path) -> None:
+        workbook = Workbook(path)
+        task = next((task for task in TaskStore(self._store).all() if task.id == workbook.task_id), None)
+        if task is None:
+            raise StoryjudgeError(f"{path.name} is about a task that this project does not have.")
+        if task.id not in self._tasks:
+            self._tasks[task.id] = self._start(task, True)
+        merged = self._tasks[task.id]
+        known = {**merged.ours, **merged.theirs}
+        revisions = (old for old in TaskStore(self._store).revisions() if old.id == task.id)
+        then = next((old for old in revisions if old.revision == workbook.revision), task)
+        rows = workbook.judgments(merged.task, self._sent_by(merged, workbook.judge), merged.items, known, then)
+        merged.theirs |= {row.id: row for row in rows}
+
     def _start(self, theirs: Task, from_packet: bool) -> _TaskMerge:
         tasks, judgments = TaskStore(self._store), JudgmentStore(self._store)
         if task := next((task for task in tasks.all() if task.id == theirs.id), None):
             items = {item.id: item for item in tasks.items(task)}
             ours = {row.id: row for row in judgments.history(task)}
-            return _TaskMerge(task, items, ours, Spellings(*judgments.judges(task)))
+            return _TaskMerge(task, items, ours, task.spellings(*judgments.judges(task)))
         taken = {task.name for task in (*tasks.all(), *self.merge.tasks)}
         names = (theirs.name if number == 1 else f"{theirs.name} ({number})" for number in count(1))
         task = replace(theirs, name=next(name for name in names if name not in taken), revision=-1)
         if from_packet:  # It knows only one of the task's judges, and their items.
             task = replace(task, judges=(), setup=Setup(task.setup.order, recovered=True))
         self.merge.tasks.append(task)
-        return _TaskMerge(task, {}, {}, Spellings(*task.judges))
+        return _TaskMerge(task, {}, {}, task.spellings())
 
-    def _take_items(self, other: Store, merged: _TaskMerge) -> None:
+    def _take_items(self, other: Store, merged: _TaskMerge, wanted: Set[str] | None) -> None:
         tasks, articles = TaskStore(other), ArticleStore(other)
-        new = tasks.items(merged.task, [id_ for id_ in tasks.item_ids(merged.task) if id_ not in merged.items])
+        lacking = (id_ for id_ in tasks.item_ids(merged.task) if id_ not in merged.items)
+        new = tasks.items(merged.task, [id_ for id_ in lacking if wanted is None or id_ in wanted])
         if not new:
             return
         merged.items |= {item.id: item for item in new}
@@ -201,7 +231,10 @@ def plan_merge(store: Store, paths: Sequence[Path], progress: Progress, *, salva
     planner = _Planner(store)
     for done, path in enumerate(paths):
         progress("Reading packets", done, len(paths))
-        planner.read(path, salvaging)
+        if path.suffix.lower() == ".xlsx":
+            planner.read_workbook(path)
+        else:
+            planner.read(path, salvaging)
     return planner.count()
 
 
@@ -210,6 +243,8 @@ def apply_merge(store: Store, merge: Merge) -> Merge:
     if not merge.is_empty:
         merge.backup = Backups(store).make("before merging")
         write_merge(store, merge)
+    for task, judge in merge.returned:
+        TaskStore(store).note_packet(task, judge, "merged")
     return merge
 
 
@@ -226,6 +261,8 @@ def write_merge(store: Store, merge: Merge) -> None:
                 tasks.add_revision(task)
         for task, items in merge.items:
             tasks.add_items(task, items)
+        for task, teams in merge.shares.values():
+            tasks.reassign(task, teams)
         if merge.articles:
             ArticleStore(store).add_with_extras(merge.articles.values())
         JudgmentStore(store).add_many(merge.new_rows)
@@ -237,13 +274,12 @@ def _check(task: Task, items: dict[str, Item], packet_judge: str | None, row: Ju
         raise StoryjudgeError("It is damaged.")
     if packet_judge and (label_key(row.judge) != label_key(packet_judge) or row.adjudicated):
         raise StoryjudgeError(f"It is not by {packet_judge}, whose packet this is.")
-    if task.judges and row.judge not in task.judges and not row.adjudicated:
+    if task.judges and row.judge not in task.all_judges and not row.adjudicated:
         raise StoryjudgeError(f"{row.judge} is not a judge of {task.name!r}.")
     task.check(row, items)
 
 
 def _is_same(task: Task, known: Judgment, row: Judgment) -> bool:
     """But for the spelling of the judge's name, and for what a scheme has renamed since."""
-    return label_key(known.judge) == label_key(row.judge) and row == known._replace(
-        judge=row.judge, answer=task.upgraded(known.answer)
-    )
+    same_judge = label_key(task.spellings().usual(known.judge)) == label_key(task.spellings().usual(row.judge))
+    return same_judge and row == known._replace(judge=row.judge, answer=task.upgraded(known.answer))

@@ -19,10 +19,7 @@ from storyjudge_engine.progress import Progress
 
 
 def write_packets(store: Store, task: Task, folder: Path, progress: Progress) -> list[Path]:
-    if not task.judges:
-        raise StoryjudgeError(f"The task {task.name!r} names no judges, so there is nobody to write a packet for.")
-    names = _packet_names(store)
-    paths = {judge: folder / f"{names[task.id, judge]}{SUFFIX}" for judge in task.judges}
+    paths = packet_paths(store, task, folder, SUFFIX)
     for judge, path in paths.items():
         _drafts_in_old_packet(store, task, judge, path)  # So that all are written, or none.
     for done, (judge, path) in enumerate(paths.items()):
@@ -32,7 +29,17 @@ def write_packets(store: Store, task: Task, folder: Path, progress: Progress) ->
             # Last of all, since the judge may have the old packet open.
             for edit in _drafts_in_old_packet(store, task, judge, path) or DraftStore(store, task, judge).open():
                 DraftStore(packet, task, judge).add(edit)
+        TaskStore(store).note_packet(task, judge, "written")
     return list(paths.values())
+
+
+def packet_paths(store: Store, task: Task, folder: Path, suffix: str) -> dict[str, Path]:
+    if not task.judges:
+        raise StoryjudgeError(f"The task {task.name!r} names no judges, so there is nobody to write a packet for.")
+    if task.course.closed:
+        raise StoryjudgeError(f"The task {task.name!r} is closed. Open it again to write packets.")
+    names = _packet_names(store)
+    return {judge: folder / f"{names[task.id, judge]}{suffix}" for judge in task.judges}
 
 
 def _packet_names(store: Store) -> dict[tuple[str, str], str]:
@@ -47,22 +54,24 @@ def _drafts_in_old_packet(store: Store, task: Task, judge: str, path: Path) -> l
     if not path.exists():
         return []
     with Store.read_only(path) as old:
-        same_share = old.packet_judge == judge and TaskStore(old).exists(task)
+        same_share = task.spellings().usual(old.packet_judge or "") == judge and TaskStore(old).exists(task)
         if not same_share or old.meta("project_id") != store.meta("project_id"):
             raise StoryjudgeError(f"{path} exists, and is not {judge}'s packet of this task. Choose another folder.")
         if JudgmentStore(store).unknown(JudgmentStore(old).ids()):
             raise StoryjudgeError(f"{path} holds answers that this project lacks. Merge it before replacing it.")
-        return DraftStore(old, task, judge).open()
+        return DraftStore(old, task, old.packet_judge or judge).open()
 
 
 def _fill(packet: Store, store: Store, task: Task, judge: str) -> None:
     """Built up from nothing, not cut down from a copy, so that no freed page keeps what the judge must not see."""
     tasks = TaskStore(store)
-    items = [replace(item, judges=None, expected=None) for item in tasks.items(task, tasks.item_ids(task, judge))]
+    share = tasks.items(task, tasks.item_ids(task, judge))
+    items = [replace(item, judges=None, expected=item.expected if item.is_training else None) for item in share]
+    course = task.course.for_packet({item.id for item in items})
     articles = ArticleStore(store).get(sorted({article for item in items for article in item.article_ids}))
     packet.set_meta("project_id", store.meta("project_id"))
     packet.set_meta("judge", judge)
     with bulk_write(packet):
         ArticleStore(packet).add(articles)
-        TaskStore(packet).add(replace(task, judges=(judge,), setup=Setup(task.setup.order)), items)
+        TaskStore(packet).add(replace(task, judges=(judge,), setup=Setup(task.setup.order), course=course), items)
         JudgmentStore(packet).add_many(JudgmentStore(store).of_judge(task, judge))

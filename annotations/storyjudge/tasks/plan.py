@@ -27,6 +27,8 @@ class TaskPlan:
     overlap: int | None = None  # Judges for each item. By default, all of them.
     checks: str | None = None  # The gold that knows the answers of check items.
     check_count: int = 10
+    training: str | None = None  # The gold of items that come first, each followed by its answer and explanation.
+    training_count: int = 5
     carry_over: bool = True
     seed: int | None = None
 

@@ -1,5 +1,6 @@
 """Everyone's standing answers to a task. Skips, withdrawn answers, conflicts and check items are not among them."""
 
+import math
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cached_property
@@ -8,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from storyjudge.formats.judgments import Rating
 from storyjudge.kinds.base import ReadArticles
-from storyjudge.kinds.ways.disputes import Docket, differences_in_words, find_disputes
+from storyjudge.kinds.ways.disputes import Dispute, Docket, differences_in_words, find_disputes
 from storyjudge.kinds.ways.entries import Basis, BuiltGold
 from storyjudge.kinds.ways.importing import ImportedJudgments, new_rows
 from storyjudge.kinds.ways.settling import Vote, votes_on
-from storyjudge.kinds.ways.task import Task
+from storyjudge.kinds.ways.task import Headlines, Task
 from storyjudge.kinds.ways.variables import Matches, Variable, detail_variables, question_variable, whole_answers
 from storyjudge.measures.rules import Votes
 from storyjudge.model.answers import Answer
@@ -79,15 +80,25 @@ class Ballots:
 
     def progress(self, judge: str, work: Sequence[Judgment], share: int) -> dict[str, Cell]:
         """From a judge's standing answers and skips, and the number of their items."""
+        work = [row for row in work if not self.task.course.sent_back(row.item, row.revision)]
         answered = [row for row in work if row.status == "answered"]
         cells: dict[str, Cell] = {"Items": share, "Answered": len(answered), "Skipped": len(work) - len(answered)}
         cells |= {"Left": share - len(work), "Median seconds": median_seconds(answered)}
-        if self.checks:
-            checked = [
-                self.task.passes_check(self.items[row.item], row.answer) for row in answered if row.item in self.checks
-            ]
-            cells["Checks right"] = f"{sum(checked)} of {len(checked)}"
+        for column, is_training in (("Training right", True), ("Checks right", False)):
+            if known := {id_: self.items[id_] for id_ in self.checks if self.items[id_].is_training == is_training}:
+                right = [self.task.passes_check(known[row.item], row.answer) for row in answered if row.item in known]
+                cells[column] = f"{sum(right)} of {len(right)}"
         return cells
+
+    def left(self, judge: str, share: Sequence[str]) -> int:
+        """How many of these items still need this judge's answer."""
+        sent_back = self.task.course.sent_back
+        own = (row for row in self.standing if row.judge == judge and row.status == "answered" and not row.adjudicated)
+        return len(set(share).difference(row.item for row in own if not sent_back(row.item, row.revision)))
+
+    def covered(self) -> int:
+        """How many items anyone has answered."""
+        return len(self.by_item) + len(self.checks)
 
     # Agreement
 
@@ -107,8 +118,28 @@ class Ballots:
         docket = Docket(
             sorted(find_disputes(self.task, self.items, self.by_item), key=lambda dispute: -dispute.severity)
         )
+        docket += map(self.agreed, sorted(self.rulings.keys() - {dispute.item.id for dispute in docket}))
         docket.take(self.rulings_in_order())
         return docket
+
+    def agreed(self, item: str) -> Dispute:
+        """An item on which the judges do not differ, for an adjudicator to overrule."""
+        notes = {judge: row.note for judge, row in self.by_item.get(item, {}).items() if row.note}
+        return Dispute(self.task, self.items[item], self.answers(item), notes, 0)
+
+    def until_round(self, number: int) -> "Ballots":
+        """As they stood at the end of a round, counting from 1. A late packet counts for the round that it was of."""
+        end = self.task.course.rounds[number - 1].revision if number <= len(self.task.course.rounds) else math.inf
+        return type(self)(
+            self.task, [row for row in self.history if row.revision < end], self.items.values, self.checks
+        )
+
+    def said(self, item: str, headlines: Headlines) -> dict[str, str]:
+        """What each judge says of an item, in words."""
+        return {
+            judge: self.task.in_words(self.items[item], answer, headlines)
+            for judge, answer in self.answers(item).items()
+        }
 
     def rulings_in_order(self) -> list[Judgment]:
         return sorted(self.rulings.values(), key=lambda row: row.created)

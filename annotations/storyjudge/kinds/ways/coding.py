@@ -19,6 +19,7 @@ from storyjudge_engine.records import Candidate
 class CodingTask(FormTask):
     explanation = "Form: fill in the scheme for each article"
     guide = "coding"
+    fits_a_workbook = True
 
     @classmethod
     def suits(cls, kind: Kind) -> bool:
@@ -86,6 +87,7 @@ class CodingTask(FormTask):
 class EventCodingTask(CodingTask):
     explanation = "Form: record each event in the articles"
     guide = "events"
+    fits_a_workbook = False
 
     @classmethod
     def suits(cls, kind: Kind) -> bool:

@@ -39,7 +39,7 @@ class Docket(list[Dispute]):
         return self._rulings.get(dispute.item.id)
 
     def open(self) -> list[Dispute]:
-        return [dispute for dispute in self if self.ruling(dispute) is None]
+        return [dispute for dispute in self if dispute.severity and self.ruling(dispute) is None]
 
 
 def alike_judges(task: Task, item: Item, answers: Answers) -> list[list[str]]:

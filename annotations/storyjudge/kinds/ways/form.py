@@ -16,6 +16,7 @@ class FormTask(Task):
     way = guide = "form"
     explanation = "Form: confirm or correct each field"
     takes_blanks = True
+    fits_a_workbook = False
 
     @property
     def fields(self) -> Sequence[Field]:

@@ -45,7 +45,7 @@ _AGREED_FIRST = 3  # Articles that say what a story is, above those in dispute.
 class GroupingTask(Task):
     way = guide = "grouping"
     explanation = "Grouping: each judge builds their own groups"
-    takes_questions = is_item_by_item = False
+    takes_questions = is_item_by_item = fits_a_workbook = False
     label_name = STORY
 
     @property
@@ -61,6 +61,11 @@ class GroupingTask(Task):
             Item(article, (article,), {"group": numbers.setdefault(story_of.get(article, article), len(numbers))})
             for article in pool.sampled_articles(story_of if pool.runs else None)
         ]
+
+    def joining(self, new: Sequence[Item], old: Sequence[Item]) -> Sequence[Item]:
+        """They get groups of their own, and a judge who had finished has not finished these."""
+        first = len(old) + len(new) + max((item.fields.get("group", 0) for item in old), default=0)
+        return [replace(item, fields={"group": first + item.fields["group"], "since": self.revision}) for item in new]
 
     def check_items(self, pool: Pool, gold: Gold, count: int, real: Sequence[Item], random: Random) -> list[Item]:
         raise StoryjudgeError("In grouping, every judge groups all the articles, so there are no check items.")
@@ -150,6 +155,24 @@ class GroupingBallots(Ballots):
         return cells | {
             "Median seconds": median_seconds(work),
             "Finished": "yes" if partition and partition.finished else "no",
+        }
+
+    def left(self, judge: str, share: Sequence[str]) -> int:
+        """Until a judge finishes, there is always something left."""
+        if judge in self.partitions and self.partitions[judge].finished:
+            return 0
+        return max(1, len(share) - len(self.groupings.get(judge, ())))
+
+    def covered(self) -> int:
+        return len(set().union(*self.groupings.values()))
+
+    def said(self, item: str, headlines: Headlines) -> dict[str, str]:
+        groups = {
+            judge: self.partitions[judge].group(item) for judge, own in self.opinions.items() if item in own.group_of
+        }
+        return {
+            judge: f"With {len(group) - 1:,}, from {headlines(group[:1])}" if len(group) > 1 else "Alone"
+            for judge, group in groups.items()
         }
 
     def matches(self, resampler: "Resampler") -> Matches:

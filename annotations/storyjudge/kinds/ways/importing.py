@@ -79,7 +79,7 @@ def new_rows(
 def given_item(task: Task, items: Mapping[str, Item], rating: Rating) -> Item:
     if (item := items.get(rating.item)) is None:
         raise StoryjudgeError(f"the task {task.name!r} has no item {rating.item}")
-    if not rating.adjudicated and (allowed := item.judges or task.judges) and rating.judge not in allowed:
+    if not rating.adjudicated and not task.may_answer(rating.judge, item):
         raise StoryjudgeError(f"item {item.id} was not given to {rating.judge}")
     return item
 

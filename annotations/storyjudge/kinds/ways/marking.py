@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class MarkingTask(Task):
     way = guide = "marking"
     explanation = "Marking: select spans in each article"
-    takes_questions = False
+    takes_questions = fits_a_workbook = False
 
     @property
     def fields(self) -> Sequence[Field]:

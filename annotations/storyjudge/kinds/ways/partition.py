@@ -34,7 +34,7 @@ class Partition:
         self.apart: list[tuple[str, str]] = []
         self.unsure: list[tuple[str, str]] = []
         self.finished = False
-        self._listed: set[str] = set()  # Those that a file gave as a whole grouping.
+        self._listed: set[str] = set()  # Those that the judge finished, or that a file gave as a whole grouping.
         self._touched: set[str] = set()
         self._next_group = max(self.members, default=0) + 1
         for step in steps:
@@ -42,6 +42,10 @@ class Partition:
                 self.apply(step.answer.step)
                 if step.origin == IMPORTED and step.answer.step.action == "split":
                     self._listed.update(step.answer.step.articles)
+                if step.answer.step.action == "finish":  # It speaks for the articles that the task had then.
+                    self._listed.update(item.id for item in items if item.fields.get("since", 0) <= step.revision)
+                    self._touched |= self._listed
+                    self.finished = len(self._listed) == len(items)
 
     def group(self, article: str) -> list[str]:
         return self.members[self.group_of[article]]

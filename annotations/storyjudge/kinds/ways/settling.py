@@ -79,6 +79,9 @@ class Vote:
 
     def _other_labels(self, main: Question | None) -> dict[str, dict[str, str]]:
         labels: dict[str, dict[str, str]] = {}
+        for item in self._ruled:  # The adjudicator's reason, which can later train judges.
+            if self._rulings[item].note:
+                labels[item] = {"explanation": self._rulings[item].note}
         for question in self._task.questions:
             for item, (option, _) in self.decide(question).items() if question is not main else ():
                 labels.setdefault(item, {})[question.text] = question.labels()[str(option)]

@@ -62,10 +62,12 @@ class StoryVerdictTask(Task):
         Accepted stories that overlap become one, except where a ruling or a judge has put their articles apart.
         """
         links, reasons = Links(), dict[str, str]()
+        # By the question as it was made, whatever its words have become.
+        asks_for_one_story = self.setup.plan.get("first_question", self.questions[0].text) == self.kind.question
         for ruled in (True, False):
             stories = [(one, self._kept(one)) for one in settled if one.is_ruled == ruled]
             for one, kept in stories:
-                if not one.accepted and self.questions[0].text == self.kind.question:
+                if not one.accepted and asks_for_one_story:
                     links.separate(one.item.article_ids)  # To this question, No means that no two are one story.
                 unticked = [str(entry.entry.key) for entry in one.entries if entry.is_there is False]
                 if unticked:
@@ -79,9 +81,16 @@ class StoryVerdictTask(Task):
             for one, kept in sorted(stories, key=lambda story: -len(story[1])):
                 links.join(kept)
                 reasons.update(dict.fromkeys(kept, one.how))
+        explanations = {
+            article: {"explanation": one.labels["explanation"]}
+            for one in settled
+            if "explanation" in one.labels
+            for article in one.item.article_ids
+        }
         for story in links.groups():
             how = "; ".join(sorted({reasons[article] for article in story}))
-            gold.candidates.append(Candidate(story, details={"decided": how}))
+            explained = next((explanations[article] for article in story if article in explanations), {})
+            gold.candidates.append(Candidate(story, details={"decided": how, **explained}))
         gold.coverage = Coverage(judged=sorted(one.item.id for one in settled), apart=links.apart)
 
     def keep_open(self, gold: BuiltGold, items: Sequence[Item]) -> None:

@@ -12,12 +12,13 @@ from storyjudge.formats.tools.annotation import LABEL
 from storyjudge.kinds.base import Kind, ReadArticles
 from storyjudge.kinds.ways.checks import known_verdicts, look_alikes
 from storyjudge.kinds.ways.entries import Answers, Aspect, BuiltGold, Entry, SettledItem, aspects_of, differences
-from storyjudge.model.answers import NO_ANSWER, Answer
+from storyjudge.model.answers import NO_ANSWER, Answer, as_answer
+from storyjudge.model.course import Course
 from storyjudge.model.coverage import Coverage, Gold
 from storyjudge.model.fields import Field, Record, Value
 from storyjudge.model.items import Item, Setup
 from storyjudge.model.judgments import NOT_OFFERED, Judgment
-from storyjudge.model.labels import label_key
+from storyjudge.model.labels import Spellings, label_key
 from storyjudge.model.questions import Question
 from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
@@ -52,6 +53,7 @@ class Task:
     takes_questions: ClassVar[bool] = True
     takes_blanks: ClassVar[bool] = False  # Whether an article in which no run found anything can be an item.
     is_item_by_item: ClassVar[bool] = True  # Else an answer is a step, and items cannot be shared out or reused.
+    fits_a_workbook: ClassVar[bool] = True  # Whether an answer is one row of cells.
     label_name: ClassVar[str] = LABEL  # What other tools' files call its first question.
 
     id: str
@@ -64,6 +66,7 @@ class Task:
     revision: int = 0
     questions: tuple[Question, ...] = ()
     guidelines: str = ""
+    course: Course = dataclasses.field(default_factory=Course)
 
     @classmethod
     def suits(cls, kind: Kind) -> bool:
@@ -94,6 +97,20 @@ class Task:
         """Whether judges are handed a system's answer to correct, which draws their answers together."""
         return False
 
+    @property
+    def all_judges(self) -> tuple[str, ...]:
+        """With those who have left."""
+        return *self.judges, *self.course.former_judges
+
+    def spellings(self, *others: str) -> Spellings:
+        """It gives each judge's name as the task has it today."""
+        return Spellings(*others, *self.all_judges, former=self.course.former_names)
+
+    def may_answer(self, judge: str, item: Item) -> bool:
+        """Whether an answer from a file can be theirs. Once items have moved, any of the task's judges may have any."""
+        allowed = self.all_judges if self.course.reshared else item.judges or self.all_judges
+        return not allowed or judge in allowed
+
     def question(self, number: int) -> Question:
         """Counting from 1."""
         if not 1 <= number <= len(self.questions):
@@ -123,6 +140,10 @@ class Task:
     def make_items(self, pool: Pool) -> list[Item]:
         return list(map(pool.item, pool.sampled_candidates(pool.runs)))
 
+    def joining(self, new: Sequence[Item], old: Sequence[Item]) -> Sequence[Item]:
+        """Further items, made to go with those that the task has."""
+        return new
+
     def check_items(self, pool: Pool, gold: Gold, count: int, real: Sequence[Item], random: Random) -> list[Item]:
         """Items whose answers a gold knows, and that the task does not have."""
         known = known_verdicts(self.kind, self.question(1), gold.candidates, real, pool.runs, random)
@@ -139,6 +160,14 @@ class Task:
     def proposal(self, item: Item) -> Answer:
         """What a judge confirms by changing nothing."""
         return NO_ANSWER
+
+    def answer_from(self, labels: Sequence[str], details: Record) -> Answer:
+        """From a label for each question, and any other parts as JSON has them."""
+        if len(labels) != len(self.questions):
+            raise StoryjudgeError(f"Give one label for each of the task's {len(self.questions)} questions.")
+        return as_answer(
+            {**details, **{one.id: one.option(label).id for one, label in zip(self.questions, labels, strict=True)}}
+        )
 
     def refuse_unknown(self, item: Item, given: Answer) -> None:
         known = {*self.proposal(item).to_json(), *(question.id for question in self.questions), *self._also_takes()}
@@ -175,11 +204,12 @@ class Task:
     def check(self, row: Judgment, items: Mapping[str, Item]) -> None:
         """Raises unless a row from another file could have been made in this task."""
         item = items.get(row.item)
-        if item is None or (item.judges and row.judge not in item.judges and not row.adjudicated):
+        if item is None or not (row.adjudicated or self.may_answer(row.judge, item)):
             raise StoryjudgeError(f"Its item was not given to {row.judge}.")
         if row.status != "answered":
             return
-        partial = self.setup.imported or row.adjudicated or row.origin in NOT_OFFERED
+        # A question may have been added since the answer was given.
+        partial = self.setup.imported or row.adjudicated or row.origin in NOT_OFFERED or self.revision > 1
         if self.kind.scheme:  # It may be of any version, so what it lacks or has besides is no fault.
             self._chosen(row.answer, partial)
             for record in row.answer.records():
