@@ -253,8 +253,10 @@ class Project:
 
         return judged_pool(self.tasks.ballots(task), rule, _resampler(1000, seed, progress))
 
-    def simulate(self, gold: str, until: float = 0.98, progress: Progress = silent) -> Result:
-        """How many answers the grouping queue needs to rebuild a gold to this B-cubed F1."""
+    def simulate(
+        self, gold: str, until: float = 0.98, progress: Progress = silent, *, error_rate: float = 0.0
+    ) -> Result:
+        """How many answers the grouping queue needs to rebuild a gold to this B-cubed F1, with a share wrong."""
         from storyjudge.analysis.simulation import simulate
 
         if self.golds.get(gold).kind is not CLUSTERING:
@@ -262,7 +264,7 @@ class Project:
         stories = self.golds.candidates(gold)
         # In the order of their ids, as in a task. The gold's own order would give its stories away.
         articles = self.articles.get(sorted(article for story in stories for article in story.article_ids))
-        return simulate(articles, stories, until, progress)
+        return simulate(articles, stories, until, progress, error_rate)
 
     def report(
         self,

@@ -124,12 +124,13 @@ def simulate(
     project: o.ProjectFile,
     gold: o.GoldName,
     until: Annotated[float, Option(metavar="F1", help="Stop at this B-cubed F1.")] = 0.98,
+    error_rate: Annotated[float, Option(metavar="SHARE", help="Answer this share of pairs wrongly.")] = 0.0,
     as_json: o.AsJson = False,
     saves: o.Saves = None,
 ) -> None:
     """Replay a gold through the grouping queue, and count the decisions."""
     with opened(project) as p:
-        show_result(p.simulate(gold, until, TerminalProgress()), as_json, saves)
+        show_result(p.simulate(gold, until, TerminalProgress(), error_rate=error_rate), as_json, saves)
 
 
 def report(

@@ -2,18 +2,21 @@
 
 import random
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
-from storyjudge.judging.queue.learner import Learner
-from storyjudge.judging.queue.links import Links
+from storyjudge.judging.queue import PairQueue
+from storyjudge.judging.queue.pairs import BUNDLE_FEATURES
 from storyjudge.judging.queue.pool import Pool, pool_pairs
 from storyjudge.judging.queue.prior import Prior
-from storyjudge_engine.learning.arrays import Ints, dense_labels
+from storyjudge.judging.queue.questions import CONTEXT_FEATURES
+from storyjudge_engine.learning.arrays import Bools, Floats, Ints, dense_labels
 from storyjudge_engine.learning.linear import LinearModel
+from storyjudge_engine.learning.logistic import fit_logistic
 from storyjudge_engine.learning.network import Network
 from storyjudge_engine.records import Article
 from training.corpora import read_articles, read_stories
@@ -28,10 +31,20 @@ CORPORA = {
     "aggregator-dense": 1500,
     "crisislex": 1500,
     "trec-tweets": None,
+    "ecb-plus": None,
+    "ecob-en": None,
+    "cstnews": None,
+    "wikipedia-itn": None,
+    "wikipedia-threads": None,
 }
-NETWORKS, HIDDEN_UNITS = 4, 16
+HIDDEN_UNITS = 16
 # How far a change of one standard deviation in a feature may move the log odds in a new corpus.
 SPREAD = 0.3
+ANSWERS_AN_ARTICLE = 1.3
+# No run is among the examples, so the weights of what a run did stay as they start, until a judge's answers move them.
+STARTING_WEIGHTS = {"odds": 1.0, "run_joined": 1.0, "run_parted": -1.0}
+# These features are constant in most corpora, so their deviations say nothing of their scale.
+FIXED_DEVIATIONS = {"intercept": 0.25, "dated": 0.25, "run_joined": 0.25, "run_parted": 0.25}
 
 
 class Corpus(NamedTuple):
@@ -53,22 +66,37 @@ def read_corpora(data: Path) -> dict[str, Corpus]:
 
 
 def fit_prior(corpora: Sequence[Corpus]) -> Prior:
-    """Fit the network on pairs of articles, then the weights on the questions that spend each whole pool."""
+    """Fit the network on pairs of articles, then the weights on the questions that the queue really asks."""
     network = fit_pair_network(corpora)
-    questions = []
-    for pool, stories in corpora:
-        links = Links(pool, network)
-        links.restore(stories.tolist(), list(zip(pool.left.tolist(), pool.right.tolist(), strict=True)), [])
-        questions.append(links.past_questions())
+    return fit_weights(network, [asked_questions(corpus, network) for corpus in corpora])
+
+
+def asked_questions(corpus: Corpus, network: Network) -> tuple[Floats, Bools]:
+    """The features and answers of a faultless judge's questions, from a queue that starts with the network alone."""
+    names, start = starting_weights(network)
+    prior = Prior(network, LinearModel(names, start), np.full(len(names), 0.5))
+    queue, stories = PairQueue(corpus.pool, prior=prior), corpus.stories
+    for offer in islice(iter(queue.next, None), int(ANSWERS_AN_ARTICLE * len(stories))):
+        queue.tell(offer.left, offer.right, stories[offer.left] == stories[offer.right])
+    pairs, columns = queue.examples()
+    left, right = np.array(pairs).T
+    return np.column_stack([columns[name] for name in names]), stories[left] == stories[right]
+
+
+def starting_weights(network: Network) -> tuple[list[str], Floats]:
+    names = [*BUNDLE_FEATURES, *CONTEXT_FEATURES, "odds", "undated_odds", *network.features]
+    return names, np.array([STARTING_WEIGHTS.get(name, 0.0) for name in names])
+
+
+def fit_weights(network: Network, questions: Sequence[tuple[Floats, Bools]]) -> Prior:
+    names, start = starting_weights(network)
     features, answers = map(np.concatenate, zip(*questions, strict=True))
-    names = np.array(links.names)
-    # Two features are constant in most corpora, so their deviations say nothing of their scale.
-    scales = 1 / np.where(np.isin(names, ["intercept", "dated"]), 0.25, features.std(axis=0))
+    deviations = [FIXED_DEVIATIONS.get(name, found) for name, found in zip(names, features.std(axis=0), strict=True)]
+    scales = 1 / np.array(deviations)
     # The network has already weighed the evidence about the pair, so those weights stay near zero until answers come.
-    weighed = np.isin(names, ["undated_odds", *pool.evidence.content, *pool.evidence.timing])
-    start = (names == "odds").astype(float)
-    weights = Learner(start, np.where(weighed, 0.01, 1) * scales, features, answers).weights
-    return Prior(network, LinearModel(links.names, weights), SPREAD * scales)
+    weighed = np.isin(names, ["undated_odds", *network.features])
+    weights = fit_logistic(features, answers, start, np.where(weighed, 0.01, 1) * scales)
+    return Prior(network, LinearModel(names, weights), SPREAD * scales)
 
 
 def fit_pair_network(corpora: Sequence[Corpus]) -> Network:
@@ -83,10 +111,12 @@ def fit_pair_network(corpora: Sequence[Corpus]) -> Network:
         answers += [stories[pool.left[drawn]] == stories[pool.right[drawn]]] * 2
     inputs = np.vstack(rows)
     means, deviations = inputs.mean(axis=0), inputs.std(axis=0)
-    options = {"alpha": 0.03, "max_iter": 30, "batch_size": 512, "learning_rate_init": 0.001}
-    models = [MLPClassifier((HIDDEN_UNITS,), random_state=seed, **options) for seed in range(NETWORKS)]
-    network = ensemble([fit_mlp(model, (inputs - means) / deviations, np.concatenate(answers)) for model in models])
-    return for_raw_inputs(network, means, deviations, features=[*pool.evidence.content, *pool.evidence.timing])
+    # The penalty is heavy because a freer network learns to recognise each corpus, and is far off in a new one.
+    options = {"alpha": 2.0, "max_iter": 12, "batch_size": 512, "learning_rate_init": 0.004, "random_state": 0}
+    model = fit_mlp(MLPClassifier((HIDDEN_UNITS,), **options), (inputs - means) / deviations, np.concatenate(answers))
+    return for_raw_inputs(
+        ensemble([model]), means, deviations, features=[*pool.evidence.content, *pool.evidence.timing]
+    )
 
 
 def train(data: Path) -> Prior:

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from storyjudge import Article, StoryjudgeError
 from storyjudge.judging.model import Item
-from storyjudge.judging.partition import Partition
+from storyjudge.judging.partition import Partition, check_step
 from storyjudge.judging.queue import pool
+from storyjudge.judging.workbench import Pair
 from storyjudge.kinds import CLUSTERING
 
 
@@ -87,3 +88,48 @@ def test_simulation_counts_every_answer_and_ignores_the_golds_order(demo):
     assert 0.9 <= result["bcubed_f1"] < 0.95
     assert result["yes"] <= result["decisions"] == demo.simulate("reversed", 0.9)["decisions"]
     assert len(result.chart().series["Queue"][0]) == result["decisions"] + 1
+
+
+def test_simulation_with_slips_counts_them_and_ends(demo):
+    result = demo.simulate("model-labelled", 1.0, error_rate=0.1)
+    assert 0 < result["wrong_answers"] < result["decisions"] / 4
+    assert result["decisions"] < 2 * result["articles"]
+    with pytest.raises(StoryjudgeError, match="error rate"):
+        demo.simulate("model-labelled", error_rate=5)
+
+
+def test_an_answer_that_splits_a_group_is_one_step_that_replays_and_undoes(project):
+    project.tasks.create("t", runs=["run"], way="grouping")
+    bench = project.tasks.workbench("t", "Ana")
+    bench.answer(Pair("a", "d", "words"), True)
+    assert shape(bench) == "abcde fgh ijk l"
+    assert not bench.can_stop()
+    while shape(bench) == "abcde fgh ijk l":
+        check = bench.next_pair()
+        left, right = (article.title.split()[0] for article in bench.articles(check[:2]))
+        bench.answer(check, left == right)
+    assert check.strategy == "check"
+    again = project.tasks.workbench("t", "Ana")
+    assert shape(bench) == shape(again)
+    assert len(again.partition.members) == 5
+    assert again.partition.apart == [(a, b) for a, b, same in again.partition.answers if not same]
+    assert again.next_pair() == bench.next_pair()
+    again.undo()
+    assert (shape(again), again.next_pair()) == ("abcde fgh ijk l", check)
+
+
+def test_the_queue_leaves_the_boards_edits_alone(project):
+    project.tasks.create("t", runs=["run"], way="grouping")
+    bench = project.tasks.workbench("t", "Ana")
+    bench.move(["a"], "l")
+    while pair := bench.next_pair():
+        left, right = (article.title.split()[0] for article in bench.articles(pair[:2]))
+        bench.answer(pair, left == right)
+    assert shape(bench) == "al bc de fgh ijk"
+    assert bench.can_stop()
+
+
+@pytest.mark.parametrize("leaving", ["a", ["z"], [1]])
+def test_a_step_must_split_off_articles_of_the_task(leaving):
+    with pytest.raises(StoryjudgeError):
+        check_step({"do": "different", "articles": ["a", "b"], "leaving": leaving}, {"a", "b"})

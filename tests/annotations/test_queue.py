@@ -1,18 +1,18 @@
+import pickle
 import random
 from itertools import combinations
 
-import numpy as np
 import pytest
 
-from storyjudge.judging.queue import PairQueue
-from storyjudge.judging.queue.history import retrace
+from storyjudge.analysis.simulation import SimulatedJudge
+from storyjudge.judging.queue import CHECK, SECOND_OPINION, PairQueue
 from storyjudge_engine.errors import Cancelled
 from storyjudge_engine.records import Article
 
 DAY = 86400
 
 
-def made_up_news(seed, stories=12, own_words=6):
+def made_up_news(seed, stories=12, own_words=6, largest=4):
     """Shuffled articles and their stories. Each story has its own words, among words that all use."""
     chance = random.Random(seed)
 
@@ -22,7 +22,7 @@ def made_up_news(seed, stories=12, own_words=6):
     common, written = vocabulary(60), []
     for story in range(stories):
         own = vocabulary(9)
-        for _ in range(1 + story % 4):
+        for _ in range(1 + story % largest):
             text = chance.sample(own, own_words) + chance.sample(common, 12)
             written.append((" ".join(text[:4]), " ".join(text), story))
     chance.shuffle(written)
@@ -33,16 +33,20 @@ def made_up_news(seed, stories=12, own_words=6):
 class Judge:
     """Answers a queue and keeps the state that `restore` takes."""
 
-    def __init__(self, articles):
-        self.queue = PairQueue(articles)
-        self.groups, self.apart, self.skipped = list(range(len(articles))), [], []
+    def __init__(self, articles, given=()):
+        self.queue = PairQueue(articles, given=given)
+        self.groups, self.answers, self.skipped = list(given or range(len(articles))), [], []
 
     def tell(self, left, right, same):
-        self.queue.tell(left, right, same)
+        leaving = self.queue.tell(left, right, same)
+        if same is None:
+            self.skipped.append((left, right))
+            return
+        self.answers.append((left, right, same))
         if same:
             self.groups = [self.groups[left] if group == self.groups[right] else group for group in self.groups]
-        else:
-            (self.skipped if same is None else self.apart).append((left, right))
+        for article in leaving:
+            self.groups[article] = -1000 - len(self.answers)
 
     def answer(self, gold, most=10_000):
         answers = []
@@ -52,7 +56,7 @@ class Judge:
         return answers
 
     def restore(self):
-        self.queue.restore(self.groups, self.apart, self.skipped)
+        self.queue.restore(self.groups, [], self.skipped, self.answers)
 
 
 def together(groups):
@@ -60,20 +64,25 @@ def together(groups):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_no_implied_or_skipped_question_is_asked(seed):
+def test_any_answers_and_edits_come_to_an_end_and_no_pair_is_asked_thrice(seed):
     chance = random.Random(seed)
     articles, _ = made_up_news(seed, own_words=3)
-    judge = Judge(articles)
+    judge, asked = Judge(articles), []
     while offer := judge.queue.next():
-        asked = {judge.groups[offer.left], judge.groups[offer.right]}
-        assert len(asked) == 2
-        assert all({judge.groups[a], judge.groups[b]} != asked for a, b in judge.apart + judge.skipped)
+        pair = {offer.left, offer.right}
+        assert len(pair) == 2
+        assert asked.count(pair) < 2
+        assert pair not in map(set, judge.skipped)
+        assert (judge.groups[offer.left] == judge.groups[offer.right]) == (offer.strategy == CHECK)
         assert 0 <= offer.probability <= 1
-        judge.tell(offer.left, offer.right, chance.choices([True, False, None], [1, 6, 1])[0])
+        asked.append(pair)
+        judge.tell(offer.left, offer.right, chance.choices([True, False, None], [3, 6, 1])[0])
+        assert together(judge.groups) == together(judge.queue.groups)
         if chance.random() < 0.1:  # A move on the board, which may contradict earlier answers.
             judge.groups[chance.randrange(len(articles))] = chance.choice([*judge.groups, -7, 10**12])
             judge.restore()
     assert judge.queue.remaining_links() == 0
+    assert judge.queue.can_stop()
 
 
 def test_the_true_links_come_first():
@@ -107,6 +116,7 @@ def test_it_learns_what_this_judge_means_by_a_story(restored):
         for i in range(0, 80, 2):
             judge.tell(i, i + 1, gold[i] == gold[i + 1])
         if restored:
+            judge.queue = PairQueue(articles)
             judge.restore()
         assert all(judge.answer(gold, most=15))
 
@@ -131,15 +141,14 @@ def test_restore_forgets_all_but_the_given_state():
     assert judge.queue.remaining_links() == pytest.approx(estimate)
 
 
-def test_pairs_inside_a_group_are_ignored():
+def test_a_pair_set_apart_inside_a_group_is_ignored():
     articles, _ = made_up_news(5)
     queue = PairQueue(articles)
     left, right, _, _ = queue.next()
     groups = [left if i == right else i for i in range(len(articles))]
     queue.restore(groups, [], [])
     expected = queue.next()
-    queue.restore(groups, [(left, right)], [(right, left)])
-    queue.tell(left, right, False)
+    queue.restore(groups, [(left, right)], [])
     assert queue.next() == expected
 
 
@@ -194,18 +203,83 @@ def test_preparing_can_be_cancelled():
         PairQueue(made_up_news(7)[0], cancel)
 
 
-def test_retraced_questions_see_the_groups_as_they_were():
-    # 0, 1, 2 and 3 end as one group, which 4 is not part of.
-    left, right = np.array([(0, 1), (1, 4), (2, 3), (1, 2), (0, 3), (0, 4), (3, 4)]).T
-    past = retrace(5, left, right, inside=right != 4, heads=np.ones(7, int))
-    assert past.questions.tolist() == [0, 1, 2, 3]
-    assert past.sizes.T.tolist() == [[1, 1], [2, 1], [1, 1], [2, 2]]
-    assert dict(zip(past.pairs.tolist(), past.owners.tolist(), strict=True)) == {0: 0, 1: 1, 2: 2, 3: 3, 4: 3, 5: 1}
+def members(gold, story):
+    return [article for article, label in enumerate(gold) if label == story]
 
 
-def test_a_runs_groups_are_not_taken_for_answers():
-    articles, gold = made_up_news(1, stories=30)
-    credulous, wary = PairQueue(articles), PairQueue(articles, given=gold)
-    for queue in (credulous, wary):
-        queue.restore(gold, [], [])
-    assert wary.remaining_links() < credulous.remaining_links() / 2
+def test_a_wrong_yes_is_checked_through_other_articles_and_undone():
+    articles, gold = made_up_news(0, largest=6)
+    judge, one, other = Judge(articles), members(gold, 4), members(gold, 5)
+    judge.answer(gold, most=len(gold) - len(set(gold)))
+    judge.tell(one[0], other[0], True)
+    checks = []
+    while not judge.queue.can_stop():
+        offer = judge.queue.next()
+        if offer.strategy == CHECK and {gold[offer.left], gold[offer.right]} == {4, 5}:
+            checks.append({offer.left, offer.right})
+        judge.answer(gold, most=1)
+    assert not checks[0] & {one[0], other[0]}
+    assert together(judge.groups) == together(gold)
+
+
+def test_a_wrong_no_gets_a_second_opinion():
+    articles, gold = made_up_news(0)
+    judge, (a, b, c, d) = Judge(articles), members(gold, 3)
+    for answer in ((a, b, True), (c, d, True), (a, c, False)):
+        judge.tell(*answer)
+    while gold[(offer := judge.queue.next()).left] != 3:
+        judge.answer(gold, most=1)
+    assert ({offer.left, offer.right}, offer.strategy) == ({b, d}, SECOND_OPINION)
+
+
+def test_the_only_answer_about_two_articles_is_asked_again_but_never_overruled():
+    articles, gold = made_up_news(0, stories=120, own_words=9, largest=2)
+    judge, (a, b) = Judge(articles), members(gold, 1)
+    gold[b] = -1
+    judge.answer(gold, most=200)
+    assert [{left, right} for left, right, _ in judge.answers].count({a, b}) == 2
+    assert judge.groups[a] != judge.groups[b]
+
+
+def test_a_runs_mixed_groups_are_split_and_its_pieces_joined():
+    articles, gold = made_up_news(1, stories=24, largest=6)
+    given = [4 if story == 5 else 10 if story == 3 else story for story in gold]
+    given[members(gold, 11)[0]] = 99
+    judge = Judge(articles, given)
+    while not judge.queue.can_stop():
+        judge.answer(gold, most=1)
+    assert together(judge.groups) == together(gold)
+    assert len(judge.answers) < len(articles)
+
+
+def test_what_was_done_by_hand_is_not_questioned():
+    articles, gold = made_up_news(0)
+    (a, b), stranger = members(gold, 1), members(gold, 0)[0]
+    groups = [a if article == stranger else article for article in range(len(gold))]
+    judge = Judge(articles)
+    judge.queue.restore(groups, [(a, b)], [], joined=[(a, stranger)])
+    judge.answer(gold)
+    assert judge.queue.groups[a] == judge.queue.groups[stranger] != judge.queue.groups[b]
+
+
+def test_a_judge_who_slips_ends_near_the_truth_and_their_error_rate_is_noticed():
+    articles, gold = made_up_news(2, stories=60, largest=10)
+    queue, judge = PairQueue(articles), SimulatedJudge(gold, error_rate=0.1)
+    while not queue.can_stop():
+        judge.answer(queue, queue.next())
+    assert judge.slips > 20
+    assert judge.f1 > 0.97
+    assert judge.decisions < 1.5 * len(articles)
+    assert 0.05 < queue.error_rate < 0.15
+
+
+def test_an_undo_and_a_restart_lead_to_the_same_question():
+    articles, gold = made_up_news(3, stories=30, own_words=3)
+    judge = Judge(articles)
+    judge.answer(gold, most=40)
+    expected, state = judge.queue.next(), (list(judge.groups), [], [], list(judge.answers))
+    judge.answer(gold, most=10)
+    for queue in (judge.queue, pickle.loads(pickle.dumps(PairQueue(articles)))):
+        queue.restore(*state)
+        assert queue.next()[:2] == expected[:2]
+        assert queue.next().probability == pytest.approx(expected.probability, abs=1e-4)

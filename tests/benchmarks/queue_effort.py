@@ -1,89 +1,112 @@
-"""Measures the grouping queue: effort, and the estimate of links left.
+"""Measures the grouping queue with weights fitted without the corpus in hand.
 
-    OMP_NUM_THREADS=1 python tests/benchmarks/queue_effort.py DATA
+    OMP_NUM_THREADS=1 python tests/benchmarks/queue_effort.py DATA [--only CORPUS]
 
 DATA is the folder of corpora that docs/training.md describes.
 """
 
-from itertools import islice
-from pathlib import Path
-from unittest.mock import patch
+from collections import defaultdict
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from storyjudge.judging.queue import PairQueue, pair_queue
+from storyjudge.analysis.simulation import SimulatedJudge
+from storyjudge.judging.queue import PairQueue
 from storyjudge.judging.queue.pool import pool_pairs
+from storyjudge.judging.queue.stopping import HORIZON
+from storyjudge_engine.detectors.stories.detector import Context, StorySettings, detect
 from storyjudge_engine.learning.arrays import tally
-from training.corpora import data_folder
-from training.fit_queue import CORPORA, fit_prior, read_corpora, read_set
+from training.corpora import data_and_parts
+from training.fit_queue import CORPORA, Corpus, fit_prior, read_set
 
 TARGET_F1 = 0.98
-MOST_DECISIONS = 1.5  # An article.
-SHARES_LEFT = (1, 0.5, 0.2, 0.1, 0.05)
-VARIANTS = {
-    "undated": lambda article: article._replace(time=None),
-    "headlines only": lambda article: article._replace(text=""),
-}
+MOST_DECISIONS = 2  # An article.
+ERROR_RATE = 0.05
+SEEDS = range(3)
 
 
-class FaultlessJudge:
-    def __init__(self, stories):
-        self.stories, self.groups, self.apart = stories, np.arange(len(stories)), []
-
-    def answer(self, offer):
-        same = bool(self.stories[offer.left] == self.stories[offer.right])
-        if same:
-            self.groups[self.groups == self.groups[offer.right]] = self.groups[offer.left]
-        else:
-            self.apart.append((offer.left, offer.right))
-        return same
-
-    def f1(self):
-        """B-cubed, whose precision is 1 as all links are confirmed."""
-        recall = np.mean(np.bincount(self.groups)[self.groups] / np.bincount(self.stories)[self.stories])
-        return 2 * recall / (1 + recall)
-
-
-def links_in_pool(articles, stories):
-    """How often the judge would say yes before the pool is spent."""
-    pool = pool_pairs(articles)
+def links_in_pool(corpus):
+    """How many joins a faultless judge could make."""
+    pool, stories = corpus
     same = stories[pool.left] == stories[pool.right]
     return pool.size - connected_components(tally(pool.left[same], pool.right[same], (pool.size, pool.size)))[0]
 
 
-def report_effort(name, articles, stories):
-    queue, judge = PairQueue(articles), FaultlessJudge(stories)
-    links = len(articles) - len(set(stories))
-    left = pooled = links_in_pool(articles, stories)
-    effort, estimates = None, []
-    for decisions, offer in enumerate(islice(iter(queue.next, None), int(MOST_DECISIONS * len(articles))), 1):
-        if len(estimates) < len(SHARES_LEFT) and left <= SHARES_LEFT[len(estimates)] * pooled:
-            estimates.append(f"{queue.remaining_links():.0f}/{left}")
-        same = judge.answer(offer)
-        queue.tell(offer.left, offer.right, same)
-        left -= same
-        if effort is None and judge.f1() >= TARGET_F1:
-            effort = f"{decisions / len(articles):.3f}"
-        if effort and len(estimates) == len(SHARES_LEFT):
-            break
-    effort = effort or f"F1 {judge.f1():.3f} at {decisions / len(articles):.2f}"
-    print(f"{name:34}{effort:18}{pooled}/{links:<8}{'  '.join(estimates)}", flush=True)
+def work(queue, judge, most, is_done=lambda: False):
+    while judge.decisions < most and not is_done() and (offer := queue.next()):
+        judge.answer(queue, offer)
 
 
-def measure_effort(data: Path) -> None:
-    print(f"{'Set, left out of the prior':34}{'Decisions/article':18}Pooled links  Estimated/true links left")
-    corpora = read_corpora(data)
-    for name, sample in CORPORA.items():
-        # Sets from one source, such as the aggregator's, are left out together.
-        prior = fit_prior([corpus for other, corpus in corpora.items() if other.split("-")[0] != name.split("-")[0]])
-        articles, stories = read_set(data / name, sample)
-        with patch.object(pair_queue, "shipped_prior", return_value=prior):
-            report_effort(name, articles, stories)
-            if all(article.title for article in articles) and any(article.text for article in articles):
-                for variant, change in VARIANTS.items():
-                    report_effort(f"  {variant}", list(map(change, articles)), stories)
+def faultless_effort(corpus, prior):
+    """Decisions an article to the target, and the estimate of joins left over the truth when a half and a tenth are."""
+    size, links = corpus.pool.size, links_in_pool(corpus)
+    queue, judge = PairQueue(corpus.pool, prior=prior), SimulatedJudge(corpus.stories.tolist())
+    ratios, reached = [], None
+
+    def left():
+        return links - size + len(set(queue.groups))
+
+    while judge.decisions < MOST_DECISIONS * size and not (reached and len(ratios) == 2) and (offer := queue.next()):
+        judge.answer(queue, offer)
+        if len(ratios) < 2 and left() <= links * (0.5, 0.1)[len(ratios)]:
+            ratios.append(f"{queue.remaining_links() / left():.1f}")
+        if not reached and judge.f1 >= TARGET_F1:
+            reached = f"{judge.decisions / size:.2f}"
+    return reached or f"F1 {judge.f1:.3f}", ", ".join(ratios)
+
+
+def until_advised(corpus, prior, error_rate, seed=0, given=()):
+    """Decisions an article and F1 at the advice to stop, and what going on would have added."""
+    size = corpus.pool.size
+    queue = PairQueue(corpus.pool, given=given, prior=prior)
+    judge = SimulatedJudge(corpus.stories.tolist(), error_rate, seed, given)
+    work(queue, judge, MOST_DECISIONS * size, queue.can_stop)
+    decisions, f1 = judge.decisions, judge.f1
+    work(queue, judge, decisions + HORIZON * size)
+    work(queue, judge, MOST_DECISIONS * size, queue.can_stop)  # Let a check that is under way finish.
+    return decisions / size, f1, judge.f1 - f1
+
+
+def report(name, articles, corpus, prior):
+    """Print a row, and return what going on added after each advice to stop."""
+    run = {
+        id_: at for at, story in enumerate(detect(articles, StorySettings(), Context())) for id_ in story.article_ids
+    }
+    given = [run[article.id] for article in articles]
+    effort, estimates = faultless_effort(corpus, prior)
+    faultless, from_run = until_advised(corpus, prior, 0), until_advised(corpus, prior, ERROR_RATE, given=given)
+    decisions, f1, gains = np.array([until_advised(corpus, prior, ERROR_RATE, seed) for seed in SEEDS]).T
+    cells = [
+        name,
+        f"{len(articles):,}",
+        f"{links_in_pool(corpus) / (len(articles) - len(set(corpus.stories))):.0%}",
+        effort,
+        f"{faultless[1]:.3f} at {faultless[0]:.2f}",
+        f"{f1.min():.3f}-{f1.max():.3f} at {decisions.min():.2f}-{decisions.max():.2f}",
+        f"{SimulatedJudge(corpus.stories.tolist(), given=given).f1:.3f} to {from_run[1]:.3f} at {from_run[0]:.2f}",
+        estimates,
+    ]
+    print(f"| {' | '.join(cells)} |", flush=True)
+    return [faultless[2], from_run[2], *gains]
+
+
+def main():
+    data, chosen = data_and_parts(__doc__, CORPORA)
+    sets = {name: read_set(data / name, sample) for name, sample in CORPORA.items()}
+    corpora = {name: Corpus(pool_pairs(articles), stories) for name, (articles, stories) in sets.items()}
+    by_source = defaultdict(list)  # Sets from one source, such as the aggregator's, are left out together.
+    for name in chosen:
+        by_source[name.split("-")[0]].append(name)
+    print("| Set | Articles | Joins in pool | To 0.98 | Faultless | 5% wrong | 5% wrong, from a run | Estimate/truth |")
+    gains = []
+    for source, names in by_source.items():
+        others = [corpus for name, corpus in corpora.items() if name.split("-")[0] != source]
+        prior = fit_prior(others)
+        for name in names:
+            gains += report(name, sets[name][0], corpora[name], prior)
+    kept = sum(gain <= 0.01 for gain in gains)
+    print(f"Going on added at most 0.01 in {kept} of {len(gains)}: mean {np.mean(gains):.4f}, most {max(gains):.4f}")
 
 
 if __name__ == "__main__":
-    measure_effort(data_folder(__doc__))
+    main()

@@ -16,7 +16,10 @@ def check_step(step: Answer, known: Container[str]) -> None:
     pair = action in ("same", "different", "unsure")
     if len(articles) < _ARTICLES_NAMED[action] or (pair and len(articles) > 2):
         raise StoryjudgeError(f"Too few or too many articles were chosen to {action}.")
-    if strange := [article for article in articles if not isinstance(article, str) or article not in known]:
+    leaving = step.get("leaving", [])
+    if not isinstance(leaving, list):
+        raise StoryjudgeError("That is not a step of grouping.")
+    if strange := [article for article in articles + leaving if not isinstance(article, str) or article not in known]:
         raise StoryjudgeError(f"The article {strange[0]} is not in this task.")
     after = step.get("after", [])
     if not isinstance(after, list) or not all(isinstance(one, str) for one in [*after, step.get("settles", "")]):
@@ -34,6 +37,8 @@ class Partition:
         self.names: dict[int, str] = {}
         self.apart: list[tuple[str, str]] = []
         self.unsure: list[tuple[str, str]] = []
+        self.answers: list[tuple[str, str, bool]] = []  # To "Same story?", oldest first.
+        self.joined: list[tuple[str, str]] = []  # By hand, on the board.
         self.finished = False
         self._touched: set[str] = set()
         self._next_group = max(self.members, default=0) + 1
@@ -58,11 +63,19 @@ class Partition:
         action, articles = step["do"], step["articles"]
         if action != "unsure":
             self._touched.update(articles)
+        if action in ("same", "different"):
+            self.answers.append((articles[0], articles[1], action == "same"))
+        elif action in ("merge", "move", "split"):
+            self.joined += [(articles[0], other) for other in articles[1:]]
         match action:
             case "same" | "merge":
                 for other in articles[1:]:
                     self._merge(self.group_of[articles[0]], self.group_of[other])
             case "different":
+                if step.get("leaving"):  # The two were in one group, which this answer split.
+                    known, self._next_group = len(self.apart), self._next_group + 1
+                    self._move(step["leaving"], self._next_group)
+                    del self.apart[known:]  # The judge spoke of no other pair.
                 self.apart.append((articles[0], articles[1]))
             case "unsure":
                 self.unsure.append((articles[0], articles[1]))

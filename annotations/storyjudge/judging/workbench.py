@@ -1,5 +1,6 @@
 """A judge building their own groups, on the board and through the queue."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import uuid4
@@ -24,7 +25,7 @@ CONFLICT = "conflict"  # The strategy of a pair that the judge answered differen
 
 
 class Pair(NamedTuple):
-    """ "Same story?", about the groups of two articles."""
+    """ "Same story?", about the groups of two articles, or about two articles of one group."""
 
     left: str
     right: str
@@ -77,8 +78,14 @@ class Workbench:
             self._queue = PairQueue(self.articles(), progress, [start[article] for article in self._ids])
         if not self._queue_is_current:
             partition, index = self.partition, self._index
-            apart, unsure = ([(index[a], index[b]) for a, b in pairs] for pairs in (partition.apart, partition.unsure))
-            self._queue.restore([partition.group_of[article] for article in self._ids], apart, unsure)
+            # What was put apart other than by an answer was put apart by hand.
+            by_hand = Counter(partition.apart) - Counter((a, b) for a, b, same in partition.answers if not same)
+            apart, unsure, joined = (
+                [(index[a], index[b]) for a, b in pairs] for pairs in (by_hand, partition.unsure, partition.joined)
+            )
+            answers = [(index[a], index[b], same) for a, b, same in partition.answers]
+            groups = [partition.group_of[article] for article in self._ids]
+            self._queue.restore(groups, apart, unsure, answers, joined, progress)
             self._queue_is_current = True
         return self._queue
 
@@ -101,8 +108,11 @@ class Workbench:
             return
         queue = self.prepare()
         action = "unsure" if same is None else "same" if same else "different"
-        self._step(action, [pair.left, pair.right], f"queue: {pair.strategy}", seconds)
-        queue.tell(self._index[pair.left], self._index[pair.right], same)
+        check_step({"do": action, "articles": [pair.left, pair.right]}, self._index)
+        self._queue_is_current = False  # In case the step cannot be saved.
+        leaving = [self._ids[at] for at in queue.tell(self._index[pair.left], self._index[pair.right], same)]
+        more = {"leaving": leaving} if leaving else {}
+        self._step(action, [pair.left, pair.right], f"queue: {pair.strategy}", seconds, **more)
         self._queue_is_current = True
 
     def settle(self, choice: Judgment) -> None:
@@ -114,8 +124,12 @@ class Workbench:
         return self._describer.shared_terms(*self.articles([pair.left, pair.right]))
 
     def remaining_links(self) -> float:
-        """About how many more times the answer will be yes."""
+        """About how many more times an answer will join two groups."""
         return self.prepare().remaining_links()
+
+    def can_stop(self) -> bool:
+        """Whether more answers are expected to add little. docs/queue.md says just what that promises."""
+        return not self._conflicts and self.prepare().can_stop()
 
     def neighbours(self, article: str, limit: int = 8) -> list[str]:
         """An article of each group that may belong with this article's, likeliest first."""

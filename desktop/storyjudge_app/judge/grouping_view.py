@@ -20,8 +20,6 @@ from storyjudge_app.widgets.screen import empty_state
 if TYPE_CHECKING:
     from storyjudge.judging.queue.pair_queue import PairQueue
 
-# The queue says "stop" when it expects fewer links than this for each article.
-_FEW_LINKS = 0.01
 _MOST_SHOWN = 100  # Of one group's articles. The board has them all.
 
 
@@ -110,7 +108,7 @@ class GroupingView(Desk):
         made = len(partition.group_of) - len(partition.members)
         self.bar.setRange(0, max(1, made + round(remaining)))
         self.bar.setValue(made)
-        advice = ": you can stop" if remaining < max(0.5, _FEW_LINKS * len(partition.group_of)) else ""
+        advice = ": you can stop" if self.bench.can_stop() else "" if round(remaining) else ", and some to check"
         self.count.setText(
             "Finished" if partition.finished else f"{counted(made, 'link')}, about {round(remaining):,} to go{advice}"
         )
@@ -126,6 +124,9 @@ class GroupingView(Desk):
                 if pair.strategy == CONFLICT:
                     group = [first]
                     caption.setText("You had these together in one copy, and apart in another")
+                elif self.bench.partition.together(pair.left, pair.right):
+                    caption.setText(f"A check on your group of {len(group):,}: judge just these two")
+                    group = [first]
                 side.show_articles(self.bench.articles(group[:_MOST_SHOWN]), terms=terms)
         self._count()
         self.shown_anew()

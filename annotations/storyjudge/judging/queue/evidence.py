@@ -54,12 +54,11 @@ def pair_evidence(articles: Sequence[Article], views: Views, left: Ints, right: 
 
 
 def _circumstances(articles: Sequence[Article], ends: Ints) -> Columns:
-    lengths = np.log1p([min(len(article.title) + len(article.text), 4000) for article in articles])[ends]
     names, sources = np.unique([article.source or "" for article in articles], return_inverse=True)
     # Sharing a source says nothing where all articles do.
     rarity = (1 - np.bincount(sources) / max(len(articles), 1)) * (names != "")
     one, other = sources[ends]
-    return {"same_source": (one == other) * rarity[one], "shorter": lengths.min(axis=0), "longer": lengths.max(axis=0)}
+    return {"same_source": (one == other) * rarity[one]}
 
 
 class _RankAmongRivals:
