@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QKeySequenceEdit
 
 from storyjudge import Article, Candidate, Selection
-from storyjudge.kinds import EVENTS
+from storyjudge.kinds import CLUSTERING, EVENTS
 from storyjudge.store import database
 from storyjudge_app.judge.dragging import dragged
 from storyjudge_app.widgets.tables import LazyTable
@@ -141,6 +141,19 @@ def test_the_queue_is_answered_by_keyboard(user, at_desk):
     assert shape(desk) == "abc de fgh ijk l"
     user.press("Ctrl+Return", "Return")
     assert desk.bench.partition.finished
+
+
+def test_a_check_shows_two_articles_and_the_advice_to_stop_comes_after_it(user, at_desk, project, stories):
+    project.runs.add("mixed", CLUSTERING, stories("abcde fgh ijk l"), {})
+    desk, shown_in_checks = at_desk(runs=["mixed"], way="grouping"), set()
+    assert "you can stop" not in desk.count.text()
+    while desk.pair:
+        if desk.pair.strategy == "check":
+            shown_in_checks.update(len(side.list.articles) for side in desk.sides)
+        left, right = (side.reader.article.title.split()[0] for side in desk.sides)
+        user.press("Y" if left == right else "N")
+    assert (shape(desk), shown_in_checks) == ("abc de fgh ijk l", {1})
+    assert desk.count.text().endswith("you can stop")
 
 
 @pytest.fixture
