@@ -7,9 +7,8 @@ import numpy as np
 from storyjudge_engine.learning.arrays import Floats, Ints
 
 HORIZON = 0.25  # How far the advice looks ahead, in answers an article.
-# The gain in F1 that is worth so many answers rises with the answers an article already given, by a steady
-# factor between these two points. A quick task is worth polishing, and a long one is not.
-_WORK_DONE = (0.68, 1.35)
+# The gain in F1 that is worth so many answers rises with the answers an article already given.
+_WORK_DONE = (0.72, 1.35)
 _GAIN_WORTH_HAVING = (0.001, 0.012)
 _FEWEST_REFUSALS = 20  # Until it has been told no, the queue does not know where this judge draws the line.
 
@@ -18,7 +17,7 @@ def is_enough(gains: Floats, articles: int, answers: int, refusals: int) -> bool
     """`gains` says what each question is expected to mend, in articles."""
     if refusals < min(_FEWEST_REFUSALS, HORIZON * articles):
         return False
-    worth_having = np.exp(np.interp(answers / articles, _WORK_DONE, np.log(_GAIN_WORTH_HAVING)))
+    worth_having = np.interp(answers / articles, _WORK_DONE, _GAIN_WORTH_HAVING)
     return bool(expected_gain(gains, ceil(HORIZON * articles), articles) < worth_having)
 
 
