@@ -272,8 +272,10 @@ class Project:
 
         return Report.of(judged_pool(self._store, self.tasks.ballots(task), rule, _resampler(1000, seed, progress)))
 
-    def simulate(self, gold: str, until: float = 0.98, progress: Progress = silent) -> Report:
-        """How many answers the grouping queue needs to rebuild a gold to this B-cubed F1."""
+    def simulate(
+        self, gold: str, until: float = 0.98, progress: Progress = silent, *, error_rate: float = 0.0
+    ) -> Report:
+        """How many answers the grouping queue needs to rebuild a gold to this B-cubed F1, with a share wrong."""
         from storyjudge.analysis.simulation import simulate
 
         if not self.golds.get(gold).kind.has_members:
@@ -281,7 +283,7 @@ class Project:
         stories = self.golds.candidates(gold)
         # In the order of their ids, as in a task. The gold's own order would give its stories away.
         articles = self.articles.get(sorted(article for story in stories for article in story.article_ids))
-        return Report.of(simulate(articles, stories, until, progress))
+        return Report.of(simulate(articles, stories, until, progress, error_rate))
 
     def report(
         self,

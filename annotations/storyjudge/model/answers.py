@@ -75,6 +75,7 @@ class Step:
     settles: str = ""  # The conflict that it settles, by saying of `pair` whether they are the `same` story.
     pair: tuple[str, ...] = ()
     same: bool = False
+    leaving: tuple[str, ...] = ()  # If "different" was said of two articles of one group: those that it splits off.
 
     def __post_init__(self) -> None:
         if self.action not in _ARTICLES_NAMED:
@@ -88,12 +89,16 @@ class Step:
         after = _texts(data["after"]) if "after" in data else None
         name, settles = _texts([data.get("name", ""), data.get("settles", "")])
         pair, same = _texts(data.get("pair", [])), bool(data.get("same"))
-        return cls(data["do"], _texts(data["articles"]), name, after, settles, pair, same)
+        return cls(
+            data["do"], _texts(data["articles"]), name, after, settles, pair, same, _texts(data.get("leaving", []))
+        )
 
     def to_json(self) -> dict[str, Value]:
         data: dict[str, Value] = {"do": self.action, "articles": list(self.articles)}
         if self.action == "name":
             data["name"] = self.name
+        if self.leaving:
+            data["leaving"] = list(self.leaving)
         if self.after is not None:
             data["after"] = list(self.after)
         if self.settles:

@@ -16,8 +16,6 @@ from storyjudge_app.widgets.basics import column, label, panel, row
 from storyjudge_app.widgets.dialogs import confirm
 from storyjudge_app.widgets.screen import empty_state
 
-# The queue says "stop" when it expects fewer links than this for each article.
-_FEW_LINKS = 0.01
 _MOST_SHOWN = 100  # Of one group's articles. The board has them all.
 
 
@@ -106,7 +104,7 @@ class GroupingView(Desk):
         made = len(partition.group_of) - len(partition.members)
         self.bar.setRange(0, max(1, made + round(remaining)))
         self.bar.setValue(made)
-        advice = ": you can stop" if remaining < max(0.5, _FEW_LINKS * len(partition.group_of)) else ""
+        advice = ": you can stop" if self.bench.can_stop() else "" if round(remaining) else ", and some to check"
         self.count.setText(
             "Finished" if partition.finished else f"{counted(made, 'link')}, about {round(remaining):,} to go{advice}"
         )
@@ -122,6 +120,9 @@ class GroupingView(Desk):
                 if pair.is_conflict:
                     group = [first]
                     caption.setText("You had these together in one copy, and apart in another")
+                elif self.bench.partition.together(pair.left, pair.right):
+                    caption.setText(f"A check on your group of {len(group):,}: judge just these two")
+                    group = [first]
                 side.show_articles(self.bench.articles(group[:_MOST_SHOWN]), terms=terms)
         self._count()
         self.shown_anew()

@@ -12,7 +12,7 @@ from storyjudge_engine.errors import StoryjudgeError
 def check_step(answer: Answer, known: Container[str]) -> None:
     if not answer.step:
         raise StoryjudgeError("That is not a step of grouping.")
-    if strange := [article for article in answer.step.articles if article not in known]:
+    if strange := [one for one in (*answer.step.articles, *answer.step.leaving) if one not in known]:
         raise StoryjudgeError(f"The article {strange[0]} is not in this task.")
 
 
@@ -33,6 +33,8 @@ class Partition:
         self.names: dict[int, str] = {}
         self.apart: list[tuple[str, str]] = []
         self.unsure: list[tuple[str, str]] = []
+        self.answers: list[tuple[str, str, bool]] = []  # To "Same story?", oldest first.
+        self.joined: list[tuple[str, str]] = []  # By hand, on the board.
         self.finished = False
         self._listed: set[str] = set()  # Those that the judge finished, or that a file gave as a whole grouping.
         self._touched: set[str] = set()
@@ -76,11 +78,19 @@ class Partition:
         action, articles = step.action, step.articles
         if action != "unsure":
             self._touched.update(articles)
+        if action in ("same", "different"):
+            self.answers.append((articles[0], articles[1], action == "same"))
+        elif action in ("merge", "move", "split"):
+            self.joined += [(articles[0], other) for other in articles[1:]]
         match action:
             case "same" | "merge":
                 for other in articles[1:]:
                     self._merge(self.group_of[articles[0]], self.group_of[other])
             case "different":
+                if step.leaving:  # The two were in one group, which this answer split.
+                    known, self._next_group = len(self.apart), self._next_group + 1
+                    self._move(step.leaving, self._next_group)
+                    del self.apart[known:]  # The judge spoke of no other pair.
                 self.apart.append((articles[0], articles[1]))
             case "unsure":
                 self.unsure.append((articles[0], articles[1]))
