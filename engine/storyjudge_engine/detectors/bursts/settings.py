@@ -1,20 +1,13 @@
 """The settings of `bursts`."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, field_validator
 from pydantic_core import PydanticCustomError
 
 from storyjudge_engine.contract import Advanced, Detector, Settings
-
-# Settings that matter only beside one value of another.
-_NEEDS = {
-    "reference_days": ("method", "buzz"),
-    "history_days": ("method", "surprise"),
-    "recogniser": ("terms", "entities"),
-    "max_share": ("terms", "entities"),
-}
+from storyjudge_engine.detectors.needs import needs
 
 
 class BurstSettings(Settings):
@@ -78,12 +71,12 @@ class BurstSettings(Settings):
             raise PydanticCustomError("instants", "write times like 2026-01-03 or 2026-01-03T18:00") from None
         return starts
 
-    @model_validator(mode="after")
-    def _every_change_has_an_effect(self) -> Self:
-        for name, (other, value) in _NEEDS.items():
-            if getattr(self, other) != value:
-                self.refuse_idle(name, f"with {other}={getattr(self, other)}; it needs {other}={value}")
-        return self
+    _needs = needs(
+        reference_days=("method", "buzz"),
+        history_days=("method", "surprise"),
+        recogniser=("terms", "entities"),
+        max_share=("terms", "entities"),
+    )
 
     @property
     def hours(self) -> int:

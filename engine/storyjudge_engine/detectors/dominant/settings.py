@@ -1,10 +1,11 @@
 """The settings of `dominant`."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from storyjudge_engine.contract import Advanced, Detector, Settings
+from storyjudge_engine.detectors.needs import needs
 
 
 class DominantSettings(Settings):
@@ -29,11 +30,7 @@ class DominantSettings(Settings):
         description="Published method: how many of the top places, and of the top keywords, count as trending.",
     )
 
-    @model_validator(mode="after")
-    def _every_change_has_an_effect(self) -> Self:
-        if self.method == "learned":
-            self.refuse_idle("trending", "with method=learned; it needs method=published")
-        return self
+    _needs = needs(trending=("method", "published"))
 
 
 DOMINANT = Detector(

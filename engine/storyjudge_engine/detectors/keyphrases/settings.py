@@ -1,10 +1,11 @@
 """The settings of `keyphrases`."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from storyjudge_engine.contract import Advanced, Detector, Settings
+from storyjudge_engine.detectors.needs import needs
 
 Tagging = Literal["auto", "built-in", "spacy"]
 Method = Literal["learned", "thesis", "syntactic", "linguistic"]
@@ -25,11 +26,7 @@ class KeyphraseSettings(Settings):
     method: Annotated[Method, Advanced(), METHOD_FIELD] = "learned"
     tagger: Annotated[Tagging, Advanced(), TAGGER_FIELD] = "auto"
 
-    @model_validator(mode="after")
-    def _every_change_has_an_effect(self) -> Self:
-        if self.method == "syntactic":
-            self.refuse_idle("tagger", "with method=syntactic")
-        return self
+    _needs = needs(tagger=("method", "learned", "thesis", "linguistic"))
 
 
 KEYPHRASES = Detector(

@@ -1,10 +1,11 @@
 """The settings of `named-events`."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from storyjudge_engine.contract import Advanced, Detector, Settings
+from storyjudge_engine.detectors.needs import needs
 
 
 class NamedEventSettings(Settings):
@@ -21,11 +22,7 @@ class NamedEventSettings(Settings):
         description="Weigh the evidence for each name, or list every match of the thesis's patterns by support.",
     )
 
-    @model_validator(mode="after")
-    def _every_change_has_an_effect(self) -> Self:
-        if self.method == "thesis":
-            self.refuse_idle("confidence", "with method=thesis; it needs method=evidence")
-        return self
+    _needs = needs(confidence=("method", "evidence"))
 
 
 NAMED_EVENTS = Detector(

@@ -1,21 +1,13 @@
 """The settings of `posts`."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from storyjudge_engine.contract import Advanced, Detector, Settings
+from storyjudge_engine.detectors.needs import needs
 
 Method = Literal["merged", "max-margin", "dbscan", "k-means", "mini-batch-k-means"]
-
-# Settings that are not listed serve every method.
-_METHODS_THAT_USE: dict[str, tuple[Method, ...]] = {
-    "breadth": ("merged",),
-    "rounds": ("merged", "max-margin"),
-    "radius": ("max-margin", "dbscan"),
-    "min_posts": ("max-margin", "dbscan"),
-    "clusters": ("k-means", "mini-batch-k-means"),
-}
 
 
 class PostSettings(Settings):
@@ -74,12 +66,13 @@ class PostSettings(Settings):
         True, title="Correct spelling", description="Correct rare slips in English posts. Names are left alone."
     )
 
-    @model_validator(mode="after")
-    def _every_change_has_an_effect(self) -> Self:
-        for name, methods in _METHODS_THAT_USE.items():
-            if self.method not in methods:
-                self.refuse_idle(name, f"with method={self.method}; it needs method={' or '.join(methods)}")
-        return self
+    _needs = needs(
+        breadth=("method", "merged"),
+        rounds=("method", "merged", "max-margin"),
+        radius=("method", "max-margin", "dbscan"),
+        min_posts=("method", "max-margin", "dbscan"),
+        clusters=("method", "k-means", "mini-batch-k-means"),
+    )
 
 
 POSTS = Detector(

@@ -5,30 +5,13 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from storyjudge_engine.contract import Advanced, Detector, Names, Settings
+from storyjudge_engine.detectors.needs import needs
 
 Method = Literal["learned", "single-pass", "average", "complete", "sliding-window"]
 Distance = Literal["cosine", "euclidean", "manhattan", "jaccard", "dice", "jensen-shannon"]
 Weighting = Literal["tf-idf", "count", "binary", "pmi", "t-test"]
 
-_LINKAGE = {
-    "breadth",
-    "threshold",
-    "distance",
-    "weighting",
-    "title_weight",
-    "drop_hapax",
-    "stemming",
-    "one_day",
-    "one_per_source",
-    "neighbours",
-}
-_USED_BY: dict[Method, set[str]] = {
-    "learned": {"breadth", "learn_from", "extends"},
-    "single-pass": _LINKAGE,
-    "average": _LINKAGE,
-    "complete": _LINKAGE,
-    "sliding-window": {"threshold", "window_hours", "step_minutes"},
-}
+_LINKAGES = ("single-pass", "average", "complete")
 
 
 class StorySettings(Settings):
@@ -90,12 +73,17 @@ class StorySettings(Settings):
         10.0, ge=1, le=43200, title="Step (minutes)", description="Sliding window: how far the window moves each time."
     )
 
+    _needs = needs(
+        breadth=("method", "learned", *_LINKAGES),
+        threshold=("method", *_LINKAGES, "sliding-window"),
+        **dict.fromkeys(("learn_from", "extends"), ("method", "learned")),
+        **dict.fromkeys(("distance", "weighting", "title_weight", "drop_hapax", "stemming"), ("method", *_LINKAGES)),
+        **dict.fromkeys(("one_day", "one_per_source", "neighbours"), ("method", *_LINKAGES)),
+        **dict.fromkeys(("window_hours", "step_minutes"), ("method", "sliding-window")),
+    )
+
     @model_validator(mode="after")
-    def _every_change_has_an_effect(self) -> Self:
-        for name in type(self).model_fields:
-            if name != "method" and name not in _USED_BY[self.method]:
-                methods = " or ".join(method for method, used in _USED_BY.items() if name in used)
-                self.refuse_idle(name, f"with method={self.method}; it needs method={methods}")
+    def _windows_overlap(self) -> Self:
         if self.step_minutes > 60 * self.window_hours:
             raise ValueError("step_minutes is longer than window_hours, so some articles would never be seen")
         return self
