@@ -6,12 +6,14 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_data_path
 
-from storyjudge.exchange.candidates import read_candidates
+from storyjudge.formats.columns import Columns
 from storyjudge.formats.files import sync
+from storyjudge.formats.rows import read_rows
 from storyjudge.judging.session import Session
 from storyjudge.kinds import CLUSTERING
 from storyjudge.kinds.ways.stories import StoryVerdictTask
 from storyjudge.model.paths import SUFFIX, AnyPath
+from storyjudge.model.problems import stop_unless_harmless
 from storyjudge.project import Project
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
@@ -53,7 +55,7 @@ def _fill(project: Project, progress: Progress) -> None:
         TASK, runs=["stories", "broader stories"], judges=["You", *_READINGS], guidelines=guidelines, seed=1
     )
     for judge, (file, share) in _READINGS.items():
-        stories = read_candidates(_DEMO / file, [CLUSTERING]).candidates
+        stories = CLUSTERING.read(_DEMO / file, read_rows(_DEMO / file, Columns("columns", len)), stop_unless_harmless)
         _judge(
             project.tasks.session(TASK, judge),
             {a: at for at, story in enumerate(stories) for a in story.article_ids},

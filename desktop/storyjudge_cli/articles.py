@@ -1,6 +1,6 @@
 """Commands for articles."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -14,14 +14,12 @@ def import_articles(
     project: o.ProjectFile,
     files: o.Files,
     encoding: o.Encoding = None,
-    date_order: Annotated[
-        Literal["day-first", "month-first", "year-first"] | None, Option(help="For dates like 03/04/2024.")
-    ] = None,
+    date_order: o.DateOrder = None,
     column: Annotated[
         list[str] | None, Option(metavar="FIELD=NAME", help="Such as title=Heading; id= ignores ids.")
     ] = None,
-    no_header: Annotated[bool, Option("--no-header", help="Columns go by number: --column title=2.")] = False,
-    skip_bad: Annotated[bool, Option("--skip-bad", help="Add the good rows even if some are bad.")] = False,
+    no_header: o.NoHeader = False,
+    skip_bad: o.SkipBad = False,
 ) -> None:
     """Add articles from files, folders and zip archives."""
     with opened(project, create=True) as p:

@@ -38,6 +38,10 @@ def import_gold(
     covers_all: Annotated[bool, Option("--covers-all", help="Articles that it does not name hold nothing.")] = False,
     encoding: o.Encoding = None,
     part: o.Part = None,
+    missing: o.Missing = None,
+    date_order: o.DateOrder = None,
+    no_header: o.NoHeader = False,
+    skip_bad: o.SkipBad = False,
 ) -> None:
     """Import an answer key."""
     with opened(project, create=True) as p:
@@ -50,6 +54,10 @@ def import_gold(
                 encoding=encoding,
                 covers_all=covers_all,
                 part=part,
+                missing=missing or (),
+                date_order=date_order,
+                header=not no_header,
+                skip_bad=skip_bad,
             )
         )
 

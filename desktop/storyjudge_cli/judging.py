@@ -185,18 +185,58 @@ def merge(
 @judgments.command("import")
 def import_judgments(
     project: o.ProjectFile,
-    file: o.File,
+    files: o.Files,
     task: Annotated[str, Option(help="The task to add them to. A missing one is made.")],
     level: Annotated[
         Literal["nominal", "ordinal", "interval", "ratio"] | None, Option(help="By default nominal.")
     ] = None,
     label: Annotated[list[str] | None, Option(help="Each label of a scale of words, lowest first.")] = None,
+    column: Annotated[
+        list[str] | None, Option(metavar="ROLE=NAME", help="The column for item, judge, label, question, text or note.")
+    ] = None,
+    judge_column: Annotated[list[str] | None, Option(metavar="NAME", help="A column of one judge's answers.")] = None,
+    judge: Annotated[str, Option(metavar="NAME", help="Whose file it is.")] = "",
+    missing: o.Missing = None,
+    header: Annotated[
+        bool | None, Option("--header/--no-header", help="Whether there is one, if the first row does not show it.")
+    ] = None,
+    layout: Annotated[
+        Literal["judge-columns", "judge-rows", "judge-first", "judge-last", "pairs"] | None,
+        Option(help="Where the judges are, if the table does not show it."),
+    ] = None,
+    sheet: Annotated[list[str] | None, Option(metavar="NAME", help="Read only these sheets.")] = None,
+    decimal: Annotated[
+        Literal["point", "comma"] | None, Option(help="The decimal mark, for labels like 1.200.")
+    ] = None,
     encoding: o.Encoding = None,
     part: o.Part = None,
+    skip_bad: o.SkipBad = False,
 ) -> None:
-    """Import judgments: item, judge and label, or another tool's file."""
+    """Import judgments: tables of codes, crowd-work batches, or another tool's files."""
+    columns: dict[str, list[str]] = {}
+    for pair in column or []:
+        for role, name in o.pairs([pair], "--column").items():
+            columns.setdefault(role, []).append(name)
     with opened(project, create=True) as p:
-        say(p.tasks.import_judgments(file, task, level=level, labels=label or (), encoding=encoding, part=part))
+        say(
+            p.tasks.import_judgments(
+                files,
+                task,
+                level=level,
+                labels=label or (),
+                columns=columns,
+                judge_columns=judge_column or (),
+                judge=judge,
+                missing=missing or (),
+                header=header,
+                layout=layout,
+                sheets=sheet or (),
+                decimal=decimal,
+                encoding=encoding,
+                part=part,
+                skip_bad=skip_bad,
+            )
+        )
 
 
 @judgments.command("export")

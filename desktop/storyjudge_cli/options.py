@@ -27,6 +27,12 @@ Format = Annotated[
 Part = Annotated[str | None, Option(help="In another tool's file: the question, or the label of spans, to take.")]
 Kind = Annotated[str | None, Option(help="The kind or the scheme that the file holds, if its columns cannot tell.")]
 Columns = Annotated[list[str] | None, Option("--column", metavar="OURS=THEIRS", help="The file's name for a column.")]
+Missing = Annotated[list[str] | None, Option(metavar="TEXT", help="A value that means none, besides NA and its like.")]
+SkipBad = Annotated[bool, Option("--skip-bad", help="Add the good rows even if some are bad.")]
+NoHeader = Annotated[bool, Option("--no-header", help="Columns go by number, as in --column OURS=2.")]
+DateOrder = Annotated[
+    Literal["day-first", "month-first", "year-first"] | None, Option(help="For dates like 03/04/2024.")
+]
 Rule = Annotated[str, Option(help="auto, majority, at-least-K, unanimous or dawid-skene.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; see `storyjudge detectors`.")

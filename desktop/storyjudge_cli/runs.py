@@ -94,11 +94,28 @@ def import_run(
     column: o.Columns = None,
     encoding: o.Encoding = None,
     part: o.Part = None,
+    missing: o.Missing = None,
+    date_order: o.DateOrder = None,
+    no_header: o.NoHeader = False,
+    skip_bad: o.SkipBad = False,
+    model: Annotated[str | None, Option(help="In Label Studio's file: whose predictions to take.")] = None,
 ) -> None:
     """Import another system's output."""
     with opened(project, create=True) as p:
         say(
-            p.runs.import_file(file, name, kind=kind, columns=o.pairs(column, "--column"), encoding=encoding, part=part)
+            p.runs.import_file(
+                file,
+                name,
+                kind=kind,
+                columns=o.pairs(column, "--column"),
+                encoding=encoding,
+                part=part,
+                missing=missing or (),
+                date_order=date_order,
+                header=not no_header,
+                skip_bad=skip_bad,
+                model=model,
+            )
         )
 
 

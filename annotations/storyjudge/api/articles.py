@@ -9,8 +9,9 @@ from storyjudge.api.searches import Searches
 from storyjudge.formats.articles import COLUMNS, Reading, article_row, has_columns, preview, read_articles
 from storyjudge.formats.readers import ArticleReader, TableReader, suffixes_of
 from storyjudge.formats.writing import write_rows
-from storyjudge.model.article_imports import ImportedArticles, Preview, RowsRefused
+from storyjudge.model.article_imports import ImportedArticles, Preview
 from storyjudge.model.dates import DateOrder
+from storyjudge.model.imports import RowsRefused
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.problems import Refusal
 from storyjudge.model.results import Row, Table

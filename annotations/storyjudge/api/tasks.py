@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from storyjudge.exchange.exporting import export_judgments
-from storyjudge.exchange.importing import import_judgments
+from storyjudge.exchange.importing import import_judgments, preview_judgments
+from storyjudge.exchange.options import JudgmentOptions
 from storyjudge.gold.adjudication import Adjudication
 from storyjudge.judging.log import Log
 from storyjudge.judging.orders import ItemOrder, prepare_order
@@ -16,7 +18,7 @@ from storyjudge.kinds.ways.ballots import Ballots
 from storyjudge.kinds.ways.disputes import Docket
 from storyjudge.kinds.ways.importing import ImportedJudgments
 from storyjudge.kinds.ways.task import Task
-from storyjudge.model.fields import Level
+from storyjudge.model.imports import TablePreview
 from storyjudge.model.judgments import CHOSEN
 from storyjudge.model.labels import label_key
 from storyjudge.model.paths import AnyPath
@@ -37,6 +39,13 @@ from storyjudge.tasks.packets import write_packets
 from storyjudge.tasks.plan import TaskPlan
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
+
+
+def _paths(given: AnyPath | Sequence[AnyPath]) -> list[Path]:
+    paths = [Path(given)] if isinstance(given, str | PathLike) else list(map(Path, given))
+    if not paths:
+        raise StoryjudgeError("Name at least one file.")
+    return paths
 
 
 class Tasks:
@@ -144,18 +153,18 @@ class Tasks:
         self._refuse_in_packet()
         return Adjudication(self._store, self.get(name), adjudicator, disputes)
 
-    def import_judgments(
-        self,
-        path: AnyPath,
-        name: str,
-        *,
-        level: Level | None = None,
-        labels: Sequence[str] = (),
-        encoding: str | None = None,
-        part: str | None = None,
-    ) -> ImportedJudgments:
-        """Add a file's judgments to a task, which is made if it is missing. `labels` gives a scale's order."""
-        return import_judgments(self._store, Path(path), name, level, labels, encoding, part)
+    def import_judgments(self, path: AnyPath | Sequence[AnyPath], name: str, **options: Any) -> ImportedJudgments:
+        """Add the judgments in one file or several to a task, which is made if it is missing.
+
+        The keywords are the fields of `JudgmentOptions`.
+        """
+        return import_judgments(self._store, _paths(path), name, JudgmentOptions(**options))
+
+    def preview_judgments(
+        self, path: AnyPath | Sequence[AnyPath], name: str = "", **options: Any
+    ) -> TablePreview | None:
+        """How `import_judgments` would read the first table. None for another tool's file."""
+        return preview_judgments(self._store, _paths(path), name, JudgmentOptions(**options))
 
     def export_judgments(self, name: str, path: AnyPath, format: str | None = None) -> int:
         return export_judgments(self._store, self.get(name), Path(path), format)

@@ -1,93 +1,14 @@
-"""Runs and golds as rows of a file. The columns say which kind a file holds."""
+"""Runs and golds, written as rows of a file."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from itertools import chain
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from storyjudge.formats.columns import Columns
-from storyjudge.formats.rows import read_rows
 from storyjudge.formats.writing import is_json_lines, write_rows
-from storyjudge.kinds import KINDS
-from storyjudge.kinds.base import ABOUT_THE_ARTICLE, NOT_LABELLED, Kind
+from storyjudge.kinds.base import ABOUT_THE_ARTICLE, NOT_LABELLED
 from storyjudge.model.coverage import Coverage, Gold
-from storyjudge.model.fields import Record, Value
-from storyjudge.model.problems import AmbiguousKind, Where
-from storyjudge.model.wording import choices
+from storyjudge.model.fields import Value
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.collections import Collection
-from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.records import Article, Candidate
-
-_SYNONYMS = {"article_id": ("article", "id"), "cluster": ("cluster_id", "story", "story_id")}
-# For a file that is said to be of a kind, more can be taken to mean its articles.
-_FOR_ARTICLES = {
-    "article_id": ("article", "id", "item", "article_ids"),
-    "article_ids": ("article_id", "articles", "item"),
-}
-_NOT_ANSWERS = {"decided", "evidence", "gold_covers", "article_id", *ABOUT_THE_ARTICLE}
-
-
-class CandidateFile(NamedTuple):
-    kind: Kind
-    candidates: list[Candidate]
-    coverage: Coverage
-    unused_columns: Sequence[str] = ()
-    new_articles: Sequence[Article] = ()
-
-
-def read_candidates(
-    path: Path,
-    kinds: Sequence[Kind] = tuple(KINDS.values()),
-    encoding: str | None = None,
-    columns: Mapping[str, str] | None = None,
-) -> CandidateFile:
-    """As whichever of `kinds` explains most of its columns. `columns` gives the file's names for some of ours."""
-    lines = read_rows(path, _columns(kinds, columns or {}), encoding)
-    if (first := next(lines, None)) is None:
-        raise StoryjudgeError(f"{path.name} has no rows.")
-    if absent := [theirs for ours, theirs in (columns or {}).items() if theirs and ours not in first[1]]:
-        raise StoryjudgeError(f"{path.name} has no column {absent[0]!r}. {choices(first[1])}")
-    kind, seen = _likeliest_kind(path, kinds, first[1].keys()), dict[str, Value]()
-    covered = found if isinstance(found := first[1].pop("gold_covers", None), dict) else {}
-
-    def rows() -> Iterator[tuple[Where, Record]]:
-        for line, row in chain([first], lines):
-            seen.update(row)
-            yield line, row
-
-    candidates = kind.read(path, rows())
-    unused = [name for name in seen if name not in kind.known_columns() and name not in _NOT_ANSWERS]
-    return CandidateFile(kind, candidates, Coverage.from_json(covered), unused)
-
-
-def _columns(kinds: Sequence[Kind], chosen: Mapping[str, str]) -> Columns:
-    ours = sorted({name for kind in kinds for name in kind.known_columns()})
-    if unknown := chosen.keys() - ours:
-        raise StoryjudgeError(f"There is no column of ours called {min(unknown)!r}. {choices(ours)}")
-    wanted = "the columns of a run or a gold, such as article_id and cluster, or item and label"
-    names: dict[str, Sequence[str]] = dict.fromkeys(ours, ())
-    names |= {name: others for name, others in _SYNONYMS.items() if name in names}
-    if len(kinds) == 1:
-        (kind,) = kinds
-        expected = dict.fromkeys([*kind.signature, *(field.name for field in kind.fields)])
-        wanted = f"the columns of {kind.plural}: {', '.join(expected)}"
-        names |= {field.name: (field.label, *field.former_names) for field in kind.fields}
-        for name in _FOR_ARTICLES.keys() & kind.signature:
-            names = {name: _FOR_ARTICLES[name]} | {other: names[other] for other in names if other not in _FOR_ARTICLES}
-    return Columns(wanted, lambda given: any(kind.fits(given) for kind in kinds), names, chosen)
-
-
-def _likeliest_kind(path: Path, kinds: Sequence[Kind], columns: Set[str]) -> Kind:
-    explained = {kind: len(kind.known_columns() & columns) for kind in kinds if kind.fits(columns)}
-    best = [kind for kind, count in explained.items() if count == max(explained.values())]
-    if len(best) > 1:
-        names = [kind.name for kind in best]
-        raise AmbiguousKind(
-            f"{path.name} may hold {' or '.join(kind.plural for kind in best)}. Say which (--kind). {choices(names)}",
-            names,
-        )
-    return best[0]
 
 
 class AboutArticles:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from storyjudge.exchange.incoming import HEADING_GAP
+from storyjudge.exchange.texts import HEADING_GAP
 from storyjudge.formats.judgments import Rating
 from storyjudge.formats.tools import trec
 from storyjudge.formats.tools.annotation import Annotation, LabelledSpan

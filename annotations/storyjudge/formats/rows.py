@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time
 from itertools import chain, islice
 from pathlib import Path
@@ -163,10 +163,10 @@ def _table_rows(file: InputFile, columns: Columns) -> Rows:
         start = f" It starts: {top[filled[0]].strip()[:200]}" if filled else ""
         raise NoHeader(f"{path.name} has no header row with {columns.wanted}.{start}")
     above, delimiter = found
-    yield from _under_header(path, columns, _cells(path, top[above:], lines, above + 1, delimiter, refuse), refuse)
+    yield from _under_header(path, columns, text_cells(path, top[above:], lines, above + 1, delimiter, refuse), refuse)
 
 
-def _cells(path: Path, top: list[str], lines: Iterator[str], line: int, delimiter: str, refuse: Refuse) -> Cells:
+def text_cells(path: Path, top: list[str], lines: Iterator[str], line: int, delimiter: str, refuse: Refuse) -> Cells:
     waiting, taken, first = deque(top), list[str](), line
 
     def feed() -> Iterator[str]:
@@ -225,22 +225,33 @@ def _cell_text(value: object) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else str(value)
 
 
-def _workbook_rows(file: InputFile, columns: Columns) -> Rows:
-    """Every sheet that has the header."""
+def _sheets(path: Path) -> Mapping[str, Sequence[Sequence[object]]]:
     from python_calamine import CalamineError, load_workbook
 
-    path, refuse = file.path, file.refuse
     if path.suffix.lower() != ".xls":
         with open_archive(path):
             pass
     try:
         with load_workbook(path) as book:
-            sheets = {
+            return {
                 name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
                 for name in book.sheet_names
             }
     except (CalamineError, OSError) as error:
         raise StoryjudgeError(f"{path} cannot be read: {error}.") from None
+
+
+def _sheet_cells(name: str, rows: Sequence[Sequence[object]], first: int = 0) -> Cells:
+    return ((f"sheet {name}, row {at + 1}", list(map(_cell_text, rows[at]))) for at in range(first, len(rows)))
+
+
+def workbook_cells(path: Path) -> dict[str, Cells]:
+    return {name: _sheet_cells(name, rows) for name, rows in _sheets(path).items()}
+
+
+def _workbook_rows(file: InputFile, columns: Columns) -> Rows:
+    """Every sheet that has the header."""
+    path, refuse, sheets = file.path, file.refuse, _sheets(file.path)
     headers = {name: _likeliest_header(rows[:LINES_ABOVE_HEADER], columns) for name, rows in sheets.items()}
     if not columns.has_header:
         headers = {name: 0 if rows else None for name, rows in sheets.items()}
@@ -248,10 +259,7 @@ def _workbook_rows(file: InputFile, columns: Columns) -> Rows:
         raise NoHeader(f"{path.name} has no header row with {columns.wanted}.")
     for name, rows in sheets.items():
         if (header := headers[name]) is not None:
-            cells = (
-                (f"sheet {name}, row {at + 1}", list(map(_cell_text, rows[at]))) for at in range(header, len(rows))
-            )
-            yield from _under_header(path, columns, cells, refuse)
+            yield from _under_header(path, columns, _sheet_cells(name, rows, header), refuse)
         elif rows:
             refuse(Refusal(path.name, f"sheet {name}", f"it has no header row with {columns.wanted}", harmless=True))
 

@@ -86,5 +86,7 @@ def _write_workbook(path: Path, table: Iterable[Sequence[object]]) -> int:
                     raise StoryjudgeError(
                         f"Row {number + 1:,} does not fit in Excel, which would cut it off. Use .csv or .jsonl."
                     )
+                if type(value) is int and abs(value) >= 10**15:  # As a number, Excel would keep only 15 digits.
+                    value = str(value)
                 (sheet.write_string if isinstance(value, str) else sheet.write)(number, column, value)
     return number

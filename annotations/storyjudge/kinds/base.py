@@ -15,11 +15,11 @@ from storyjudge.formats.columns import text_of
 from storyjudge.formats.judgments import Rating
 from storyjudge.formats.tools import trec
 from storyjudge.measures.tally import Contest, Tally
-from storyjudge.model.answers import Span
+from storyjudge.model.answers import Answer, Span
 from storyjudge.model.coverage import Coverage, Gold
 from storyjudge.model.fields import Field, Phrases, Record, Value, is_blank, join_entries
 from storyjudge.model.items import Description, Item, Location
-from storyjudge.model.problems import Where, at_line
+from storyjudge.model.problems import Refuse, Where, refusing_at
 from storyjudge.model.questions import Question, parse_question
 from storyjudge.model.results import Correction
 from storyjudge.model.schemes import Scheme
@@ -64,6 +64,9 @@ class Kind:
 
     # Its files and scores.
     own_details: tuple[str, ...] = ()  # Further columns that mean something to it.
+    other_names: Mapping[str, Sequence[str]] = MappingProxyType({})  # What other programs call its columns.
+    loose_names: Mapping[str, Sequence[str]] = MappingProxyType({})  # These count only if no kind fits without.
+    has_one_row_for_each_article = False  # Then two rows with the same title are about two articles.
     can_be_unlabelled = False  # Whether a gold may label only some fields.
     grows = False  # Whether a new version of a gold keeps the earlier entries.
     has_cutoff = False  # Whether it is scored on the top of a ranking.
@@ -173,12 +176,24 @@ class Kind:
     def fits(self, columns: Set[str]) -> bool:
         return columns >= set(self.signature)
 
-    def read(self, path: Path, rows: Iterable[tuple[Where, Record]]) -> list[Candidate]:
+    def is_surely_in(self, rows: Sequence[Record]) -> bool:
+        """Whether these first rows, under the file's own names, are from a program known to write this kind."""
+        return False
+
+    def read(self, path: Path, rows: Iterable[tuple[Where, Record]], refuse: Refuse) -> list[Candidate]:
         candidates = []
         for line, row in rows:
-            with at_line(path, line):
+            with refusing_at(path, line, refuse):
                 candidates.append(self.read_row(row))
         return candidates
+
+    def read_answer_row(self, row: Record) -> Record | None:
+        """A row of a judge's answer, in a table with a column for each field. None if it says nothing."""
+        raise NotImplementedError
+
+    def answers_of(self, records: Sequence[Record]) -> list[Answer]:
+        """What one judge's rows about one item come to."""
+        raise NotImplementedError
 
     def read_row(self, row: Record) -> Candidate:
         if missing := [name for name in self.signature if name not in row]:

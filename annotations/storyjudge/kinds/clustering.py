@@ -15,12 +15,14 @@ from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.coverage import Gold
 from storyjudge.model.fields import Record, Value
 from storyjudge.model.items import Description, Item
-from storyjudge.model.labels import Spellings
-from storyjudge.model.problems import Where, bad_line
+from storyjudge.model.labels import Spellings, label_key
+from storyjudge.model.missing import MARKERS
+from storyjudge.model.problems import Refuse, Where, bad_line
 from storyjudge.model.results import Correction
 from storyjudge_engine.records import Candidate
 
 STORY = "story"  # In other tools' files, the question whose labels are clusters.
+_NO_CLUSTER = MARKERS | {"-1", "\u22121", "noise", "outlier"}  # DBSCAN and its like give -1.
 
 # "Flood" and "flood" are one cluster, but generated ids such as dJ4x and dj4X are two.
 _GENERATED = re.compile(r"^[A-Za-z]{1,2}$|[a-z][A-Z]|[A-Z]{2}[a-z]|\d[A-Za-z]|[A-Za-z]\d|_")
@@ -30,6 +32,11 @@ class Clustering(Kind):
     name, noun, plural = "clustering", "story", "stories"
     signature = ("article_id", "cluster")
     own_details = ("copy_of", "details")
+    other_names = MappingProxyType(
+        {"cluster": ("cluster id", "story", "story id", "cluster label", "cluster name", "cluster number")}
+    )
+    loose_names = MappingProxyType({"cluster": ("topic", "topic id", "group", "group id")})
+    has_one_row_for_each_article = True
     columns = MappingProxyType({"Articles": 6, "Sources": 6, "First day": 10, "Key terms": 17})
     has_timeline = has_coverage_chart = has_infobox = has_members = True
     ways, ways_without_runs = ("verdict", "grouping"), ("grouping",)
@@ -52,7 +59,15 @@ class Clustering(Kind):
     def infobox_settings(self, candidate: Candidate, source: str) -> dict[str, str]:
         return {"stories": source, "article": candidate.article_ids[0]}
 
-    def read(self, path: Path, rows: Iterable[tuple[Where, Record]]) -> list[Candidate]:
+    def is_surely_in(self, rows: Sequence[Record]) -> bool:
+        """BERTopic's table has each text as its Document, and its cluster as its Topic."""
+        names = {name.lower(): name for name in rows[0]}
+        if not {"document", "topic"} <= names.keys() or not names.keys().isdisjoint(("grade", "score", "rank")):
+            return False
+        are_texts = any(len(str(row.get(names["document"])).split()) > 2 for row in rows)
+        return are_texts or not names.keys().isdisjoint(("top_n_words", "representation"))
+
+    def read(self, path: Path, rows: Iterable[tuple[Where, Record]], refuse: Refuse) -> list[Candidate]:
         cluster_of: dict[str, str] = {}
         members: dict[str, list[str]] = {}
         scores: dict[str, float | None] = {}
@@ -61,20 +76,29 @@ class Clustering(Kind):
         for line, row in rows:
             try:
                 article, cluster = text_of(row, "article_id", required=True), text_of(row, "cluster", required=True)
-                if cluster not in members and (" " in cluster or not _GENERATED.search(cluster)):
+                if cluster not in members and label_key(cluster) in _NO_CLUSTER:
+                    cluster = f"none: {article}"  # It is in no story with any other.
+                elif cluster not in members and (" " in cluster or not _GENERATED.search(cluster)):
                     cluster = spellings.usual(cluster)
                 if cluster not in members:
                     members[cluster], scores[cluster], details[cluster] = [], read_score(row), _details(cluster, row)
                 if original := text_of(row, "copy_of"):
                     details[cluster].setdefault("copies", {})[article] = original
             except ValueError as error:
-                raise bad_line(path, line, error) from None
+                refuse(bad_line(path, line, error))
+                continue
             if article not in cluster_of:
                 cluster_of[article] = cluster
                 members[cluster].append(article)
             elif cluster_of[article] != cluster:
-                raise bad_line(path, line, f"article {article} is in two clusters, {cluster_of[article]} and {cluster}")
-        return [Candidate(tuple(members[cluster]), {}, scores[cluster], details[cluster]) for cluster in members]
+                refuse(
+                    bad_line(path, line, f"article {article} is in two clusters, {cluster_of[article]} and {cluster}")
+                )
+        return [
+            Candidate(tuple(members[cluster]), {}, scores[cluster], details[cluster])
+            for cluster in members
+            if members[cluster]
+        ]
 
     def _cluster(self, story: Candidate) -> str:
         return str(story.details.get("cluster") or self.candidate_id(story))

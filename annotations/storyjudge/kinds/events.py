@@ -31,6 +31,18 @@ class Events(Kind):
         *(Count(name, name.capitalize()) for name in COUNTS),
         *(Names(name, name.capitalize()) for name in ROLES),
     )
+    # As ACLED and UCDP have them, among others. Their actors are sides, who need not be the perpetrators.
+    other_names = MappingProxyType(
+        {
+            "type": ("event type", "type of violence"),
+            "date": ("event date", "date start", "start date"),
+            "place": ("location", "where coordinates", "city"),
+            "lat": ("latitude",),
+            "lon": ("longitude", "lng", "long"),
+            "killed": ("fatalities", "deaths", "dead", "best", "best est", "nkill"),
+            "injured": ("injuries", "wounded", "nwound"),
+        }
+    )
     columns = MappingProxyType({"type": 11, "date": 10, "place": 13, "killed": 5, "injured": 5})
     has_timeline = can_be_missed = can_be_unlabelled = True
     ways, ways_without_runs = ("form", "verdict"), ("form",)

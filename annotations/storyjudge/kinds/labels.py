@@ -14,7 +14,7 @@ from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.fields import Field, Record, Value
 from storyjudge.model.items import Description, Item
 from storyjudge.model.labels import Spellings
-from storyjudge.model.problems import Where, at_line
+from storyjudge.model.problems import Refuse, Where, refusing_at
 from storyjudge.model.questions import Question, make_question, sorted_labels
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
@@ -25,6 +25,10 @@ class Labels(Kind):
     signature = ("item", "label")
     fields = (Field("item", "Item", required=True, editable=False), Field("label", "Label", required=True))
     own_details = ("article_id",)
+    loose_names = MappingProxyType(
+        {"item": ("item id", "article id", "id"), "label": ("prediction", "predicted", "class", "category", "topic")}
+    )
+    has_one_row_for_each_article = True
     columns = MappingProxyType({"label": 8, "Score": 6})
     ways_without_runs = ("verdict",)
     question = "Which label fits?"
@@ -33,11 +37,11 @@ class Labels(Kind):
     def describe(self, candidate: Candidate, story: Description) -> Description:
         return Description(story.title if candidate.article_ids else candidate.fields["item"])
 
-    def read(self, path: Path, rows: Iterable[tuple[Where, Record]]) -> list[Candidate]:
+    def read(self, path: Path, rows: Iterable[tuple[Where, Record]], refuse: Refuse) -> list[Candidate]:
         found: dict[str, Candidate] = {}
         spellings = Spellings()
         for line, row in rows:
-            with at_line(path, line):
+            with refusing_at(path, line, refuse):
                 candidate = self.read_row({**row, "label": spellings.usual(text_of(row, "label"))})
                 item = candidate.fields["item"]
                 if found.setdefault(item, candidate).fields != candidate.fields:
@@ -61,7 +65,7 @@ class Labels(Kind):
         yield trec.Line(topic, "0", document, trec.grade_of(candidate.fields["label"]) if is_graded else score or 0)
 
     def from_answers(self, ratings: Sequence[Rating]) -> list[Candidate]:
-        return [Candidate((), {"item": rating.item, "label": rating.label}) for rating in ratings]
+        return [Candidate((), {"item": one.item, "label": one.label}, one.more.get("score")) for one in ratings]
 
     def default_questions(self, runs: Sequence[Sequence[Candidate]]) -> tuple[Question, ...]:
         labels = sorted_labels(candidate.fields["label"] for run in runs for candidate in run)

@@ -11,7 +11,7 @@ from storyjudge.kinds.labels import linked_by
 from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.fields import Count, Field, Value
 from storyjudge.model.items import Item
-from storyjudge.model.problems import bad_line
+from storyjudge.model.problems import Refuse, bad_line
 from storyjudge.model.results import Case
 from storyjudge_engine.records import Candidate
 
@@ -38,14 +38,14 @@ class Relevance(Kind):
     def topic_and_document(self, item: Item) -> tuple[str, str]:
         return item.fields["topic"], item.fields["document"]
 
-    def read_trec(self, path: Path, encoding: str | None) -> list[Candidate]:
-        is_run, lines = trec.read(path, encoding)
+    def read_trec(self, path: Path, encoding: str | None, refuse: Refuse) -> list[Candidate]:
+        is_run, lines = trec.read(path, encoding, refuse)
         found: dict[tuple[str, str], Candidate] = {}
         for line in lines:
             record: dict[str, Value] = {"topic": line.topic, "document": line.document}
             if (line.topic, line.document) in found:
-                raise bad_line(path, line.number, f"{line.document} is there twice for the topic {line.topic}")
-            if is_run:
+                refuse(bad_line(path, line.number, f"{line.document} is there twice for the topic {line.topic}"))
+            elif is_run:
                 found[line.topic, line.document] = Candidate((line.document,), record, line.value)
             elif line.value >= 0:
                 found[line.topic, line.document] = Candidate((line.document,), record | {"grade": int(line.value)})

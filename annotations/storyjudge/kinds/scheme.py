@@ -10,12 +10,12 @@ from storyjudge.kinds.base import Kind, ReadArticles
 from storyjudge.kinds.spans import OFFSETS, SpanKind, overlap, same_span
 from storyjudge.measures.similarity import record_similarity, shared_articles
 from storyjudge.measures.tally import Contest, Tally
-from storyjudge.model.answers import Span
+from storyjudge.model.answers import Answer, Span
 from storyjudge.model.choice_fields import Choice, top_label
 from storyjudge.model.coverage import Coverage
 from storyjudge.model.fields import Date, Field, Place, Record, Value, has_point, is_blank
 from storyjudge.model.items import Location
-from storyjudge.model.problems import Where, at_line
+from storyjudge.model.problems import Refuse, Where, refusing_at
 from storyjudge.model.questions import Question
 from storyjudge.model.schemes import Scheme, Unit
 from storyjudge_engine.errors import StoryjudgeError
@@ -62,6 +62,10 @@ class SchemeKind(Kind):
         asked = self.scheme.asked(record)
         unlabelled = {field.name for field in asked if field.required and is_blank(record.get(field.name))}
         return {name: value for name, value in record.items() if name not in unlabelled}
+
+    def read_answer_row(self, row: Record) -> Record | None:
+        record = {field.name: field.from_cells(row) for field in self.fields if field.name in row}
+        return None if all(map(is_blank, record.values())) else record
 
     def filled_in(self, record: Record) -> Record:
         """Only the fields that apply."""
@@ -131,17 +135,21 @@ class SchemeKind(Kind):
 
 class ArticleScheme(SchemeKind):
     signature = ("article_id",)
+    has_one_row_for_each_article = True
 
-    def read(self, path: Path, rows: Iterable[tuple[Where, Record]]) -> list[Candidate]:
+    def read(self, path: Path, rows: Iterable[tuple[Where, Record]], refuse: Refuse) -> list[Candidate]:
         found: dict[tuple[str, ...], Candidate] = {}
         for line, row in rows:
-            with at_line(path, line):
+            with refusing_at(path, line, refuse):
                 candidate = self.read_row(row)
                 if found.setdefault(candidate.article_ids, candidate).fields != candidate.fields:
                     raise ValueError(
                         f"article {candidate.article_ids[0]} has two different rows, and {self.name} takes one"
                     )
         return list(found.values())
+
+    def answers_of(self, records: Sequence[Record]) -> list[Answer]:
+        return [Answer(values=record) for record in records]
 
     def tool_labels(self, candidate: Candidate) -> Iterator[tuple[str, dict[str, str]]]:
         shown = {field.name: field.show(candidate.fields.get(field.name)) for field in self.fields}
@@ -163,6 +171,16 @@ class EventScheme(SchemeKind):
     signature = ("article_ids",)
     has_timeline = can_be_missed = True
 
+    def read_answer_row(self, row: Record) -> Record | None:
+        """Our own table says "No event" where a judge found none."""
+        if row.get("record") == "No event":
+            return {}
+        record = super().read_answer_row(row)
+        return dict.fromkeys(field.name for field in self.fields) if record is None and row.get("record") else record
+
+    def answers_of(self, records: Sequence[Record]) -> list[Answer]:
+        return [Answer(events=tuple(filter(None, records)))]
+
     def score(self, contest: Contest) -> Tally:
         from storyjudge.kinds.scoring.detection import Detections
 
@@ -181,6 +199,19 @@ class SpanScheme(SchemeKind, SpanKind):
 
     def mark_values(self, given: Record) -> Record:
         return self.filled_in(given)
+
+    def read_answer_row(self, row: Record) -> Record | None:
+        record = super().read_answer_row(row)
+        if record is None:
+            return None
+        if record.get("start") is None or record.get("end") is None:
+            raise ValueError("a span needs its start and its end")
+        return Span.from_json(
+            {**record, "field": row.get("field") or "text", "surface": record.get("surface") or ""}
+        ).to_json()
+
+    def answers_of(self, records: Sequence[Record]) -> list[Answer]:
+        return [Answer(spans=tuple(map(Span.from_json, records)))]
 
     def tool_label(self, mark: Span) -> str:
         """Other tools' spans have one label, which is the first field that is a choice."""

@@ -1,15 +1,12 @@
 """What an import of articles would do, and what it did."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from storyjudge.model.problems import Refusal
+from storyjudge.model.imports import ImportReport, listed
 from storyjudge.model.wording import counted
-from storyjudge_engine.errors import StoryjudgeError
 
 FIELDS = ("id", "title", "text", "published", "source", "url", "lang")
-_MOST_REFUSALS = 10_000
-_MOST_NAMES = 30
 
 
 class Preview(NamedTuple):
@@ -40,36 +37,22 @@ class ColumnUse:
         ]
         text = f"{self.file}: used {', '.join(used)}."
         if self.unused:
-            more = f" and {len(self.unused) - _MOST_NAMES:,} more" if len(self.unused) > _MOST_NAMES else ""
-            text += f" Kept but not used: {', '.join(self.unused[:_MOST_NAMES])}{more}."
+            text += f" Kept but not used: {listed(self.unused)}."
         if lacking := [word for name, word in (("text", "text"), ("published", "date")) if name not in self.used]:
             text += f" No {' or '.join(lacking)} column was found."
         return text
 
 
 @dataclass
-class ImportedArticles:
+class ImportedArticles(ImportReport[ColumnUse]):
     added: int = 0
     already_present: int = 0
     renamed: int = 0  # Added under a new id, because theirs was taken by a different article.
     repeated: int = 0  # Rows with the id and content of a known article, but other values in further columns.
-    refused: int = 0
-    refusals: list[Refusal] = field(default_factory=list)
-    columns: list[ColumnUse] = field(default_factory=list)  # Files that were understood alike are listed once.
-    notes: list[str] = field(default_factory=list)
 
-    def note(self, file: str, remark: str) -> None:
-        if len(self.notes) < _MOST_REFUSALS:
-            self.notes.append(f"{file}: {remark}.")
-
-    def note_columns(self, use: ColumnUse) -> None:
-        if use not in self.columns:
-            self.columns.append(use)
-
-    def refuse(self, refusal: Refusal) -> None:
-        self.refused += 1
-        if len(self.refusals) < _MOST_REFUSALS:
-            self.refusals.append(refusal)
+    @property
+    def good(self) -> int:
+        return self.added
 
     @property
     def summary(self) -> str:
@@ -80,18 +63,3 @@ class ImportedArticles:
         if self.repeated:
             text += f" {self.repeated:,} gave other values in the further columns of a known article: the first stay."
         return text
-
-    def __str__(self) -> str:
-        lines = [*map(str, self.columns), *self.notes, *map(str, self.refusals)]
-        if unlisted := self.refused - len(self.refusals):
-            lines.append(f"And {unlisted:,} more.")
-        return "\n".join([*lines, self.summary])
-
-
-class RowsRefused(StoryjudgeError):
-    """Some rows are bad, so nothing was imported. `counts` says what skipping them would give."""
-
-    def __init__(self, counts: ImportedArticles) -> None:
-        self.counts = counts
-        advice = f" Mend them, or skip them (--skip-bad) to add the other {counts.added:,}." * bool(counts.added)
-        super().__init__(f"{replace(counts, added=0, renamed=0)} Nothing was changed.{advice}")

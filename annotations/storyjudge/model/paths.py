@@ -1,7 +1,7 @@
 """The names of files."""
 
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePath
 
 AnyPath = str | PathLike[str]
 SUFFIX = ".storyjudge"
@@ -12,5 +12,5 @@ def suffix_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def stem_of(path: Path) -> str:
+def stem_of(path: PurePath) -> str:
     return Path(path.name.removesuffix(".gz")).stem

@@ -51,6 +51,15 @@ def at_line(path: Path, where: Where) -> Iterator[None]:
         raise bad_line(path, where, error) from None
 
 
+@contextmanager
+def refusing_at(path: Path, where: Where, refuse: Refuse) -> Iterator[None]:
+    """Refuse the row in which a ValueError arises, and go on."""
+    try:
+        yield
+    except ValueError as error:
+        refuse(bad_line(path, where, error))
+
+
 def check_expansion(path: Path, unpacked_bytes: int) -> None:
     if unpacked_bytes > EXPANSION_ALLOWANCE_BYTES and unpacked_bytes > MAX_EXPANSION * path.stat().st_size:
         raise bad_line(path, "", f"it unpacks to more than {MAX_EXPANSION} times its size, which news never does")

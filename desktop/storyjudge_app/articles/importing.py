@@ -1,25 +1,23 @@
 """Importing articles: a look at the columns first, and an account of any refusals after."""
 
-from collections.abc import Callable, Sequence
-from hashlib import blake2b
+from collections.abc import Sequence
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
 
-import orjson
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from storyjudge import Project, StoryjudgeError, Table
-from storyjudge.model.article_imports import FIELDS, ImportedArticles, Preview, RowsRefused
+from storyjudge.model.article_imports import FIELDS, ImportedArticles, Preview
 from storyjudge.model.problems import WrongEncoding
 from storyjudge.model.results import Row
 from storyjudge.model.wording import counted, tidy
-from storyjudge_app import preferences
-from storyjudge_app.importing import ask_what_it_cannot_tell
+from storyjudge_app.importing.steps import ask_what_it_cannot_tell, list_refusals, recall, remember, run_import
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, label
 from storyjudge_app.widgets.dialogs import FormDialog
 from storyjudge_app.widgets.tables import LazyTable
+from storyjudge_engine.progress import Progress
 
 _FIELD_NAMES = {"url": "Link", "lang": "Language"}
 _ALWAYS_NAMED = {".json", ".jsonl", ".ndjson", ".parquet"}
@@ -68,9 +66,7 @@ def _map_columns(shell: Shell, paths: Sequence[Path], found: Preview, options: d
     names = list(dict.fromkeys(name for row in found.rows for name in row))
     table, grid, choices = LazyTable("The first rows"), QGridLayout(), dict[str, Choice]()
     unused = label(role="muted", wrap=True)
-    # A mapping is remembered for files with the same columns.
-    memory = f"columns/{blake2b(orjson.dumps(sorted(names)), digest_size=8).hexdigest()}"
-    remembered = orjson.loads(preferences.get(memory, "{}"))
+    remembered = recall("columns", names)
 
     def show() -> None:
         used = {field: choice.value for field, choice in choices.items() if choice.value}
@@ -95,7 +91,7 @@ def _map_columns(shell: Shell, paths: Sequence[Path], found: Preview, options: d
         }
         if changed and len(paths) == 1:  # Then nothing is left to be inferred behind the user's back.
             changed = mapping
-        preferences.put(memory, orjson.dumps(changed).decode())
+        remember("columns", names, changed)
         _start(shell, paths, options | {"columns": changed})
 
     def look_again(has_header: bool) -> None:
@@ -129,42 +125,14 @@ def _map_columns(shell: Shell, paths: Sequence[Path], found: Preview, options: d
 
 
 def _start(shell: Shell, paths: Sequence[Path], options: dict[str, Any]) -> None:
-    def done(counts: ImportedArticles) -> None:
+    def done(counts: ImportedArticles, options: dict[str, Any]) -> None:
         shell.go("Articles")
         surprising = [use for use in counts.columns if not use.is_as_named]
         shell.tell(" ".join(map(str, [counts.summary, *surprising[:2], *counts.notes[:3]])))
         if counts.refused and not options.get("skip_bad"):
-            _list_refusals(shell, counts, counts.summary, "Done", lambda: None)
+            list_refusals(shell, counts, counts.summary, "Done", lambda: None)
 
-    def failed(error: Exception) -> None:
-        if not isinstance(error, RowsRefused):
-            ask_what_it_cannot_tell(shell, error, lambda more: _start(shell, paths, options | more))
-        elif error.counts.added or error.counts.refused > 1:
-            advice = f"{error.counts.refused:,} refused, so nothing was imported. Mend them, or go on without."
-            verb = f"Import the other {error.counts.added:,}"
-            _list_refusals(
-                shell, error.counts, advice, verb, lambda: _start(shell, paths, options | {"skip_bad": True})
-            )
-        else:
-            shell.fail(error)
+    def work(project: Project, progress: Progress, **chosen: Any) -> ImportedArticles:
+        return project.articles.import_files(*paths, progress=progress, **chosen)
 
-    shell.write(
-        "Importing",
-        lambda project, progress: project.articles.import_files(*paths, progress=progress, **options),
-        done,
-        failed,
-    )
-
-
-def _list_refusals(shell: Shell, counts: ImportedArticles, advice: str, verb: str, act: Callable[[], object]) -> None:
-    table, dialog, found = LazyTable("Refusals"), FormDialog(shell.window, "Refused", verb, act), counts.refusals
-    dialog.form.addRow(label(advice, wrap=True))
-    dialog.form.addRow(table)
-    table.fill(
-        {"File": 20, "Where": 14, "Reason": 0},
-        len(found),
-        lambda at: [found[at].file, found[at].where, found[at].reason],
-    )
-    dialog.resize(900, 420)
-    dialog.open()
-    dialog.confirm.setFocus()
+    run_import(shell, "Importing", work, done, options)

@@ -18,7 +18,7 @@ class LabelledSpan(NamedTuple):
 
 @dataclass
 class Annotation:
-    """One person's work on one text."""
+    """One person's work on one text. With no judge, it only holds the place of a task that nobody did."""
 
     text: str
     judge: str
@@ -30,6 +30,12 @@ class Annotation:
     seconds: float | None = None
     note: str = ""
     where: Where = ""
+    record: str = ""  # Which of the file's tasks it is for, where two of them may have the same text.
+    data: Mapping[str, str] = field(default_factory=dict)  # What else the task shows.
+    predicted: bool = False  # Whether it is a model's, and the judge is that model.
+    score: float | None = None
+    file: str = ""  # As the user knows it. This and the next are filled in after reading.
+    path: str = ""
 
     def ids(self) -> dict[str, str]:
         return {name: value for name, value in (("item", self.item), ("article_id", self.article_id)) if value}
@@ -48,6 +54,20 @@ def one_label(labels: list[Any]) -> str:
     return " + ".join(sorted(map(str, labels)))
 
 
+def code_point_offsets(text: str, *, wide: bool = True, folded: bool = False) -> dict[int, int]:
+    """Our offset for each of a tool's, which counts UTF-16 units if `wide`, and CRLF as one if `folded`."""
+    position, index_at = 0, dict[int, int]()
+    for index, character in enumerate(text):
+        index_at.setdefault(position, index)
+        position += 0 if folded and text.startswith("\r\n", index) else 1 + (wide and character > "\uffff")
+    index_at[position] = len(text)
+    return index_at
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def checked_span(text: str, start: int, end: int, label: object, quote: str | None = None) -> LabelledSpan:
     """Tools count code points or UTF-16 units, and CRLF as one or two. The quoted text shows which."""
     if type(start) is not int or type(end) is not int or not 0 <= start < end:
@@ -55,11 +75,7 @@ def checked_span(text: str, start: int, end: int, label: object, quote: str | No
     if end <= len(text) and (quote is None or tidy(text[start:end]) == tidy(quote)):
         return LabelledSpan(start, end, str(label))
     for wide, folded in ((True, False), (False, True), (True, True)) if quote else ():
-        position, index_at = 0, dict[int, int]()
-        for index, character in enumerate(text):
-            index_at.setdefault(position, index)
-            position += 0 if folded and text.startswith("\r\n", index) else 1 + (wide and character > "\uffff")
-        index_at[position] = len(text)
+        index_at = code_point_offsets(text, wide=wide, folded=folded)
         if start in index_at and end in index_at and tidy(text[index_at[start] : index_at[end]]) == tidy(quote or ""):
             return LabelledSpan(index_at[start], index_at[end], str(label))
     raise ValueError(

@@ -7,16 +7,16 @@ from pathlib import Path
 from storyjudge.formats.files import file_names, new_folder
 from storyjudge.formats.opening import read_text
 from storyjudge.formats.tools.annotation import Annotation, checked_span
-from storyjudge.model.problems import at_line
+from storyjudge.model.problems import Refuse, refusing_at
 from storyjudge_engine.errors import StoryjudgeError
 
 
-def read(path: Path, encoding: str | None) -> Annotation:
+def read(path: Path, encoding: str | None, refuse: Refuse) -> Annotation:
     """Only spans are read. One in pieces becomes the span from its first piece to its last."""
     text, spans = read_text(path.with_suffix(".txt"), encoding), []
     for number, line in enumerate(read_text(path, encoding).split("\n"), 1):
         if line.startswith("T"):
-            with at_line(path, number):
+            with refusing_at(path, number, refuse):
                 if not (found := re.fullmatch(r"T\S*\t(\S+) (\d+)((?: \d+;\d+)*) (\d+)\t(.*)", line.rstrip("\r"))):
                     raise ValueError("this is not a span as brat writes one")
                 spans.append(checked_span(text, int(found[2]), int(found[4]), found[1], None if found[3] else found[5]))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
-from itertools import chain
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -13,7 +12,7 @@ from storyjudge.formats.rows import JSON, json_records
 from storyjudge.formats.tools import brat, doccano, label_studio, prodigy
 from storyjudge.formats.tools.annotation import Annotation
 from storyjudge.model.paths import stem_of
-from storyjudge.model.problems import bad_line
+from storyjudge.model.problems import Refusal, Refuse, bad_line, stop_unless_harmless
 from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
 
@@ -38,37 +37,51 @@ def write_annotations(path: Path, tool: str, annotations: Sequence[Annotation]) 
     return len(annotations)
 
 
-def read_annotations(path: Path, encoding: str | None) -> list[Annotation] | None:
-    """None if it is not another tool's file, archive or folder."""
-    files = (InputFile(inner, encoding) for inner, _ in files_in(path))
-    found = [list(reader.read(file)) for file in files if (reader := find_reader(AnnotationReader, file))]
-    if not found and (path.is_dir() or path.suffix.lower() == ".zip"):
-        raise StoryjudgeError(f"{path.name} holds no files of brat, doccano, Prodigy or Label Studio.")
-    return list(chain.from_iterable(found)) if found else None
+def read_annotations(
+    path: Path, encoding: str | None, refuse: Refuse = stop_unless_harmless
+) -> list[Annotation] | None:
+    """None if it is not another tool's file, or an archive or a folder with such files."""
+    annotations: list[Annotation] | None = None
+    for inner, name in files_in(path):
+
+        def refuse_as(refusal: Refusal, name: str = name) -> None:
+            refuse(Refusal(name, refusal.where, refusal.reason, harmless=refusal.harmless))
+
+        file = InputFile(inner, encoding, refuse_as)
+        if not (reader := find_reader(AnnotationReader, file)):
+            continue
+        annotations = annotations or []
+        try:
+            for found in reader.read(file):
+                found.file, found.path = name, str(path.absolute().parent / name)
+                annotations.append(found)
+        except Refusal as refusal:
+            refuse_as(refusal)
+    return annotations
 
 
 def _json_reader(knows: Callable[[Row], bool], convert: Callable[[Row, str], Iterable[Annotation]]) -> AnnotationReader:
     """For a tool that writes a JSON object for each text. The first object shows whose file it is."""
 
     def recognises(file: InputFile) -> bool:
-        _, first = next(json_records(file.path, file.encoding), (0, None))
+        _, first = next(json_records(file.path, file.encoding, lambda _: None), (0, None))
         return isinstance(first, dict) and knows(first)
 
     def read(file: InputFile) -> Iterator[Annotation]:
-        for where, record in json_records(file.path, file.encoding):
+        for where, record in json_records(file.path, file.encoding, file.refuse):
             try:
-                for annotation in convert(record, stem_of(file.path)):
-                    annotation.where = where
-                    yield annotation
+                annotations = list(convert(record, stem_of(file.path)))
             except (ValueError, KeyError, TypeError, AttributeError, IndexError) as error:
-                raise bad_line(
-                    file.path, where, f"it lacks {error}" if isinstance(error, KeyError) else error
-                ) from None
+                file.refuse(bad_line(file.path, where, f"it lacks {error}" if isinstance(error, KeyError) else error))
+                continue
+            for annotation in annotations:
+                annotation.where, annotation.record = where, annotation.record or str(where)
+                yield annotation
 
     return AnnotationReader(JSON.suffixes, read, recognises)
 
 
-BRAT = AnnotationReader((".ann",), lambda file: [brat.read(file.path, file.encoding)])
+BRAT = AnnotationReader((".ann",), lambda file: [brat.read(file.path, file.encoding, file.refuse)])
 DOCCANO = _json_reader(doccano.recognises, doccano.read)
 LABEL_STUDIO = _json_reader(label_studio.recognises, label_studio.read)
 PRODIGY = _json_reader(prodigy.recognises, prodigy.read)

@@ -1,6 +1,7 @@
 """Label Studio's JSON: an array of tasks, each with its annotations."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -10,47 +11,80 @@ import orjson
 from storyjudge.formats.columns import Row
 from storyjudge.formats.files import write_text
 from storyjudge.formats.tools.annotation import LABEL, Annotation, checked_span, ids_in, one_label
+from storyjudge.model.choice_fields import NESTING
+from storyjudge.model.wording import tidy
+
+_WORK = ("annotations", "completions", "predictions")
 
 
 def recognises(record: Row) -> bool:
-    return isinstance(record.get("data"), dict) and not {"annotations", "completions"}.isdisjoint(record)
+    return isinstance(record.get("data"), dict) and any(name in record for name in _WORK)
+
+
+def label_of(value: Row) -> str:
+    """An answer about the whole task. Empty if it is of another sort."""
+    if "taxonomy" in value:
+        return one_label([NESTING.join(path) for path in value["taxonomy"]])
+    if "choices" in value:
+        return one_label(value["choices"])
+    given = (value[name] for name in ("rating", "number", "selected", "datetime") if value.get(name) is not None)
+    return str(next(given, ""))
 
 
 def read(task: Row, judge: str) -> Iterator[Annotation]:
-    data = task["data"]
-    for done in task.get("annotations") or task.get("completions") or []:
-        results = [entry for entry in done.get("result", []) if "value" in entry]
-        shown = next((data[e["to_name"]] for e in results if e.get("to_name") in data), data.get("text"))
-        text = (
-            shown
-            if isinstance(shown, str)
-            else max((v for v in data.values() if isinstance(v, str)), key=len, default="")
-        )
-        found = Annotation(
-            text,
-            judge,
-            **ids_in(data),
-            skipped=bool(done.get("was_cancelled")),
-            seconds=done.get("lead_time"),
-            spans=[],
-        )
+    texts = {
+        name: value if isinstance(value, str) else orjson.dumps(value).decode()
+        for name, value in task["data"].items()
+        if name not in ("item", "article_id") and value not in (None, "")
+    }
+    people = task.get("annotations") or task.get("completions") or []
+    # Some exports give only the ids of the predictions.
+    models = [done for done in task.get("predictions") or [] if isinstance(done, dict)]
+    shown = _shown(texts, [entry for done in (*people, *models) for entry in done.get("result") or []])
+    blank = Annotation(texts.pop(shown, ""), "", **ids_in(task["data"]), data=texts)
+    yield blank
+    for done in people:
         who = done.get("completed_by")
-        if who is not None:
-            found.judge = str(who.get("email") or who.get("id")) if isinstance(who, dict) else f"user {who}"
-        for entry in results:
-            value, question = entry["value"], entry.get("from_name", LABEL)
-            if entry["type"] == "labels" and found.spans is not None:
-                found.spans += [
-                    checked_span(text, value["start"], value["end"], label, value.get("text"))
-                    for label in value["labels"]
-                ]
-            elif entry["type"] == "textarea" and question == "judge":
-                found.judge = value["text"][0]
-            elif entry["type"] == "textarea":
-                found.note = "\n".join(value["text"])
-            elif entry["type"] in ("choices", "rating") and "start" not in value:
-                found.choices[question] = one_label(value.get("choices") or [value.get("rating", "")])
-        yield found
+        if isinstance(who, dict):
+            who = who.get("email") or f"user {who.get('id')}"
+        elif who is not None:
+            who = f"user {who}"
+        found = replace(
+            blank, judge=who or judge, skipped=bool(done.get("was_cancelled")), seconds=done.get("lead_time")
+        )
+        yield _with_results(found, done.get("result") or [])
+    for done in models:
+        found = replace(blank, judge=str(done.get("model_version") or "model"), predicted=True, score=done.get("score"))
+        yield _with_results(found, done.get("result") or [])
+
+
+def _shown(texts: dict[str, str], results: Sequence[Row]) -> str:
+    """The key of the text. `to_name` names a tag of the labelling set-up, so it is only a hint."""
+    hints = [*(entry.get("to_name") for entry in results if entry.get("type") == "labels"), "text"]
+    longest_first = sorted(texts, key=lambda name: -len(texts[name]))
+    likely = [*(name for name in hints if name in texts), *longest_first, ""]
+    quotes = [entry["value"].get("text") or "" for entry in results if entry.get("type") == "labels"]
+    return next(
+        (name for name in likely if all(tidy(quote) in tidy(texts.get(name, "")) for quote in quotes)), likely[0]
+    )
+
+
+def _with_results(found: Annotation, results: Sequence[Row]) -> Annotation:
+    found.choices, found.spans = {}, []
+    for entry in results:
+        value, question = entry.get("value", {}), entry.get("from_name", LABEL)
+        if entry["type"] == "labels":
+            quote = value.get("text")
+            found.spans += [
+                checked_span(found.text, value["start"], value["end"], one, quote) for one in value["labels"]
+            ]
+        elif entry["type"] == "textarea" and question == "judge":
+            found.judge = value["text"][0]
+        elif entry["type"] == "textarea" and "start" not in value:
+            found.note = "\n".join(filter(None, [found.note, *value["text"]]))
+        elif "start" not in value and "x" not in value and (label := label_of(value)):
+            found.choices[question] = label
+    return found
 
 
 def _results(annotation: Annotation) -> Iterator[dict[str, Any]]:

@@ -1,11 +1,14 @@
 """Prodigy's JSON Lines: a line for each answer."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from storyjudge.formats.columns import Row
 from storyjudge.formats.tools.annotation import LABEL, Annotation, checked_span, ids_in, one_label
 from storyjudge.formats.writing import write_rows
+
+_UNNAMED_SESSION = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")  # Prodigy then uses the time at which it started.
 
 
 def recognises(record: Row) -> bool:
@@ -14,8 +17,12 @@ def recognises(record: Row) -> bool:
 
 def read(record: Row, judge: str) -> Iterator[Annotation]:
     text, answer = record.get("text", ""), record["answer"]
-    who = record.get("_annotator_id") or record.get("_session_id") or judge
+    names = (str(record.get(name) or "") for name in ("_annotator_id", "_session_id"))
+    who = next((name for name in names if name and not _UNNAMED_SESSION.fullmatch(name)), judge)
     found = Annotation(text, str(who), **ids_in(record | record.get("meta", {})), note=record.get("user_input", ""))
+    found.record = str(record.get("_input_hash") or found.item or found.article_id or text)
+    if not text and not found.item and not found.article_id:  # Such as a picture, or a pair of texts.
+        found.item = str(record["_input_hash"])
     manual = "manual" in record.get("_view_id", "")
     if "options" in record:
         found.choices = (

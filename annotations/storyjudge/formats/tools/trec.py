@@ -9,7 +9,7 @@ from storyjudge.formats.files import write_text
 from storyjudge.formats.opening import read_lines
 from storyjudge.model.labels import label_key, label_number
 from storyjudge.model.paths import suffix_of
-from storyjudge.model.problems import bad_line
+from storyjudge.model.problems import Refuse, bad_line
 from storyjudge_engine.errors import StoryjudgeError
 
 _SUFFIXES = (".qrels", ".qrel", ".run", ".trec")
@@ -31,22 +31,33 @@ def _parsed(path: Path, encoding: str | None) -> Iterator[tuple[int, list[str], 
 
 def recognises(path: Path, encoding: str | None) -> bool:
     if suffix_of(path) in ("", ".txt"):
-        return path.is_file() and any(value is not None for _, _, value in islice(_parsed(path, encoding), 1))
+        top = list(islice(_parsed(path, encoding), 20)) if path.is_file() else []
+        # Four columns of codes look much the same, but in qrels the second is a constant or a judge's name.
+        seconds = {cells[1] for _, cells, _ in top if len(cells) > 1}
+        are_codes = (
+            len(seconds) > 1
+            and all(map(str.isdecimal, seconds))
+            and all(len(one[1][-2]) < 3 for one in top if len(one[1]) > 1)
+        )
+        return bool(top) and top[0][2] is not None and not are_codes
     return suffix_of(path) in _SUFFIXES
 
 
-def read(path: Path, encoding: str | None) -> tuple[bool, list[Line]]:
+def read(path: Path, encoding: str | None, refuse: Refuse) -> tuple[bool, list[Line]]:
     """Whether it is a run, and its lines. A run's are in trec_eval's order: by falling score, then falling id."""
     lines, width = [], 0
     for number, cells, value in _parsed(path, encoding):
-        width = width or len(cells)
-        if value is None or len(cells) != width or (width == 4 and value % 1):
-            raise bad_line(
-                path, number, "expected `topic iteration document grade`, or `topic Q0 document rank score run`"
+        if value is None or len(cells) != (width or len(cells)) or (len(cells) == 4 and value % 1):
+            refuse(
+                bad_line(
+                    path, number, "expected `topic iteration document grade`, or `topic Q0 document rank score run`"
+                )
             )
-        lines.append(Line(cells[0], cells[1], cells[2], value, number))
+        else:
+            width = len(cells)
+            lines.append(Line(cells[0], cells[1], cells[2], value, number))
     if not lines:
-        raise StoryjudgeError(f"{path.name} has no rows.")
+        raise StoryjudgeError(f"{path.name} has no rows of a TREC run or of qrels.")
     if width == 6:
         lines.sort(key=lambda line: (line.value, line.document), reverse=True)
         lines.sort(key=lambda line: line.topic)

@@ -248,7 +248,7 @@ class GroupingBallots(Ballots):
                     counts.repeated += rating.item in by_judge.setdefault(rating.judge, {})
                     by_judge[rating.judge][rating.item] = rating
             except StoryjudgeError as error:
-                raise bad_line(path, rating.line, error) from None
+                counts.refuse(bad_line(path, rating.line, error))
         rows = new_rows(self.task, regions_ruled, self.history, path, rulings, counts)
         for judge, own in by_judge.items():
             rows += self._steps(judge, own.values(), counts)

@@ -7,30 +7,87 @@ from pathlib import Path
 from storyjudge.formats.judgments import Rating
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import NO_ANSWER, Answer
+from storyjudge.model.imports import ColumnRoles, ImportReport
 from storyjudge.model.items import Item
 from storyjudge.model.judgments import IMPORTED, Judgment, new_judgment
-from storyjudge.model.problems import bad_line
+from storyjudge.model.labels import label_key
+from storyjudge.model.problems import Refusal
 from storyjudge.model.standing import Voice, by_voice, heads, standing
 from storyjudge.model.wording import counted
 from storyjudge_engine.errors import StoryjudgeError
 
+_FEWEST_SLIPS, _SLIPS_SHARE = 2, 0.05
+
 
 @dataclass
-class ImportedJudgments:
+class ImportedJudgments(ImportReport[ColumnRoles]):
     added: int = 0
     changed: int = 0
     already_present: int = 0
-    repeated: int = 0  # Rows followed in the same file by another for that item and judge.
+    repeated: int = 0  # Rows followed in the same import by another for that item and judge.
     articles_added: int = 0
 
-    def __str__(self) -> str:
+    @property
+    def good(self) -> int:
+        return self.added + self.changed
+
+    @property
+    def summary(self) -> str:
         text = f"Added {counted(self.added, 'judgment')}; {self.changed:,} changed; "
-        text += f"{self.already_present:,} already present."
+        text += f"{self.already_present:,} already present"
+        text += f"; {self.refused:,} refused." if self.refused else "."
         if self.repeated:
             text += f" {counted(self.repeated, 'row')} gave way to a later one for the same item and judge."
         if self.articles_added:
             text += f" {counted(self.articles_added, 'text')} that the project lacked became articles."
         return text
+
+
+def _contradicts(later: Rating, earlier: Rating) -> bool:
+    if later.is_skip or earlier.is_skip:
+        return False
+    ours, theirs = ({**one.labels, "": one.label} for one in (later, earlier))
+    shared = (name for name in ours if ours[name] and theirs.get(name))
+    return later.answer != earlier.answer or any(label_key(ours[name]) != label_key(theirs[name]) for name in shared)
+
+
+def _combined(earlier: Rating, later: Rating) -> Rating:
+    labels = {**earlier.labels, **later.labels}
+    return earlier if later.is_skip else later._replace(label=later.label or earlier.label, labels=labels)
+
+
+def _one_for_each_voice(
+    ratings: Sequence[Rating], counts: ImportedJudgments
+) -> tuple[dict[Voice, Rating], dict[Voice, list[Rating]]]:
+    """Each judge's answer about each item, and the other sides of the conflicts in our own exports."""
+    last: dict[Voice, Rating] = {}
+    rivals: dict[Voice, list[Rating]] = {}
+    second_thoughts = []
+    for rating in ratings:
+        key = rating.item, None if rating.adjudicated else rating.judge
+        earlier = last.setdefault(key, rating)
+        if earlier is rating:
+            continue
+        if rating.in_conflict:
+            rivals.setdefault(key, []).append(rating)
+        elif _contradicts(rating, earlier):
+            second_thoughts.append((key, rating))
+        else:  # It says the same, or answers another question.
+            last[key] = _combined(earlier, rating)
+            counts.repeated += not rating.labels or not rating.labels.keys().isdisjoint(earlier.labels)
+    # A few are corrections. Many are another round of coding, or other items under the same ids.
+    are_corrections = len(second_thoughts) <= max(_FEWEST_SLIPS, _SLIPS_SHARE * len(ratings))
+    for key, rating in second_thoughts:
+        before = last[key].refusal("")
+        other = before.where if before.file == rating.file else f"{before.file}, {before.where}"
+        problem = rating.refusal(f"{rating.judge} already answered item {rating.item} otherwise, at {other}")
+        if are_corrections:
+            counts.note(f"{problem.file}, {problem.where}", f"{problem.reason}; the later answer stands")
+            counts.repeated += 1
+            last[key] = _combined(last[key], rating)
+        else:
+            counts.refuse(problem)
+    return last, rivals
 
 
 def new_rows(
@@ -41,21 +98,18 @@ def new_rows(
     ratings: Sequence[Rating],
     counts: ImportedJudgments,
 ) -> list[Judgment]:
-    last: dict[Voice, list[Rating]] = {}
-    for rating in ratings:
-        key = rating.item, None if rating.adjudicated else rating.judge
-        # Our own export has a row for each side of a conflict.
-        last[key] = [*last.get(key, []), rating] if rating.in_conflict else [rating]
-    counts.repeated += len(ratings) - sum(map(len, last.values()))
+    last, rivals = _one_for_each_voice(ratings, counts)
     earlier, rows = by_voice(history), []
-    for key, given in last.items():
+    for key, first in last.items():
+        given = [first, *rivals.get(key, ())]
         said = earlier.get(key, [])
         old = [row for row in standing(said) if row.status != "withdrawn"] if said else []
         for rating in given:
             try:
                 answer = _answer(task, items, rating, old[0].answer if old else NO_ANSWER)
             except StoryjudgeError as error:
-                raise bad_line(path, rating.line, error) from None
+                counts.refuse(Refusal(rating.file or path.name, rating.line, error))
+                continue
             same = any(row.answer == answer and rating.note in ("", row.note) for row in old)
             if old and (not answer or (same and len(old) == len(given))):
                 counts.already_present += 1
@@ -86,8 +140,10 @@ def given_item(task: Task, items: Mapping[str, Item], rating: Rating) -> Item:
 
 def _answer(task: Task, items: Mapping[str, Item], rating: Rating, standing: Answer) -> Answer:
     item, given = given_item(task, items, rating), task.from_rating(rating)
-    if not given or (task.kind.is_label and len(task.questions) == 1 and rating.label):
-        return given
+    if given is NO_ANSWER or not given:
+        return NO_ANSWER
+    if task.kind.is_label and rating.answer is NO_ANSWER and not task.accepting:
+        return given if standing is NO_ANSWER else standing | given
     if task.kind.scheme and "scheme_version" in rating.more:  # Our own export, perhaps under an earlier version.
         task.check(
             new_judgment(task, item.id, rating.judge, "answered", given, origin=IMPORTED, adjudicated=True), items
@@ -100,4 +156,4 @@ def _answer(task: Task, items: Mapping[str, Item], rating: Rating, standing: Ans
         given = replace(
             given, spans=tuple(replace(s, values={**known.get(s.key, {}), **s.values}) for s in given.spans)
         )
-    return task.complete(item, standing | given)
+    return task.complete(item, standing | given, partial=True)

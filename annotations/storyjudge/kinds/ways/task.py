@@ -200,7 +200,7 @@ class Task:
             raise StoryjudgeError(f"the task {self.name!r} has no question, so it takes no labels")
         given = (rating.label, *rating.labels.items())
         if given not in self._label_answers:
-            by_text = {label_key(name): one for one in self.questions for name in (one.id, one.text)}
+            by_text = self.questions_by_name
             labelled = [(self.questions[0], rating.label)] if rating.label else []
             for text, label in rating.labels.items():
                 if label_key(text) not in by_text:
@@ -215,6 +215,11 @@ class Task:
     def _label_answers(self) -> dict[Hashable, Answer]:
         """A file has few distinct answers, so each is made once."""
         return {}
+
+    @cached_property
+    def questions_by_name(self) -> dict[str, Question]:
+        """By the `label_key` of what a file may call them: their words, or their ids."""
+        return {one.id: one for one in self.questions} | {label_key(one.text): one for one in self.questions}
 
     def _option_id(self, question: Question, label: str) -> str:
         return self._option_ids[question.id].get(label_key(label)) or question.option(label).id  # That one raises.

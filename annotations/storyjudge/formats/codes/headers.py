@@ -1,0 +1,152 @@
+"""What the name of a column, a sheet or a file suggests."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# Whole names, as `plain` writes them, the best first.
+ITEM = _names(
+    "item itemid articleid unit unitid id docid documentid taskid caseid textid postid tweetid sentenceid "
+    "case article doc document subject task index idx row no nr number articleids"
+)
+TEXT = _names("text title headline sentence tweet content body post document message")
+LABEL = _names("label rating judgment judgement answer annotation code response class category value labels score")
+NOTE = _names("note notes comment comments remark remarks memo")
+SECONDS = _names("seconds duration leadtime worktimeinseconds")
+QUESTION = _names("question variable criterion dimension aspect")
+_BOOKKEEPING = _names(
+    "time timestamp date datetime createdat updatedat created updated submittedat starttime endtime timespent "
+    "codingdate datecoded confidence trust ip email url link"
+)
+
+# Words in a name.
+_SURE_JUDGES = _names("judge annotator rater coder worker kodierer codierer codeur anotador codificador")
+_JUDGES = (
+    *_SURE_JUDGES,
+    *_names("reviewer observer obs labeler labeller assessor evaluator expert reader grader scorer screener turker"),
+    *_names("ann annot annotatore annotateur"),
+)
+_PEOPLE = _names("user username participant respondent person name who member contributor")
+_DERIVED = _names(
+    "final agreement agree agreed agrees disagreement disagree consensus majority gold adjudicated adjudication "
+    "adjudicator resolved resolution reconciled match matches diff difference discrepancy mean average avg median "
+    "mode sum total truth kappa alpha same std sd variance tiebreak tiebreaker"
+)
+_CONTEXT = _names(
+    "source outlet newspaper publication published author lang language batch round wave split file filename page "
+    "date day month title headline text url link order"
+)
+_NOT_CODES = _names("codebook readme instructions guidelines legend summary results notes info key reliability icr irr")
+_TOTAL = re.compile(
+    r"(grand |column )?(totals?|sum|summe|gesamt|mean|average|median|count)\b[^\d]{0,20}"
+    r"|.{0,20}\b(agreement|kappa|alpha)\W*",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=4096)
+def words(name: str) -> tuple[str, ...]:
+    """ "coder1_finalLabel" has coder, 1, final and label."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return tuple(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
+
+
+def plain(name: str) -> str:
+    return "".join(words(name))
+
+
+def called(columns: Iterable[str], names: Sequence[str]) -> list[str]:
+    """The columns that have one of these names, the best first."""
+    found = [column for column in columns if plain(column) in names]
+    return sorted(found, key=lambda column: names.index(plain(column)))
+
+
+def _has_word(name: str, among: Sequence[str]) -> bool:
+    return any(word in among for word in words(name))
+
+
+def is_unnamed(name: str) -> bool:
+    """As we, pandas and R call a column that has no name."""
+    return bool(re.fullmatch(r"column \d+|Unnamed: \d+|\.\.\.\d+|#", name))
+
+
+def is_id(name: str) -> bool:
+    parts = words(name)
+    return bool(parts) and (parts[-1] in ("id", "ids", "uuid", "uid", "idx", "index") or parts[0] == "id")
+
+
+def is_note(name: str) -> bool:
+    return _has_word(name, (*NOTE, "rationale", "explanation", "justification", "feedback"))
+
+
+def is_bookkeeping(name: str) -> bool:
+    """Never an answer, whatever it holds."""
+    return is_id(name) or is_note(name) or plain(name) in (*_BOOKKEEPING, *SECONDS) or name.startswith("_")
+
+
+def is_derived(name: str) -> bool:
+    """Worked out from the judges' answers, or settled after them."""
+    return _has_word(name, _DERIVED)
+
+
+def is_context(name: str) -> bool:
+    """As a rule, something that was known about the item before it was judged."""
+    return _has_word(name, _CONTEXT) or plain(name) in TEXT
+
+
+def holds_no_codes(sheet: str) -> bool:
+    return is_derived(sheet) or plain(sheet) in _NOT_CODES
+
+
+def is_total(item: str) -> bool:
+    return bool(_TOTAL.fullmatch(item))
+
+
+def names_judges(name: str, *, surely: bool) -> bool:
+    """For a column that says whose each row is. A `user` may just as well be whoever wrote the text."""
+    rest = plain(name)
+    for ending in ("id", "name", "nr", "no", "number", "initials"):
+        if rest.endswith(ending) and rest.removesuffix(ending) in (*_JUDGES, *_PEOPLE):
+            return surely <= (rest.removesuffix(ending) in _JUDGES)
+    return rest in (_SURE_JUDGES if surely else (*_JUDGES, *_PEOPLE, "codedby", "completedby"))
+
+
+def is_numbered_judge(name: str) -> bool:
+    """Such as coder1, Rater B, R2, A or label_2."""
+    parts = words(name)
+    is_short = re.fullmatch(r"[a-z]|[acjorw]\d{1,3}", plain(name))
+    is_numbered_label = len(parts) == 2 and parts[0] in LABEL and (parts[1].isdecimal() or len(parts[1]) == 1)
+    return bool(_has_word(name, _JUDGES) or is_short or is_numbered_label)
+
+
+def _habit(word: str) -> tuple[float, float]:
+    """In English news: how often the word is in lower case, and how often it starts a longer name."""
+    from storyjudge_engine.places.habits import shipped_habit
+
+    habit = shipped_habit("en", word)
+    return habit.common, habit.leads
+
+
+def is_common_word(name: str) -> bool:
+    """As the names of variables mostly are."""
+    return any(len(word) > 2 and _habit(word)[0] > 0.8 for word in words(name) if word not in LABEL)
+
+
+def is_person(name: str) -> bool:
+    """A first name or initials, alone or beside a word like label."""
+    if re.fullmatch(r"[A-Z]{2}", name) and name != "ID":
+        return True
+    parts = [word for word in words(name) if word not in (*LABEL, "codes", "coding", "annotations", "ratings", "s")]
+    if not parts or len(parts[0]) < 3 or is_common_word(" ".join(parts[1:])):
+        return False
+    common, leads = _habit(parts[0])
+    return common < 0.8 and leads > 0.5
+
+
+def is_judge(name: str) -> bool:
+    return is_numbered_judge(name) or is_person(name)

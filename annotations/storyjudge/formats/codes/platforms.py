@@ -1,0 +1,97 @@
+"""The tables of crowd-work platforms and of Label Studio, whose columns have fixed names."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import orjson
+
+from storyjudge.formats.codes.headers import called
+from storyjudge.formats.sheets import Sheet
+from storyjudge.formats.tools.annotation import one_label
+from storyjudge.formats.tools.label_studio import label_of
+from storyjudge.model.wording import counted
+
+_TURK_ANSWER = "Answer."
+
+
+def is_turk(sheet: Sheet) -> bool:
+    return bool(called(sheet.columns, ["workerid"])) and any(name.startswith(_TURK_ANSWER) for name in sheet.columns)
+
+
+def is_crowdflower(sheet: Sheet) -> bool:
+    return {"_unit_id", "_worker_id"} <= sheet.columns.keys()
+
+
+def is_label_studio(sheet: Sheet) -> bool:
+    return {"annotation_id", "annotator", "id"} <= sheet.columns.keys()
+
+
+def item_column(sheet: Sheet) -> list[str]:
+    """The platform's own id. The uploaded data may have columns with likelier names."""
+    if is_crowdflower(sheet):
+        return ["_unit_id"]
+    return ["id"] if is_label_studio(sheet) else called(sheet.columns, ["hitid"])
+
+
+def may_hold_answers(sheet: Sheet, name: str) -> bool:
+    if is_turk(sheet):
+        return name.startswith(_TURK_ANSWER)
+    if is_crowdflower(sheet):
+        return not name.startswith("orig_") and not name.endswith(("_gold", "_gold_reason"))
+    return not (is_label_studio(sheet) and name == "agreement")
+
+
+def question_name(column: str) -> str:
+    return column.removeprefix(_TURK_ANSWER).removesuffix(".label") or column
+
+
+def prepared(sheet: Sheet, note: Callable[[str], None]) -> Sheet:
+    """Without the work that the platform threw out, and with its answers as plain labels."""
+    for column, value, what in (("AssignmentStatus", "rejected", "rejected"), ("_tainted", "true", "tainted")):
+        thrown_out = [at for at, cell in enumerate(sheet.columns.get(column, ())) if cell.lower() == value]
+        if thrown_out:
+            note(f"left out {counted(len(thrown_out), 'row')} that {column} marks as {what}")
+            sheet = sheet.without(thrown_out)
+    if is_turk(sheet):
+        return replace(sheet, columns=_radio_buttons_joined(sheet.columns))
+    if is_crowdflower(sheet):  # The boxes that were ticked are each on a line.
+        return _converted(sheet, lambda cell: one_label(cell.splitlines()) if "\n" in cell else cell)
+    if is_label_studio(sheet):
+        sheet = sheet.without(at for at, cell in enumerate(sheet.columns["annotation_id"]) if not cell)
+        return _converted(sheet, _label_studio_label)
+    return sheet
+
+
+def _converted(sheet: Sheet, convert: Callable[[str], str]) -> Sheet:
+    return replace(sheet, columns={name: list(map(convert, cells)) for name, cells in sheet.columns.items()})
+
+
+def _label_studio_label(cell: str) -> str:
+    """All but a single choice is JSON."""
+    if not cell.startswith(('{"', '[{"')):
+        return cell
+    try:
+        value: Any = orjson.loads(cell)
+        return label_of(value[0] if isinstance(value, list) else value) or cell
+    except (ValueError, TypeError):
+        return cell
+
+
+def _radio_buttons_joined(columns: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Turk's forms give each button a column, Answer.QUESTION.LABEL, of true and false."""
+    buttons: dict[str, dict[str, str]] = {}
+    for name, cells in columns.items():
+        found = re.fullmatch(r"(Answer\.[^.]+)\.(.+)", name)
+        if found and {cell.lower() for cell in cells} <= {"true", "false", ""}:
+            buttons.setdefault(found[1], {})[found[2]] = name
+    joined = dict(columns)
+    for question, by_label in buttons.items():
+        if len(by_label) > 1 and question not in columns:
+            rows = zip(*(joined.pop(name) for name in by_label.values()), strict=True)
+            ticked = (
+                [label for label, cell in zip(by_label, row, strict=True) if cell.lower() == "true"] for row in rows
+            )
+            joined[question] = list(map(one_label, ticked))
+    return joined

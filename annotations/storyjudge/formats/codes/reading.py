@@ -1,0 +1,131 @@
+"""The judgments in a sheet whose layout is known."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import repeat
+from typing import Any
+
+from storyjudge.formats.codes import headers
+from storyjudge.formats.codes.layout import Answers, Layout
+from storyjudge.formats.judgments import NOTHING, Rating, with_details
+from storyjudge.formats.sheets import Sheet
+from storyjudge.model.answers import NO_ANSWER
+from storyjudge.model.imports import ImportReport, listed
+from storyjudge.model.labels import label_key, label_number
+from storyjudge.model.problems import Refusal
+from storyjudge_engine.errors import StoryjudgeError
+
+_PART_JOINER = " | "
+
+
+def without_totals(sheet: Sheet, report: ImportReport[Any]) -> Sheet:
+    """A total is at the foot of a table, and its name comes only once in the first column."""
+    first = next(iter(sheet.columns.values()))
+    totals = []
+    for at in reversed(range(max(1, len(first) - 8), len(first))):
+        name = next((cells[at] for cells in sheet.columns.values() if cells[at]), "")
+        is_label = any(name in cells[:at] for cells in sheet.columns.values())
+        if headers.is_total(name) and not is_label and _has_only_figures(sheet, at, name):
+            totals.append(at)
+    for at in reversed(totals):
+        where = f"line {sheet.lines[at]}" if isinstance(sheet.lines[at], int) else sheet.lines[at]
+        report.note(f"{sheet.file}, {where}", "left out, as it sums up the rows above and is no item")
+    return sheet.without(totals)
+
+
+def _has_only_figures(sheet: Sheet, at: int, name: str) -> bool:
+    cells = (column[at].rstrip("% ") for column in sheet.columns.values() if column[at] not in ("", name))
+    return name.lower().startswith("total") or all(label_number(cell.replace(",", "")) is not None for cell in cells)
+
+
+def turned(sheet: Sheet, layout: Layout) -> tuple[Sheet, Layout]:
+    """A sheet with the judges in rows, as one with the judges in columns."""
+    judges = sheet.columns[layout.judge] if layout.judge else [f"Judge {at + 1}" for at in range(len(sheet.lines))]
+    if len(set(judges)) < len(judges) or not all(judges):
+        raise StoryjudgeError(f"In {sheet.title}, each row must be of a different judge, named in {layout.judge}.")
+    items = list(layout.answers)
+    columns = {"": items} | {judge: [sheet.columns[item][at] for item in items] for at, judge in enumerate(judges)}
+    lines: list[int | str] = [f"column {item}" for item in items]
+    answers = {judge: Answers(judge) for judge in judges}
+    return Sheet(sheet.file, sheet.name, lines, columns, is_typed=sheet.is_typed), Layout([""], answers=answers)
+
+
+def item_ids(sheet: Sheet, layout: Layout, source: str) -> Sequence[str]:
+    """For a sheet whose rows do not go by their texts."""
+    if len(layout.item) == 1:
+        return sheet.columns[layout.item[0]]
+    if layout.item:
+        parts = zip(*(sheet.columns[name] for name in layout.item), strict=True)
+        return [_PART_JOINER.join(row) if any(row) else "" for row in parts]
+    # Judges' own files line up row by row. But the first row of another batch is another item.
+    prefix = "row" if layout.judge_for_file else f"{source} row"
+    return [f"{prefix} {at + 1}" for at in range(len(sheet.lines))]
+
+
+def blanked(sheet: Sheet, layout: Layout, missing: Set[str], report: ImportReport[Any]) -> dict[str, list[str]]:
+    """The columns of answers, with an empty cell for each missing value."""
+    columns, found = {}, Counter[str]()
+    if any("+" in sheet.columns[name] for name in layout.answers):
+        missing = missing - {"-", "--"}  # Beside a plus, a minus is a label.
+    for name in layout.answers:
+        cells = sheet.columns[name]
+        markers = {cell: times for cell, times in Counter(cells).items() if cell and label_key(cell) in missing}
+        columns[name] = ["" if cell in markers else cell for cell in cells] if markers else cells
+        found.update(markers)
+    if found:
+        report.note(sheet.title, f"read as missing: {listed(f'{cell} ({times:,})' for cell, times in found.items())}")
+    return columns
+
+
+def read_ratings(
+    sheet: Sheet,
+    layout: Layout,
+    items: Sequence[str | None],
+    judge: str,
+    answers: Mapping[str, Sequence[str]],
+    report: ImportReport[Any],
+) -> Iterator[Rating]:
+    """`judge` is for a sheet that names none. `answers` has the cells of the layout's columns of answers."""
+    by_judge: dict[str, dict[str, Sequence[str]]] = {}
+    for name, (whose, question) in layout.answers.items():
+        by_judge.setdefault(whose, {})[question] = answers[name]
+    for at, item in enumerate(items):
+        if item == "" and any(cells[at] for cells in answers.values()):
+            report.refuse(Refusal(sheet.file, sheet.lines[at], f"{' or '.join(layout.item) or layout.text} is empty"))
+    for whose, by_question in (by_judge or {"": {}}).items():
+        judges = sheet.columns[layout.judge] if layout.judge else repeat(whose or judge)
+        firsts = by_question.pop("", None) or repeat("")
+        has_more = bool(by_question or layout.question or layout.own or layout.note or layout.seconds or layout.text)
+        for at, (line, item, name, label) in enumerate(zip(sheet.lines, items, judges, firsts, strict=False)):
+            if not item:
+                continue
+            rating = Rating(line, item, name, label, NO_ANSWER, "", None, False, 0, NOTHING, NOTHING, sheet.file)
+            try:
+                if has_more:
+                    rating = _with_more(rating, sheet, layout, at, by_question)
+                if not name and (rating.label or rating.labels or rating.answer):
+                    raise ValueError(f"{layout.judge} is empty")
+            except (ValueError, StoryjudgeError) as error:
+                report.refuse(Refusal(sheet.file, line, error))
+                continue
+            # A row of a judge's own with no answer is a skip. An empty cell says only that they did not do it.
+            if name and (layout.judge or rating.label or rating.labels):
+                yield rating
+
+
+def _with_more(rating: Rating, sheet: Sheet, layout: Layout, at: int, others: Mapping[str, Sequence[str]]) -> Rating:
+    cells = sheet.columns
+    labels = {question: column[at] for question, column in others.items() if column[at]}
+    if layout.question:
+        asked, label = cells[layout.question][at], rating.label or next(iter(labels.values()), "")
+        if not asked or len(layout.answers) > 1:
+            raise ValueError(f"with questions named in {layout.question}, each row needs one, and one answer")
+        rating, labels = rating._replace(label=""), {asked: label} if label else {}
+    more = sheet.records[at] if sheet.records and layout.own else {name: cells[name][at] for name in layout.own}
+    if layout.text:
+        more = {**more, "heading": cells[layout.text][at]}
+    is_own_row = bool(layout.judge or layout.judge_for_file)
+    note = cells[layout.note][at] if layout.note and is_own_row else ""
+    seconds = label_number(cells[layout.seconds][at]) if layout.seconds and is_own_row else None
+    rating = rating._replace(labels=labels, note=note, seconds=seconds, more=more)
+    return with_details(rating) if layout.own else rating

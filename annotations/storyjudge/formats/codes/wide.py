@@ -1,0 +1,195 @@
+"""Tables with a row for each item. Their columns are judges, or one judge's variables, or both at once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from storyjudge.formats.codes import grid, headers
+from storyjudge.formats.codes.contents import Contents
+from storyjudge.formats.codes.layout import JUDGE_COLUMN, Answers, Doubt, Given, Layout
+from storyjudge.formats.codes.long import free_columns, question_columns
+from storyjudge.model.imports import Options, listed
+from storyjudge.model.labels import label_key
+from storyjudge_engine.errors import StoryjudgeError
+
+_AGREEING = 0.4  # Two variables seldom go together as well as this, and two judges mostly do.
+
+
+def item_columns(contents: Contents, given: Given, layout: Layout) -> list[str]:
+    if (named := given.named("item", contents.sheet)) is not None:
+        return named
+    free = [name for name in free_columns(contents, layout) if name not in given.all_named(contents.sheet)]
+    named = headers.called(free, headers.ITEM)
+    if named and headers.plain(named[0]) == "item":
+        return named[:1]
+    ids = [*named, *(name for name in free if headers.is_id(name) and name not in named)]
+    if fitting := [name for name in ids if contents.is_key(name)]:
+        return fitting[:1]
+    if sure := [name for name in ids if headers.is_id(name) or headers.plain(name) == "unit"]:
+        return sure[:1]
+    first = contents.names[0]
+    if first not in free or not contents.is_key(first) or headers.plain(first) in headers.LABEL or len(free) < 2:
+        return []
+    if headers.is_unnamed(first):
+        return [] if layout.text else [first]  # Row numbers change when a coder sorts their copy.
+    if contents.counts_up(first) and contents.size > 2 * len(contents.labels(free[-1])):
+        return [first]
+    if contents.is_prose(first):
+        return []
+    is_like_the_rest = contents.shares_labels(first, free) and contents.size <= 2 * len(contents.labels(free[1]))
+    return [] if is_like_the_rest or headers.is_numbered_judge(first) else [first]
+
+
+def wide_layout(contents: Contents, given: Given, layout: Layout, source: str, *, has_siblings: bool) -> Layout:
+    """`source` is the name of the sheet or the file. Siblings are others with the same columns and items."""
+    if given.judge or given.columns.get("label"):
+        return one_judge(contents, given, layout)
+    named = given.named(JUDGE_COLUMN, contents.sheet)
+    codes = named or _code_columns(contents, layout)
+    if given.layout == "pairs":
+        if len(codes) % 2:
+            raise StoryjudgeError(f"{contents.sheet.title} has {len(codes)} columns of answers, which make no pairs.")
+        return replace(layout, answers=grid.in_pairs(codes))
+    if given.layout == "judge-columns":
+        return _judges(contents, layout, codes)
+    found = grid.find_grid(codes)
+    if given.layout or (found and (not has_siblings or any(headers.is_judge(p) for ps in found.values() for p in ps))):
+        return _grid_layout(contents, given, layout, found, named or ())
+    if named:
+        return _judges(contents, layout, named)
+    if len(codes) < 2:
+        is_judge = codes and (headers.is_judge(codes[0]) or codes[0] in given.judges)
+        return _judges(contents, layout, codes) if is_judge and not has_siblings else one_judge(contents, given, layout)
+    if not contents.sheet.has_header:
+        return _without_names(contents, layout, codes)
+    return _judges_or_variables(contents, given, layout, codes, source, has_siblings)
+
+
+def _code_columns(contents: Contents, layout: Layout) -> list[str]:
+    free = [name for name in free_columns(contents, layout) if not headers.is_bookkeeping(name)]
+    codes = [
+        name
+        for name in free
+        if contents.holds_codes(name)
+        or (headers.is_numbered_judge(name) and contents.labels(name) and not contents.is_prose(name))
+    ]
+    if contents.sheet.has_header:
+        codes = [name for name in codes if not headers.is_unnamed(name)]
+    # In source_ida and source_joel, source is a variable.
+    paired = grid.find_grid([name for name in codes if not headers.is_derived(name)])
+    return [name for name in codes if name in paired or not (headers.is_derived(name) or _is_context(name))]
+
+
+def _is_context(name: str) -> bool:
+    return headers.is_context(name) and not headers.is_numbered_judge(name)
+
+
+def _judges(contents: Contents, layout: Layout, names: Sequence[str]) -> Layout:
+    prefix = "" if contents.sheet.has_header else "Judge "
+    return replace(layout, answers={name: Answers(prefix + name) for name in names})
+
+
+def one_judge(contents: Contents, given: Given, layout: Layout) -> Layout:
+    return replace(layout, answers=question_columns(contents, given, layout), judge_for_file=True)
+
+
+def _grid_layout(contents: Contents, given: Given, layout: Layout, found: grid.Grid, named: Sequence[str]) -> Layout:
+    title = contents.sheet.title
+    if not found or not found.keys() >= set(named):
+        raise StoryjudgeError(
+            f"The columns of {title} do not each name a judge and a variable, as tone_ida and tone_joel do. "
+            "To take each for a judge, say so (--layout judge-columns)."
+        )
+    if shape := given.layout or grid.likely_shape(found, contents):
+        return replace(layout, answers=grid.answers_in(found, shape))
+    firsts, lasts = (listed(dict.fromkeys(parts[side] for parts in found.values())) for side in (0, 1))
+    readings = {
+        f"The judges are {lasts}": {"layout": "judge-last"},
+        f"The judges are {firsts}": {"layout": "judge-first"},
+        "Each column is a judge": {"layout": "judge-columns"},
+    }
+    likelier = replace(layout, answers=grid.answers_in(found, "judge-last"))
+    raise Doubt(f"In {title}, either part of a name like {next(iter(found))} may be the judge.", readings, likelier)
+
+
+def _without_names(contents: Contents, layout: Layout, codes: Sequence[str]) -> Layout:
+    judges = _judges(contents, layout, codes)
+    others: dict[str, Options] = {}
+    if len(contents.names) > contents.size:
+        others["Each row is a judge"] = {"layout": "judge-rows"}
+    if len(codes) >= 4 and len(codes) % 2 == 0:
+        within = contents.likeness(grid.same_question(grid.in_pairs(codes)))
+        if within - contents.likeness(zip(codes[1::2], codes[2::2], strict=False)) > 0.25:
+            others["Each two columns are two judges of one variable"] = {"layout": "pairs"}
+    all_share = all(contents.shares_labels(name, codes) for name in codes)
+    if (
+        len(contents.names) == 3
+        and not layout.item
+        and (not all_share or contents.is_key("1", "2"))
+        and contents.size > 5
+    ):
+        others["Item, judge, label"] = {"columns": {"item": "1", "judge": "2", "label": "3"}}
+        others["Judge, item, label"] = {"columns": {"judge": "1", "item": "2", "label": "3"}}
+    if others or not all_share:
+        readings = others | {"Each column is a judge": {"layout": "judge-columns"}}
+        raise Doubt(f"{contents.sheet.title} has no header to say what its columns hold.", readings, judges)
+    return judges
+
+
+def _judges_or_variables(
+    contents: Contents, given: Given, layout: Layout, codes: Sequence[str], source: str, has_siblings: bool
+) -> Layout:
+    if set(map(label_key, codes)) <= set(map(label_key, given.judges)):
+        return _judges(contents, layout, codes)
+    if not set(map(label_key, codes)).isdisjoint(map(label_key, given.questions)):
+        return one_judge(contents, given, layout)
+    numbered = [name for name in codes if headers.is_numbered_judge(name)]
+    if len(numbered) > 1:
+        # Beside coder1 and coder2, a plain label is what they settled on. Any other may be a third judge.
+        others = [name for name in codes if name not in numbered and headers.plain(name) not in headers.LABEL]
+        if alike := [name for name in others if contents.labels(name).keys() <= _labels_of(contents, numbered)]:
+            readings = {
+                f"The judges are {listed(numbered)}": {"judge_columns": numbered},
+                f"The judges are {listed(numbered + alike)}": {"judge_columns": numbered + alike},
+            }
+            problem = f"In {contents.sheet.title}, {listed(alike)} has the judges' labels, but may be no judge."
+            raise Doubt(problem, readings, _judges(contents, layout, numbered))
+        if all(contents.shares_labels(name, numbered) for name in numbered):
+            return _judges(contents, layout, numbered)
+
+    people = [name for name in codes if headers.is_judge(name)]
+    words = [name for name in codes if name not in people and headers.is_common_word(name)]
+    sharing = [name for name in codes if contents.shares_labels(name, codes)]
+    agree = len(sharing) == len(codes) and contents.likeness(pairwise(codes)) >= _AGREEING
+    has_label = bool(headers.called(codes, headers.LABEL))
+    is_someones = headers.is_judge(source) and len(source) > 1
+    if len(people) < 2 and (has_siblings or (not agree and (has_label or (is_someones and bool(words))))):
+        return one_judge(contents, given, layout)
+    is_documented = [headers.plain(name) for name in layout.item] == ["item"]
+    are_names = not words and not has_label and (bool(people) or agree)
+    if len(sharing) == len(codes) and (are_names or (is_documented and not (words and len(people) > 1))):
+        return _judges(contents, layout, codes)
+    raise _doubt(contents, given, layout, codes, sharing, [name for name in sharing if name not in words], source)
+
+
+def _labels_of(contents: Contents, names: Sequence[str]) -> set[str]:
+    return {label for name in names for label in contents.labels(name)}
+
+
+def _doubt(
+    contents: Contents,
+    given: Given,
+    layout: Layout,
+    codes: Sequence[str],
+    sharing: Sequence[str],
+    named_like_judges: Sequence[str],
+    source: str,
+) -> Doubt:
+    sets = [list(names) for names in (named_like_judges, sharing, codes) if len(names) > 1]
+    readings: dict[str, Options] = {f"The judges are {listed(names)}": {"judge_columns": names} for names in sets}
+    readings[f"They are one judge's answers to {len(codes)} questions"] = {"judge": source}
+    problem = f"In {contents.sheet.title}, {listed(codes)} may be judges, or questions that one judge answered."
+    if odd := [name for name in codes if name not in sharing]:
+        problem = f"In {contents.sheet.title}, the column {odd[0]!r} shares no label with the others."
+    likelier = _judges(contents, layout, sets[0]) if len(sharing) > 1 else one_judge(contents, given, layout)
+    return Doubt(problem, readings, likelier)
