@@ -9,7 +9,7 @@ import pytest
 import xlsxwriter
 
 from storyjudge import Article, Project, Scheme, Selection, StoryjudgeError
-from storyjudge.formats.rows import read_sheets
+from storyjudge.formats.rows import workbook_cells
 from storyjudge.kinds import CLUSTERING
 
 
@@ -258,7 +258,7 @@ def test_a_preview_saves_nothing_and_an_open_question_is_not_yes_or_no(project):
 
 def filled(path, target, change):
     """The workbook as a judge saves it: sorted the other way, with `change` applied to each row."""
-    sheets = read_sheets(path)
+    sheets = {name: [cells for _, cells in rows] for name, rows in workbook_cells(path).items()}
     header, *rows = sheets["Items"]
     records = [dict(zip(header, row, strict=True)) for row in reversed(rows)]
     sheets["Items"] = [header, *([{**row, **change(row)}[name] for name in header] for row in records)]

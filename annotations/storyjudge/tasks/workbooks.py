@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from storyjudge.formats.files import replacing
-from storyjudge.formats.rows import read_sheets
+from storyjudge.formats.rows import workbook_cells
 from storyjudge.judging.orders import ItemOrder
 from storyjudge.judging.session import Session
 from storyjudge.kinds.ways.task import Task
@@ -134,7 +134,8 @@ class Workbook:
     """One that has come back. Its rows and columns may have been sorted, and others added."""
 
     def __init__(self, path: Path) -> None:
-        self._path, sheets = path, read_sheets(path)
+        self._path = path
+        sheets = {name: [cells for _, cells in rows] for name, rows in workbook_cells(path).items()}
         if _ABOUT not in sheets or len(sheets[_ABOUT]) < 3:
             raise StoryjudgeError(f"{path.name} is not a workbook that Storyjudge wrote. Import it as judgments.")
         first, parts, headings, *standing = sheets[_ABOUT]
