@@ -7,12 +7,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
+from storyjudge.kinds import Kind
 from storyjudge.model.dates import AmbiguousDates
 from storyjudge.model.paths import stem_of
 from storyjudge.model.problems import AmbiguousKind, AmbiguousPart, WrongEncoding
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, label, line_edit, unused_name
-from storyjudge_app.widgets.dialogs import FormDialog, ask_text
+from storyjudge_app.widgets.dialogs import FormDialog
 
 _ENCODINGS = {
     "Western (Windows-1252)": "cp1252",
@@ -34,6 +35,15 @@ _DATE_ORDERS = {
 }
 
 
+def kind_caption(kind: Kind) -> str:
+    return f"Your scheme: {kind.name}" if kind.scheme else kind.plural.capitalize()
+
+
+def _kind_choice(shell: Shell) -> Choice:
+    kinds = sorted(shell.project.schemes.kinds().values(), key=lambda kind: not kind.scheme)
+    return Choice("It holds", {"Tell from its columns": None} | {kind_caption(kind): kind.name for kind in kinds})
+
+
 def ask_what_it_cannot_tell(shell: Shell, error: Exception, again: Callable[[dict[str, Any]], object]) -> None:
     """Offer the choice that would settle the error, and try again with it. Any other error is just shown."""
     if isinstance(error, WrongEncoding):
@@ -43,7 +53,11 @@ def ask_what_it_cannot_tell(shell: Shell, error: Exception, again: Callable[[dic
     elif isinstance(error, AmbiguousPart):
         option, name, offered = "part", "Take", {part: part for part in error.parts}
     elif isinstance(error, AmbiguousKind):
-        option, name, offered = "kind", "It holds", {kind: kind for kind in error.kinds}
+        option, name, offered = (
+            "kind",
+            "It holds",
+            {kind_caption(shell.project.schemes.kind(k)): k for k in error.kinds},
+        )
     else:
         shell.fail(error)
         return
@@ -54,7 +68,7 @@ def ask_what_it_cannot_tell(shell: Shell, error: Exception, again: Callable[[dic
     dialog.open()
 
 
-def _run(shell: Shell, title: str, work: Callable[..., object], done: Callable[[Any], object], **options: str) -> None:
+def _run(shell: Shell, title: str, work: Callable[..., object], done: Callable[[Any], object], **options: Any) -> None:
     def finished(result: object) -> None:
         done(result)
         shell.tell(result)
@@ -75,22 +89,29 @@ def import_run(shell: Shell, screen: str = "Explore") -> None:
     if not (path := _ask_file(shell, "Import another system's output")):
         return
 
-    def start(name: str) -> None:
-        shell.project.runs.check_new_name(name)
+    suggestion = unused_name(stem_of(path), (run.name for run in shell.project.runs.all()))
+    name, kind = line_edit("Name", suggestion), _kind_choice(shell)
+
+    def start() -> None:
+        chosen = shell.project.runs.check_new_name(name.text())
         _run(
             shell,
             "Importing the run",
-            lambda project, **options: project.runs.import_file(path, name, **options),
+            lambda project, **options: project.runs.import_file(path, chosen, **options),
             lambda run: shell.go(screen, run=run.name),
+            kind=kind.value,
         )
 
-    suggestion = unused_name(stem_of(path), (run.name for run in shell.project.runs.all()))
-    ask_text(shell.window, "Import a run", "Name", "Import", start, suggestion)
+    dialog = FormDialog(shell.window, "Import a run", "Import", start)
+    dialog.form.addRow("Name", name)
+    dialog.form.addRow("It holds", kind)
+    dialog.open()
 
 
 def import_gold(shell: Shell) -> None:
     if not (path := _ask_file(shell, "Import gold")):
         return
+    kind = _kind_choice(shell)
     name, complete = (
         line_edit("Name", stem_of(path)),
         QCheckBox("It is complete: there is nothing to find in the articles that it leaves out"),
@@ -103,10 +124,12 @@ def import_gold(shell: Shell) -> None:
             "Importing gold",
             lambda project, **options: project.golds.import_file(path, chosen, covers_all=covers_all, **options),
             lambda gold: shell.go("Gold", gold=gold.reference),
+            kind=kind.value,
         )
 
     dialog = FormDialog(shell.window, "Import gold", "Import", start)
     dialog.form.addRow("Name", name)
+    dialog.form.addRow("It holds", kind)
     dialog.form.addRow("", complete)
     dialog.open()
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QFormLayout, QKeySequenceEdit, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFormLayout, QKeySequenceEdit, QPushButton, QScrollArea, QWidget
 
 from storyjudge import StoryjudgeError
 from storyjudge_app import preferences
@@ -26,7 +26,9 @@ KEYS = {
     "yes": Key("Answer yes", "Y"),
     "no": Key("Answer no", "N"),
     **{f"answer-{number}": Key(f"Give answer {number}", str(number)) for number in range(10)},
-    "save": Key("Save the marks, and go on", "Return"),
+    "save": Key("Go to the next field or, outside the form, save", "Return"),
+    "submit": Key("Save the form, from any field", "Ctrl+Return"),
+    "none": Key("Say that there is no event", "X"),
     "skip": Key("Skip", "S"),
     "undo": Key("Undo", "U"),
     "note": Key("Write a note", "C"),
@@ -39,26 +41,49 @@ KEYS = {
     "page-up": Key("Scroll the article up", "PgUp", True),
     "back": Key("Look at the previous item", ",", True),
     "forward": Key("Look at the next item", ".", True),
+    "answers": Key("List your answers", "H"),
     "edit": Key("Edit the fields", "E"),
     "read": Key("Go to the article's text, to select in it", "T"),
     "fill": Key("Fill the field with the selected text", "F"),
     "locate": Key("Find the place in the gazetteer", "L"),
-    "add": Key("Add what the system missed", "A"),
+    "add": Key("Add an event, or what the system missed", "A"),
+    "next-record": Key("Show the next event or record", "]"),
     "mark": Key("Mark the selection, or the word at the cursor", "M"),
-    "remove": Key("Remove the mark or the added record", "Del"),
+    "remove": Key("Remove the mark, the label or the added record", "Del"),
     "board": Key("Switch between queue and board", "B"),
     "merge": Key("Merge the selected groups, or the suggestion", "M"),
-    "split": Key("Split the selected articles off", "P"),
+    "split": Key("Split the selected or unticked articles off", "P"),
     "cut": Key("Pick up the selected articles", "X"),
     "paste": Key("Move them into this group", "V"),
     "rename": Key("Rename the group", "R"),
-    "search": Key("Search the groups", "/"),
+    "search": Key("Search the groups, or a long list of answers", "/"),
     "finish": Key("Finish grouping", "Ctrl+Return"),
     "folder": Key("Open the packet's folder, at the end", "O"),
     "guidelines": Key("Show or hide the guidelines", "G"),
     "help": Key("List and change the keys", "?"),
     "leave": Key("Leave", "Esc"),
 }
+
+
+# What the keys A to Z, and a few others, give under other layouts. A space stands for nothing usable.
+_LATIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZ,.]0123456789?"
+_OTHER_LAYOUTS = {
+    "Russian": "ФИСВУАПРШОЛДЬТЩЗЙКЫЕГМЦЧНЯБЮЪ           ",
+    "Greek": "ΑΒΨΔΕΦΓΗΙΞΚΛΜΝΟΠ ΡΣΤΘΩ ΧΥΖ              ",
+    "Arabic": "شﻻؤيثبلاهتنمةىخحضقسفعرصءغئوزد٠١٢٣٤٥٦٧٨٩؟",
+}
+# Keys that do what another does: the keypad's Enter, the only key for erasing that a Mac has, and Arabic's capitals.
+_TWINS = {"Return": "Enter", "Ctrl+Return": "Ctrl+Enter", "Del": "Backspace", "Shift+J": "ـ", "Shift+K": "،"}
+
+
+def same_keys(key: str) -> list[str]:
+    """The key, and what it is called under the other layouts."""
+    names = [key, _TWINS.get(key, key)]
+    modifiers, plus, letter = key.rpartition("+")
+    if len(letter) == 1 and letter in _LATIN:
+        others = (layout[_LATIN.index(letter)] for layout in _OTHER_LAYOUTS.values())
+        names += [modifiers + plus + other for other in others if other != " "]
+    return list(dict.fromkeys(names))
 
 
 def key_of(action: str) -> str:
@@ -68,9 +93,10 @@ def key_of(action: str) -> str:
 class Keys(QObject):
     """The shortcuts of one view."""
 
-    def __init__(self, view: QWidget) -> None:
+    def __init__(self, view: QWidget, is_seen: Callable[[], bool] = lambda: True) -> None:
         super().__init__(view)
-        self._view = view
+        self._view, self.is_seen = view, is_seen
+        self._focused_handlers: dict[str, list[tuple[QWidget, Callable[[], object]]]] = {}
         self._handlers: dict[str, list[tuple[QWidget, Callable[[], object]]]] = {}
         self._shortcuts: dict[str, QShortcut] = {}
         self._buttons: dict[QPushButton, str] = {}
@@ -89,16 +115,40 @@ class Keys(QObject):
         return False
 
     def bind(self, action: str, handler: Callable[[], object], while_shown: QWidget | None = None) -> None:
+        self._listen(action)
+        self._handlers.setdefault(action, []).append((while_shown or self._view, handler))
+
+    def bind_in(self, widget: QWidget, action: str, handler: Callable[[], object]) -> None:
+        """While the focus is in this widget, the key does this and nothing else."""
+        self._listen(action)
+        self._focused_handlers.setdefault(action, []).append((widget, handler))
+
+    def once_seen(self, handler: Callable[[], object]) -> Callable[[], object]:
+        """For keys that answer: they do nothing until the item has been on screen."""
+        return lambda: handler() if self.is_seen() else None
+
+    def _listen(self, action: str) -> None:
         if action not in self._shortcuts:
             shortcut = self._shortcuts[action] = QShortcut(self._view)
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
             shortcut.setAutoRepeat(KEYS[action].repeats)
-            shortcut.activated.connect(lambda: None if self._held and not KEYS[action].repeats else self.press(action))
+            shortcut.activated.connect(lambda: self._key_pressed(action))
+            # Some systems report a key under both its Latin name and its own, which Qt takes for two shortcuts.
+            shortcut.activatedAmbiguously.connect(lambda: self._key_pressed(action))
             self._assign(action)
-        self._handlers.setdefault(action, []).append((while_shown or self._view, handler))
+
+    def _key_pressed(self, action: str) -> None:
+        if self._held and not KEYS[action].repeats:
+            return
+        focused = QApplication.focusWidget()
+        for widget, handler in self._focused_handlers.get(action, ()):
+            if focused and widget.isAncestorOf(focused):
+                handler()
+                return
+        self.press(action)
 
     def press(self, action: str) -> None:
-        for widget, handler in self._handlers[action]:
+        for widget, handler in self._handlers.get(action, ()):
             if widget.isVisible():
                 handler()
                 return
@@ -116,9 +166,7 @@ class Keys(QObject):
         return made
 
     def _assign(self, action: str) -> None:
-        # The keypad's Enter is another key to Qt.
-        names = dict.fromkeys([key_of(action), key_of(action).replace("Return", "Enter")])
-        self._shortcuts[action].setKeys([QKeySequence(name) for name in names])
+        self._shortcuts[action].setKeys([QKeySequence(name) for name in same_keys(key_of(action))])
 
     def relabel(self, made: QPushButton, text: str) -> None:
         made.setAccessibleName(text)
@@ -151,7 +199,7 @@ class Keys(QObject):
     def _save(self, edits: dict[str, QKeySequenceEdit]) -> None:
         chosen = {action: edit.keySequence().toString() for action, edit in edits.items()}
         for one, other in combinations(chosen, 2):
-            if chosen[one] == chosen[other]:
+            if not set(same_keys(chosen[one])).isdisjoint(same_keys(chosen[other])):
                 raise StoryjudgeError(
                     f"{chosen[one]} would do two things: “{KEYS[one].says}” and “{KEYS[other].says}”."
                 )

@@ -31,6 +31,12 @@ def _zoom(step: float) -> None:
     _prefer("text_scale", f"{min(1.6, max(0.8, text_scale() + step)) if step else 1:.1f}")
 
 
+def _edit_schemes(window: "Window") -> None:
+    from storyjudge_app.schemes.editor import SchemeEditor  # Start-up does not need the judge's form.
+
+    SchemeEditor(window.shell).open()
+
+
 def build_menus(window: "Window") -> QActionGroup:
     """Returns the actions that need a whole project to be open."""
     shell, bar = window.shell, window.menuBar()
@@ -47,6 +53,7 @@ def build_menus(window: "Window") -> QActionGroup:
     imports.addAction("Returned &packets…", lambda: window.merge([]))
     with_project = QActionGroup(file)
     with_project.addAction(imports.menuAction())
+    with_project.addAction(file.addAction("&Schemes…", lambda: _edit_schemes(window)))
     with_project.addAction(file.addAction("&Feeds…", lambda: FeedsDialog(shell).open()))
     with_project.addAction(file.addAction("&Back up now", lambda: back_up(shell)))
     with_project.addAction(file.addAction("&Restore a backup…", lambda: restore_backup(shell, window.open_project)))

@@ -59,6 +59,11 @@ QPushButton[role=primary]:focus {{ border-color: {ink} }}
 QPushButton[role=answer] {{ padding: 8px 20px; font-weight: 600 }}
 QPushButton[role=quiet] {{ background: transparent; border-color: transparent; padding: 5px 8px }}
 QPushButton[role=quiet]:hover, QPushButton[role=quiet]:focus {{ background: {hover} }}
+QPushButton[role=label] {{ padding: 3px 8px }}
+QPushButton[role=label]:checked {{ background: {accent}; color: {on_accent} }}
+QPushButton[role=chip] {{ background: {selected}; border-color: {line}; border-radius: 11px; padding: 4px 9px }}
+QFrame[role=field], QFrame[role=field-in-hand] {{ border-left: 3px solid transparent }}
+QFrame[role=field-in-hand] {{ background: {hover}; border-left-color: {accent} }}
 QPushButton:disabled {{ background: transparent; border-color: {hover}; color: {muted} }}
 QLineEdit {{ background: {paper}; border: 1px solid {line}; border-radius: 5px; padding: 4px 6px }}
 QLineEdit:focus, QTableView:focus, QListView:focus, QTextEdit:focus, QPlainTextEdit:focus {{ border-color: {accent} }}

@@ -71,7 +71,8 @@ class User:
             self.settle()
 
     def type(self, text):
-        QTest.keyClicks(QApplication.focusWidget(), text)
+        for character in text:
+            QTest.keyClick((self.dialog or self.window).windowHandle(), character)
 
     def click(self, text):
         buttons = (self.dialog or self.window).findChildren(QPushButton)

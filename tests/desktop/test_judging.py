@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QKeySequenceEdit
 
-from storyjudge import Article, Candidate, Selection
+from storyjudge import Article, Candidate, Selection, Span
 from storyjudge.kinds import EVENTS
 from storyjudge.store import database
 from storyjudge_app.judge.dragging import dragged
@@ -93,15 +93,15 @@ def test_keys_can_be_remapped_but_not_doubled(user, at_desk):
 def test_a_form_is_corrected_by_keyboard(user, at_desk, project):
     project.runs.add("events", EVENTS, [Candidate(("a",), {"type": "fire", "killed": 2, "victims": [["Al; Jr"]]})], {})
     desk = at_desk(runs=["events"])
-    user.press("E", "Ctrl+A")
-    user.type("flood")
+    user.press("E")
+    user.type("flod")
     user.press("Tab")
     user.type("someday")
     user.press("Return", "Y")
-    assert "date must be a date" in desk.problem.text()
-    user.press("E", "Ctrl+A", "Backspace", *["Tab"] * 8, "Return", "T", "Ctrl+End", "Left", "Ctrl+Shift+Left", "F", "A")
+    assert "“Date” takes a date" in desk.problem.text()
+    user.press("Backspace", "Tab", "Esc", "Ctrl+End", "Left", "Ctrl+Shift+Left", "F", "A")
     user.type("rescue")
-    user.press("Return", "Y")
+    user.press("Up", "Up", "Return", "Y")
     answer = only_answer(project)
     assert (answer["type"], answer["place"], answer["killed"], answer["victims"]) == (
         "flood",
@@ -117,11 +117,14 @@ def test_marks_keep_their_offsets_past_emoji_and_line_ends(user, at_desk, projec
     project.articles.add([Article("z", "😀 Title", text, source="odd")])
     desk = at_desk(kind="places", way="marking", selection=Selection(source="odd"))
     for word in ("Rain", "القاهرة"):
-        assert desk.panel.reader.find(word)
+        assert desk.panel.editor.reader.find(word)
         user.press("M")
-    desk.panel.reader.go_to({"start": text.index("ain")})
+    desk.panel.editor.reader.go_to(Span(text.index("ain"), 0))
     user.press("Del", "Ctrl+End", "Ctrl+Shift+Left", "Ctrl+Shift+Left", "M")
-    assert [found.cursor.selectedText() for found in desk.panel.reader.extraSelections()] == ["القاهرة", "New York"]
+    assert [found.cursor.selectedText() for found in desk.panel.editor.reader.extraSelections()] == [
+        "القاهرة",
+        "New York",
+    ]
     user.press("Return")
     assert [text[span["start"] : span["end"]] for span in only_answer(project)["spans"]] == ["القاهرة", "New York"]
 
@@ -187,7 +190,7 @@ def test_a_grouping_dispute_can_be_settled_a_third_way(user, project):
         bench.finish()
     user.open(project.path)
     user.press("Ctrl+5", "Return", "E", "Up", "Return")
-    assert user.desk.work.ruling(user.desk.work.disputes[0]) == {"groups": [["a"], ["b", "c"]]}
+    assert user.desk.work.ruling(user.desk.work.disputes[0]).to_json() == {"groups": [["a"], ["b", "c"]]}
 
 
 def marked(user):
@@ -196,7 +199,7 @@ def marked(user):
 
 def mark(user, *words):
     for word in words:
-        assert user.desk.panel.reader.find(word)
+        assert user.desk.panel.editor.reader.find(word)
         user.press("M")
 
 
@@ -228,9 +231,9 @@ def test_a_forms_edits_survive(user, at_desk, project, tmp_path, ending):
             user.qtbot.waitUntil(lambda: bool(project.tasks.session("t", "Ana").draft))
         user.restart(shutil.copy(project.path, tmp_path / "left.storyjudge") if ending == "crash" else project.path)
         user.press("Ctrl+4", "Return")
-    assert user.desk.panel.editor.edits["type"].text() == "flood"
+    assert user.desk.panel.editor.form.inputs["type"].edit.text() == "flood"
     user.press("U")
-    assert user.desk.panel.editor.edits["type"].text() == "fire"
+    assert user.desk.panel.editor.form.inputs["type"].edit.text() == "fire"
 
 
 @pytest.mark.parametrize("keys", [["Return"], ["Esc", "Esc"], ["Return", "S"], ["Tab", "."]])
@@ -240,7 +243,7 @@ def test_a_note_on_an_answered_item_is_stored(user, at_desk, project, keys):
     user.type("on second thoughts")
     user.press(*keys)
     (rows,) = project.tasks.ballots("t").by_item.values()
-    assert (rows["Ana"].answer, rows["Ana"].note) == ({"q1": "no"}, "on second thoughts")
+    assert (rows["Ana"].answer.to_json(), rows["Ana"].note) == ({"q1": "no"}, "on second thoughts")
 
 
 def test_the_end_says_which_answers_were_edited_but_not_confirmed(user, at_desk):
@@ -275,7 +278,7 @@ def test_a_conflict_is_shown_and_settled(user, project, tmp_path):
     user.click("Settle 1 conflict")
     assert user.column(user.dialog.findChild(LazyTable), 2) == ["Yes", "No"]
     user.press("Down", "Return")
-    assert (only_answer(project), user.screen.conflicts.isVisible()) == ({"q1": "no"}, False)
+    assert (only_answer(project).to_json(), user.screen.conflicts.isVisible()) == ({"q1": "no"}, False)
     next(action for action in user.window.findChildren(QAction) if "History" in action.text()).trigger()
     user.settle()
     assert user.column(user.dialog.findChild(LazyTable), 4) == ["superseded", "superseded", "standing"]

@@ -65,18 +65,18 @@ class Schemes(SchemeStore):
                 tasks.add_revision(replace(task, kind=kind, revision=task.revision + 1, guidelines=guidelines))
         return scheme
 
-    def toml(self, name: str) -> str:
+    def toml(self, scheme: Scheme | str) -> str:
         import tomli_w
 
-        data = self.get(name).to_data()
+        data = (scheme if isinstance(scheme, Scheme) else self.get(scheme)).to_data()
         # Each field by itself, since tomli_w would put a short one on one line, where people cannot edit it.
         fields = (tomli_w.dumps({"field": field}).replace("[field]", "[[field]]", 1) for field in data.pop("field"))
         return "\n".join([tomli_w.dumps(data, multiline_strings=True), *fields])
 
-    def export(self, name: str, path: AnyPath) -> None:
+    def export(self, scheme: Scheme | str, path: AnyPath) -> None:
         if Path(path).suffix.lower() != ".toml":
             raise StoryjudgeError(f"A scheme's file name must end in .toml, and {Path(path).name} does not.")
-        write_text(Path(path), self.toml(name))
+        write_text(Path(path), self.toml(scheme))
 
     def table(self) -> Table:
         rows = [Row([one.name, one.version, one.unit, ", ".join(f.name for f in one.fields)]) for one in self.all()]

@@ -269,6 +269,10 @@ class Kind:
             return replace(item, evidence=self.evidence(candidate), disagreements=self.disagreements(candidate))
         return item
 
+    def usual_values(self, field: Field) -> Sequence[str]:
+        """What a form suggests for a field of free text."""
+        return ()
+
     def new_record(self, item: Item) -> dict[str, Value]:
         """What a record that a judge adds to this item starts with."""
         return {}

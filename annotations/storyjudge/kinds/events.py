@@ -1,6 +1,8 @@
 """Crisis events, with their place, date, tolls and actors."""
 
-from collections.abc import Hashable
+import tomllib
+from collections.abc import Hashable, Sequence
+from itertools import chain
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -11,6 +13,7 @@ from storyjudge.model.fields import POINT, Count, Date, Field, Names, has_point
 from storyjudge.model.items import Location
 from storyjudge.model.wording import counted
 from storyjudge_engine.records import Candidate
+from storyjudge_resources import FOLDER
 
 if TYPE_CHECKING:
     from storyjudge.kinds.scoring.detection import Detections
@@ -35,6 +38,12 @@ class Events(Kind):
     has_timeline = can_be_missed = can_be_unlabelled = True
     ways, ways_without_runs = ("form", "verdict"), ("form",)
     question = "Do the articles report this event?"
+
+    def usual_values(self, field: Field) -> Sequence[str]:
+        if field.name != "type":
+            return ()
+        children = tomllib.loads((FOLDER / "events" / "types.toml").read_text(encoding="utf-8"))
+        return sorted({*children, *chain.from_iterable(children.values())})
 
     def disagreements(self, candidate: Candidate) -> dict[str, str]:
         found = candidate.details.get("disagreements")

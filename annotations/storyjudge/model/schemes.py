@@ -155,7 +155,7 @@ def _field(data: Mapping[str, Any], above: Sequence[Field]) -> Field:
     whose = f"The field {name!r}"
     if not name.isidentifier():
         raise StoryjudgeError(f"Field {len(above) + 1} needs a name of letters, digits and _, like crowd_size.")
-    if name.lower() in _RESERVED or re.fullmatch(r"q\d+", name):
+    if is_reserved(name):
         raise StoryjudgeError(f"Storyjudge's own files have a column {name!r}. Give the field another name.")
     type_name = _typed(data, "type", str, whose)
     if type_name not in FIELD_TYPES:
@@ -181,6 +181,10 @@ def _field(data: Mapping[str, Any], above: Sequence[Field]) -> Field:
             raise StoryjudgeError(f"{whose} has no precision {precision!r}. {choices(field.PRECISIONS)}")
         return replace(field, precision=precision)
     return field
+
+
+def is_reserved(name: str) -> bool:
+    return name.lower() in _RESERVED or bool(re.fullmatch(r"q\d+", name))
 
 
 def default_label(name: str) -> str:

@@ -151,7 +151,7 @@ class AdjudicationView(Desk):
         editor.answered.connect(rule)
         desk.set_body(editor)
         desk.bar.hide()
-        desk.setFocusProxy(editor)
+        desk.setFocusProxy(editor.editor.spread)
         desk.left.connect(dialog.reject)
         dialog.setLayout(column(desk))
         dialog.resize(self.window().size() * 0.95)

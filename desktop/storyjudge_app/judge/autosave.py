@@ -26,6 +26,11 @@ class Autosave(QTimer):
         else:
             self.flush()
 
+    def drop(self) -> None:
+        """What was waiting has been saved in some other way."""
+        self.stop()
+        self._unsaved = self._continuing = False
+
     def _save_typing(self) -> None:
         self._continuing = self.flush()
 

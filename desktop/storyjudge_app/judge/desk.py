@@ -38,7 +38,7 @@ class Desk(QWidget):
 
     def __init__(self, task: Task, who: str, *, can_leave: bool = True) -> None:
         super().__init__()
-        self.keys = Keys(self)
+        self.keys = Keys(self, lambda: self.ready)
         self.autosaves: list[Callable[[], bool]] = []  # Each saves what is waiting, and says whether it could.
         self.count, self.problem, self.bar = (
             label(role="muted", wrap=True),

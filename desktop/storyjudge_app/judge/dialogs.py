@@ -5,9 +5,8 @@ from pathlib import Path
 
 from storyjudge import Merge
 from storyjudge.kinds.ways.task import Task
-from storyjudge_app.judge.wizard import text_box
 from storyjudge_app.shell import PROJECT_FILES, Shell
-from storyjudge_app.widgets.basics import label, line_edit
+from storyjudge_app.widgets.basics import label, line_edit, text_box
 from storyjudge_app.widgets.dialogs import FormDialog
 from storyjudge_app.widgets.tables import LazyTable
 

@@ -1,4 +1,4 @@
-"""The left half of an item: what is claimed, and the means to correct it."""
+"""An item above its questions: what is claimed, its articles, and the means to correct it."""
 
 from collections.abc import Sequence
 
@@ -12,9 +12,8 @@ from storyjudge.model.items import Item
 from storyjudge.model.wording import counted
 from storyjudge_app.keys import Keys
 from storyjudge_app.shell import Shell
-from storyjudge_app.widgets.article_list import ArticleList
-from storyjudge_app.widgets.basics import column, label, row
-from storyjudge_app.widgets.reader import Reader
+from storyjudge_app.widgets.article_spread import ArticleSpread
+from storyjudge_app.widgets.basics import column, label, panel, row, splitter
 from storyjudge_engine.records import Candidate
 
 
@@ -23,48 +22,70 @@ class Editor(QWidget):
 
     edited = Signal(bool)  # With whether the judge is still typing.
     typing_ended = Signal()
+    finished = Signal()  # The judge has given all that the editor asks for.
 
-    def __init__(self, shell: Shell, task: Task, keys: Keys, reader: Reader) -> None:
+    has_side = False  # Whether it needs half the window beside the articles.
+    instruction = ""  # What to do, for a task that has no question.
+    save_key = "save"
+
+    def __init__(self, shell: Shell, task: Task, keys: Keys) -> None:
         super().__init__()
-        self.shell, self.task, self.reader, self.item = shell, task, reader, Item("")
+        self.shell, self.task, self.item = shell, task, Item("")
+        self.answers: list[QWidget] = []  # Buttons to go beside Save.
         self.title, self.about = label(role="title", wrap=True), label(role="muted", wrap=True)
-        self.articles = ArticleList(lines=3)
-        self.articles.moved.connect(self._read)
+        self.spread = ArticleSpread(narrow=self.has_side)
+        self.articles = self.spread.list
         keys.bind("down", lambda: self.articles.step(1))
         keys.bind("up", lambda: self.articles.step(-1))
-        self.body = column(self.title, self.about, (self.articles, 2), spacing=6)
-        self.setLayout(self.body)
-        self.setFocusProxy(self.articles)
-
-    def _read(self, article: Article | None) -> None:
-        evidence = self.item.evidence
-        self.reader.show_article(article, () if evidence else self.item.terms, evidence)
+        self.body = column(self.title, self.about, spacing=6)
+        if self.has_side:
+            self.setLayout(column(splitter((panel(self.body), 1), (self.spread, 1))))
+        else:
+            self.body.addWidget(self.spread, 1)
+            self.setLayout(self.body)
 
     def load(self, item: Item, articles: Sequence[Article], answer: Answer) -> None:
         self.item = item
-        self.title.setText(item.title)
-        self.about.setText(self.describe(articles))
+        # The readers of one or two articles already show their headlines.
+        is_in_sight = len(articles) <= 2 and any(item.title == article.headline for article in articles)
+        for shown, text in ((self.title, "" if is_in_sight else item.title), (self.about, self.describe(articles))):
+            shown.setText(text)
+            shown.setVisible(bool(text))
         tags = self.task.kind.tags(Candidate(item.article_ids, item.fields))
-        self.articles.show_articles(articles, [tags.get(article.id, "") for article in articles])
+        terms = () if item.evidence else item.terms
+        self.spread.show_articles(articles, [tags.get(article.id, "") for article in articles], terms, item.evidence)
         self.show_values(answer)
 
     def show_values(self, answer: Answer) -> None:
         """Without moving from the article in hand."""
 
+    def rest(self) -> None:
+        """Put the focus where every letter is a command."""
+        self.spread.setFocus()
+
+    def begin(self) -> None:
+        """Put the focus where work on an item starts."""
+        self.rest()
+
     def describe(self, articles: Sequence[Article]) -> str:
-        facts = [f"{name}: {text}" for name, text in self.task.kind.facts(self.item.fields)]
-        return "\n".join([*facts, *self.disagreements()]) or counted(len(articles), "article")
+        facts = "  ·  ".join(f"{name}: {text}" for name, text in self.task.kind.facts(self.item.fields))
+        count = counted(len(articles), "article") if len(articles) > 2 else ""
+        return "\n".join(filter(None, [facts, *self.disagreements()])) or count
 
     def disagreements(self) -> list[str]:
         return [f"Sources differ on {slot}: {text}." for slot, text in self.item.disagreements.items()]
 
     def values(self) -> Answer:
+        """As they stand, even if they cannot be saved."""
         return NO_ANSWER
+
+    def check(self, answer: Answer) -> None:
+        """Raises about the first thing that cannot be saved, and goes to it."""
 
 
 class MembersEditor(Editor):
-    def __init__(self, shell: Shell, task: Task, keys: Keys, reader: Reader) -> None:
-        super().__init__(shell, task, keys, reader)
+    def __init__(self, shell: Shell, task: Task, keys: Keys) -> None:
+        super().__init__(shell, task, keys)
         self.articles.ticks_changed.connect(lambda: self.edited.emit(False))
         untick = keys.button("untick", "Does not belong", self.articles.toggle)
         self.body.addLayout(

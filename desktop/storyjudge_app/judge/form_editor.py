@@ -1,155 +1,244 @@
-"""Confirming or correcting each field, and adding what the system missed."""
+"""Filling in forms: correcting a claim, coding an article, or recording each event."""
 
 from collections.abc import Sequence
 from copy import deepcopy
-from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QTabBar
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QTabBar
 
-from storyjudge import Article
+from storyjudge import Article, StoryjudgeError
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import Answer
-from storyjudge.model.fields import Field, is_blank
+from storyjudge.model.fields import Record, Value, is_blank
 from storyjudge.model.wording import tidy
+from storyjudge_app.form.form import Form
+from storyjudge_app.form.place_input import PlaceInput
 from storyjudge_app.judge.editors import Editor
-from storyjudge_app.keys import Keys
+from storyjudge_app.keys import Keys, key_of
 from storyjudge_app.shell import Shell
-from storyjudge_app.widgets.basics import label, line_edit, row, tooltip
+from storyjudge_app.widgets.flow import Flow
 from storyjudge_app.widgets.place_search import PlaceSearch
-from storyjudge_app.widgets.reader import Reader
-
-_ABREAST = 3  # Short fields in a row of a long form. Lists get a row each.
 
 
-class FormEditor(Editor):
-    def __init__(self, shell: Shell, task: Task, keys: Keys, reader: Reader) -> None:
-        super().__init__(shell, task, keys, reader)
-        self._fields = list(task.fields)
-        self._records: list[dict[str, Any]] = []
-        self._shown, self._target = 0, self._fields[0]
-        self.tabs, grid = QTabBar(drawBase=False, expanding=False), QGridLayout()
-        self.tabs.currentChanged.connect(self._show_record)
-        self.edits: dict[str, QLineEdit] = {}
-        grid.setVerticalSpacing(3)
-        short = [field for field in self._fields if not field.is_list] if len(self._fields) > 6 else []
-        self._fields = [
-            *sorted(short, key=lambda field: field.type == "degrees"),
-            *(f for f in self._fields if f not in short),
-        ]
-        for at, field in enumerate(self._fields):
-            edit = self.edits[field.name] = line_edit(field.label)
-            edit.returnPressed.connect(self.setFocus)
-            edit.textEdited.connect(lambda _: self.edited.emit(True))
-            edit.editingFinished.connect(self.typing_ended)
-            edit.installEventFilter(self)
-            line, place = divmod(at, _ABREAST) if field in short else (at, 0)
-            grid.addWidget(label(field.label, "muted"), line, 2 * place)
-            grid.addWidget(edit, line, 2 * place + 1, 1, 1 if field in short else 2 * _ABREAST - 1)
-        for place, share in enumerate((6, 7, 5)):  # Dates are in the middle.
-            grid.setColumnStretch(2 * place + 1, share)
-        self.body.insertWidget(2, self.tabs)
-        self.body.insertLayout(3, grid)
-        tools = [
-            keys.button("edit", "Edit", lambda: self.edits[self._target.name].setFocus()),
-            keys.button("read", "Text", reader.setFocus),
-            keys.button("fill", "Fill", self._fill),
-        ]
-        if "lat" in self.edits:
-            tools.append(keys.button("locate", "Place", self._locate))
-        if task.kind.can_be_missed:
-            tools.append(keys.button("add", "Add missed", self._add))
-            keys.bind("remove", self._remove)
-        self.body.insertLayout(4, row(*tools, None, spacing=0))
+class CodingEditor(Editor):
+    """One record. The editors that have several show them in the same form, one at a time."""
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusIn:
-            self._aim(next(field for field in self._fields if self.edits[field.name] is watched))
-        elif event.type() == QEvent.Type.FocusOut and isinstance(watched, QLineEdit) and self.isActiveWindow():
-            watched.setCursorPosition(0)
-        return False
+    has_side = True
+    instruction = "Fill in the form."
+    save_key = "submit"
 
-    def _aim(self, target: Field) -> None:
-        self._target = target
-        self.about.setText(self.describe(()))
-        if not self._shown:
-            self.articles.show_evidence(self.reader, self.item.evidence, target.name)
+    def __init__(self, shell: Shell, task: Task, keys: Keys) -> None:
+        super().__init__(shell, task, keys)
+        self.form = Form(shell, keys, task.kind, task.fields)
+        self.form.edited.connect(self.edited)
+        self.form.typing_ended.connect(self.typing_ended)
+        self.form.finished.connect(self.form_finished)
+        self.form.left.connect(self.rest)
+        self.form.entered.connect(self.show_evidence)
+        self.tools = Flow()
+        self.tools.add(keys.button("edit", "Edit", self.form.enter))
+        self.tools.add(keys.button("fill", "Fill from the text", self._fill))
+        keys.bind("read", self.rest)
+        self._places = [made for made in self.form.inputs.values() if isinstance(made, PlaceInput)]
+        if self._places:
+            self.tools.add(keys.button("locate", "Find the place", self._locate))
+        self.body.addWidget(self.form, 1)
+        self.body.addLayout(self.tools)
 
     def describe(self, articles: Sequence[Article]) -> str:
-        field, edit = self._target, self.edits[self._target.name]
-        advice = f"Fill copies the article's selected text into “{field.label}”"
-        advice += "." if field.type == "text" else f", which takes {field.hint}."
-        cut_off = edit.hasFocus() and edit.fontMetrics().horizontalAdvance(edit.text()) > edit.width()
-        return "\n".join([*self.disagreements(), edit.text()[:400] if cut_off else advice])
+        return "\n".join(self.disagreements())
+
+    def begin(self) -> None:
+        if not self.form.begin():
+            self.rest()
+
+    def form_finished(self) -> None:
+        self.finished.emit()
+
+    def show_evidence(self) -> None:
+        self.articles.show_evidence(self.spread.reader, self.item.evidence, self.form.current.field.name)
+
+    def _fill(self) -> None:
+        if span := self.spread.reader.selection():
+            self.form.current.fill(tidy(span.surface))
+
+    def _locate(self) -> None:
+        target = next((made for made in self._places if made is self.form.current), self._places[0])
+        selected = self.spread.reader.textCursor().hasSelection() and self.spread.reader.selection()
+        known = self.item.fields.get("surface") or target.edit.text()
+        PlaceSearch(self, self.shell, selected.surface if selected else known, target.set_place).open()
 
     def show_values(self, answer: Answer) -> None:
-        self._records = [
-            {field.name: answer.values.get(field.name) for field in self._fields},
-            *map(dict, answer.missed or ()),
-        ]
-        self._rebuild_tabs(0)
+        self.form.show_record(answer.values)
 
-    def _rebuild_tabs(self, current: int) -> None:
+    def values(self) -> Answer:
+        return Answer(values=self.form.record())
+
+    def check(self, answer: Answer) -> None:
+        if not self.task.rejects(answer):
+            self.form.check()
+
+
+class RecordsEditor(CodingEditor):
+    """A tab for each record. Where the task allows it, each cites the articles that are ticked while it is shown."""
+
+    fixed_records = 0  # How many of the first cannot be removed.
+
+    def __init__(self, shell: Shell, task: Task, keys: Keys) -> None:
+        super().__init__(shell, task, keys)
+        self._records: list[dict[str, Value]] = [{}]
+        self._shown = 0
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.currentChanged.connect(self._switch)
+        self.body.insertWidget(2, self.tabs)
+        self._for_several_articles = []
+        if task.kind.can_be_missed:
+            self.tools.add(keys.button("add", f"Add {self.added_name}", self._add))
+        if task.cites_articles:
+            self._for_several_articles = [
+                keys.button("untick", "Untick the article", self.articles.toggle),
+                keys.button("split", "Split off the unticked", self._split),
+            ]
+            self.articles.ticks_changed.connect(lambda: self.edited.emit(False))
+        self._next = keys.button("next-record", "Next tab", lambda: self._switch((self._shown + 1) % self.tabs.count()))
+        self._remove_button = keys.button("remove", "Remove", self._remove)
+        for tool in (*self._for_several_articles, self._next, self._remove_button):
+            self.tools.add(tool)
+
+    @property
+    def added_name(self) -> str:
+        raise NotImplementedError
+
+    def tab_name(self, at: int) -> str:
+        raise NotImplementedError
+
+    @property
+    def _has_ticks(self) -> bool:
+        return self.task.cites_articles and len(self.item.article_ids) > 1
+
+    def show_records(self, records: Sequence[Record], at: int = 0) -> None:
+        self._records = [dict(record) for record in records]
         with QSignalBlocker(self.tabs):
             while self.tabs.count():
                 self.tabs.removeTab(0)
-            for number in range(len(self._records)):
-                self.tabs.addTab(f"Missed {number}" if number else "Claim")
-            self.tabs.setCurrentIndex(current)
-        self.tabs.setVisible(len(self._records) > 1)
-        self._display(current)
-
-    def _display(self, at: int) -> None:
-        self._shown = at
-        for field in self._fields:
-            value = self._records[at].get(field.name)
-            self.edits[field.name].setText(value if isinstance(value, str) else field.show(value))
-            self.edits[field.name].setCursorPosition(0)
-            self.edits[field.name].setToolTip(tooltip(self.edits[field.name].text()))
-
-    def _keep_edits(self) -> None:
-        """An untouched field keeps its value, so that a name with a ; in it is not cut in two."""
-        record = self._records[self._shown]
-        record |= {name: edit.text() for name, edit in self.edits.items() if edit.isModified()}
-
-    def _show_record(self, at: int) -> None:
-        self._keep_edits()
+            for number in range(len(records)):
+                self.tabs.addTab(self.tab_name(number))
+        for shown in (self.tabs, self._next):
+            shown.setVisible(len(records) > 1)
+        for tool in self._for_several_articles:
+            tool.setVisible(self._has_ticks)
         self._display(at)
 
-    def _fill(self) -> None:
-        if span := self.reader.selection():
-            edit = self.edits[self._target.name]
-            before = f"{edit.text()}; " if self._target.is_list and edit.text().strip() else ""
-            edit.setText(before + tidy(span.surface))
-            edit.setModified(True)
-            self.edited.emit(False)
+    def _display(self, at: int) -> None:
+        self._shown, record = at, self._records[at]
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(at)
+        self.form.show_record(record)
+        self._remove_button.setVisible(len(self._records) > 1 and at >= self.fixed_records)
+        if self._has_ticks:
+            self.articles.untick(
+                set(self.item.article_ids).difference(record.get("article_ids", self.item.article_ids))
+            )
 
-    def _locate(self) -> None:
-        def chosen(place: dict[str, Any]) -> None:
-            self._keep_edits()
-            self._records[self._shown] |= {name: value for name, value in place.items() if name in self.edits}
-            self._display(self._shown)
-            self.edited.emit(False)
+    def records(self) -> list[dict[str, Value]]:
+        self._records[self._shown] = record = self.form.record()
+        if self._has_ticks:
+            record["article_ids"] = [one for one in self.item.article_ids if one not in self.articles.unticked]
+        return deepcopy(self._records)
 
-        known = self.edits["place"].text().partition(";")[0] if "place" in self.edits else self.item.fields["surface"]
-        selected = self.reader.textCursor().hasSelection() and self.reader.selection()
-        PlaceSearch(self, self.shell, selected.surface if selected else known, chosen).open()
+    def is_filled(self, record: Record) -> bool:
+        given = {"article_ids", *self.task.kind.new_record(self.item)}
+        return any(not is_blank(value) for name, value in record.items() if name not in given)
+
+    def _switch(self, at: int) -> None:
+        self.records()
+        self._display(at)
 
     def _add(self) -> None:
-        self._keep_edits()
-        self._records.append(self.task.kind.new_record(self.item))
-        self._rebuild_tabs(len(self._records) - 1)
-        self.edits[self._fields[0].name].setFocus()
+        self.show_records([*self.records(), self.task.kind.new_record(self.item)], len(self._records))
+        self.form.begin()
+        self.form.enter()
+
+    def _split(self) -> None:
+        """A copy of the record takes the unticked articles. If all are ticked, it takes the one in hand."""
+        if not self.articles.unticked:
+            self.articles.untick({self.articles.article.id} if self.articles.article else set())
+        records = self.records()
+        taken = [one for one in self.item.article_ids if one in self.articles.unticked]
+        self.show_records([*records, records[self._shown] | {"article_ids": taken}], len(records))
+        self.articles.go_to(taken[0])
+        self.edited.emit(False)
 
     def _remove(self) -> None:
-        if self._shown:
-            del self._records[self._shown]
-            self._rebuild_tabs(0)
-            self.edited.emit(False)
+        del self._records[self._shown]
+        self.show_records(self._records)
+        self.edited.emit(False)
+
+    def check(self, answer: Answer) -> None:
+        shown = self._shown
+        for at, record in enumerate(self.records()):
+            is_fixed = at < self.fixed_records
+            if not self.task.rejects(answer) if is_fixed else self.is_filled(record):
+                if at != self._shown:
+                    self._display(at)
+                self.form.check(f"{self.tab_name(at)}: " if len(self._records) > 1 else "")
+        if shown != self._shown:
+            self._display(shown)
+
+
+class ClaimEditor(RecordsEditor):
+    """A system's claim, and what it missed."""
+
+    fixed_records = 1
+    added_name = "missed"
+
+    def tab_name(self, at: int) -> str:
+        return f"Added {at}" if at else "Claim"
+
+    def show_evidence(self) -> None:
+        if not self._shown:
+            super().show_evidence()
+
+    def show_values(self, answer: Answer) -> None:
+        self.show_records([answer.values, *(answer.missed or ())])
 
     def values(self) -> Answer:
-        self._keep_edits()
-        claim, *added = deepcopy(self._records)
-        given = self.task.kind.new_record(self.item)
-        filled = (one for one in added if any(not is_blank(value) for name, value in one.items() if name not in given))
-        return Answer(values=claim, missed=tuple(filled))
+        claim, *added = self.records()
+        return Answer(values=claim, missed=tuple(filter(self.is_filled, added)))
+
+
+class EventsEditor(RecordsEditor):
+    instruction = "Record each event."
+    added_name = "an event"
+
+    def __init__(self, shell: Shell, task: Task, keys: Keys) -> None:
+        super().__init__(shell, task, keys)
+        self._says_none = False
+        if not task.questions:
+            self.answers.append(keys.button("none", "No event", keys.once_seen(self._say_none), "answer"))
+
+    def tab_name(self, at: int) -> str:
+        return f"Event {at + 1}"
+
+    def form_finished(self) -> None:
+        """There may be another event, so saving takes one more Return."""
+        self.rest()
+
+    def _say_none(self) -> None:
+        self.typing_ended.emit()
+        self._says_none = True
+        self.finished.emit()
+        self._says_none = False
+
+    def show_values(self, answer: Answer) -> None:
+        self.show_records(answer.events or [{}])
+
+    def values(self) -> Answer:
+        return Answer(events=() if self._says_none else tuple(filter(self.is_filled, self.records())))
+
+    def check(self, answer: Answer) -> None:
+        if self._says_none or self.task.rejects(answer):
+            return
+        if not answer.events and not self.task.questions:
+            raise StoryjudgeError(f"The form is empty. If there is no event, press {key_of('none')}.")
+        super().check(answer)

@@ -1,13 +1,14 @@
-"""One item: the claim on the left, the article on the right, and the questions below."""
+"""One item, in the editor that suits its task, with the questions below."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from storyjudge import Article
+from storyjudge.kinds.ways.coding import CodingTask, EventCodingTask
 from storyjudge.kinds.ways.form import FormTask
 from storyjudge.kinds.ways.marking import MarkingTask
 from storyjudge.kinds.ways.stories import StoryVerdictTask
@@ -17,17 +18,18 @@ from storyjudge.model.items import Item
 from storyjudge.model.questions import Option, Question
 from storyjudge_app.judge.desk import Desk
 from storyjudge_app.judge.editors import Editor, MembersEditor
-from storyjudge_app.judge.form_editor import FormEditor
+from storyjudge_app.judge.form_editor import ClaimEditor, CodingEditor, EventsEditor
 from storyjudge_app.judge.marking_editor import MarkingEditor
+from storyjudge_app.judge.question import QuestionView
 from storyjudge_app.shell import Shell
-from storyjudge_app.widgets.basics import Choice, button, column, label, panel, row, splitter
-from storyjudge_app.widgets.reader import Reader
+from storyjudge_app.widgets.basics import column, label, panel, row
 
-_KEYED_ANSWERS = 9
 _EDITORS: dict[type[Task], type[Editor]] = {
     Task: Editor,
     StoryVerdictTask: MembersEditor,
-    FormTask: FormEditor,
+    FormTask: ClaimEditor,
+    CodingTask: CodingEditor,
+    EventCodingTask: EventsEditor,
     MarkingTask: MarkingEditor,
 }
 
@@ -37,47 +39,29 @@ class ItemPanel(QWidget):
 
     def __init__(self, shell: Shell, task: Task, desk: Desk, *tools: QWidget) -> None:
         super().__init__()
-        keys, self._desk = desk.keys, desk
-        self._task, self._keys, self.reader = task, keys, Reader()
-        self.editor = _EDITORS[type(task)](shell, task, keys, self.reader)
+        keys, self._desk, self._task = desk.keys, desk, task
+        self.editor = editor = _EDITORS[type(task)](shell, task, keys)
         self._chosen: dict[str, str] = {}
-        self.questions = QStackedWidget()
-        for question in task.questions:
-            self.questions.addWidget(self._question(question))
-        if not task.questions:
-            save = keys.button("save", "Save", self._send, "answer")
-            self.questions.addWidget(
-                panel(
-                    row(
-                        label(f"Mark all the {task.kind.plural.removeprefix('lists of ')}.", "lead"),
-                        save,
-                        None,
-                        spacing=14,
-                    )
-                )
+        self._questions: list[QWidget] = []
+        for number, question in enumerate(task.questions, 1):
+            position = f"{number} of {len(task.questions)}: " if len(task.questions) > 1 else ""
+            self._questions.append(
+                QuestionView(question, position + question.text, keys, partial(self._choose, question))
             )
-        keys.bind("page-down", partial(self.reader.turn_page, 1), self)
-        keys.bind("page-up", partial(self.reader.turn_page, -1), self)
-        bar = panel(row((self.questions, 1), *tools, margin=10, spacing=0), "card")
-        self.setLayout(column((splitter((self.editor, 1), (self.reader, 1)), 1), bar))
-        self.setFocusProxy(self.editor)
-
-    def _question(self, question: Question) -> QWidget:
-        answers: list[QWidget] = []
-        digits = all(option.id in tuple("0123456789") for option in question.options)  # Then the key is the label.
-        for number, option in enumerate(question.options[:_KEYED_ANSWERS], 1):
-            action = option.id if option.id in ("yes", "no") else f"answer-{option.id if digits else number}"
-            answers.append(self._keys.button(action, option.label, partial(self._choose, question, option), "answer"))
-        if more := question.options[_KEYED_ANSWERS:]:
-            others = Choice("Other answers", {option.label: option for option in more})
-            answers += [others, button("Choose", lambda: self._choose(question, others.value))]
-        position = f"{self._task.questions.index(question) + 1} of {len(self._task.questions)}: " * (
-            len(self._task.questions) > 1
-        )
-        asking = label(position + question.text, "lead", wrap=len(answers) > 3)
-        if len(answers) <= 3:
-            return panel(row(asking, *answers, None, spacing=12))
-        return panel(column(asking, *(row(*answers[at : at + 6], None) for at in range(0, len(answers), 6))))
+        if task.questions:
+            editor.finished.connect(editor.rest)
+        else:
+            editor.finished.connect(self._send)
+            for action in ("save", "submit"):
+                keys.bind(action, self._send, self)
+            save = keys.button(editor.save_key, "Save", self._send, "answer")
+            self._questions.append(
+                panel(row(label(editor.instruction, "lead"), save, *editor.answers, None, spacing=12))
+            )
+        keys.bind("page-down", partial(editor.spread.turn_page, 1), self)
+        keys.bind("page-up", partial(editor.spread.turn_page, -1), self)
+        bar = panel(row((column(*self._questions), 1), *tools, margin=10, spacing=0), "card")
+        self.setLayout(column((editor, 1), bar))
 
     def load(self, item: Item, articles: Sequence[Article], earlier: Answer, draft: Answer) -> None:
         values = self._task.proposal(item) | earlier | draft
@@ -86,8 +70,12 @@ class ItemPanel(QWidget):
         else:
             self.editor.load(item, articles, values)
         self._chosen = dict(draft.choices)
-        self.questions.setCurrentIndex(len(self._chosen))
-        self.setFocus()
+        self._ask_next()
+        self.editor.begin()
+
+    def _ask_next(self) -> None:
+        for at, question in enumerate(self._questions):
+            question.setVisible(at == len(self._chosen))
 
     def draft(self) -> Answer:
         return replace(self.editor.values(), choices=dict(self._chosen))
@@ -97,10 +85,13 @@ class ItemPanel(QWidget):
             return
         if len(self._chosen) + 1 < len(self._task.questions):
             self._chosen[question.id] = option.id
-            self.questions.setCurrentIndex(len(self._chosen))
+            self._ask_next()
+            self.editor.rest()
             self.editor.edited.emit(False)
         else:
-            self._send({question.id: option.id})
+            self._send(**{question.id: option.id})
 
-    def _send(self, last: Mapping[str, str] | None = None) -> None:
-        self.answered.emit(replace(self.editor.values(), choices={**self._chosen, **(last or {})}))
+    def _send(self, **last: str) -> None:
+        answer = replace(self.editor.values(), choices=self._chosen | last)
+        if self._desk.ready and self._desk.attempt(partial(self.editor.check, answer)):
+            self.answered.emit(answer)

@@ -1,85 +1,166 @@
-"""Marking spans in an article."""
+"""Marking spans in an article, and saying what each is."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
-from storyjudge import Article
+from storyjudge import Article, StoryjudgeError
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import Answer, Span
-from storyjudge.model.fields import POINT
+from storyjudge.model.fields import POINT, Record, has_point, is_blank
 from storyjudge.model.results import Cell
 from storyjudge.model.wording import tidy
+from storyjudge_app.form.form import Form
+from storyjudge_app.form.label_input import LabelInput
 from storyjudge_app.judge.editors import Editor
 from storyjudge_app.keys import Keys
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import row
-from storyjudge_app.widgets.place_search import PlaceSearch
-from storyjudge_app.widgets.reader import Reader
+from storyjudge_app.widgets.place_search import PlaceNames, PlaceSearch
 from storyjudge_app.widgets.tables import LazyTable
 
 
 class MarkingEditor(Editor):
-    def __init__(self, shell: Shell, task: Task, keys: Keys, reader: Reader) -> None:
-        super().__init__(shell, task, keys, reader)
+    has_side = True
+
+    def __init__(self, shell: Shell, task: Task, keys: Keys) -> None:
+        super().__init__(shell, task, keys)
+        self.instruction = f"Mark all the {task.kind.plural.removeprefix('lists of ')}."
+        self.reader = self.spread.reader
         self.spans: list[Span] = []
         self.marks = LazyTable("Marks")
-        self.marks.moved.connect(lambda at: reader.go_to(self.spans[at]) if self.marks.hasFocus() else None)
-        self.articles.hide()
+        self.marks.moved.connect(lambda at: self.reader.select(self.spans[at]) if self.marks.hasFocus() else None)
+        self._place_names = PlaceNames(self, shell)
+        self._place_names.found.connect(self.marks.redraw)
+        self.form = Form(shell, keys, task.kind, task.fields) if task.kind.scheme else None
+        self._labels: LabelInput | None = None
+        if self.form:
+            self._connect_form(self.form, keys)
         self.body.addWidget(self.marks, 1)
         tools = [keys.button("mark", "Mark", self._mark), keys.button("remove", "Remove", self._remove)]
         if POINT[0] in task.fields:
-            tools.append(keys.button("locate", "Find it in the gazetteer", self._locate))
+            tools.append(keys.button("locate", "Find the place", self._locate))
+        if self.form:
+            tools.append(keys.button("edit", "Edit its fields", self.form.enter))
         self.body.addLayout(row(*tools, None))
-        self.setFocusProxy(reader)
+
+    def _connect_form(self, form: Form, keys: Keys) -> None:
+        """The form is about the mark at the cursor. Filling it in elsewhere makes a mark there."""
+        self.body.addWidget(form, 1)
+        form.edited.connect(self._take_form)
+        form.typing_ended.connect(self.typing_ended)
+        form.left.connect(self.rest)
+        form.finished.connect(self.rest)
+        self.reader.cursorPositionChanged.connect(self._show_form)
+        self._labels = next((made for made in form.asked() if isinstance(made, LabelInput)), None)
+        for digit in range(10) if self._labels else ():
+            keys.bind(f"answer-{digit}", keys.once_seen(partial(self._label, digit)))
 
     def describe(self, articles: Sequence[Article]) -> str:
-        return "Select with the mouse, or with Shift and the arrows. Ctrl and an arrow moves by words."
-
-    def _change(self, spans: list[Span]) -> None:
-        before = self.spans
-        self._show(spans)
-        if self.spans != before:
-            self.edited.emit(False)
+        then = "a label's key" if self._labels else "Mark"
+        return f"Select with the mouse, or with Ctrl, Shift and the arrows. Then press {then}."
 
     def show_values(self, answer: Answer) -> None:
         self._show(list(answer.spans or ()))
+        self._show_form()
 
     def _show(self, spans: list[Span]) -> None:
         self.spans = spans = sorted(spans, key=lambda span: span.key)
         self.reader.show_marks(spans)
 
         def cells(at: int) -> list[Cell]:
-            span = spans[at]
-            return [tidy(span.surface), ", ".join(text for _, text in self.task.kind.facts(span.values))]
+            return [tidy(spans[at].surface), self._in_words(spans[at].values)]
 
-        self.marks.fill({"Marked": 0, "Said of it" if self.task.fields else "": 14}, len(spans), cells)
+        self.marks.fill({"Marked": 0, "What it is" if self.task.fields else "": 0}, len(spans), cells, None)
 
-    def _mark(self) -> None:
-        if (span := self.reader.selection()) and (span.field == "text" or self.task.kind.marks_titles):
-            replaced = next((old for old in self.spans if old.overlaps(span)), span)
-            self._change(
-                [*(old for old in self.spans if not old.overlaps(span)), replace(span, values=replaced.values)]
-            )
+    def _in_words(self, values: Record) -> str:
+        if has_point(values):
+            return self._place_names.of(values)
+        asked = self.task.kind.scheme.fields if self.task.kind.scheme else ()
+        given = ((field, values.get(field.name)) for field in asked)
+        return ", ".join(
+            value if isinstance(value, str) else field.show(value) for field, value in given if not is_blank(value)
+        )
 
-    def _in_hand(self) -> list[Span]:
-        """The marks under the selection, or the one chosen in the list."""
-        chosen = self.spans[self.marks.row] if self.marks.hasFocus() and self.spans else self.reader.selection()
+    def _change(self, spans: list[Span], *, typing: bool = False) -> None:
+        before = self.spans
+        self._show(spans)
+        if self.spans != before:
+            self.edited.emit(typing)
+
+    def _selection(self) -> Span | None:
+        span = self.reader.selection(whole_words=True)
+        return span if span and (span.field == "text" or self.task.kind.marks_titles) else None
+
+    def _under_selection(self) -> list[Span]:
+        chosen = self._selection()
         return [span for span in self.spans if chosen and span.overlaps(chosen)]
 
+    def _in_hand(self) -> Span | None:
+        """The mark that the cursor is in, or that is selected as it is."""
+        marks, chosen = self._under_selection(), self._selection()
+        if marks and chosen and (not self.reader.textCursor().hasSelection() or marks[0].key == chosen.key):
+            return marks[0]
+        return None
+
+    def _put(self, span: Span, *, typing: bool = False) -> None:
+        self._change([*(old for old in self.spans if not old.overlaps(span)), span], typing=typing)
+
+    def _show_form(self) -> None:
+        if self.form:
+            marks = self._under_selection()
+            self.form.show_record(marks[0].values if marks else {})
+
+    def _take_form(self, typing: bool) -> None:
+        assert self.form
+        if span := self._in_hand() or self._selection():
+            self._put(replace(span, values=self.form.record()), typing=typing)
+        else:
+            self._show_form()
+
+    def _label(self, digit: int) -> None:
+        assert self._labels
+        if self._selection():
+            self._labels.type_digit(digit, go_on=False)
+            self._ask_for_required()
+
+    def _mark(self) -> None:
+        if span := self._selection():
+            replaced = next(iter(self._under_selection()), span)
+            self._put(replace(span, values=replaced.values))
+            self._ask_for_required()
+
+    def _ask_for_required(self) -> None:
+        asked = self.form.asked() if self.form and self._in_hand() else []
+        if missing := [made for made in asked if made.field.required and is_blank(made.value)]:
+            missing[0].enter()
+
     def _remove(self) -> None:
-        gone = self._in_hand()
+        gone = self._under_selection()
         self._change([span for span in self.spans if span not in gone])
+        self._show_form()
 
     def _locate(self) -> None:
-        def chosen(place: dict[str, Any]) -> None:
-            point = {name: place[name] for name in ("lat", "lon")}
+        def chosen(place: Record) -> None:
+            point = {part.name: place[part.name] for part in POINT}
             self._change(
                 [replace(span, values=point) if span.surface == marks[0].surface else span for span in self.spans]
             )
 
-        if marks := self._in_hand():
+        if not self._under_selection():
+            self._mark()
+        if marks := self._under_selection():
             PlaceSearch(self, self.shell, marks[0].surface, chosen).open()
 
     def values(self) -> Answer:
         return Answer(spans=tuple(self.spans))
+
+    def check(self, answer: Answer) -> None:
+        for span in self.spans:
+            try:
+                self.task.kind.mark_values(span.values)
+            except ValueError as error:
+                self.reader.select(span)
+                if self.form:
+                    self.form.check(f"The mark “{tidy(span.surface)}”: ")
+                raise StoryjudgeError(f"In the mark “{tidy(span.surface)}”, {error}.") from None

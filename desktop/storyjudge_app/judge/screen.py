@@ -13,6 +13,7 @@ from storyjudge_app.judge.grouping_view import GroupingView
 from storyjudge_app.judge.history import settle_conflicts, show_history
 from storyjudge_app.judge.session_view import SessionView
 from storyjudge_app.judge.wizard import TaskWizard
+from storyjudge_app.schemes.editor import SchemeEditor
 from storyjudge_app.shell import ANSWER_FILES, Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, panel, row
 from storyjudge_app.widgets.screen import Screen
@@ -29,6 +30,7 @@ class JudgeScreen(Screen):
         more = button("More", lambda: None)
         menu = QMenu(more)
         menu.addAction("Revise labels and guidelines…", lambda: revise_task(shell, self._task()))
+        menu.addAction("Schemes…", self._edit_scheme)
         menu.addAction("History of the answers…", lambda: show_history(shell, self.task.value))
         menu.addAction("Export judgments…", self._export)
         menu.addAction("Import judgments…", lambda: import_judgments(shell))
@@ -66,6 +68,7 @@ class JudgeScreen(Screen):
                 "No tasks yet",
                 advice,
                 ("New task", self._new_task),
+                ("Write your own scheme", self._new_scheme),
                 ("Import judgments", lambda: import_judgments(self.shell)),
             )
 
@@ -89,6 +92,13 @@ class JudgeScreen(Screen):
 
     def _new_task(self) -> None:
         TaskWizard(self.shell).open()
+
+    def _new_scheme(self) -> None:
+        SchemeEditor(self.shell, saved=lambda scheme: TaskWizard(self.shell, scheme=scheme.name).open()).open()
+
+    def _edit_scheme(self) -> None:
+        kind = self._task().kind
+        SchemeEditor(self.shell, kind.name if kind.scheme else "").open()
 
     def _start(self) -> None:
         try:

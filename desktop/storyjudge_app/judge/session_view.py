@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QDesktopServices, QFocusEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from storyjudge import Session
@@ -22,7 +22,7 @@ class SessionView(Desk):
         super().__init__(session.task, session.judge, can_leave=not packet_name)
         self.session, keys = session, self.keys
         self.note, self.earlier = line_edit("Note", hint="A note on this item"), label(role="muted", wrap=True)
-        self.note.returnPressed.connect(self.setFocus)
+        keys.bind_in(self.note, "save", self.setFocus)
         keys.bind("undo", self._undo)
         keys.bind("back", lambda: self._look(-1))
         keys.bind("forward", lambda: self._look(1))
@@ -32,10 +32,12 @@ class SessionView(Desk):
             keys.button("undo", "Undo"),
         )
         self.panel = ItemPanel(shell, session.task, self, *tools)
-        edits = Autosave(self, lambda continuing: session.save_draft(self.panel.draft(), continuing=continuing))
+        self._edits = edits = Autosave(
+            self, lambda continuing: session.save_draft(self.panel.draft(), continuing=continuing)
+        )
         self.panel.editor.edited.connect(edits.edited)
         self.panel.editor.typing_ended.connect(edits.flush)
-        notes = Autosave(self, lambda continuing: session.note(self.note.text(), continuing=continuing))
+        self._notes = notes = Autosave(self, lambda continuing: session.note(self.note.text(), continuing=continuing))
         self.note.textEdited.connect(lambda _: notes.edited(True))
         self.note.editingFinished.connect(notes.flush)
         self.panel.answered.connect(self._answer)
@@ -67,7 +69,6 @@ class SessionView(Desk):
             + f", {session.skipped:,} skipped" * bool(session.skipped)
         )
         self._pages.setCurrentIndex(session.item is None)
-        self.setFocusProxy(self.panel if session.item else self._end)
         if session.item:
             self.note.setText(session.noted)
             self.note.setVisible(bool(session.noted))
@@ -83,6 +84,13 @@ class SessionView(Desk):
             self._revisit.setVisible(bool(session.skipped or changed))
             self._end.setFocus()
         self.shown_anew()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Whoever gives the desk the focus gives it to the work in hand."""
+        if self.session.item:
+            self.panel.editor.begin()
+        else:
+            self._end.setFocus()
 
     def _reminder(self) -> str:
         session = self.session
@@ -101,7 +109,11 @@ class SessionView(Desk):
             self._show()
 
     def _answer(self, answer: Answer) -> None:
-        self._step(lambda: self.session.submit(answer, self.note.text(), self.seconds()))
+        # The answer holds all the edits, so those that are waiting need no draft unless saving it fails.
+        self._notes.flush()
+        if self.attempt(lambda: self.session.submit(answer, self.note.text(), self.seconds())):
+            self._edits.drop()
+            self._show()
 
     def _skip(self) -> None:
         self._step(lambda: self.session.skip(self.note.text(), self.seconds()))

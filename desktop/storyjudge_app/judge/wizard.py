@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QTabWidget, QWidget
 
+from storyjudge import Scheme
 from storyjudge.kinds import CLUSTERING, Kind
 from storyjudge.kinds.ways import task_class
 from storyjudge.kinds.ways.task import Task
+from storyjudge_app.importing import kind_caption
+from storyjudge_app.schemes.editor import SchemeEditor
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import (
     Checklist,
@@ -16,7 +19,9 @@ from storyjudge_app.widgets.basics import (
     label,
     line_edit,
     panel,
+    row,
     spin_box,
+    text_box,
     unused_name,
 )
 from storyjudge_app.widgets.dialogs import FormDialog
@@ -29,26 +34,26 @@ _SAMPLES = {
     "Weighted by support": "weighted",
     "Equally from each run": "stratified",
 }
-
-
-def text_box(name: str, text: str = "") -> QPlainTextEdit:
-    box = QPlainTextEdit(text, tabChangesFocus=True)
-    box.setAccessibleName(name)
-    return box
+_PROPOSALS = "That is quicker, but draws their answers together. The agreement and the data card will say so."
 
 
 class TaskWizard(FormDialog):
-    def __init__(self, shell: Shell, run: str | None = None) -> None:
+    def __init__(self, shell: Shell, run: str | None = None, scheme: str | None = None) -> None:
         super().__init__(shell.window, "New task", "Create", lambda: None)
         self._shell, project = shell, shell.project
         self._runs = project.runs.all()
         start = project.runs.get(run) if run else self._runs[-1] if self._runs else None
         # Judges see the task's name, so the suggestion does not come from the run's.
         self.name = line_edit("Name", unused_name("Review", (task.name for task in project.tasks.all())))
-        self.kind = Choice("About", {kind.plural.capitalize(): kind for kind in project.schemes.kinds().values()})
-        self.kind.choose(start.kind if start else CLUSTERING)
+        self.kind = Choice("About")
+        self._offer_kinds(project.schemes.kind(scheme) if scheme else start.kind if start else CLUSTERING)
+        self._revise = button("Revise…", lambda: self._edit_scheme(self.kind.value.name))
+        self._kind_row = panel(row((self.kind, 1), self._revise, button("New scheme…", self._edit_scheme)))
+        self._kind_row.setAccessibleName("About")
+        self.proposals = QCheckBox("Judges start from the run's proposals")
+        self._about_runs, self._about_proposals = label(role="muted", wrap=True), label(_PROPOSALS, "muted", wrap=True)
         self.runs, self.way, self.filters = (
-            Checklist("Runs to pool"),
+            Checklist("From these runs"),
             Choice("Way of judging"),
             Filters(shell, stacked=True),
         )
@@ -78,8 +83,11 @@ class TaskWizard(FormDialog):
         self._step(
             "1  What",
             self.name,
-            self.kind,
+            self._kind_row,
             self.runs,
+            self._about_runs,
+            self.proposals,
+            self._about_proposals,
             self.way,
             self.filters,
             self.sample,
@@ -100,7 +108,7 @@ class TaskWizard(FormDialog):
         self.sample.on_change(self._adapt)
         self.checks.on_change(self._adapt)
         self.filters.refresh()
-        self._offer_runs(start.name if start else "")
+        self._offer_runs(start.name if start and not scheme else "")
         self.resize(700, 560)
 
     def open(self) -> None:
@@ -120,9 +128,21 @@ class TaskWizard(FormDialog):
         (self.name, self.confirm, self.judges)[at].setFocus()
         self.name.selectAll()
 
-    def _offer_runs(self, ticked: str = "") -> None:
+    def _offer_kinds(self, chosen: Kind) -> None:
+        """The team's own come first."""
+        kinds = sorted(self._shell.project.schemes.kinds().values(), key=lambda kind: not kind.scheme)
+        self.kind.offer({kind_caption(kind): kind for kind in kinds}, chosen)
+
+    def _edit_scheme(self, name: str = "") -> None:
+        def saved(scheme: Scheme) -> None:
+            self._offer_kinds(self._shell.project.schemes.kind(scheme.name))
+            self._offer_runs(*(self.runs.ticked() if name else ()))
+
+        SchemeEditor(self._shell, name, saved, parent=self).open()
+
+    def _offer_runs(self, *ticked: str) -> None:
         kind: Kind = self.kind.value
-        self.runs.offer([run.name for run in self._runs if kind.can_pool(run.kind)], [ticked])
+        self.runs.offer([run.name for run in self._runs if kind.can_pool(run.kind)], ticked)
         golds = {gold.name: gold.name for gold in self._shell.project.golds.all() if gold.kind == kind}
         self.checks.offer({"No check items": None} | golds)
         self.questions.setPlainText("" if kind.is_label else kind.question)
@@ -140,11 +160,25 @@ class TaskWizard(FormDialog):
             self.guidelines.setPlainText(way.default_guidelines(kind))
         shown: dict[QWidget, bool] = dict.fromkeys(self._only_with_questions, way.takes_questions)
         shown |= dict.fromkeys((self.checks, self.overlap, self.carry_over), way.is_item_by_item)
+        can_propose = bool(kind.scheme) and any(
+            run.kind == kind and run.name in self.runs.ticked() for run in self._runs
+        )
+        self.proposals.setChecked(can_propose and self.proposals.isChecked())
+        self._revise.setVisible(bool(kind.scheme))
+        self._about_runs.setText(
+            "Judges get the articles or stories of these runs."
+            if self.runs.ticked()
+            else "With no run ticked, judges get plain articles."
+        )
+        self.questions.setPlaceholderText("None is needed: the scheme's fields are asked." if kind.scheme else "")
+        shown |= dict.fromkeys((self.proposals, self._about_proposals), can_propose)
         shown |= {
+            self.runs: bool(self.runs.count()),
+            self._about_runs: bool(kind.scheme and self.runs.count()) and not can_propose,
             self.sample_size: self.sample.value != "all",
             self.lone: kind.least_articles > 1 and way.is_item_by_item,
             self.check_count: way.is_item_by_item and bool(self.checks.value),
-            self.empty: way.takes_blanks,
+            self.empty: way.takes_blanks and bool(self.runs.ticked()),
         }
         for editor, visible in shown.items():
             next(form for form in self._forms if form.indexOf(editor) >= 0).setRowVisible(editor, visible)
@@ -156,6 +190,7 @@ class TaskWizard(FormDialog):
             "runs": self.runs.ticked(),
             "kind": self.kind.value.name,
             "way": way.way,
+            "proposals": self.proposals.isChecked(),
             "selection": self.filters.selection(),
             "sample": self.sample.value,
             "size": None if self.sample.value == "all" else self.sample_size.value(),

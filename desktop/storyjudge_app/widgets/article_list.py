@@ -111,6 +111,10 @@ class ArticleList(QListView):
     def unticked(self) -> set[str]:
         return self._model.unticked or set()
 
+    @property
+    def has_ticks(self) -> bool:
+        return self._model.unticked is not None
+
     def selected(self) -> list[str]:
         return [self.articles[index.row()].id for index in self.selectedIndexes()]
 

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
+    QPlainTextEdit,
     QPushButton,
     QSpinBox,
     QSplitter,
@@ -62,6 +63,12 @@ def line_edit(name: str, text: str = "", hint: str = "") -> QLineEdit:
     made.setPlaceholderText(hint)
     made.setAccessibleName(name)
     return made
+
+
+def text_box(name: str, text: str = "") -> QPlainTextEdit:
+    box = QPlainTextEdit(text, tabChangesFocus=True)
+    box.setAccessibleName(name)
+    return box
 
 
 def spin_box(name: str, value: int, least: int, most: int = 10**7) -> QSpinBox:

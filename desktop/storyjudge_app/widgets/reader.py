@@ -1,6 +1,7 @@
 """One article, with highlights. Offsets outside this file always count code points of the stored text."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,6 +14,8 @@ from storyjudge.model.answers import Span
 from storyjudge_app.theme import EVIDENCE, MARK
 
 _MOST_HIGHLIGHTS = 300
+# Korean has spaces, but joins particles to names.
+_UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 
 
 def byline(article: Article) -> str:
@@ -22,6 +25,25 @@ def byline(article: Article) -> str:
 def _units(text: str) -> int:
     """Qt counts in UTF-16 units."""
     return len(text.encode("utf-16-le")) // 2
+
+
+def _joins(character: str) -> bool:
+    """Whether it is part of a word, in a script that has spaces between words."""
+    is_unspaced = unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS)
+    return unicodedata.category(character)[0] in "LNM" and not is_unspaced
+
+
+def _snapped(text: str, start: int, end: int) -> tuple[int, int]:
+    """Widened to whole words, without the commas that a drag may catch at either end."""
+    while end - start > 1 and text[end - 1] in ",;: ":
+        end -= 1
+    while end - start > 1 and text[start] in ",;: ":
+        start += 1
+    while start > 0 and _joins(text[start]) and _joins(text[start - 1]):
+        start -= 1
+    while end < len(text) and _joins(text[end - 1]) and _joins(text[end]):
+        end += 1
+    return start, end
 
 
 class Reader(QTextEdit):
@@ -152,7 +174,11 @@ class Reader(QTextEdit):
         if bar.value() != before:  # Qt leaves it at the very edge, without the lines around it.
             bar.setValue(bar.value() + self.cursorRect().top() - self.viewport().height() // 3)
 
-    def selection(self) -> Span | None:
+    def select(self, span: Span) -> None:
+        self.go_to(span)
+        self.setTextCursor(self._cursor(span))
+
+    def selection(self, *, whole_words: bool = False) -> Span | None:
         """The selection, or the word at the cursor, without the space around it. It is quoted from the article."""
         cursor = self.textCursor()
         if not cursor.hasSelection():
@@ -170,7 +196,10 @@ class Reader(QTextEdit):
                 )
                 if surface := text[start:end].strip():
                     start = text.index(surface, start)
-                    return Span(start, start + len(surface), part, surface)
+                    end = start + len(surface)
+                    if whole_words:
+                        start, end = _snapped(text, start, end)
+                    return Span(start, end, part, text[start:end])
         return None
 
     def turn_page(self, pages: float) -> None:

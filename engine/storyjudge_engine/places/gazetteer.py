@@ -70,6 +70,14 @@ class Gazetteer:
             rows = rows or self._search(" ".join(words[:cut]), [" ".join(words[cut:]), *containers])
         return [self.place(row) for row in rows[:limit]]
 
+    def nearest(self, lat: float, lon: float) -> Place:
+        """Of several at one point, the largest."""
+        north = self.places["lat"] - lat
+        east = ((self.places["lon"] - lon + 180) % 360 - 180) * np.cos(np.radians(lat))
+        apart = north**2 + east**2
+        closest = np.flatnonzero(apart == np.nanmin(apart))
+        return self.place(int(closest[self.places["population"][closest].argmax()]))
+
     def largest_towns(self, count: int) -> list[Place]:
         towns = np.flatnonzero(self.places["level"] == Level.TOWN)
         order = np.argsort(-self.places["population"][towns].astype(int), kind="stable")

@@ -79,6 +79,11 @@ class Task:
         return ()
 
     @property
+    def cites_articles(self) -> bool:
+        """Whether each record may have `article_ids`: those of the item's articles that report it."""
+        return False
+
+    @property
     def accepting(self) -> set[str]:
         """The answers to the first question that make a candidate gold. Empty unless it is yes or no."""
         return self.questions[0].accepting if self.questions else set()

@@ -1,0 +1,1 @@
+"""Writing and revising a team's own scheme."""
