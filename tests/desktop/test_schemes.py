@@ -160,7 +160,7 @@ def test_one_key_marks_and_labels(user, coding, project):
 
 def test_a_place_and_its_point_change_together(user, coding, project):
     coding(where="place")
-    for keys in (["Down", "Return"], ["Down", "Tab", "Esc", "E", "End", "X", "Return"]):
+    for keys in (["Down", "Return"], ["Down", "Tab", "E", "End", "X", "Return"]):
         user.press("E")
         user.type("Leeds")
         user.settle()
@@ -192,6 +192,7 @@ def test_the_editor_keeps_unsaved_work_and_exports_it(user, project, tmp_path):
     choose(user, "&Schemes…")
     editor = user.dialog
     choose(user, "Example: crises")
+    editor.fields.setCurrentRow(editor.fields.count() - 1)
     user.click("Remove")
     user.press("Esc", "Esc")
     choose(user, "Nothing")
@@ -204,7 +205,7 @@ def test_the_editor_keeps_unsaved_work_and_exports_it(user, project, tmp_path):
     assert previewed(user) == ["Topic"]
     choose(user, "A TOML file…")
     user.press("Ctrl+S")
-    assert project.schemes.get("crises").fields == project.schemes.starting_points()["crises"].fields[1:]
+    assert project.schemes.get("crises").fields == project.schemes.starting_points()["crises"].fields[:-1]
 
 
 def test_a_new_scheme_never_replaces_one_of_its_name(user, project):
@@ -234,10 +235,10 @@ def test_from_the_editor_through_two_packets_to_a_scored_run(user, demo, tmp_pat
     user.press("Tab", *["Down"] * 4)
     editor.settings.depends.setFocus()
     user.press("Down", "Tab", "Space")
-    assert previewed(user) == ["Action"]
-    editor.preview.enter()
-    user.press("1")
     assert previewed(user) == ["Action", "Crowd size"]
+    editor.preview.enter()
+    user.press("2")
+    assert previewed(user) == ["Action"]
     user.press("Ctrl+S")
     assert user.dialog is wizard
     wizard.sample.choose("random")

@@ -56,7 +56,8 @@ class Form(QWidget):
         widest = max(metrics.horizontalAdvance(f"{made.field.label} *") for made in self.inputs.values())
         self._caption_width = min(widest, _WIDEST_CAPTION * metrics.averageCharWidth()) + 8
         self._rows = {name: self._row(made) for name, made in self.inputs.items()}
-        self._scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setWidget(panel(column(*self._rows.values(), None, spacing=0)))
         # Of a fixed height, and under the fields, so that nothing moves when it changes.
@@ -151,8 +152,7 @@ class Form(QWidget):
 
     def point_out(self, name: str) -> None:
         """Tint a field and scroll to it, without taking the focus."""
-        for made in self.inputs.values():
-            self._tint(made, "field-in-hand" if made.field.name == name else "field")
+        self._tint(self._rows.get(name))
         if name in self._rows:
             QTimer.singleShot(0, self, lambda: self._scroll.ensureWidgetVisible(self._rows[name]))  # Once laid out.
 
@@ -174,13 +174,12 @@ class Form(QWidget):
         before, now = self._input_at(old), self._input_at(new)
         if before is now:
             return
+        self._tint(self._rows[now.field.name] if now else None)
         if before:
-            self._tint(before, "field")
             self.advice.clear()
             self.typing_ended.emit()
         if now:
             self.current = now
-            self._tint(now, "field-in-hand")
             self.advice.setText(now.advice)
             self._scroll.ensureWidgetVisible(self._rows[now.field.name], 0, 40)
             self.entered.emit()
@@ -188,8 +187,10 @@ class Form(QWidget):
     def _input_at(self, widget: QWidget | None) -> Input | None:
         return next((made for made in self.inputs.values() if widget and made.isAncestorOf(widget)), None)
 
-    def _tint(self, made: Input, role: str) -> None:
-        line = self._rows[made.field.name]
-        line.setProperty("role", role)
-        line.style().polish(line)
-        line.update()
+    def _tint(self, wanted: QFrame | None) -> None:
+        for line in self._rows.values():
+            role = "field-in-hand" if line is wanted else "field"
+            if line.property("role") != role:
+                line.setProperty("role", role)
+                line.style().polish(line)
+                line.update()

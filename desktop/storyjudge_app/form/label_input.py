@@ -51,7 +51,9 @@ class LabelInput(Input):
     def advice(self) -> str:
         if self.field.is_list:
             return "Press the key of each label that fits, and then Return."
-        return "Press a label's key. Return goes on without one, and Del clears it."
+        return "Press a label's key." + (
+            "" if self.field.required else " Return goes on without one, and Del clears it."
+        )
 
     def _chosen(self) -> list[str]:
         """A label that the scheme no longer has is not among them, and goes at the next edit."""

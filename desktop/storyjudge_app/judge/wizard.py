@@ -137,6 +137,7 @@ class TaskWizard(FormDialog):
         def saved(scheme: Scheme) -> None:
             self._offer_kinds(self._shell.project.schemes.kind(scheme.name))
             self._offer_runs(*(self.runs.ticked() if name else ()))
+            self.confirm.setFocus()
 
         SchemeEditor(self._shell, name, saved, parent=self).open()
 

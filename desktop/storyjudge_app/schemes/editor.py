@@ -4,17 +4,19 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFormLayout, QListWidget, QMenu, QPushButton, QTabWidget, QWidget
 
 from storyjudge import Scheme, StoryjudgeError
 from storyjudge.kinds.scheme import scheme_kind
+from storyjudge.model.schemes import FIELD_TYPES
 from storyjudge_app.form.form import Form
 from storyjudge_app.keys import Keys
 from storyjudge_app.schemes.draft import FieldDraft, Renames, SchemeDraft, column_name
 from storyjudge_app.schemes.field_settings import TYPE_NAMES, FieldSettings
 from storyjudge_app.schemes.renames import ask_for_renames
 from storyjudge_app.shell import Shell
-from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, panel, row, text_box, unused_name
+from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, row, text_box, unused_name
 from storyjudge_app.widgets.dialogs import FormDialog, confirm
 
 _FILES = "Schemes (*.toml)"
@@ -66,17 +68,21 @@ class SchemeEditor(FormDialog):
             move.setAccessibleName(name)
             move.setToolTip(name)
         add = button("Add field", self._add, "plus")
-        add.setShortcut("Ctrl+N")
+        QShortcut(QKeySequence("Ctrl+N"), self, self._add)
         add.setToolTip("Ctrl+N")
         left = column(start, about, (self.fields, 1), row((add, 1), self._remove_button, *moves, spacing=4))
         self._tabs = QTabWidget()
         self._tabs.addTab(self.settings, "This field")
         self._tabs.addTab(self.guidelines, "Guidelines")
-        right = panel(column(label("What judges will see", "heading"), (self._preview_place, 1), margin=10), "card")
-        self.form.addRow(row((left, 5), (self._tabs, 7), (right, 10), spacing=14))
+        heading = row(
+            label("What judges will see", "heading"), label("Try it: nothing is kept.", "muted"), None, margin=5
+        )
+        self.layout().removeWidget(self.problem)  # type: ignore[union-attr]  # Under the preview, it moves nothing else.
+        right = column(heading, (self._preview_place, 1), self.problem)
+        self.form.addRow(row((left, 5), (self._tabs, 7), (right, 10), spacing=18))
         self.buttons.insertWidget(0, self._status, 8)
         self.buttons.insertWidget(2, button("Export TOML…", self._export))
-        self.confirm.setShortcut("Ctrl+S")
+        QShortcut(QKeySequence("Ctrl+S"), self, self.accept)
         self.confirm.setToolTip("Ctrl+S")
         self.confirm.setDefault(False)
         for made in self.findChildren(QPushButton):
@@ -229,8 +235,16 @@ class SchemeEditor(FormDialog):
         self._point_out()
 
     def _point_out(self) -> None:
-        if self.preview:
-            self.preview.point_out(self.draft.fields[self.fields.currentRow()].name)
+        """The preview is given the answers that bring the field in hand into sight, where they are labels."""
+        if not self.preview:
+            return
+        field = asked = self.draft.fields[self.fields.currentRow()]
+        record = {}
+        while (parent := asked.parent) and (options := asked.when or parent.options()):
+            record[parent.name] = [options[0]] if FIELD_TYPES[parent.type].is_list else options[0]
+            asked = parent
+        self.preview.show_record(record)
+        self.preview.point_out(field.name)
 
     # Saving
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from storyjudge.model.schemes import FIELD_TYPES
 from storyjudge_app.schemes.draft import FieldDraft, column_name
-from storyjudge_app.widgets.basics import Checklist, Choice, label, line_edit, text_box
+from storyjudge_app.widgets.basics import Checklist, Choice, column, label, line_edit, text_box
 
 TYPE_NAMES = {
     "choice": "One label",
@@ -21,8 +21,8 @@ TYPE_NAMES = {
     "names": "Names",
     "text": "Free text",
 }
-_ABOUT_LABELS = "One a line. “Labour > Pay” puts Pay under Labour."
-_ABOUT_SCALES = "One a line, the lowest first. With none, it is 1 to 5."
+_ABOUT_LABELS = "One a line. To nest: Labour > Pay"
+_ABOUT_SCALES = "Lowest first. With none, it is 1 to 5."
 
 
 class FieldSettings(QWidget):
@@ -33,19 +33,21 @@ class FieldSettings(QWidget):
         self._field: FieldDraft | None = None
         self.label = line_edit("Field", hint="What judges see, like Crowd size")
         self.type = Choice("Answer", {text: name for name, text in TYPE_NAMES.items()})
-        self.labels, self._about_labels = text_box("Labels"), label(role="muted", wrap=True)
+        self.labels, self._about_labels = text_box("Labels"), label(role="muted")
         self.precision = Choice("Exact to the")
         self.help = line_edit("Help", hint="A sentence, shown with the field")
         self.required = QCheckBox("It must be answered")
         self.depends, self.when = Choice("Ask it"), Checklist("If that is")
         self.name = line_edit("Column in files")
         self.when.setMaximumHeight(84)
-        self._form = QFormLayout(self)
-        self._form.setContentsMargins(0, 0, 0, 0)
+        self._about_when = label("With none ticked, any answer but No.", "muted")
+        self._form = QFormLayout()
+        self.setLayout(column(self._form, None))
+        self.labels.setMinimumHeight(200)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for editor in (
             *(self.label, self.type, self.labels, self._about_labels, self.precision),
-            *(self.help, self.required, self.depends, self.when, self.name),
+            *(self.help, self.required, self.depends, self.when, self._about_when, self.name),
         ):
             self._form.addRow(editor.accessibleName(), editor)
         self.label.textEdited.connect(self._follow_label)
@@ -80,12 +82,12 @@ class FieldSettings(QWidget):
         options = field.parent.options() if field.parent else ()
         # A ticked label that has gone stays in the list, to be unticked.
         self.when.offer(dict.fromkeys([*options, *field.when]), field.when)
-        self.when.setToolTip("With none ticked, any answer but No will do.")
         self._about_labels.setText(_ABOUT_SCALES if field.type == "scale" else _ABOUT_LABELS)
         self._form.setRowVisible(self.labels, field.has_labels)
         self._form.setRowVisible(self._about_labels, field.has_labels)
         self._form.setRowVisible(self.precision, bool(field.precisions))
-        self._form.setRowVisible(self.when, bool(self.when.count()))
+        for shown in (self.when, self._about_when):
+            self._form.setRowVisible(shown, bool(self.when.count()))
 
     def _follow_label(self, text: str) -> None:
         """A new field's column is named after it, until the lead names that otherwise."""
