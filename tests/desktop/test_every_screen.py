@@ -35,6 +35,8 @@ def tour(user, project):
     project.tasks.create("Form", kind="events", sample="top", size=2, judges=["Ana"])
     project.tasks.create("Marks", kind="places", way="marking", judges=["Ana"])
     project.tasks.create("Groups", runs=["stories"], way="grouping", judges=["Ana"])
+    for name in project.schemes.starting_points():
+        project.tasks.create(name, kind=project.schemes.add(name).name, sample="top", size=2, judges=["Ana"])
     yield "Welcome"
     user.open(project.path)
     for number in range(1, 8):
@@ -54,6 +56,9 @@ def tour(user, project):
         "Form": ["G"],
         "Marks": ["G"],
         "Groups": ["B"],
+        "crises": ["G", "A"],
+        "entities": [],
+        "topics": [],
     }.items():
         user.window.shell.go("Judge", task=task)
         user.click("Start judging")
@@ -71,7 +76,7 @@ def tour(user, project):
         user.dialog.steps.setCurrentIndex(step)
         yield f"step {step}"
     user.press("Esc")
-    for text in ("&Feeds…", "&Language models…", "Cl&uster…", "Revise labels and guidelines…"):
+    for text in ("&Schemes…", "&Feeds…", "&Language models…", "Cl&uster…", "Revise labels and guidelines…"):
         next(action for action in user.window.findChildren(QAction) if action.text() == text).trigger()
         user.settle()
         yield text

@@ -3,8 +3,9 @@
 import pytest
 from PySide6.QtGui import QAction
 
-from storyjudge import Scheme, Selection
+from storyjudge import Candidate, Scheme, Selection
 from storyjudge_app.schemes.editor import SchemeEditor
+from storyjudge_app.widgets.reader import Reader
 
 THREE = Selection(until="2026-03-03")
 DESK = {"type": "choice", "labels": ["Home", "World", "Sport"], "required": True}
@@ -72,7 +73,7 @@ def test_every_label_has_keys(user, coding, at_desk, project, labels, keys, chos
     else:
         coding(q={"type": "choice", "labels": labels})
     user.press(*keys)
-    assert list(answers(project)[0].to_json().values())[0].upper() == chosen
+    assert next(iter(answers(project)[0].to_json().values())).upper() == chosen
 
 
 @pytest.mark.parametrize("as_question", [False, True])
@@ -85,7 +86,7 @@ def test_a_long_list_is_searched(user, coding, at_desk, project, as_question):
     user.press("/" if as_question else "E")
     user.type("volt")
     user.press("Return")
-    assert list(answers(project)[0].to_json().values())[0].lower() == "upper volta"
+    assert next(iter(answers(project)[0].to_json().values())).lower() == "upper volta"
 
 
 def test_every_type_of_field_is_filled_by_keyboard(user, coding, project):
@@ -106,9 +107,16 @@ def test_every_type_of_field_is_filled_by_keyboard(user, coding, project):
         user.type(text)
         user.press(*["Return"] * (text != "4"))
     assert answers(project)[0].values == {
-        **{"one": "World", "many": ["Home", "Sport"], "violent": True, "hurt": "200-300", "tone": 4, "sum": -2.5},
-        **{"day": "2024-03-03", "where": {"name": "Leeds", "lat": 53.8, "lon": -1.55}},
-        **{"who": [["Al", "Alan"], ["Bo"]], "why": "sun"},
+        "one": "World",
+        "many": ["Home", "Sport"],
+        "violent": True,
+        "hurt": "200-300",
+        "tone": 4,
+        "sum": -2.5,
+        "day": "2024-03-03",
+        "where": {"name": "Leeds", "lat": 53.8, "lon": -1.55},
+        "who": [["Al", "Alan"], ["Bo"]],
+        "why": "sun",
     }
 
 
@@ -159,13 +167,15 @@ def test_one_key_marks_and_labels(user, coding, project):
 
 
 def test_a_place_and_its_point_change_together(user, coding, project):
-    coding(where="place")
-    for keys in (["Down", "Return"], ["Down", "Tab", "E", "End", "X", "Return"]):
-        user.press("E")
-        user.type("Leeds")
-        user.settle()
-        user.press(*keys)
-    found, changed = (answer["where"] for answer in answers(project))
+    desk = coding(where="place", why="text")
+    place = desk.panel.editor.form.inputs["where"]
+    user.press("E")
+    user.type("Leeds")
+    user.settle()
+    user.press("Down", "Return")
+    found = place.parsed()
+    user.press("Shift+Tab", "End", "Backspace", "Ctrl+Return")
+    changed = answers(project)[0]["where"]
     assert (round(found["lat"]), found["precision"], found["name"].endswith("United Kingdom")) == (54, "town", True)
     assert list(changed) == ["name"]
 
@@ -216,6 +226,56 @@ def test_a_new_scheme_never_replaces_one_of_its_name(user, project):
     user.press("Ctrl+S")
     assert "already a scheme" in user.dialog.problem.text()
     assert project.schemes.get("s").version == 1
+
+
+@pytest.mark.parametrize("unit", ["article", "event", "span"])
+def test_every_screen_takes_every_unit(user, project, unit):
+    project.schemes.add(scheme(unit, desk=DESK, where="place"))
+    project.tasks.create("t", kind="s")
+    for judge in ("Ana", "Ben"):
+        session = project.tasks.session("t", judge)
+        while session.item:
+            record = {"desk": "Home" if session.item.id < "g" else "World", "where": "Leeds (53.8, -1.55)"}
+            record |= {"desk": "Sport"} if (judge, session.item.id) == ("Ben", "a") else {}
+            session.answer(**{"spans": [{"start": 0, "end": 4, **record}]} if unit == "span" else record)
+    user.open(project.path)
+    user.press("Ctrl+5")
+    for asked in range(user.screen.question.count()):
+        user.screen.question.setCurrentIndex(asked)
+        user.settle()
+        assert user.screen.view.result
+    user.click("Disputes")
+    user.press("E")
+    user.dialog.findChild(Reader).find("More")
+    user.press("2", "Ctrl+Return", "Esc")
+    user.click("Build gold")
+    user.press("Return")
+    ruled = next(found for found in project.golds.candidates("gold") if found.article_ids == ("a",))
+    assert ruled.fields["desk"] == "World"
+    project.runs.add("mine", project.schemes.kind("s"), project.golds.candidates("gold"), {})
+    user.press("Ctrl+3")
+    tabs = user.screen.views
+    assert "Map" in [tabs.tabText(at) for at in range(tabs.count()) if tabs.isTabVisible(at)]
+    assert set(user.column(user.screen.table, 1)) == {"Home", "World"}
+    user.press("Ctrl+7")
+    assert user.screen.scores.result["desk_exact"].value == 1
+
+
+def test_judges_start_from_proposals_only_if_the_lead_ticks_that(user, project):
+    project.schemes.add(scheme(desk=DESK))
+    project.runs.add("mine", project.schemes.kind("s"), [Candidate(("a",), {"desk": "Sport"})], {})
+    user.open(project.path)
+    started_from = []
+    for ticked in (False, True):
+        user.press("Ctrl+3")
+        user.click("New task")
+        if ticked:
+            user.dialog.proposals.click()
+        user.press("Return", "Return")
+        user.type("Ana")
+        user.press("Return", "Return")
+        started_from.append(user.desk.panel.editor.form.record()["desk"])
+    assert started_from == [None, "Sport"]
 
 
 def test_from_the_editor_through_two_packets_to_a_scored_run(user, demo, tmp_path, write):
@@ -274,4 +334,4 @@ def test_from_the_editor_through_two_packets_to_a_scored_run(user, demo, tmp_pat
     user.will_choose(write("system.csv", [["article_ids", "action"], [ids[0], "March"], [ids[2], "March"]]))
     choose(user, "A &run…")
     user.press("Tab", "Down", "Return", "Ctrl+7")
-    assert user.screen.view.result["detection"]["f1"].value == 0.5
+    assert user.screen.scores.result["detection"]["f1"].value == 0.5

@@ -53,6 +53,7 @@ class Detail(QWidget):
         self.chart.setVisible(bool(self.chart.chart))
         self._fill_infobox()
         articles = oldest_first(self._shell.project.articles.get(candidate.article_ids))
+        self.title.setVisible([article.headline for article in articles] != [overview.title])  # The reader has that.
         tags = explorer.kind.tags(candidate)
         terms = () if self._evidence else overview.terms
         self.pane.show_articles(articles, [tags.get(article.id, "") for article in articles], terms, self._evidence)

@@ -25,7 +25,8 @@ class MarkingEditor(Editor):
 
     def __init__(self, shell: Shell, task: Task, keys: Keys) -> None:
         super().__init__(shell, task, keys)
-        self.instruction = f"Mark all the {task.kind.plural.removeprefix('lists of ')}."
+        things = "mentions" if task.kind.scheme else task.kind.plural.removeprefix("lists of ")
+        self.instruction = f"Mark all the {things}."
         self.reader = self.spread.reader
         self.spans: list[Span] = []
         self.marks = LazyTable("Marks")

@@ -232,6 +232,7 @@ class SchemeEditor(FormDialog):
         self.preview.left.connect(self.fields.setFocus)
         page.setLayout(column(self.preview))
         self._preview_place.addWidget(page)
+        page.show()
         self._point_out()
 
     def _point_out(self) -> None:

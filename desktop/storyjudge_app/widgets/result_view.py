@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from storyjudge import Report, StoryjudgeError, Table
-from storyjudge.model.results import Case, Correction, cell_text
+from storyjudge.model.results import Case, Chart, Correction, cell_text
 from storyjudge_app.analyses import Analysis
 from storyjudge_app.jobs import Lane, Work
 from storyjudge_app.shell import Shell
@@ -20,6 +20,12 @@ from storyjudge_app.widgets.tables import LazyTable
 _TABLE_FILES = "CSV (*.csv);;Excel (*.xlsx);;Markdown (*.md);;LaTeX (*.tex)"
 _CHART_FILES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
 _CHART_TABS = {"pairs": "Pairs", "confusion": "Confusion", "curve": "Curve"}
+
+
+def _tab_names(charts: Sequence[Chart]) -> list[str]:
+    """Short ones, unless those would be the same, as for the charts of a scheme's fields."""
+    short = [_CHART_TABS.get(chart.key, "Chart") for chart in charts]
+    return [name if short.count(name) == 1 else chart.title for name, chart in zip(short, charts, strict=True)]
 
 
 class ResultView(QWidget):
@@ -68,7 +74,8 @@ class ResultView(QWidget):
         self.summary.setText(result.summary)
         self._notes.setText(" ".join(result.notes))
         self._refill(self.tables, [(table.title, self._table_page(table)) for table in result.tables])
-        self._refill(self.charts, [(_CHART_TABS.get(c.key, "Chart"), ChartView(self._shell, c)) for c in result.charts])
+        views = [ChartView(self._shell, chart) for chart in result.charts]
+        self._refill(self.charts, list(zip(_tab_names(result.charts), views, strict=True)))
         self._body.show()
 
     @staticmethod
