@@ -36,7 +36,7 @@ def tour(user, project):
     project.tasks.create("Marks", kind="places", way="marking", judges=["Ana"])
     project.tasks.create("Groups", runs=["stories"], way="grouping", judges=["Ana"])
     for name in project.schemes.starting_points():
-        project.tasks.create(name, kind=project.schemes.add(name).name, sample="top", size=2, judges=["Ana"])
+        project.tasks.create(name, kind=project.schemes.add(name).name, judges=["Ana"])
     yield "Welcome"
     user.open(project.path)
     for number in range(1, 8):

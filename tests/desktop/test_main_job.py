@@ -100,5 +100,5 @@ def test_three_packets_go_out_and_come_back(user, project, tmp_path):
     assert [who for who, _ in user.desk.work.disputes[0].positions()] == ["Ana, Ben", "Chi"]
     user.press("1", "U", "2", "E", "Space", "Y")
     rulings = [user.desk.work.ruling(dispute) for dispute in user.desk.work.disputes]
-    assert rulings[0] == {"q1": "no"}
+    assert rulings[0].to_json() == {"q1": "no"}
     assert rulings[1]["members"] == list(user.desk.work.disputes[1].item.article_ids[1:])
