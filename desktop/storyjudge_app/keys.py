@@ -42,12 +42,13 @@ KEYS = {
     "back": Key("Look at the previous item", ",", True),
     "forward": Key("Look at the next item", ".", True),
     "answers": Key("List your answers", "H"),
+    "mix": Key("Settle the dispute line by line", "F"),
     "edit": Key("Edit the fields", "E"),
     "read": Key("Go to the article's text, to select in it", "T"),
     "fill": Key("Fill the field with the selected text", "F"),
     "locate": Key("Find the place in the gazetteer", "L"),
     "add": Key("Add an event, or what the system missed", "A"),
-    "next-record": Key("Show the next event or record", "]"),
+    "next-record": Key("Show the next event or record", "V"),
     "mark": Key("Mark the selection, or the word at the cursor", "M"),
     "remove": Key("Remove the mark, the label or the added record", "Del"),
     "board": Key("Switch between queue and board", "B"),
@@ -66,11 +67,11 @@ KEYS = {
 
 
 # What the keys A to Z, and a few others, give under other layouts. A space stands for nothing usable.
-_LATIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZ,.]0123456789?"
+_LATIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZ,.0123456789?"
 _OTHER_LAYOUTS = {
-    "Russian": "ФИСВУАПРШОЛДЬТЩЗЙКЫЕГМЦЧНЯБЮЪ           ",
-    "Greek": "ΑΒΨΔΕΦΓΗΙΞΚΛΜΝΟΠ ΡΣΤΘΩ ΧΥΖ              ",
-    "Arabic": "شﻻؤيثبلاهتنمةىخحضقسفعرصءغئوزد٠١٢٣٤٥٦٧٨٩؟",
+    "Russian": "ФИСВУАПРШОЛДЬТЩЗЙКЫЕГМЦЧНЯБЮ           ",
+    "Greek": "ΑΒΨΔΕΦΓΗΙΞΚΛΜΝΟΠ ΡΣΤΘΩ ΧΥΖ             ",
+    "Arabic": "شﻻؤيثبلاهتنمةىخحضقسفعرصءغئوز٠١٢٣٤٥٦٧٨٩؟",
 }
 # Keys that do what another does: the keypad's Enter, the only key for erasing that a Mac has, and Arabic's capitals.
 _TWINS = {"Return": "Enter", "Ctrl+Return": "Ctrl+Enter", "Del": "Backspace", "Shift+J": "ـ", "Shift+K": "،"}

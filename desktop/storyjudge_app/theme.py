@@ -69,7 +69,7 @@ QLineEdit {{ background: {paper}; border: 1px solid {line}; border-radius: 5px; 
 QLineEdit:focus, QTableView:focus, QListView:focus, QTextEdit:focus, QPlainTextEdit:focus {{ border-color: {accent} }}
 QTableView, QListView, QTextEdit, QPlainTextEdit {{ background: {paper}; border: 1px solid {line}; border-radius: 6px }}
 QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{ border: 1px solid {muted}; border-radius: 2px }}
-QTableView {{ outline: none }}
+QTableView {{ outline: none; gridline-color: {line} }}
 QTableView::item {{ padding: 0 4px; border: none }}
 QTableView::item:selected {{ background: {selected}; color: {ink} }}
 QHeaderView {{ background: transparent }}

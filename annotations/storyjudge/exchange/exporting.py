@@ -26,7 +26,10 @@ def export_judgments(store: Store, task: Task, path: Path, format: str | None) -
     versions = TaskStore(store).scheme_versions(task)
     if is_json_lines(path):
         return write_rows(path, lambda: _json_rows(ballots, versions))
-    about = AboutArticles(articles, (item.article_ids for item in ballots.items.values()))
+    cited = [item.article_ids for item in ballots.items.values()]
+    if task.cites_articles:  # Then a record may begin with any of its item's articles.
+        cited = [(article,) for ids in cited for article in ids]
+    about = AboutArticles(articles, cited)
     first = ["item", "judge", *(["label"] if task.questions or not task.fields else [])]
     return write_rows(path, lambda: _table_rows(ballots, versions, about), first)
 
@@ -94,4 +97,5 @@ def _table_rows(ballots: Ballots, versions: Mapping[int, int], about: AboutArtic
         if isinstance(remarks.get("check"), dict):
             remarks["check"] = "yes"
         for details in list(task.table_rows(item, rating.answer)) or [{}]:
-            yield row | task.kind.cells(details) | remarks
+            cited = about.known(details["article_ids"]) if "article_ids" in details else {}
+            yield row | cited | task.kind.cells(details) | remarks

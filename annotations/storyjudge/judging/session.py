@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from hashlib import blake2b
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from storyjudge.judging.log import Log, find_judge
 from storyjudge.kinds.ways.task import Task
@@ -18,6 +18,13 @@ from storyjudge.store.drafts import Draft
 from storyjudge.store.tasks import TaskStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
+
+
+class OwnAnswer(NamedTuple):
+    position: int
+    title: str
+    answer: str  # In words.
+    note: str
 
 
 class Session:
@@ -87,6 +94,22 @@ class Session:
 
     def in_words(self, row: Judgment) -> str:
         return self.task.in_words(self.item, row.answer, self._articles.in_words)
+
+    def own_answers(self) -> list[OwnAnswer]:
+        """What the judge has answered or skipped, in the order of the items."""
+        rows = {item: row for item in self._log.standing if (row := self._log.row(item))}
+        items = {item.id: item for item in self._tasks.items(self.task, list(rows))}
+        listed = []
+        for position, id_ in enumerate(self._order):
+            if row := rows.get(id_):
+                is_skip = row.status == "skipped"
+                said = "Skipped" if is_skip else self.task.in_words(items[id_], row.answer, self._articles.in_words)
+                listed.append(OwnAnswer(position, items[id_].title, said, row.note))
+        return listed
+
+    def position_of(self, item: Item | None) -> int:
+        """For `go`. No item stands for the end."""
+        return self._order.index(item.id) if item else self.total
 
     def articles(self) -> list[Article]:
         """The current item's articles, oldest first."""

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from storyjudge.judging.queue import PairQueue
 
 CONFLICT = "conflict"  # The strategy of a pair that the judge answered differently in two copies.
+_NEXT_STEP = "next step"  # The item of the draft that holds a note.
 
 
 class Pair(NamedTuple):
@@ -70,6 +71,17 @@ class Workbench:
     @property
     def is_begun(self) -> bool:
         return bool(self._log.history)
+
+    @property
+    def noted(self) -> str:
+        """The note that waits for the next step."""
+        draft = self._log.draft(_NEXT_STEP)
+        return draft.note if draft else ""
+
+    def note(self, text: str) -> None:
+        """It is saved with the next step, in the queue or on the board."""
+        if text.strip() != self.noted:
+            self._log.save_draft(_NEXT_STEP, None, text.strip(), continuing=True, undoable=False)
 
     def take_queue(self, queue: "PairQueue") -> None:
         """Use the one that this judge's workbench has prepared in another process."""
@@ -168,7 +180,8 @@ class Workbench:
     def _save(self, step: Step, origin: str, seconds: float | None) -> None:
         answer = Answer(step=replace(step, after=self._last_steps))
         check_step(answer, self._index)
-        row = self._log.append(uuid4().hex, "answered", answer, origin, seconds=seconds)
+        row = self._log.append(uuid4().hex, "answered", answer, origin, self.noted, seconds)
         self.partition.apply(step)
         self._last_steps, self._queue_is_current, self._undone_pair = (row.item,), False, None
         self._find_conflicts()
+        self.note("")

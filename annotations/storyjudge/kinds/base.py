@@ -58,9 +58,9 @@ class Kind:
     has_members = False  # Whether it is only a set of articles, which a verdict may trim.
     is_label = False  # Whether it is only the answer to the task's first question.
     can_be_missed = False  # Whether a form can add records.
+    splits_by_articles = False  # Whether each record of a form can cite just some of the item's articles.
     least_articles = 0  # Smaller candidates need no judging.
     span_label = ""  # What other tools call its marks, if it can be marked.
-    marks_titles = True
 
     # Its files and scores.
     own_details: tuple[str, ...] = ()  # Further columns that mean something to it.

@@ -35,7 +35,7 @@ class Events(Kind):
         *(Names(name, name.capitalize()) for name in ROLES),
     )
     columns = MappingProxyType({"type": 11, "date": 10, "place": 13, "killed": 5, "injured": 5})
-    has_timeline = can_be_missed = can_be_unlabelled = True
+    has_timeline = can_be_missed = splits_by_articles = can_be_unlabelled = True
     ways, ways_without_runs = ("form", "verdict"), ("form",)
     question = "Do the articles report this event?"
 

@@ -161,7 +161,7 @@ class ArticleScheme(SchemeKind):
 
 class EventScheme(SchemeKind):
     signature = ("article_ids",)
-    has_timeline = can_be_missed = True
+    has_timeline = can_be_missed = splits_by_articles = True
 
     def score(self, contest: Contest) -> Tally:
         from storyjudge.kinds.scoring.detection import Detections

@@ -14,13 +14,13 @@ OFFSETS = (
     Count("start", "Start", required=True, editable=False),
     Count("end", "End", required=True, editable=False),
     Field("surface", "Name", editable=False),
+    Field("field", "In", editable=False),  # "title" for a span of the headline. Any other is of the text.
 )
 
 
 class SpanKind(Kind):
     signature: tuple[str, ...] = ("article_id", "start", "end")
     titled_by = ("surface",)
-    marks_titles = False  # Offsets in files are into the text.
 
     @property
     def mark_fields(self) -> Sequence[Field]:
@@ -29,27 +29,38 @@ class SpanKind(Kind):
     def evidence(self, candidate: Candidate) -> list[Span]:
         if "start" not in candidate.fields:
             return []
-        return [Span(candidate.fields["start"], candidate.fields["end"], article_id=candidate.article_ids[0])]
+        return [
+            Span(
+                candidate.fields["start"],
+                candidate.fields["end"],
+                _part(candidate),
+                article_id=candidate.article_ids[0],
+            )
+        ]
 
     def read_row(self, row: Record) -> Candidate:
         found = super().read_row(row)
         start, end = found.fields.get("start"), found.fields.get("end")
         if start is None or end is None or start >= end:
             raise ValueError("start must be less than end")
-        return found
+        if _part(found) not in ("title", "text"):
+            raise ValueError(f"field must be title or text, not {_part(found)!r}")
+        values = {name: value for name, value in found.fields.items() if name != "field" or value == "title"}
+        return replace(found, fields=values)
 
     def linked(self, candidates: list[Candidate], read: ReadArticles) -> list[Candidate]:
         """Check that each span is at its words, and quote it where the file does not."""
-        texts = {article.id: article.text for article in read(list({span.article_ids[0] for span in candidates}))}
+        articles = {article.id: article for article in read(list({span.article_ids[0] for span in candidates}))}
         quoted = []
         for span in candidates:
             article, start, end = span.article_ids[0], span.fields["start"], span.fields["end"]
-            if article in texts:
+            text = getattr(articles[article], _part(span)) if article in articles else ""
+            if article in articles:
                 try:
-                    start, end, _ = checked_span(texts[article], start, end, "", span.fields.get("surface"))
+                    start, end, _ = checked_span(text, start, end, "", span.fields.get("surface"))
                 except ValueError as error:
                     raise ValueError(f"in article {article}, {error}") from None
-            surface = span.fields.get("surface") or texts.get(article, "")[start:end]
+            surface = span.fields.get("surface") or text[start:end]
             quoted.append(replace(span, fields={**span.fields, "start": start, "end": end, "surface": surface}))
         return quoted
 
@@ -61,17 +72,23 @@ class SpanKind(Kind):
             yield Span.from_json(claim.fields)
 
     def from_marks(self, marked: Marked) -> list[Candidate]:
-        return [
-            Candidate((id_,), {"start": mark.start, "end": mark.end, "surface": mark.surface, **mark.values}, None, how)
-            for id_, marks in marked.items()
-            for mark, how in marks
-            if mark.field == "text"
-        ]
+        return [Candidate((id_,), _record(mark), None, how) for id_, marks in marked.items() for mark, how in marks]
+
+
+def _record(mark: Span) -> Record:
+    part = {"field": "title"} if mark.field == "title" else {}
+    return {"start": mark.start, "end": mark.end, "surface": mark.surface, **part, **mark.values}
+
+
+def _part(span: Candidate) -> str:
+    return str(span.fields.get("field") or "text")
 
 
 def overlap(one: Candidate, other: Candidate) -> bool:
+    if _part(one) != _part(other):
+        return False
     return bool(one.fields["start"] < other.fields["end"] and other.fields["start"] < one.fields["end"])
 
 
 def same_span(one: Candidate, other: Candidate) -> bool:
-    return all(one.fields[side] == other.fields[side] for side in ("start", "end"))
+    return _part(one) == _part(other) and all(one.fields[side] == other.fields[side] for side in ("start", "end"))

@@ -155,6 +155,7 @@ class Answer:
         return replace(
             self,
             values=change(self.values),
+            missed=self.missed and tuple(map(change, self.missed)),
             events=self.events and tuple(map(change, self.events)),
             spans=self.spans and tuple(replace(span, values=change(span.values)) for span in self.spans),
         )

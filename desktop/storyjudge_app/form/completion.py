@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from storyjudge.model.choice_fields import NESTING
 from storyjudge.model.labels import label_key
+from storyjudge_app.widgets.basics import application
 
 _MOST_SUGGESTED = 50
 
@@ -45,6 +46,8 @@ class CompletingEdit(QLineEdit):
             self._completer = QCompleter(self._suggestions, self)
             self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
             self._completer.setWidget(self)
+            self.textChanged.connect(self._hide_unless_typed)
+            application().focusChanged.connect(self._hide_unless_typed)  # The list swallows the line's focus events.
             self._completer.activated[QModelIndex].connect(lambda index: self.taken.emit(index.row()))  # type: ignore[index]
         self._suggestions.setStringList(list(texts))
         self._completer.complete()
@@ -61,6 +64,10 @@ class CompletingEdit(QLineEdit):
         popup.hide()
         return popup.currentIndex().row()
 
+    def _hide_unless_typed(self) -> None:
+        if not self.isModified() or application().focusWidget() is not self:
+            self.hide_suggestions()
+
     def take_suggestion(self) -> None:
         if (chosen := self.hide_suggestions()) >= 0:
             self.taken.emit(chosen)
@@ -76,6 +83,5 @@ class CompletingEdit(QLineEdit):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
-            self.hide_suggestions()
             self.setCursorPosition(0)  # A long value shows its beginning.
         super().focusOutEvent(event)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import groupby
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from storyjudge import StoryjudgeError
 from storyjudge.kinds import Kind
@@ -16,10 +17,11 @@ from storyjudge_app.form.label_keys import MOST_KEYED
 from storyjudge_app.form.place_input import PlaceInput, PointInput
 from storyjudge_app.keys import Keys
 from storyjudge_app.shell import Shell
-from storyjudge_app.widgets.basics import column, label, panel, row
+from storyjudge_app.widgets.basics import application, column, label, panel, row
+from storyjudge_app.widgets.flow import Flow
 
 _SHORT_TYPES = ("count", "number", "date", "yes-no")  # Their help fits beside them.
-_WIDEST_CAPTION, _SHORT_INPUT = 20, 22  # In characters.
+_WIDEST_CAPTION, _SHORT_INPUT, _BARE_COUNT = 20, 20, 9  # In characters.
 
 
 def _inputs(shell: Shell, kind: Kind, fields: Sequence[Field]) -> Iterator[Input]:
@@ -38,6 +40,10 @@ def _inputs(shell: Shell, kind: Kind, fields: Sequence[Field]) -> Iterator[Input
             yield ChipsInput(field)
         else:
             yield TextInput(field, kind.usual_values(field))
+
+
+def _is_bare_count(made: Input) -> bool:
+    return made.field.type == "count" and not made.field.help and not made.field.depends_on
 
 
 class Form(QWidget):
@@ -59,7 +65,7 @@ class Form(QWidget):
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
-        self._scroll.setWidget(panel(column(*self._rows.values(), None, spacing=0)))
+        self._scroll.setWidget(panel(column(*self._lines(), None, spacing=0)))
         # Of a fixed height, and under the fields, so that nothing moves when it changes.
         self.advice = label(role="muted", wrap=True)
         self.advice.setFixedHeight(2 * metrics.lineSpacing() + 2)
@@ -71,10 +77,20 @@ class Form(QWidget):
             made.edited.connect(self._edited)
             if isinstance(made, LabelInput):
                 self._bind_labels(made)
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._follow_focus)
+        application().focusChanged.connect(self._follow_focus)
         self.show_record({})
+
+    def _lines(self) -> Iterator[QWidget | Flow]:
+        """A field has a line of its own, except that bare counts go abreast."""
+        for are_bare, inputs in groupby(self.inputs.values(), _is_bare_count):
+            rows = [self._rows[made.field.name] for made in inputs]
+            if are_bare:
+                flow = Flow()
+                for one in rows:
+                    flow.add(one)
+                yield flow
+            else:
+                yield from rows
 
     def _row(self, made: Input) -> QFrame:
         field = made.field
@@ -83,8 +99,12 @@ class Form(QWidget):
         caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         caption.setContentsMargins(0, 4, 0, 0)
         helps = [label(field.help, "muted", wrap=True)] if field.help else []
-        if field.type in _SHORT_TYPES:
-            made.setFixedWidth(_SHORT_INPUT * self.fontMetrics().averageCharWidth() + 12)
+        digit = self.fontMetrics().horizontalAdvance("0")
+        if _is_bare_count(made):
+            made.setFixedWidth(_BARE_COUNT * digit)
+            line = row(caption, made)
+        elif field.type in _SHORT_TYPES:
+            made.setFixedWidth(_SHORT_INPUT * digit)
             line = row(caption, made, (helps[0], 1) if helps else None)
         else:
             line = row(caption, (column(made, *helps, spacing=1), 1))
@@ -104,6 +124,10 @@ class Form(QWidget):
         for made in self.inputs.values():
             made.show_record(record)
         self._show_asked()
+
+    def allow(self, record: Record) -> None:
+        for name, made in self.inputs.items():
+            made.allow(record.get(name))
 
     def record(self) -> dict[str, Value]:
         """As typed. Fields that no longer apply keep their values, in case they come to apply again."""

@@ -49,6 +49,9 @@ class Input(QWidget):
             shown = given if isinstance(given, str) else self.field.show(given)
             raise ValueError(f"“{self.field.label}” takes {self.field.hint}, not “{shown}”.") from None
 
+    def allow(self, value: Value) -> None:
+        """A run or a saved answer has this value, so it is no slip."""
+
     def enter(self) -> None:
         self.setFocus(Qt.FocusReason.TabFocusReason)  # Which selects its text.
 
@@ -67,7 +70,6 @@ class TextInput(Input):
         super().__init__(field)
         self._known = list(field.options or usual)
         self._offered: list[str] = []
-        self._is_typed = False
         self.edit = CompletingEdit(field.label)
         self.edit.textEdited.connect(self._typed)
         self.edit.taken.connect(self._take)
@@ -79,15 +81,18 @@ class TextInput(Input):
         return "Type a few letters, and press Return to take the suggestion." if self._known else super().advice
 
     def show_value(self) -> None:
-        self._is_typed = False
         self.edit.setText(self.value if isinstance(self.value, str) else self.field.show(self.value))
         self.edit.setCursorPosition(0)
 
     def _is_new(self, text: str) -> bool:
         return not self.field.options and label_key(text) not in map(label_key, self._known)
 
+    def allow(self, value: Value) -> None:
+        if self._known and isinstance(value, str) and self._is_new(value):
+            self._known.append(value)
+
     def _typed(self, text: str) -> None:
-        self.value, self._is_typed = text, True
+        self.value = text
         self._offered = matching(text, self._known) if text.strip() else []
         captions = self._offered.copy()
         if self._known and text.strip() and self._is_new(text):
@@ -98,12 +103,13 @@ class TextInput(Input):
 
     def _take(self, at: int) -> None:
         self.value = self._offered[at]
+        self.allow(self.value)
         self.show_value()
         self.edited.emit(True)
 
     def parsed(self) -> Value:
         value = super().parsed()
-        if self._known and self._is_typed and not is_blank(value) and self._is_new(value):
+        if self._known and not is_blank(value) and self._is_new(value):
             raise ValueError(f"“{self.field.label}” has no “{value}”. Type it again, and pick from the list.")
         return value
 
@@ -126,7 +132,7 @@ class ChipsInput(Input):
         self._chips = Flow()
         self.edit = CompletingEdit(field.label)
         self.edit.setPlaceholderText("Add…")
-        self.edit.setMinimumWidth(22 * self.fontMetrics().averageCharWidth())
+        self.edit.setMinimumWidth(12 * self.fontMetrics().horizontalAdvance("0"))
         self.edit.textEdited.connect(self._typed)
         self.edit.taken.connect(lambda at: self._add_typed([self._offered[at]]))
         self.edit.erased.connect(self._edit_last)

@@ -4,7 +4,7 @@ from storyjudge.model.fields import POINT, Field, Place, Record, Value, has_poin
 from storyjudge_app.form.completion import CompletingEdit
 from storyjudge_app.form.inputs import Input
 from storyjudge_app.shell import Shell
-from storyjudge_app.widgets.basics import label, row
+from storyjudge_app.widgets.basics import label, row, tooltip
 from storyjudge_app.widgets.place_search import PlaceNames, search_places
 
 _SUGGESTED = 8
@@ -40,6 +40,7 @@ class PlaceInput(Input):
 
     def _show_point(self) -> None:
         place = self._place()
+        self.edit.setToolTip(tooltip(self.edit.text()))
         if has_point(place):
             self.point.setText(f"{place['lat']:.2f}, {place['lon']:.2f}")
         else:

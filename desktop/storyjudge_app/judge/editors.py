@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QWidget
 from storyjudge import Article
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import NO_ANSWER, Answer
+from storyjudge.model.fields import has_point
 from storyjudge.model.items import Item
 from storyjudge.model.wording import counted
 from storyjudge_app.keys import Keys
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.article_spread import ArticleSpread
 from storyjudge_app.widgets.basics import column, label, panel, row, splitter
+from storyjudge_app.widgets.place_search import PlaceNames
 from storyjudge_engine.records import Candidate
 
 
@@ -35,6 +37,8 @@ class Editor(QWidget):
         self.title, self.about = label(role="title", wrap=True), label(role="muted", wrap=True)
         self.spread = ArticleSpread(narrow=self.has_side)
         self.articles = self.spread.list
+        self.place_names = PlaceNames(self, shell)
+        self.place_names.found.connect(lambda: self.about.setText(self.describe(self.articles.articles)))
         keys.bind("down", lambda: self.articles.step(1))
         keys.bind("up", lambda: self.articles.step(-1))
         self.body = column(self.title, self.about, spacing=6)
@@ -59,6 +63,9 @@ class Editor(QWidget):
     def show_values(self, answer: Answer) -> None:
         """Without moving from the article in hand."""
 
+    def allow(self, saved: Answer) -> None:
+        """What is proposed, or was answered before, can be saved again as it is."""
+
     def rest(self) -> None:
         """Put the focus where every letter is a command."""
         self.spread.setFocus()
@@ -68,7 +75,12 @@ class Editor(QWidget):
         self.rest()
 
     def describe(self, articles: Sequence[Article]) -> str:
-        facts = "  ·  ".join(f"{name}: {text}" for name, text in self.task.kind.facts(self.item.fields))
+        claim = dict(self.item.fields)
+        point = []
+        if has_point(claim):  # Two numbers tell a judge nothing.
+            point = [] if claim.get("place") else [("Place", self.place_names.of(claim))]
+            del claim["lat"], claim["lon"]
+        facts = "  ·  ".join(f"{name}: {text}" for name, text in (*self.task.kind.facts(claim), *point))
         count = counted(len(articles), "article") if len(articles) > 2 else ""
         return "\n".join(filter(None, [facts, *self.disagreements()])) or count
 

@@ -16,6 +16,7 @@ from storyjudge_app.form.place_input import PlaceInput
 from storyjudge_app.judge.editors import Editor
 from storyjudge_app.keys import Keys, key_of
 from storyjudge_app.shell import Shell
+from storyjudge_app.widgets.basics import panel, row
 from storyjudge_app.widgets.flow import Flow
 from storyjudge_app.widgets.place_search import PlaceSearch
 
@@ -37,16 +38,20 @@ class CodingEditor(Editor):
         self.form.entered.connect(self.show_evidence)
         self.tools = Flow()
         self.tools.add(keys.button("edit", "Edit", self.form.enter))
-        self.tools.add(keys.button("fill", "Fill from the text", self._fill))
+        self.tools.add(keys.button("fill", "Fill from text", self._fill))
         keys.bind("read", self.rest)
         self._places = [made for made in self.form.inputs.values() if isinstance(made, PlaceInput)]
         if self._places:
-            self.tools.add(keys.button("locate", "Find the place", self._locate))
+            self.tools.add(keys.button("locate", "Find place", self._locate))
         self.body.addWidget(self.form, 1)
         self.body.addLayout(self.tools)
 
     def describe(self, articles: Sequence[Article]) -> str:
         return "\n".join(self.disagreements())
+
+    def allow(self, saved: Answer) -> None:
+        for record in saved.records():
+            self.form.allow(record)
 
     def begin(self) -> None:
         if not self.form.begin():
@@ -90,20 +95,16 @@ class RecordsEditor(CodingEditor):
         self._shown = 0
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.currentChanged.connect(self._switch)
-        self.body.insertWidget(2, self.tabs)
-        self._for_several_articles = []
+        self._next = keys.button("next-record", "Next", lambda: self._switch((self._shown + 1) % self.tabs.count()))
+        self._remove_button = keys.button("remove", "Remove", self._remove)
+        self.body.insertLayout(2, row((self.tabs, 1), self._next, self._remove_button, spacing=0))
         if task.kind.can_be_missed:
             self.tools.add(keys.button("add", f"Add {self.added_name}", self._add))
-        if task.cites_articles:
-            self._for_several_articles = [
-                keys.button("untick", "Untick the article", self.articles.toggle),
-                keys.button("split", "Split off the unticked", self._split),
-            ]
-            self.articles.ticks_changed.connect(lambda: self.edited.emit(False))
-        self._next = keys.button("next-record", "Next tab", lambda: self._switch((self._shown + 1) % self.tabs.count()))
-        self._remove_button = keys.button("remove", "Remove", self._remove)
-        for tool in (*self._for_several_articles, self._next, self._remove_button):
-            self.tools.add(tool)
+        self.articles.ticks_changed.connect(lambda: self.edited.emit(False))
+        untick = keys.button("untick", "Not this event", self.articles.toggle)
+        split = keys.button("split", "Split off as another", self._split)
+        self._article_tools = panel(row(untick, split, keys.button("down", "Next article"), None, spacing=0))
+        self.spread.body.insertWidget(0, self._article_tools)
 
     @property
     def added_name(self) -> str:
@@ -125,8 +126,7 @@ class RecordsEditor(CodingEditor):
                 self.tabs.addTab(self.tab_name(number))
         for shown in (self.tabs, self._next):
             shown.setVisible(len(records) > 1)
-        for tool in self._for_several_articles:
-            tool.setVisible(self._has_ticks)
+        self._article_tools.setVisible(self._has_ticks)
         self._display(at)
 
     def _display(self, at: int) -> None:
@@ -161,6 +161,8 @@ class RecordsEditor(CodingEditor):
 
     def _split(self) -> None:
         """A copy of the record takes the unticked articles. If all are ticked, it takes the one in hand."""
+        if len(self.articles.unticked) == len(self.item.article_ids):
+            return
         if not self.articles.unticked:
             self.articles.untick({self.articles.article.id} if self.articles.article else set())
         records = self.records()
@@ -182,6 +184,8 @@ class RecordsEditor(CodingEditor):
                 if at != self._shown:
                     self._display(at)
                 self.form.check(f"{self.tab_name(at)}: " if len(self._records) > 1 else "")
+                if record.get("article_ids") == []:
+                    raise StoryjudgeError(f"{self.tab_name(at)} has no article ticked.")
         if shown != self._shown:
             self._display(shown)
 
@@ -193,7 +197,7 @@ class ClaimEditor(RecordsEditor):
     added_name = "missed"
 
     def tab_name(self, at: int) -> str:
-        return f"Added {at}" if at else "Claim"
+        return f"Missed {at}" if at else "Claim"
 
     def show_evidence(self) -> None:
         if not self._shown:

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from storyjudge import Pair, Workbench
 from storyjudge.model.wording import counted
+from storyjudge_app.judge.autosave import Autosave
 from storyjudge_app.judge.board import Board
 from storyjudge_app.judge.desk import Desk
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.article_list import ArticlePane
-from storyjudge_app.widgets.basics import column, label, panel, row
+from storyjudge_app.widgets.basics import column, label, line_edit, panel, row
 from storyjudge_app.widgets.dialogs import confirm
 from storyjudge_app.widgets.screen import empty_state
 
@@ -73,7 +74,14 @@ class GroupingView(Desk):
         for page in (self._waiting, self._queue, self._spent, self.board):
             self._pages.addWidget(page)
             page.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.set_body(self._pages)
+        self.note = line_edit("Note", bench.noted, "A note, which is saved with your next answer or move")
+        notes = Autosave(self, lambda _: bench.note(self.note.text()))
+        self.note.textEdited.connect(lambda _: notes.edited(True))
+        self.note.editingFinished.connect(notes.flush)
+        keys.bind_in(self.note, "save", self.setFocus)
+        self.heading.insertWidget(6, keys.button("note", "Note", self._write_note))
+        self.set_body(panel(column((self._pages, 1), self.note, spacing=4)))
+        self._show_note()
         self._go(self._waiting)
         shell.read(self.board, lambda project, _: project.prepare_descriptions(), lambda _: None)  # For the highlights.
         name, judge = bench.task.name, bench.judge
@@ -92,6 +100,14 @@ class GroupingView(Desk):
         self._prepared = True
         self._ask()
 
+    def _write_note(self) -> None:
+        self.note.show()
+        self.note.setFocus()
+
+    def _show_note(self) -> None:
+        self.note.setText(self.bench.noted)
+        self.note.setVisible(bool(self.bench.noted))
+
     def _give_up(self, error: Exception) -> None:
         self.left.emit()
         self._shell.fail(error)
@@ -102,6 +118,7 @@ class GroupingView(Desk):
         page.setFocus()
 
     def _count(self) -> None:
+        self._show_note()
         partition, remaining = self.bench.partition, self.bench.remaining_links()
         made = len(partition.group_of) - len(partition.members)
         self.bar.setRange(0, max(1, made + round(remaining)))
@@ -127,7 +144,12 @@ class GroupingView(Desk):
         self.shown_anew()
 
     def _answer(self, same: bool | None) -> None:
-        if self.pair and self.ready and self.attempt(partial(self.bench.answer, self.pair, same, self.seconds())):
+        if (
+            self.pair
+            and self.ready
+            and self.save_edits()
+            and self.attempt(partial(self.bench.answer, self.pair, same, self.seconds()))
+        ):
             self._ask()
 
     def _step(self, rows: int) -> None:
@@ -139,7 +161,11 @@ class GroupingView(Desk):
             side.reader.turn_page(pages)
 
     def _undo(self) -> None:
-        if self._prepared and self.attempt(self.bench.undo):
+        def undo() -> None:
+            if (undone := self.bench.undo()) and undone.note:
+                self.bench.note(undone.note)
+
+        if self._prepared and self.save_edits() and self.attempt(undo):
             self._show(on_board=self.board.isVisible())
 
     def _switch(self) -> None:

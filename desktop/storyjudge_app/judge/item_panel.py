@@ -64,7 +64,9 @@ class ItemPanel(QWidget):
         self.setLayout(column((editor, 1), bar))
 
     def load(self, item: Item, articles: Sequence[Article], earlier: Answer, draft: Answer) -> None:
-        values = self._task.proposal(item) | earlier | draft
+        saved = self._task.proposal(item) | earlier
+        self.editor.allow(saved)
+        values = saved | draft
         if item.id == self.editor.item.id:
             self.editor.show_values(values)  # After an undo, the judge keeps their place in the article.
         else:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Qt
+
 from storyjudge import Article, StoryjudgeError
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import Answer, Span
@@ -16,7 +18,7 @@ from storyjudge_app.judge.editors import Editor
 from storyjudge_app.keys import Keys
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import row
-from storyjudge_app.widgets.place_search import PlaceNames, PlaceSearch
+from storyjudge_app.widgets.place_search import PlaceSearch
 from storyjudge_app.widgets.tables import LazyTable
 
 
@@ -30,9 +32,9 @@ class MarkingEditor(Editor):
         self.reader = self.spread.reader
         self.spans: list[Span] = []
         self.marks = LazyTable("Marks")
+        self.marks.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # A place keeps its name and its country.
         self.marks.moved.connect(lambda at: self.reader.select(self.spans[at]) if self.marks.hasFocus() else None)
-        self._place_names = PlaceNames(self, shell)
-        self._place_names.found.connect(self.marks.redraw)
+        self.place_names.found.connect(self.marks.redraw)
         self.form = Form(shell, keys, task.kind, task.fields) if task.kind.scheme else None
         self._labels: LabelInput | None = None
         if self.form:
@@ -72,11 +74,12 @@ class MarkingEditor(Editor):
         def cells(at: int) -> list[Cell]:
             return [tidy(spans[at].surface), self._in_words(spans[at].values)]
 
-        self.marks.fill({"Marked": 0, "What it is" if self.task.fields else "": 0}, len(spans), cells, None)
+        columns = {"Marked": 20, "What it is": 0} if self.task.fields else {"Marked": 0}
+        self.marks.fill(columns, len(spans), cells, None)
 
     def _in_words(self, values: Record) -> str:
         if has_point(values):
-            return self._place_names.of(values)
+            return self.place_names.of(values)
         asked = self.task.kind.scheme.fields if self.task.kind.scheme else ()
         given = ((field, values.get(field.name)) for field in asked)
         return ", ".join(
@@ -90,8 +93,7 @@ class MarkingEditor(Editor):
             self.edited.emit(typing)
 
     def _selection(self) -> Span | None:
-        span = self.reader.selection(whole_words=True)
-        return span if span and (span.field == "text" or self.task.kind.marks_titles) else None
+        return self.reader.selection(whole_words=True)
 
     def _under_selection(self) -> list[Span]:
         chosen = self._selection()

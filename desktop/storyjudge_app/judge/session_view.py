@@ -1,6 +1,7 @@
 """A judge going through their items."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QFocusEvent
@@ -8,10 +9,12 @@ from PySide6.QtWidgets import QStackedWidget
 
 from storyjudge import Session
 from storyjudge.model.answers import NO_ANSWER, Answer
+from storyjudge.model.items import Item
 from storyjudge.model.wording import counted
 from storyjudge_app.judge.autosave import Autosave
 from storyjudge_app.judge.desk import Desk
 from storyjudge_app.judge.item_panel import ItemPanel
+from storyjudge_app.judge.own_answers import OwnAnswers
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import column, label, line_edit, panel, row
 from storyjudge_app.widgets.screen import empty_state
@@ -21,6 +24,10 @@ class SessionView(Desk):
     def __init__(self, shell: Shell, session: Session, packet_name: str | None = None) -> None:
         super().__init__(session.task, session.judge, can_leave=not packet_name)
         self.session, keys = session, self.keys
+        self._is_away = False  # Whether the judge has gone to look at other items.
+        self._home: Item | None = None  # Where they were then. None is the end.
+        self.count.setWordWrap(False)
+        self.heading.insertWidget(4, keys.button("answers", "My answers", self._list_answers))
         self.note, self.earlier = line_edit("Note", hint="A note on this item"), label(role="muted", wrap=True)
         keys.bind_in(self.note, "save", self.setFocus)
         keys.bind("undo", self._undo)
@@ -64,15 +71,14 @@ class SessionView(Desk):
         session = self.session
         self.bar.setRange(0, session.total)
         self.bar.setValue(session.answered)
-        self.count.setText(
-            f"{session.answered:,} of {session.total:,} answered"
-            + f", {session.skipped:,} skipped" * bool(session.skipped)
-        )
+        position = f"Item {session.position + 1:,} of {session.total:,}" if session.item else "At the end"
+        skipped = f", {session.skipped:,} skipped" if session.skipped else ""
+        self.count.setText(f"{position}\n{session.answered:,} answered{skipped}")
         self._pages.setCurrentIndex(session.item is None)
         if session.item:
             self.note.setText(session.noted)
             self.note.setVisible(bool(session.noted))
-            self.earlier.setText(self._reminder())
+            self.earlier.setText(self._reminder() + self._way_home())
             self.earlier.setVisible(bool(self.earlier.text()))
             start = session.earlier or next(iter(session.conflict), None)
             draft = session.draft.answer if session.draft else NO_ANSWER
@@ -104,6 +110,20 @@ class SessionView(Desk):
         said = ", ".join(question.labels()[earlier.answer.choices[question.id]] for question in session.task.questions)
         return f"You answered {said or 'this one'}. Edits count once you answer again."
 
+    def _way_home(self) -> str:
+        if not (self._is_away and self.session.earlier):
+            return ""
+        home = f"item {self.session.position_of(self._home) + 1:,}" if self._home else "the end"
+        return f" An answer or a skip takes you back to {home}."
+
+    def _finish_item(self, save: Callable[[], object]) -> None:
+        """After a correction, the judge is back where they were."""
+        is_correction = self._is_away and self.session.earlier is not None
+        save()
+        if is_correction:
+            self.session.go(self.session.position_of(self._home))
+        self._is_away = False
+
     def _step(self, save: Callable[[], object]) -> None:
         if self.ready and self.save_edits() and self.attempt(save):
             self._show()
@@ -111,24 +131,37 @@ class SessionView(Desk):
     def _answer(self, answer: Answer) -> None:
         # The answer holds all the edits, so those that are waiting need no draft unless saving it fails.
         self._notes.flush()
-        if self.attempt(lambda: self.session.submit(answer, self.note.text(), self.seconds())):
+        submit = partial(self.session.submit, answer, self.note.text(), self.seconds())
+        if self.attempt(partial(self._finish_item, submit)):
             self._edits.drop()
             self._show()
 
     def _skip(self) -> None:
-        self._step(lambda: self.session.skip(self.note.text(), self.seconds()))
+        skip = partial(self.session.skip, self.note.text(), self.seconds())
+        self._step(partial(self._finish_item, skip))
 
     def _revisit_skipped(self) -> None:
         self._step(self.session.revisit_skipped)
 
     def _undo(self) -> None:
         if self.save_edits() and self.attempt(self.session.undo):
+            self._is_away = self._is_away and self.session.item != self._home
             self._show()
 
     def _look(self, step: int) -> None:
-        if 0 <= self.session.position + step < self.session.total and self.save_edits():
-            self.session.go(self.session.position + step)
+        self._visit(self.session.position + step)
+
+    def _visit(self, position: int) -> None:
+        if 0 <= position < self.session.total and self.save_edits():
+            if not self._is_away:
+                self._home = self.session.item
+            self.session.go(position)
+            self._is_away = position != self.session.position_of(self._home)
             self._show()
+
+    def _list_answers(self) -> None:
+        if self.save_edits():
+            OwnAnswers(self, self.session, self._visit).open()
 
     def _write_note(self) -> None:
         self.note.show()

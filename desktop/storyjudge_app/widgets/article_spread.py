@@ -12,6 +12,8 @@ from storyjudge_app.widgets.article_list import ArticleList
 from storyjudge_app.widgets.basics import column, panel, row, splitter
 from storyjudge_app.widgets.reader import Reader
 
+_LONGEST_LINE = 105  # In characters. Longer lines are hard to read.
+
 
 class ArticleSpread(QWidget):
     """The list always knows the article in hand and the ticks, also while it is out of sight.
@@ -21,7 +23,7 @@ class ArticleSpread(QWidget):
 
     def __init__(self, *, narrow: bool) -> None:
         super().__init__()
-        self._narrow, self._are_two = narrow, False
+        self.is_narrow, self._are_two = narrow, False
         self._terms: Sequence[str] = ()
         self._evidence: Sequence[Span] = ()
         self.list, self.readers = ArticleList(lines=2 if narrow else 3), (Reader(), Reader())
@@ -33,7 +35,10 @@ class ArticleSpread(QWidget):
             panel(column(box, (reader, 1), spacing=4)) for box, reader in zip(self.boxes, self.readers, strict=True)
         )
         texts = panel(row((first, 1), (self._second, 1), spacing=10))
-        self.setLayout(column(splitter((self.list, 1), (texts, 3 if narrow else 1), vertical=narrow)))
+        first.setMaximumWidth(_LONGEST_LINE * self.fontMetrics().horizontalAdvance("0"))
+        self._halves = splitter((self.list, 1), (texts, 3 if narrow else 1), vertical=narrow)
+        self.body = column((self._halves, 1))
+        self.setLayout(self.body)
         self.list.moved.connect(self._read)
         self.list.model().dataChanged.connect(self._show_boxes)
         self.setFocusProxy(self.readers[0])
@@ -47,10 +52,11 @@ class ArticleSpread(QWidget):
         self, articles: Sequence[Article], tags: Sequence[str], terms: Sequence[str], evidence: Sequence[Span]
     ) -> None:
         self._terms, self._evidence = terms, evidence
-        self._are_two = len(articles) == 2 and not self._narrow and not any(tags)
+        self._halves.setOrientation(Qt.Orientation.Vertical if self.is_narrow else Qt.Orientation.Horizontal)
+        self._are_two = len(articles) == 2 and not self.is_narrow and not any(tags)
         self.list.setVisible(len(articles) > 1 and not self._are_two)
         self._second.setVisible(self._are_two)
-        self.setFocusProxy(self.readers[0] if self._narrow or self.list.isHidden() else self.list)
+        self.setFocusProxy(self.readers[0] if self.is_narrow or self.list.isHidden() else self.list)
         if self._are_two:
             for reader, article in zip(self.readers, articles, strict=True):
                 reader.show_article(article, terms, evidence)

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from storyjudge import StoryjudgeError
 from storyjudge_app.widgets.basics import button, column, label, line_edit, row
+from storyjudge_app.widgets.tables import LazyTable
 
 
 class FormDialog(QDialog):
@@ -55,6 +57,26 @@ class FormDialog(QDialog):
             raise error
         self.problem.setText(str(error))
         self.problem.show()
+
+
+class SearchDialog(FormDialog):
+    """A line to type in, over a table of what it finds. The arrows choose a row while the typing goes on."""
+
+    def __init__(
+        self, parent: QWidget, title: str, verb: str, text: QLineEdit, table: LazyTable, act: Callable[[], object]
+    ) -> None:
+        super().__init__(parent, title, verb, act)
+        self.text, self.table = text, table
+        table.doubleClicked.connect(lambda _: self.accept())
+        table.entered_row.connect(lambda _: self.accept())
+        self.form.addRow(text)
+        self.form.addRow(table)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.text.hasFocus():
+            self.table.go(self.table.row + (1 if event.key() == Qt.Key.Key_Down else -1))
+        else:
+            super().keyPressEvent(event)
 
 
 def ask_text(parent: QWidget, title: str, field: str, verb: str, act: Callable[[str], object], text: str = "") -> None:

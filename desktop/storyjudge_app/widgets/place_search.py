@@ -4,15 +4,14 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from storyjudge import StoryjudgeError
 from storyjudge.model.fields import Record
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import line_edit
-from storyjudge_app.widgets.dialogs import FormDialog
+from storyjudge_app.widgets.dialogs import SearchDialog
 from storyjudge_app.widgets.tables import LazyTable
 from storyjudge_engine.progress import Progress
 
@@ -65,17 +64,13 @@ def _name_points(points: set[tuple[float, float]], _: object, progress: Progress
     return names
 
 
-class PlaceSearch(FormDialog):
+class PlaceSearch(SearchDialog):
     def __init__(self, parent: QWidget, shell: Shell, text: str, chosen: Callable[[Record], object]) -> None:
-        super().__init__(parent, "Find the place", "Use this place", self._choose)
+        search = line_edit("Place", text, "Paris, Texas")
+        super().__init__(parent, "Find the place", "Use this place", search, LazyTable("Places"), self._choose)
         self._shell, self._chosen = shell, chosen
         self._found: list[Record] = []
-        self.text, self.places = line_edit("Place", text, "Paris, Texas"), LazyTable("Places")
-        self.text.textChanged.connect(lambda _: self._search())
-        self.places.doubleClicked.connect(lambda _: self.accept())
-        self.places.entered_row.connect(lambda _: self.accept())
-        self.form.addRow(self.text)
-        self.form.addRow(self.places)
+        search.textChanged.connect(lambda _: self._search())
         self.resize(640, 420)
         self._search()
 
@@ -84,7 +79,7 @@ class PlaceSearch(FormDialog):
 
         def show(found: list[Record]) -> None:
             self._found = found
-            self.places.fill(
+            self.table.fill(
                 {"Place": 0, "Latitude": 8, "Longitude": 8},
                 len(found),
                 lambda at: [
@@ -105,11 +100,4 @@ class PlaceSearch(FormDialog):
     def _choose(self) -> None:
         if not self._found:
             raise StoryjudgeError("No place of that name was found.")
-        self._chosen(self._found[self.places.row])
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.text.hasFocus():
-            QApplication.sendEvent(self.places, event)
-            event.accept()
-        else:
-            super().keyPressEvent(event)
+        self._chosen(self._found[self.table.row])

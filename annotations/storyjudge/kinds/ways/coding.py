@@ -1,6 +1,6 @@
 """Filling in a scheme's form: once for an article, or once for each event in some articles."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -12,7 +12,9 @@ from storyjudge.kinds.ways.task import Headlines, Pool
 from storyjudge.model.answers import NO_ANSWER, Answer
 from storyjudge.model.fields import Count, Field, Record, Value
 from storyjudge.model.items import Item
+from storyjudge.model.judgments import Judgment
 from storyjudge.model.provenance import Coverage, Gold
+from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 
 
@@ -105,7 +107,7 @@ class EventCodingTask(CodingTask):
         return Answer(events=tuple(map(self.kind.upgraded, item.fields.get("events", ()))))
 
     def _also_takes(self) -> Iterable[str]:
-        return ("missed", *(field.name for field in self.fields))
+        return ("missed", *super()._also_takes(), *(field.name for field in self.fields))
 
     def _details(self, item: Item, given: Answer, read: ReadArticles | None) -> Answer:
         """Fields given by themselves are those of the first event."""
@@ -117,21 +119,33 @@ class EventCodingTask(CodingTask):
         events += given.missed or ()
         if not events and given.events is None and any(field.required for field in self.fields):
             raise ValueError("give the event's fields, or events=[] if there is none")
-        return Answer(events=tuple(map(self.kind.filled_in, events)))
+        return Answer(events=tuple(self._filled_in(item, event) for event in events))
+
+    def check(self, row: Judgment, items: Mapping[str, Item]) -> None:
+        super().check(row, items)
+        try:
+            for event in row.answer.events or ():
+                self._citation(items[row.item], event)
+        except ValueError as error:
+            raise StoryjudgeError(f"In it, {error}.") from None
 
     def _details_in_words(self, item: Item | None, answer: Answer, headlines: Headlines) -> Iterator[str]:
         if answer.events is not None:
-            yield " | ".join(self.kind.in_words(event) or "An event" for event in answer.events) or "No event"
+            yield " | ".join(self._record_in_words(event) or "An event" for event in answer.events) or "No event"
 
     def table_rows(self, item: Item, answer: Answer) -> Iterator[Record]:
         return iter([{"record": "No event"}]) if answer.events == () else super().table_rows(item, answer)
 
     def entries(self, item: Item, answers: Answers) -> list[Entry]:
+        answers = self._comparable(item, answers)
         lists = {judge: answer.events for judge, answer in answers.items() if answer.events is not None}
         return [
             Entry(number, said, f"Event {number}", ("recorded", "not recorded"))
-            for number, said in enumerate(aligned(self.fields, lists, least=0), 1)
+            for number, said in enumerate(aligned(self.compared_fields, lists, least=0), 1)
         ]
+
+    def from_entries(self, kept: Sequence[tuple[Entry, Record]]) -> Answer:
+        return Answer(events=tuple(record for _, record in kept))
 
     @property
     def presence_field(self) -> Field:

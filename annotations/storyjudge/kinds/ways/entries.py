@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
-from storyjudge.kinds.base import Kind
+from storyjudge.kinds.base import ARTICLE_IDS, Kind
 from storyjudge.measures.rules import Rule
 from storyjudge.measures.similarity import field_similarity, record_similarity
 from storyjudge.model.answers import Answer, Span
-from storyjudge.model.fields import Field, Record, Value, is_blank
+from storyjudge.model.fields import POINT, Field, Record, Value, has_point, is_blank, join_entries
 from storyjudge.model.items import Item
 from storyjudge.model.judgments import Judgment
 from storyjudge.model.provenance import Coverage
@@ -65,19 +65,52 @@ class Aspect(NamedTuple):
     cells: list[str]  # Empty where an answer does not say.
     disputed: bool
     article: str | None = None
+    key: Hashable = None  # Lines with one key are settled together. None if only the whole answer can be taken.
+    span: Span | None = None
+    points: Sequence[Record | None] = ()  # For each cell, if the line is about a point on the map.
 
 
-def aspects_of(entry: Entry, fields: Sequence[Field], judges: Sequence[str], label: str) -> Iterator[Aspect]:
+def aspect_key(entry: Entry, field: Field | None = None) -> Hashable:
+    """Without a field, for whether the entry is there. A place's name and its point go together."""
+    return entry.key, field and ("place" if field in POINT else field.name)
+
+
+def aspects_of(
+    entry: Entry, fields: Sequence[Field], judges: Sequence[str], label: str, headlines: Mapping[str, str]
+) -> Iterator[Aspect]:
     if entry.words:
         there = {judge: said is not None for judge, said in entry.said.items()}
         cells = [entry.words[0 if there[judge] else 1] if judge in there else "" for judge in judges]
-        yield Aspect(label, cells, len(set(there.values())) > 1, entry.article)
+        yield Aspect(label, cells, len(set(there.values())) > 1, entry.article, aspect_key(entry), entry.span)
+    latitude, longitude = POINT
     for field in fields:
         values = entry.values_of(field)
-        if not all(map(is_blank, values.values())):
-            cells = [field.show(values[judge]) or "–" if judge in values else "" for judge in judges]
-            differ = any(not field.matches(*pair) for pair in combinations(values.values(), 2))
-            yield Aspect(f"{label}: {field.label}" if label else field.label, cells, differ, entry.article)
+        if field == longitude or all(map(is_blank, values.values())):
+            continue
+        name, shown = field.label, {judge: field.show(value) for judge, value in values.items()}
+        differ = any(not field.matches(*pair) for pair in combinations(values.values(), 2))
+        points: list[Record | None] = []
+        if field == ARTICLE_IDS:
+            shown = _citations_in_words(values, headlines)
+        elif field == latitude:  # Half a point means nothing, so one line has both.
+            located = {judge: said for judge, said in entry.said.items() if said and has_point(said)}
+            shown |= {judge: f"{said['lat']}, {said['lon']}" for judge, said in located.items()}
+            name, differ, points = "Point", len(set(shown.values())) > 1, list(map(located.get, judges))
+        cells = [shown[judge] or "–" if judge in shown else "" for judge in judges]
+        caption = f"{label}: {name}" if label else name
+        yield Aspect(caption, cells, differ, entry.article, aspect_key(entry, field), entry.span, points)
+
+
+def _citations_in_words(cited: Mapping[str, Sequence[str]], headlines: Mapping[str, str]) -> dict[str, str]:
+    """By judge. Where they differ, only the articles that they differ on are named."""
+    anyones = dict.fromkeys(article for ids in cited.values() for article in ids)
+    contested = [article for article in anyones if not all(article in ids for ids in cited.values())]
+    said = {}
+    for judge, ids in cited.items():
+        kept = join_entries(headlines.get(one, one) for one in contested or ids if one in ids)
+        left_out = join_entries(headlines.get(one, one) for one in contested if one not in ids)
+        said[judge] = ". ".join(f"{word} {names}" for word, names in (("With", kept), ("Without", left_out)) if names)
+    return said
 
 
 def differences(entry: Entry, fields: Sequence[Field]) -> Iterator[float]:
@@ -109,7 +142,9 @@ class SettledItem(NamedTuple):
     labels: Mapping[str, str]  # The answers to the task's other questions, by their texts.
 
     def candidate(self, record: Record, how: str = "") -> Candidate:
-        return Candidate(self.item.article_ids, record, None, {"decided": how or self.how, **self.labels})
+        values = dict(record)
+        cited = tuple(values.pop(ARTICLE_IDS.name, None) or self.item.article_ids)
+        return Candidate(cited, values, None, {"decided": how or self.how, **self.labels})
 
 
 @dataclass

@@ -13,7 +13,7 @@ from storyjudge.kinds.ways.entries import Answers, BuiltGold, Entry, SettledItem
 from storyjudge.kinds.ways.task import Headlines, Pool, Task
 from storyjudge.kinds.ways.variables import Matches
 from storyjudge.model.answers import NO_ANSWER, Answer, Span
-from storyjudge.model.fields import Field
+from storyjudge.model.fields import Field, Record
 from storyjudge.model.items import Item
 from storyjudge.model.provenance import Coverage, Gold
 from storyjudge_engine.records import Article, Candidate
@@ -46,9 +46,8 @@ class MarkingTask(Task):
         claims = claims_by_article(chain.from_iterable(pool.runs))
         items = []
         for article in pool.read(ids):
-            if article.text or self.kind.marks_titles:
-                marks = [mark.to_json() for mark in marks_in(self.kind, article, claims.get(article.id, ()))]
-                items.append(Item(article.id, (article.id,), {"spans": marks}, article.headline))
+            marks = [mark.to_json() for mark in marks_in(self.kind, article, claims.get(article.id, ()))]
+            items.append(Item(article.id, (article.id,), {"spans": marks}, article.headline))
         return items
 
     def check_items(self, pool: Pool, gold: Gold, count: int, real: Sequence[Item], random: Random) -> list[Item]:
@@ -87,6 +86,9 @@ class MarkingTask(Task):
             said = {judge: own[key].values if key in own else None for judge, own in marks.items()}
             entries.append(Entry(key, said, f"“{span.surface}” at {span.start}", ("marked", "not marked"), span=span))
         return entries
+
+    def from_entries(self, kept: Sequence[tuple[Entry, Record]]) -> Answer:
+        return Answer(spans=tuple(replace(entry.span, values=values) for entry, values in kept if entry.span))
 
     def add_to_gold(self, gold: BuiltGold, settled: Sequence[SettledItem]) -> None:
         """An article with a mark left open is left out: a gold that lacked the mark would call it wrong."""

@@ -117,7 +117,7 @@ class Vote:
     def _values(self, item: str, entry: Entry) -> dict[str, Value]:
         values: dict[str, Value] = {}
         scheme = self._task.kind.scheme
-        for field in self._task.fields:
+        for field in self._task.compared_fields:
             if scheme and field.depends_on and field not in scheme.asked(values):
                 if field.depends_on in values:  # Else that one is open, and so is this.
                     values[field.name] = field.parse(None)

@@ -48,6 +48,9 @@ class StoryVerdictTask(Task):
             entries.append(Entry(article, said, words=("belongs", "unticked"), article=article))
         return entries
 
+    def from_entries(self, kept: Sequence[tuple[Entry, Record]]) -> Answer:
+        return Answer(members=tuple(entry.article for entry, _ in kept if entry.article))
+
     @property
     def presence_field(self) -> Field:
         return YesNo("members", "Does the article belong?")

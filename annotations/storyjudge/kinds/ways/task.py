@@ -9,7 +9,7 @@ from typing import ClassVar, Protocol
 
 from storyjudge.formats.judgments import Rating
 from storyjudge.formats.tools.annotation import LABEL
-from storyjudge.kinds.base import Kind, ReadArticles
+from storyjudge.kinds.base import ARTICLE_IDS, Kind, ReadArticles
 from storyjudge.kinds.ways.checks import known_verdicts, look_alikes
 from storyjudge.kinds.ways.entries import Answers, Aspect, BuiltGold, Entry, SettledItem, aspects_of, differences
 from storyjudge.model.answers import NO_ANSWER, Answer
@@ -82,6 +82,11 @@ class Task:
     def cites_articles(self) -> bool:
         """Whether each record may have `article_ids`: those of the item's articles that report it."""
         return False
+
+    @property
+    def compared_fields(self) -> Sequence[Field]:
+        """All that judges can differ on in an entry."""
+        return (*self.fields, ARTICLE_IDS) if self.cites_articles else self.fields
 
     @property
     def accepting(self) -> set[str]:
@@ -218,6 +223,10 @@ class Task:
     def entries(self, item: Item, answers: Answers) -> list[Entry]:
         return []
 
+    def from_entries(self, kept: Sequence[tuple[Entry, Record]]) -> Answer:
+        """The details of an answer that has just these entries, with these values."""
+        return NO_ANSWER
+
     def distance(self, item: Item, one: Answer, other: Answer) -> float:
         """A different verdict counts 1, a step on a scale less, and all the details together at most a half."""
         total = 0.0
@@ -225,7 +234,7 @@ class Task:
             if question.id in one.choices and question.id in other.choices:
                 total += question.distance(one.choices[question.id], other.choices[question.id])
         entries = self.entries(item, {"one": one, "other": other})
-        details = [difference for entry in entries for difference in differences(entry, self.fields)]
+        details = [difference for entry in entries for difference in differences(entry, self.compared_fields)]
         return total + sum(details) / max(1, len(details)) / 2
 
     def aspects(self, item: Item, answers: Answers, headlines: Mapping[str, str]) -> list[Aspect]:
@@ -233,10 +242,10 @@ class Task:
         lines = []
         for question in self.questions:
             cells = [question.labels().get(answer.choices.get(question.id, ""), "") for answer in answers.values()]
-            lines.append(Aspect(question.text, cells, len(set(cells) - {""}) > 1))
+            lines.append(Aspect(question.text, cells, len(set(cells) - {""}) > 1, key=question.id))
         for entry in self.entries(item, answers):
             label = headlines.get(entry.article, entry.article) if entry.article else entry.label
-            lines += aspects_of(entry, self.fields, list(answers), label)
+            lines += aspects_of(entry, self.compared_fields, list(answers), label, headlines)
         return lines
 
     def presence(self, item: Item, answers: Answers) -> Iterator[tuple[Hashable, str, Value]]:
