@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QFrame,
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
+    QPlainTextEdit,
     QPushButton,
     QSpinBox,
     QSplitter,
@@ -27,6 +29,12 @@ from storyjudge_app.theme import ICON, icon
 # None is a stretch, and a pair gives a part's share of the spare room.
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 Box = TypeVar("Box", bound=QBoxLayout)
+
+
+def application() -> QApplication:
+    running = QApplication.instance()
+    assert isinstance(running, QApplication)
+    return running
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -62,6 +70,12 @@ def line_edit(name: str, text: str = "", hint: str = "") -> QLineEdit:
     made.setPlaceholderText(hint)
     made.setAccessibleName(name)
     return made
+
+
+def text_box(name: str, text: str = "") -> QPlainTextEdit:
+    box = QPlainTextEdit(text, tabChangesFocus=True)
+    box.setAccessibleName(name)
+    return box
 
 
 def spin_box(name: str, value: int, least: int, most: int = 10**7) -> QSpinBox:
