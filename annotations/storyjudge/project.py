@@ -15,6 +15,7 @@ from storyjudge.api.presets import Presets
 from storyjudge.api.schemes import Schemes
 from storyjudge.api.tasks import Tasks
 from storyjudge.judging.describing import background
+from storyjudge.model.model_marks import DEFAULT_EPSILON
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.provenance import Role
 from storyjudge.model.results import Result, Table
@@ -192,15 +193,20 @@ class Project:
         task: str,
         *,
         question: int | str | None = None,
+        with_models: bool = False,
+        epsilon: float = DEFAULT_EPSILON,
         resamples: int = 1000,
         seed: int = 0,
         progress: Progress = silent,
     ) -> Report:
-        from storyjudge.analysis.agreement import analyse
+        """`epsilon` is how far a model may fall short of a person, and still be fit to replace them."""
+        from storyjudge.analysis.agreement import add_models, analyse
 
-        return Report.of(
-            analyse(self._store, self.tasks.ballots(task), _resampler(resamples, seed, progress), question)
-        )
+        ballots = self.tasks.ballots(task, with_models=with_models)
+        result = analyse(self._store, ballots, _resampler(resamples, seed, progress), question)
+        if ballots.task.models:
+            add_models(result, self.tasks.ballots(task, with_models=True), question, epsilon, with_models)
+        return Report.of(result)
 
     def evaluate(
         self,

@@ -122,9 +122,11 @@ def import_judgments(shell: Shell) -> None:
         "Amounts (ratio)": "ratio",
     }
     level = Choice("The labels are", levels)
+    model = QCheckBox("The file's judges are models, not people")
 
     def start() -> None:
         task, given = name.text(), {"level": level.value, "labels": list(filter(str.strip, order.text().split(",")))}
+        given["model"] = model.isChecked()
         _run(
             shell,
             "Importing judgments",
@@ -135,4 +137,5 @@ def import_judgments(shell: Shell) -> None:
     dialog = FormDialog(shell.window, "Import judgments", "Import", start)
     for editor in (name, level, order):
         dialog.form.addRow(editor.accessibleName(), editor)
+    dialog.form.addRow("", model)
     dialog.open()

@@ -17,10 +17,11 @@ def build_gold(
     name: o.NewName,
     rule: o.Rule = "auto",
     question: Annotated[int | None, Option(help="Make a gold of this question's labels.")] = None,
+    with_models: o.WithModels = False,
 ) -> None:
     """Turn a task's judgments into gold. A name in use gets a new version."""
     with opened(project) as p:
-        say(p.golds.build(task, name, rule, question=question, progress=TerminalProgress()))
+        say(p.golds.build(task, name, rule, question=question, with_models=with_models, progress=TerminalProgress()))
 
 
 @gold.command("import")

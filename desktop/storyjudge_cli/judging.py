@@ -12,6 +12,7 @@ tasks = o.group("Create, revise and follow tasks.")
 packets = o.group("Give judges their shares as files.")
 judgments = o.group("Import and export judgments.")
 
+JudgeNames = Annotated[list[str], Argument(metavar="JUDGE...")]
 Guidelines = Annotated[Path | None, Option(metavar="FILE", exists=True, dir_okay=False, help="Guidelines in Markdown.")]
 
 
@@ -108,6 +109,22 @@ def revise_task(
         say(f"{revised.name} is at revision {revised.revision}.")
 
 
+@tasks.command("mark-model")
+def mark_model(project: o.ProjectFile, task: o.TaskName, judges: JudgeNames) -> None:
+    """Say that a judge is a model, which keeps it out of agreement, disputes and gold."""
+    with opened(project) as p:
+        p.tasks.mark_models(task, *judges)
+        say(p.tasks.describe(task))
+
+
+@tasks.command("unmark-model")
+def unmark_model(project: o.ProjectFile, task: o.TaskName, judges: JudgeNames) -> None:
+    """Count a judge as a person again."""
+    with opened(project) as p:
+        p.tasks.unmark_models(task, *judges)
+        say(p.tasks.describe(task))
+
+
 @tasks.command("history")
 def task_history(project: o.ProjectFile, task: o.TaskName, as_json: o.AsJson = False) -> None:
     """List every answer, skip, note and undo, and whether it still stands."""
@@ -137,10 +154,12 @@ def resolve_conflict(
 
 
 @tasks.command("disputes")
-def list_disputes(project: o.ProjectFile, task: o.TaskName, as_json: o.AsJson = False) -> None:
+def list_disputes(
+    project: o.ProjectFile, task: o.TaskName, with_models: o.WithModels = False, as_json: o.AsJson = False
+) -> None:
     """List the items on which the judges differ, worst first."""
     with opened(project) as p:
-        show_table(p.tasks.disputes_table(task), as_json)
+        show_table(p.tasks.disputes_table(task, with_models=with_models), as_json)
 
 
 @tasks.command("adjudicate")
@@ -151,10 +170,11 @@ def adjudicate(
     by: Annotated[str, Option(help="The adjudicator's name.")],
     like: Annotated[str, Option(metavar="JUDGE", help="The judge whose answer is right.")],
     note: Annotated[str, Option(help="The reason.")] = "",
+    with_models: o.WithModels = False,
 ) -> None:
     """Settle a dispute."""
     with opened(project) as p:
-        p.tasks.adjudication(task, by).side_with(item, like, note)
+        p.tasks.adjudication(task, by, p.tasks.disputes(task, with_models=with_models)).side_with(item, like, note)
         say(f"Settled {item}.")
 
 
@@ -191,10 +211,15 @@ def import_judgments(
     label: Annotated[list[str] | None, Option(help="Each label of a scale of words, lowest first.")] = None,
     encoding: o.Encoding = None,
     part: o.Part = None,
+    model: Annotated[bool, Option("--model", help="The file's judges are models, not people.")] = False,
 ) -> None:
     """Import judgments: item, judge and label, or another tool's file."""
     with opened(project, create=True) as p:
-        say(p.tasks.import_judgments(file, task, level=level, labels=label or (), encoding=encoding, part=part))
+        say(
+            p.tasks.import_judgments(
+                file, task, level=level, labels=label or (), encoding=encoding, part=part, model=model
+            )
+        )
 
 
 @judgments.command("export")

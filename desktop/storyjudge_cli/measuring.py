@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from storyjudge.model.model_marks import DEFAULT_EPSILON
 from storyjudge_cli import options as o
 from storyjudge_cli.console import TerminalProgress, opened, say, show_result, show_table
 
@@ -12,6 +13,10 @@ def agreement(
     project: o.ProjectFile,
     task: o.TaskName,
     question: Annotated[str | None, Option(metavar="NUMBER_OR_NAME", help="One question or field.")] = None,
+    with_models: o.WithModels = False,
+    epsilon: Annotated[
+        float, Option(help="A model's allowance: 0.2 against experts, 0.1 against a crowd.")
+    ] = DEFAULT_EPSILON,
     resamples: o.Resamples = 1000,
     seed: o.Seed = 0,
     as_json: o.AsJson = False,
@@ -20,7 +25,15 @@ def agreement(
     """Measure how far a task's judges agree."""
     with opened(project) as p:
         show_result(
-            p.agreement(task, question=question, resamples=resamples, seed=seed, progress=TerminalProgress()),
+            p.agreement(
+                task,
+                question=question,
+                with_models=with_models,
+                epsilon=epsilon,
+                resamples=resamples,
+                seed=seed,
+                progress=TerminalProgress(),
+            ),
             as_json,
             saves,
         )

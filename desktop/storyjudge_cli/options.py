@@ -27,6 +27,7 @@ Format = Annotated[
 Part = Annotated[str | None, Option(help="In another tool's file: the question, or the label of spans, to take.")]
 Kind = Annotated[str | None, Option(help="The kind or the scheme that the file holds, if its columns cannot tell.")]
 Columns = Annotated[list[str] | None, Option("--column", metavar="OURS=THEIRS", help="The file's name for a column.")]
+WithModels = Annotated[bool, Option("--with-models", help="Count the judges that are models too.")]
 Rule = Annotated[str, Option(help="auto, majority, at-least-K, unanimous or dawid-skene.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; see `storyjudge detectors`.")

@@ -33,6 +33,19 @@ def analyse(
     return _Analysis(store, ballots, resampler, in_detail).result(question)
 
 
+def add_models(result: Result, everyone: Ballots, question: int | str | None, epsilon: float, counted_in: bool) -> None:
+    """Name the models, and test them on the question or else on everything. `everyone` includes their answers."""
+    from storyjudge.analysis.model_judges import add_model_tests  # It loads scipy.stats, which is slow.
+
+    task, variables = everyone.task, everyone.variables()
+    if question is not None and variables:
+        variables = [_find(task, variables, question)]
+    elif task.fields and len(variables) > 1 and task.is_item_by_item:
+        variables.insert(0, everyone.whole_answers())
+    result.summary += f" Models {'counted as judges' if counted_in else 'left out'}: {', '.join(task.models)}."
+    add_model_tests(result, everyone, variables, epsilon)
+
+
 def _find(task: Task, variables: Sequence[Variable], wanted: int | str) -> Variable:
     for number, variable in enumerate(variables, 1):
         if label_key(str(wanted)) in (str(number), label_key(variable.name), label_key(variable.label)):

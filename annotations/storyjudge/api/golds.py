@@ -30,13 +30,24 @@ class Golds(Collections):
         return golds_table(self.all())
 
     def build(
-        self, task: str, name: str, rule: str = "auto", *, question: int | None = None, progress: Progress = silent
+        self,
+        task: str,
+        name: str,
+        rule: str = "auto",
+        *,
+        question: int | None = None,
+        with_models: bool = False,
+        progress: Progress = silent,
     ) -> Collection:
         """Freeze a task's judgments as gold, with all that its data card will say."""
         self.check_new_name(name)
         progress("Counting the votes")
         tasks = TaskStore(self._store)
-        ballots = tasks.ballots(tasks.get(task))
+        ballots = tasks.ballots(tasks.get(task), with_models=with_models)
+        if ballots.task.models and not ballots.by_item and not ballots.rulings:
+            raise StoryjudgeError(
+                f"No person has answered in {task!r}. To count the models, ask for it (--with-models)."
+            )
         if not ballots.by_item and not ballots.rulings:
             raise StoryjudgeError(f"Nobody has answered anything in {ballots.task.name!r} yet.")
         gold = ballots.gold(rule, question)
@@ -55,6 +66,7 @@ class Golds(Collections):
             guidelines=ballots.task.guidelines,
             judges=Counter(judge for rows in ballots.by_item.values() for judge in rows),
             adjudicators=Counter(row.judge for row in ballots.rulings.values()),
+            models=ballots.task.models,
             undecided=len(gold.undecided | in_conflict),
             agreement=self._agreement(ballots, question, progress),
         )

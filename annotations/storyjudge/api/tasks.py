@@ -18,11 +18,12 @@ from storyjudge.kinds.ways.importing import ImportedJudgments
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.fields import Level
 from storyjudge.model.judgments import CHOSEN
-from storyjudge.model.labels import label_key
+from storyjudge.model.labels import Spellings, label_key
+from storyjudge.model.model_marks import with_marks
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.questions import renamed, with_labels
 from storyjudge.model.results import Row, Table
-from storyjudge.model.wording import counted
+from storyjudge.model.wording import choices, counted
 from storyjudge.reports.history import conflicts_table, history_table
 from storyjudge.reports.listings import disputes_table
 from storyjudge.reports.progress import progress_table
@@ -61,13 +62,32 @@ class Tasks:
         about = f"{task.name} has {counted(self.size(name), 'item')}, judged by {task.way}."
         if carried := task.setup.carried_over:
             about += f" {counted(carried, 'answer')} from earlier tasks carried over."
+        if task.models:
+            about += f" Marked as models: {', '.join(task.models)}."
         return about
 
     def judges(self, name: str) -> list[str]:
         return JudgmentStore(self._store).judges(self.get(name))
 
-    def ballots(self, name: str) -> Ballots:
-        return self._tasks.ballots(self.get(name))
+    def ballots(self, name: str, *, with_models: bool = False) -> Ballots:
+        return self._tasks.ballots(self.get(name), with_models=with_models)
+
+    def mark_models(self, name: str, *judges: str) -> Task:
+        """Say that these judges are models, which keeps them out of agreement, disputes and gold."""
+        return self._mark(name, judges, is_model=True)
+
+    def unmark_models(self, name: str, *judges: str) -> Task:
+        return self._mark(name, judges, is_model=False)
+
+    def _mark(self, name: str, judges: Sequence[str], *, is_model: bool) -> Task:
+        self._refuse_in_packet()
+        task, known = self.get(name), self.judges(name)
+        spelt = list(map(Spellings(*known).usual, judges))
+        if unknown := [judge for judge in spelt if judge not in known and not task.is_model(judge)]:
+            raise StoryjudgeError(f"{unknown[0]} is not a judge of {task.name!r}. {choices(known)}")
+        task = replace(task, model_marks=with_marks(task.model_marks, spelt, is_model))
+        self._tasks.add_model_marks(task)
+        return task
 
     def create(self, name: str, *, progress: Progress = silent, **plan: Any) -> Task:
         """The keywords are the fields of `TaskPlan`."""
@@ -109,19 +129,19 @@ class Tasks:
         return Workbench(self._store, self.get(name), judge)
 
     def progress(self, name: str) -> Table:
-        return progress_table(self._store, self.ballots(name))
+        return progress_table(self._store, self.ballots(name, with_models=True))
 
     def history(self, name: str) -> Table:
         """Every answer, skip, note and undo, and whether it still stands."""
-        return history_table(self._store, self.ballots(name))
+        return history_table(self._store, self.ballots(name, with_models=True))
 
     def conflicts(self, name: str) -> Table:
         """A row for each answer that a judge contradicted in another copy."""
-        return conflicts_table(self._store, self.ballots(name))
+        return conflicts_table(self._store, self.ballots(name, with_models=True))
 
     def resolve(self, name: str, item: str, judge: str, choice: int) -> None:
         """Let one of the answers in a conflict stand. Choices count from 1, as `conflicts` lists them."""
-        ballots = self.ballots(name)
+        ballots = self.ballots(name, with_models=True)
         fitting = (c for c in ballots.conflicts if c.item == item and label_key(c.judge) == label_key(judge))
         if not (conflict := next(fitting, None)):
             raise StoryjudgeError(f"{judge} has no conflict about an item {item!r} in {name!r}.")
@@ -134,11 +154,11 @@ class Tasks:
             log = Log(self._store, ballots.task, kept.judge, adjudicated=conflict.adjudicated)
             log.append(item, "answered", kept.answer, CHOSEN, kept.note, kept.seconds)
 
-    def disputes(self, name: str) -> list[Dispute]:
-        return self.ballots(name).disputes(ArticleStore(self._store).get)
+    def disputes(self, name: str, *, with_models: bool = False) -> list[Dispute]:
+        return self.ballots(name, with_models=with_models).disputes(ArticleStore(self._store).get)
 
-    def disputes_table(self, name: str) -> Table:
-        return disputes_table(self.ballots(name), ArticleStore(self._store))
+    def disputes_table(self, name: str, *, with_models: bool = False) -> Table:
+        return disputes_table(self.ballots(name, with_models=with_models), ArticleStore(self._store))
 
     def adjudication(self, name: str, adjudicator: str, disputes: list[Dispute] | None = None) -> Adjudication:
         self._refuse_in_packet()
@@ -153,9 +173,10 @@ class Tasks:
         labels: Sequence[str] = (),
         encoding: str | None = None,
         part: str | None = None,
+        model: bool = False,  # Whether the file's judges are models.
     ) -> ImportedJudgments:
         """Add a file's judgments to a task, which is made if it is missing. `labels` gives a scale's order."""
-        return import_judgments(self._store, Path(path), name, level, labels, encoding, part)
+        return import_judgments(self._store, Path(path), name, level, labels, encoding, part, model)
 
     def export_judgments(self, name: str, path: AnyPath, format: str | None = None) -> int:
         return export_judgments(self._store, self.get(name), Path(path), format)

@@ -20,7 +20,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def export_judgments(store: Store, task: Task, path: Path, format: str | None) -> int:
-    ballots, articles = TaskStore(store).ballots(task), ArticleStore(store)
+    ballots, articles = TaskStore(store).ballots(task, with_models=True), ArticleStore(store)
     if tool := tool_for(path, format):
         return write_judgments(path, tool, ballots, articles.get)
     versions = TaskStore(store).scheme_versions(task)
@@ -38,6 +38,7 @@ def _remarks(ballots: Ballots, rating: Rating, versions: Mapping[int, int]) -> d
         "note": rating.note,
         "seconds": rating.seconds,
         "adjudicated": rating.adjudicated,
+        "is_model": not rating.adjudicated and ballots.task.is_model(rating.judge),
         "scheme_version": versions.get(rating.more.get("revision", -1)),
         "time": rating.created and (_EPOCH + timedelta(microseconds=rating.created)).isoformat(),
     }

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from storyjudge.exchange.imported_tasks import task_for
 from storyjudge.exchange.incoming import Incoming, from_annotations, from_qrels
+from storyjudge.exchange.model_judges import with_models_of
 from storyjudge.formats.judgments import read_ratings
 from storyjudge.formats.tools import trec
 from storyjudge.formats.tools.choosing import read_annotations
@@ -39,6 +40,7 @@ def import_judgments(
     labels: Sequence[str],
     encoding: str | None,
     part: str | None,
+    model: bool = False,
 ) -> ImportedJudgments:
     tasks = TaskStore(store)
     old = tasks.find(name)
@@ -46,6 +48,7 @@ def import_judgments(
     if not any(rating.label or rating.answer for rating in incoming.ratings):
         raise StoryjudgeError(f"{path.name} has no answers.")
     task, new_items = task_for(store, name, incoming, level, labels)
+    task = with_models_of(task, incoming.ratings, all_are_models=model)
     ballots = count_ballots(task, JudgmentStore(store).history(task), lambda: [*tasks.items(task), *new_items])
     spellings = Spellings(*JudgmentStore(store).judges(task))
     ratings = [
@@ -66,6 +69,7 @@ def import_judgments(
             tasks.add(task)
         elif task.revision != old.revision:
             tasks.add_revision(task)
+        tasks.add_model_marks(task)
         tasks.add_items(task, new_items)
         JudgmentStore(store).add_many(rows)
     return counts

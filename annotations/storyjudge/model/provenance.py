@@ -43,6 +43,7 @@ class Provenance:
     guidelines: str = ""
     judges: Mapping[str, int] = field(default_factory=dict)  # How many answers each gave.
     adjudicators: Mapping[str, int] = field(default_factory=dict)
+    models: Sequence[str] = ()  # Those whose answers were counted are among the judges too.
     undecided: int | None = None
     agreement: Mapping[str, str] = field(default_factory=dict)
 

@@ -50,6 +50,11 @@ def data_card(gold: Collection, answers: Sequence[Candidate], coverage: Coverage
         *_label_counts(gold.kind, answers),
         *_section("How the answers came about", ["Decided", "Answers"], decided.most_common()),
         *_section("Judges", ["Judge", "Answers"], Counter(made.judges).most_common()),
+        *_section(
+            "Models",
+            ["Model", "Its answers"],
+            ((name, "count in this gold" if name in made.judges else "were left out") for name in made.models),
+        ),
         *_section("Adjudicators", ["Adjudicator", "Rulings"], Counter(made.adjudicators).most_common()),
         *_section("Agreement before adjudication", ["Measure", "Value [95% interval]"], made.agreement.items()),
     ]

@@ -13,7 +13,10 @@ from storyjudge_engine.progress import Progress, silent
 
 _PAGES_AT_ONCE = 1000
 _MOST_RESTARTS = 2
-_SMALL_TABLES = ("meta", "bulk", "collections", "feeds", "presets", "tasks", "revisions", "drafts", "schemes")
+_SMALL_TABLES = (
+    *("meta", "bulk", "collections", "feeds", "presets", "tasks", "revisions", "drafts", "schemes"),
+    "model_marks",
+)
 _STATE = "select done, articles, (select count(*) from collections), (select count(*) from tasks) from bulk"
 
 

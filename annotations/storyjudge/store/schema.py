@@ -123,3 +123,11 @@ def add_schemes(db: Database) -> None:
     )
     # A task has its own copy, so that a packet needs nothing else.
     db.execute("alter table revisions add column scheme text")
+
+
+@migrations()
+def add_model_marks(db: Database) -> None:
+    db.execute(
+        "create table model_marks (task text not null, created integer not null, judge text not null, "
+        "is_model integer not null, primary key (task, created, judge))"
+    )

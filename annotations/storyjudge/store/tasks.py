@@ -1,6 +1,7 @@
 """Tasks and their items."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import orjson
@@ -12,6 +13,7 @@ from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import Answer
 from storyjudge.model.items import Item, Setup
 from storyjudge.model.judgments import IMPORTED, RESTORED
+from storyjudge.model.model_marks import ModelMark
 from storyjudge.model.questions import questions_from
 from storyjudge.model.wording import choices, tidy
 from storyjudge.store.bulk import SHOWN, bulk_write
@@ -58,7 +60,10 @@ class TaskStore:
             "select id, name, kind, way, judges, seed, tasks.created, private, number, questions, guidelines, scheme "
             "from tasks join revisions on task = id order by tasks.rowid, number"
         )
-        return list(map(_task, rows))
+        marks: dict[str, list[ModelMark]] = {}
+        for id_, created, judge, is_model in self._store.rows("select * from model_marks order by created, judge"):
+            marks.setdefault(id_, []).append(ModelMark(created, judge, bool(is_model)))
+        return [replace(task, model_marks=tuple(marks.get(task.id, ()))) for task in map(_task, rows)]
 
     def exists(self, task: Task) -> bool:
         return bool(self._store.value("select 1 from tasks where id = ?", task.id))
@@ -105,6 +110,12 @@ class TaskStore:
             if scheme:
                 bulk.at_end(ADD_SCHEME, *scheme)
 
+    def add_model_marks(self, task: Task) -> None:
+        """Those that are already there are passed over."""
+        with bulk_write(self._store) as bulk:
+            for mark in task.model_marks:
+                bulk.at_end(insert_statement("model_marks", 4) + " on conflict do nothing", task.id, *mark)
+
     def add_items(self, task: Task, items: Sequence[Item]) -> None:
         with bulk_write(self._store) as bulk:
             rows = (
@@ -130,6 +141,7 @@ class TaskStore:
             with self._store.writing():
                 if self._store.value("select 1 from judgments where rowid > ? and +task = ?", last, task.id):
                     return
+                self._store.rows("delete from model_marks where task = ?", task.id)
                 self._store.rows("delete from revisions where task = ?", task.id)
                 self._store.rows("delete from tasks where id = ?", task.id)
             bulk.sweep()
@@ -156,8 +168,10 @@ class TaskStore:
         sql = f"select id as value from items where task = ? and expected is not null and {SHOWN}"
         return set(self._store.column(sql, task.id))
 
-    def ballots(self, task: Task) -> Ballots:
+    def ballots(self, task: Task, *, with_models: bool = False) -> Ballots:
         history = JudgmentStore(self._store).history(task)
+        if task.models and not with_models:
+            history = [row for row in history if row.adjudicated or not task.is_model(row.judge)]
         return count_ballots(task, history, lambda: self.items(task), self.checks(task))
 
     def scheme_versions(self, task: Task) -> dict[int, int]:

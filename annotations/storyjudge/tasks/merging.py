@@ -50,17 +50,19 @@ class Merge:
     tasks: list[Task] = field(default_factory=list)
     revisions: list[Task] = field(default_factory=list)
     items: list[tuple[Task, list[Item]]] = field(default_factory=list)
+    marked: list[Task] = field(default_factory=list)  # With marks of models that the project lacks.
     articles: dict[str, tuple[Article, dict[str, Any]]] = field(default_factory=dict)
 
     @property
     def is_empty(self) -> bool:
-        return not (self.new_rows or self.tasks or self.revisions or self.items)
+        return not (self.new_rows or self.tasks or self.revisions or self.items or self.marked)
 
     def total(self, outcome: str) -> int:
         return sum(found[outcome] for found in self.counts.values())
 
     def remarks(self) -> list[str]:
         said = [f"The project lacked the task “{task.name}”, which comes with its answers." for task in self.tasks]
+        said += [f"In “{task.name}”, judges were marked or unmarked as models." for task in self.marked]
         if conflicts := self.total("in conflict"):
             said.append(
                 f"On {counted(conflicts, 'item')}, a judge answered differently in two copies. Both answers are kept, "
@@ -120,6 +122,9 @@ class _Planner:
                     guidelines=later.guidelines,
                 )
                 self.merge.revisions.append(merged.task)
+        if not packet_judge and (marks := set(task.model_marks) - set(merged.task.model_marks)):
+            merged.task = replace(merged.task, model_marks=(*merged.task.model_marks, *marks))
+            self.merge.marked.append(merged.task)
         if not packet_judge or merged.task.setup.recovered:
             self._take_items(other, merged)
         if packet_judge:
@@ -146,7 +151,7 @@ class _Planner:
             return _TaskMerge(task, items, ours, Spellings(*judgments.judges(task)))
         taken = {task.name for task in (*tasks.all(), *self.merge.tasks)}
         names = (theirs.name if number == 1 else f"{theirs.name} ({number})" for number in count(1))
-        task = replace(theirs, name=next(name for name in names if name not in taken), revision=-1)
+        task = replace(theirs, name=next(name for name in names if name not in taken), revision=-1, model_marks=())
         if from_packet:  # It knows only one of the task's judges, and their items.
             task = replace(task, judges=(), setup=Setup(task.setup.order, recovered=True))
         self.merge.tasks.append(task)
@@ -224,6 +229,8 @@ def write_merge(store: Store, merge: Merge) -> None:
         for task in merge.revisions:
             if (task.id, task.revision) not in known:
                 tasks.add_revision(task)
+        for task in merge.marked:
+            tasks.add_model_marks(task)
         for task, items in merge.items:
             tasks.add_items(task, items)
         if merge.articles:
@@ -237,7 +244,7 @@ def _check(task: Task, items: dict[str, Item], packet_judge: str | None, row: Ju
         raise StoryjudgeError("It is damaged.")
     if packet_judge and (label_key(row.judge) != label_key(packet_judge) or row.adjudicated):
         raise StoryjudgeError(f"It is not by {packet_judge}, whose packet this is.")
-    if task.judges and row.judge not in task.judges and not row.adjudicated:
+    if task.judges and row.judge not in task.judges and not row.adjudicated and not task.may_answer_anything(row.judge):
         raise StoryjudgeError(f"{row.judge} is not a judge of {task.name!r}.")
     task.check(row, items)
 

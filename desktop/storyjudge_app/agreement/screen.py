@@ -2,15 +2,19 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QCheckBox
+
 from storyjudge import Project
 from storyjudge.kinds.ways.disputes import Dispute
 from storyjudge.model.fields import POINT
+from storyjudge.model.model_marks import DEFAULT_EPSILON, EPSILONS
 from storyjudge_app import preferences
 from storyjudge_app.agreement.adjudication import AdjudicationView
+from storyjudge_app.agreement.models import mark_models
 from storyjudge_app.gold.building import build_gold
 from storyjudge_app.importing import import_judgments
 from storyjudge_app.shell import Shell
-from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, row
+from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, panel, row
 from storyjudge_app.widgets.result_view import ResultView
 from storyjudge_app.widgets.screen import Screen
 
@@ -24,12 +28,18 @@ class AgreementScreen(Screen):
         self.disputes = button("Disputes", self._adjudicate, "scale-balance", "primary")
         self.task.on_change(self._show_task)
         self.question.on_change(self._measure)
+        self.with_models, self.people = QCheckBox("Count the models as judges"), Choice("The people are", EPSILONS)
+        self.people.choose(DEFAULT_EPSILON)
+        self.with_models.clicked.connect(lambda: self._show_task())
+        self.people.on_change(self._measure)
+        self._model_options = panel(row(label("Test the models against"), self.people, self.with_models, None))
         heading = row(
             *(label("Agreement", "title"), (self.task, 1), (self.question, 1), None),
+            button("Models", lambda: mark_models(shell, self.task.value), "robot-outline"),
             *(label("Settle as", "muted"), self.adjudicator, self.disputes),
             button("Build gold", lambda: build_gold(shell, self.task.value), "star-outline"),
         )
-        self.set_content(column(heading, (self.view, 1), spacing=12))
+        self.set_content(column(heading, self._model_options, (self.view, 1), spacing=12))
         self.setFocusProxy(self.disputes)
 
     def refresh(self, task: str | None = None) -> None:
@@ -53,20 +63,28 @@ class AgreementScreen(Screen):
             f.label: f.name for f in task.fields if f not in POINT
         }
         self.question.offer(({"The whole answer": ""} if task.fields else {}) | asked)
+        self._model_options.setVisible(bool(task.models))
+        with_models = self.with_models.isChecked()
         self.question.setVisible(len(asked) > 1)
         self._measure()
         self.disputes.setText("Disputes")
 
         def count(project: Project, _: object) -> tuple[int, int]:
-            work = project.tasks.adjudication(task.name, "anyone")
+            work = project.tasks.adjudication(
+                task.name, "anyone", project.tasks.disputes(task.name, with_models=with_models)
+            )
             return len(work.open_disputes()), len(work.disputes)
 
         self.shell.read(self.disputes, count, self._count, lane="figures", in_worker=True)
 
     def _measure(self) -> None:
         name, asked = self.task.value, self.question.value or None
+        with_models, epsilon = self.with_models.isChecked(), self.people.value
         self.view.load(
-            "Measuring agreement", lambda project, progress: project.agreement(name, question=asked, progress=progress)
+            "Measuring agreement",
+            lambda project, progress: project.agreement(
+                name, question=asked, with_models=with_models, epsilon=epsilon, progress=progress
+            ),
         )
 
     def _count(self, counts: tuple[int, int]) -> None:
@@ -77,6 +95,7 @@ class AgreementScreen(Screen):
     def _adjudicate(self) -> None:
         name, who = self.task.value, self.adjudicator.text().strip() or "Adjudicator"
         preferences.put("adjudicator", who)
+        with_models = self.with_models.isChecked()
 
         def show(disputes: list[Dispute]) -> None:
             if disputes:
@@ -86,5 +105,8 @@ class AgreementScreen(Screen):
                 self.take_over(view)
 
         self.shell.read(
-            self.adjudicator, lambda project, _: project.tasks.disputes(name), show, title="Finding the disputes"
+            self.adjudicator,
+            lambda project, _: project.tasks.disputes(name, with_models=with_models),
+            show,
+            title="Finding the disputes",
         )

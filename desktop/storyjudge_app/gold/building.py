@@ -1,5 +1,7 @@
 """Asking how to turn a task's judgments into gold."""
 
+from PySide6.QtWidgets import QCheckBox
+
 from storyjudge import Collection, StoryjudgeError
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, label, line_edit, spin_box
@@ -21,11 +23,13 @@ def build_gold(shell: Shell, chosen: str | None = None) -> None:
         return
     name, task, rule = line_edit("Name", "gold"), Choice("Task", tasks), Choice("Rule", _RULES)
     least, question = spin_box("Judges needed", 2, 1), Choice("Gold of")
+    models = QCheckBox("Count the answers of models too")
 
     def adapt() -> None:
         labels = {f"Labels: {asked.text}": number for number, asked in enumerate(task.value.questions, 1)}
         question.offer({"What the task is about": None} | labels)
         dialog.form.setRowVisible(question, len(labels) > 1)
+        dialog.form.setRowVisible(models, bool(task.value.models))
         dialog.form.setRowVisible(least, rule.value == "at-least")
 
     def built(gold: Collection) -> None:
@@ -38,16 +42,19 @@ def build_gold(shell: Shell, chosen: str | None = None) -> None:
             shell.project.golds.check_new_name(name.text()),
             f"at-least-{least.value()}" if rule.value == "at-least" else rule.value,
         )
-        number = question.value
+        number, with_models = question.value, models.isChecked()
         shell.write(
             "Building gold",
-            lambda project, progress: project.golds.build(*arguments, question=number, progress=progress),
+            lambda project, progress: project.golds.build(
+                *arguments, question=number, with_models=with_models, progress=progress
+            ),
             built,
         )
 
     dialog = FormDialog(shell.window, "Build gold", "Build", start)
     for editor in (name, task, rule, least, question):
         dialog.form.addRow(editor.accessibleName(), editor)
+    dialog.form.addRow("", models)
     dialog.form.addRow(
         label(
             "An adjudicator's answer wins, and ties are left out. A name in use gets a new version.", "muted", wrap=True

@@ -79,6 +79,8 @@ def new_rows(
 def given_item(task: Task, items: Mapping[str, Item], rating: Rating) -> Item:
     if (item := items.get(rating.item)) is None:
         raise StoryjudgeError(f"the task {task.name!r} has no item {rating.item}")
+    if task.may_answer_anything(rating.judge):
+        return item
     if not rating.adjudicated and (allowed := item.judges or task.judges) and rating.judge not in allowed:
         raise StoryjudgeError(f"item {item.id} was not given to {rating.judge}")
     return item

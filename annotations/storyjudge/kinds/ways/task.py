@@ -17,6 +17,7 @@ from storyjudge.model.fields import Field, Record, Value
 from storyjudge.model.items import Item, Setup
 from storyjudge.model.judgments import Judgment
 from storyjudge.model.labels import label_key
+from storyjudge.model.model_marks import ModelMark, models_among
 from storyjudge.model.provenance import Coverage, Gold
 from storyjudge.model.questions import Question
 from storyjudge_engine.errors import StoryjudgeError
@@ -63,6 +64,7 @@ class Task:
     revision: int = 0
     questions: tuple[Question, ...] = ()
     guidelines: str = ""
+    model_marks: tuple[ModelMark, ...] = ()
 
     @classmethod
     def suits(cls, kind: Kind) -> bool:
@@ -92,6 +94,18 @@ class Task:
     def starts_from_runs(self) -> bool:
         """Whether judges are handed a system's answer to correct, which draws their answers together."""
         return False
+
+    @cached_property
+    def models(self) -> tuple[str, ...]:
+        """The judges that are marked as models."""
+        return models_among(self.model_marks)
+
+    def is_model(self, judge: str) -> bool:
+        return label_key(judge) in map(label_key, self.models)
+
+    def may_answer_anything(self, judge: str) -> bool:
+        """A model needs no share of the items. Its answers stay valid if the mark is taken off."""
+        return any(label_key(mark.judge) == label_key(judge) for mark in self.model_marks)
 
     def question(self, number: int) -> Question:
         """Counting from 1."""
@@ -167,7 +181,8 @@ class Task:
     def check(self, row: Judgment, items: Mapping[str, Item]) -> None:
         """Raises unless a row from another file could have been made in this task."""
         item = items.get(row.item)
-        if item is None or (item.judges and row.judge not in item.judges and not row.adjudicated):
+        needs_share = not row.adjudicated and not self.may_answer_anything(row.judge)
+        if item is None or (item.judges and row.judge not in item.judges and needs_share):
             raise StoryjudgeError(f"Its item was not given to {row.judge}.")
         if row.status != "answered":
             return
