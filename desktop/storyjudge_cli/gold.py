@@ -17,14 +17,15 @@ def build_gold(
     name: o.NewName,
     rule: o.Rule = "auto",
     question: Annotated[int | None, Option(help="Make a gold of this question's labels.")] = None,
+    with_models: o.WithModels = False,
     preview: Annotated[bool, Option("--preview", help="Say what it would rest on, and build nothing.")] = False,
 ) -> None:
     """Turn a task's judgments into gold. A name in use gets a new version."""
     with opened(project) as p:
         if preview:
-            show("\n".join(p.golds.preview(task, rule, question=question)))
+            show("\n".join(p.golds.preview(task, rule, question=question, with_models=with_models)))
         else:
-            gold = p.golds.build(task, name, rule, question=question, progress=TerminalProgress())
+            gold = p.golds.build(task, name, rule, question=question, with_models=with_models, progress=TerminalProgress())
             say("\n".join([str(gold), *gold.provenance.basis]))
 
 

@@ -12,6 +12,7 @@ tasks = o.group("Create, revise and follow tasks.")
 packets = o.group("Give judges their shares as files.")
 judgments = o.group("Import and export judgments.")
 
+JudgeNames = Annotated[list[str], Argument(metavar="JUDGE...")]
 Guidelines = Annotated[Path | None, Option(metavar="FILE", exists=True, dir_okay=False, help="Guidelines in Markdown.")]
 
 
@@ -124,6 +125,22 @@ def revise_task(
         say(f"{revised.name} is at revision {revised.revision}.")
 
 
+@tasks.command("mark-model")
+def mark_model(project: o.ProjectFile, task: o.TaskName, judges: JudgeNames) -> None:
+    """Say that a judge is a model, which keeps it out of agreement, disputes and gold."""
+    with opened(project) as p:
+        p.tasks.mark_models(task, *judges)
+        say(p.tasks.describe(task))
+
+
+@tasks.command("unmark-model")
+def unmark_model(project: o.ProjectFile, task: o.TaskName, judges: JudgeNames) -> None:
+    """Count a judge as a person again."""
+    with opened(project) as p:
+        p.tasks.unmark_models(task, *judges)
+        say(p.tasks.describe(task))
+
+
 @tasks.command("history")
 def task_history(project: o.ProjectFile, task: o.TaskName, as_json: o.AsJson = False) -> None:
     """List every answer, skip, note and undo, and whether it still stands."""
@@ -153,10 +170,12 @@ def resolve_conflict(
 
 
 @tasks.command("disputes")
-def list_disputes(project: o.ProjectFile, task: o.TaskName, as_json: o.AsJson = False) -> None:
+def list_disputes(
+    project: o.ProjectFile, task: o.TaskName, with_models: o.WithModels = False, as_json: o.AsJson = False
+) -> None:
     """List the items on which the judges differ, worst first."""
     with opened(project) as p:
-        show_table(p.tasks.disputes_table(task), as_json)
+        show_table(p.tasks.disputes_table(task, with_models=with_models), as_json)
 
 
 @tasks.command("adjudicate")
@@ -169,15 +188,17 @@ def adjudicate(
     answer: Annotated[list[str] | None, Option(metavar="LABEL", help="Or your own label for each question.")] = None,
     fields: Annotated[list[str] | None, Option("--set", metavar="FIELD=VALUE", help="And your own fields.")] = None,
     note: Annotated[str, Option(help="The reason.")] = "",
+    with_models: o.WithModels = False,
 ) -> None:
     """Settle a dispute, or overrule the judges on any item."""
     if bool(like) == bool(answer or fields):
         raise BadParameter("Give either --like, or --answer and --set.")
     with opened(project) as p:
+        adjudication = p.tasks.adjudication(task, by, p.tasks.disputes(task, with_models=with_models))
         if like:
-            p.tasks.adjudication(task, by).side_with(item, like, note)
+            adjudication.side_with(item, like, note)
         else:
-            p.tasks.adjudication(task, by).overrule(item, *answer or (), reason=note, **o.pairs(fields, "--set"))
+            adjudication.overrule(item, *answer or (), reason=note, **o.pairs(fields, "--set"))
         say(f"Settled {item}.")
 
 
@@ -235,6 +256,7 @@ def import_judgments(
     encoding: o.Encoding = None,
     part: o.Part = None,
     skip_bad: o.SkipBad = False,
+    model: Annotated[bool, Option("--model", help="The file's judges are models, not people.")] = False,
 ) -> None:
     """Import judgments: tables of codes, crowd-work batches, or another tool's files."""
     columns: dict[str, list[str]] = {}
@@ -259,6 +281,7 @@ def import_judgments(
                 encoding=encoding,
                 part=part,
                 skip_bad=skip_bad,
+                model=model,
             )
         )
 

@@ -33,6 +33,7 @@ NoHeader = Annotated[bool, Option("--no-header", help="Columns go by number, as 
 DateOrder = Annotated[
     Literal["day-first", "month-first", "year-first"] | None, Option(help="For dates like 03/04/2024.")
 ]
+WithModels = Annotated[bool, Option("--with-models", help="Count the judges that are models too.")]
 Rule = Annotated[str, Option(help="auto, majority, at-least-K, unanimous or dawid-skene.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; see `storyjudge detectors`.")

@@ -32,24 +32,33 @@ class Golds(Collections):
     def table(self) -> Table:
         return golds_table(self.all())
 
-    def preview(self, task: str, rule: str = "auto", *, question: int | None = None) -> list[str]:
+    def preview(self, task: str, rule: str = "auto", *, question: int | None = None, with_models: bool = False) -> list[str]:
         """Sentences on how much of the gold would rest on one vote, on unfinished judges and on open disputes."""
-        return _basis(*self._count(task, rule, question))
+        return _basis(*self._count(task, rule, question, with_models))
 
-    def _count(self, task: str, rule: str, question: int | None) -> tuple[Ballots, BuiltGold]:
+    def _count(self, task: str, rule: str, question: int | None, with_models: bool) -> tuple[Ballots, BuiltGold]:
         tasks = TaskStore(self._store)
-        ballots = tasks.ballots(tasks.get(task))
+        ballots = tasks.ballots(tasks.get(task), with_models=with_models)
+        if ballots.task.models and not ballots.by_item and not ballots.rulings:
+            raise StoryjudgeError(f"No person has answered in {task!r}. To count the models, ask for it (--with-models).")
         if not ballots.by_item and not ballots.rulings:
             raise StoryjudgeError(f"Nobody has answered anything in {ballots.task.name!r} yet.")
         return ballots, ballots.gold(rule, question)
 
     def build(
-        self, task: str, name: str, rule: str = "auto", *, question: int | None = None, progress: Progress = silent
+        self,
+        task: str,
+        name: str,
+        rule: str = "auto",
+        *,
+        question: int | None = None,
+        with_models: bool = False,
+        progress: Progress = silent,
     ) -> Collection:
         """Freeze a task's judgments as gold, with all that its data card will say."""
         self.check_new_name(name)
         progress("Counting the votes")
-        ballots, gold = self._count(task, rule, question)
+        ballots, gold = self._count(task, rule, question, with_models)
         if not gold.candidates and not (gold.coverage.articles or gold.coverage.judged or gold.coverage.alternatives):
             raise StoryjudgeError(f"The rule {gold.rule.name} settles nothing in {task!r}. Adjudicate, or use another.")
         in_conflict = (
@@ -67,6 +76,7 @@ class Golds(Collections):
             guidelines=ballots.task.guidelines,
             judges=Counter(judge for rows in ballots.by_item.values() for judge in rows),
             adjudicators=Counter(row.judge for row in ballots.rulings.values()),
+            models=ballots.task.models,
             undecided=len(gold.undecided | in_conflict),
             agreement=self._agreement(ballots, question, progress),
         )

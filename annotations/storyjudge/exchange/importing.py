@@ -6,6 +6,9 @@ from pathlib import Path
 
 from storyjudge.exchange.code_sheets import from_sheets, load_sheets, preview_sheets, with_judge
 from storyjudge.exchange.imported_tasks import task_for
+from storyjudge.exchange.incoming import Incoming, from_annotations, from_qrels
+from storyjudge.exchange.model_judges import with_models_of
+from storyjudge.formats.judgments import read_ratings
 from storyjudge.exchange.incoming import Incoming, Wanted, from_annotations, from_qrels, people_only
 from storyjudge.exchange.options import JudgmentOptions
 from storyjudge.exchange.scheme_rows import with_fields
@@ -120,6 +123,7 @@ def import_judgments(store: Store, paths: Sequence[Path], name: str, options: Ju
     old = tasks.find(name)
     incoming = _read(store, paths, old, options, counts)
     task, ratings, new_items = task_for(store, name, incoming, options.level, options.labels, counts)
+    task = with_models_of(task, ratings, all_are_models=options.model)
     ballots = count_ballots(task, JudgmentStore(store).history(task), lambda: [*tasks.items(task), *new_items])
     spellings = task.spellings(*JudgmentStore(store).judges(task))
     ratings = [
@@ -143,6 +147,7 @@ def import_judgments(store: Store, paths: Sequence[Path], name: str, options: Ju
             tasks.add(task)
         elif task.revision != old.revision:
             tasks.add_revision(task)
+        tasks.add_model_marks(task)
         tasks.add_items(task, new_items)
         JudgmentStore(store).add_many(rows)
     return counts

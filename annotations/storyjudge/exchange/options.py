@@ -40,6 +40,7 @@ class JudgmentOptions:
     sheets: Sequence[str] = ()
     decimal: DecimalMark | None = None
     skip_bad: bool = False
+    model: bool = False  # Whether the files' judges are models.
 
     def given(self, task: Task | None, judges: Sequence[str]) -> Given:
         questions = task.questions if task else ()

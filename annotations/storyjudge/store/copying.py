@@ -26,6 +26,7 @@ _SMALL_TABLES = (
     "packets",
     "imports",
     "searches",
+    "model_marks",
 )
 _STATE = "select done, articles, (select count(*) from collections), (select count(*) from tasks) from bulk"
 

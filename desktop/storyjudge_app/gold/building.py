@@ -1,5 +1,7 @@
 """Asking how to turn a task's judgments into gold."""
 
+from PySide6.QtWidgets import QCheckBox
+
 from storyjudge import Collection, StoryjudgeError
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, label, line_edit, spin_box
@@ -21,7 +23,7 @@ def build_gold(shell: Shell, chosen: str | None = None) -> None:
         return
     name, task, rule = line_edit("Name", "gold"), Choice("Task", tasks), Choice("Rule", _RULES)
     least, question = spin_box("Judges needed", 2, 1), Choice("It will hold")
-
+    models = QCheckBox("Count the answers of models too")
     basis = label(wrap=True)
     basis.setMinimumHeight(5 * basis.fontMetrics().lineSpacing())
 
@@ -29,11 +31,11 @@ def build_gold(shell: Shell, chosen: str | None = None) -> None:
         return f"at-least-{least.value()}" if rule.value == "at-least" else str(rule.value)
 
     def preview() -> None:
-        arguments, number = (task.value.name, rule_name()), question.value
+        arguments, number, with_models = (task.value.name, rule_name()), question.value, models.isChecked()
         basis.setText("Counting the votes…")
         shell.read(
             basis,
-            lambda project, _: project.golds.preview(*arguments, question=number),
+            lambda project, _: project.golds.preview(*arguments, question=number, with_models=with_models),
             lambda said: basis.setText("\n".join(said)),
             lambda error: basis.setText(str(error)),
             lane="figures",
@@ -44,6 +46,7 @@ def build_gold(shell: Shell, chosen: str | None = None) -> None:
         labels = {f"Labels: {asked.text}": number for number, asked in enumerate(task.value.questions, 1)}
         question.offer({f"{task.value.kind.plural.capitalize()}, as judged": None} | labels)
         dialog.form.setRowVisible(question, len(labels) > 1)
+        dialog.form.setRowVisible(models, bool(task.value.models))
         dialog.form.setRowVisible(least, rule.value == "at-least")
         preview()
 
@@ -53,20 +56,24 @@ def build_gold(shell: Shell, chosen: str | None = None) -> None:
 
     def start() -> None:
         arguments = task.value.name, shell.project.golds.check_new_name(name.text()), rule_name()
-        number = question.value
+        number, with_models = question.value, models.isChecked()
         shell.write(
             "Building gold",
-            lambda project, progress: project.golds.build(*arguments, question=number, progress=progress),
+            lambda project, progress: project.golds.build(
+                *arguments, question=number, with_models=with_models, progress=progress
+            ),
             built,
         )
 
     dialog = FormDialog(shell.window, "Build gold", "Build", start)
     for editor in (name, task, rule, least, question):
         dialog.form.addRow(editor.accessibleName(), editor)
+    dialog.form.addRow("", models)
     dialog.form.addRow(basis)
     dialog.form.addRow(label("An adjudicator's answer wins. A name in use gets a new version.", "muted", wrap=True))
     least.valueChanged.connect(lambda _: preview())
     question.on_change(preview)
+    models.toggled.connect(lambda _: preview())
     if chosen:
         task.choose(tasks[chosen])
     task.on_change(adapt)
