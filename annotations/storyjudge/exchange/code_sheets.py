@@ -57,12 +57,16 @@ def load_sheets(paths: Sequence[Path], options: JudgmentOptions, report: Report)
             if is_inside and (suffix_of(file) == ".txt" or suffix_of(file) not in suffixes_of(TableReader)):
                 report.note(shown, "left out, as it is no table")
                 continue
+            if is_inside and headers.holds_no_codes(stem_of(file)):
+                report.note(shown, "left out, as it seems to hold no judge's answers. To take it, name it by itself")
+                continue
             sheets = read_sheets(InputFile(file, options.encoding, report.refuse_or_note), shown, options.header)
             if not sheets:
                 report.refuse(Refusal(shown, "", "it has no rows"))
-            sheets = _coded_sheets(sheets, options.sheets, report)
+            sheets = list(_coded_sheets(sheets, options.sheets, report))
             for sheet in sheets:
-                sheet = reading.without_totals(platforms.prepared(sheet, partial(report.note, sheet.title)), report)
+                sheet = platforms.prepared(sheet, partial(report.note, sheet.title), options.named_columns())
+                sheet = reading.without_totals(sheet, report)
                 name = sheet.name if len(sheets) > 1 or options.sheets else stem_of(file)
                 loaded.append(CodeSheet(sheet, path.absolute().parent / shown, name, is_inside))
     return loaded
@@ -146,7 +150,7 @@ def from_sheets(
             ColumnRoles(source.title, layouts[at].in_words(source), _described(source, layouts[at], judge))
         )
         if not layout.judge and not given.has_records:
-            items[at] = list(_once_each(sheet, items[at], report))
+            items[at] = list(_once_each(sheet, layout, items[at], report))
         answers = _answers(sheet, layout, options, given, report)
         found = list(reading.read_ratings(sheet, layout, items[at], judge, answers, report))
         ratings += with_judge(found, given.judge, sheet.title) if given.judge and layout.judge else found
@@ -189,11 +193,11 @@ def _items(sheet: Sheet, layout: Layout, source: str, texts: TextIndex) -> Seque
     return ids
 
 
-def _once_each(sheet: Sheet, items: Sequence[str | None], report: Report) -> Iterator[str | None]:
+def _once_each(sheet: Sheet, layout: Layout, items: Sequence[str | None], report: Report) -> Iterator[str | None]:
     """The items of a sheet with a row for each. None for a row that is left out."""
-    first: dict[str | None, int] = {}
+    first: dict[object, int] = {}
     for at, item in enumerate(items):
-        earlier = first.setdefault(item, at)
+        earlier = first.setdefault((item, sheet.columns[layout.question][at]) if layout.question else item, at)
         if item and earlier != at and any(cells[at] != cells[earlier] for cells in sheet.columns.values()):
             where = Refusal("", sheet.lines[earlier], "").where
             report.refuse(Refusal(sheet.file, sheet.lines[at], f"item {item} has two rows; the other is {where}"))

@@ -41,13 +41,19 @@ class JudgmentOptions:
     decimal: DecimalMark | None = None
     skip_bad: bool = False
 
+    def _roles(self) -> dict[str, Sequence[str]]:
+        return {role: [names] if isinstance(names, str) else names for role, names in self.columns.items()}
+
+    def named_columns(self) -> list[str]:
+        return [name for names in self._roles().values() for name in names]
+
     def given(self, task: Task | None, judges: Sequence[str]) -> Given:
         questions = task.questions if task else ()
         fields = task.kind.fields if task and task.kind.scheme else ()
         labels = [*self.labels, *(option.label for question in questions for option in question.options)]
         labels += [option for one in fields for option in one.options]
         return Given(
-            {role: [names] if isinstance(names, str) else names for role, names in self.columns.items()},
+            self._roles(),
             self.judge_columns,
             tidy(self.judge),
             self.layout,

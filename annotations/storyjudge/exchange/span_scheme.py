@@ -1,6 +1,7 @@
 """The scheme that holds the spans of other tools' files, when they have several labels."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from storyjudge.kinds.base import Kind
 from storyjudge.kinds.scheme import scheme_kind
@@ -16,7 +17,7 @@ NAME = "labelled spans"  # One for all files, so that a run can be scored agains
 def span_kind(schemes: SchemeStore, labels: Iterable[str]) -> Kind:
     """At its next version, if some of the labels are new."""
     earlier = schemes.versions(NAME)
-    data = (
+    data: dict[str, Any] = (
         earlier[-1].to_data()
         if earlier
         else {"name": NAME, "unit": "span", "field": [{"name": "type", "type": "choice"}]}

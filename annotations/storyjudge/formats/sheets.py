@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from sys import intern
 from typing import Any
 
@@ -26,6 +26,7 @@ MOST_COLUMNS = 20_000
 
 _SAMPLE_LINES = 200
 _CHUNK_ROWS = 500
+_FEW_ROWS = 5
 _ANY_COLUMNS = Columns("named values", len)
 
 
@@ -121,20 +122,35 @@ def _are_names(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
 
 
 def _has_header(sheet: Sheet, first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    filled = [cell.strip() for cell in first if cell.strip()]
+    cells = [cell.strip() for cell in first]
+    either = AmbiguousReading(
+        f"The first row of {sheet.title} ({', '.join(cells[:6])[:200]}) may hold answers, or may name the columns.",
+        {"It holds answers": {"header": False}, "It names the columns": {"header": True}},
+    )
+    if _counts_up(cells) and cells[0] in ("0", "1"):
+        raise either
+    if _counts_up(cells[1:]) and not re.search(r"\d", cells[0]) and len(cells[0]) != 1:
+        return True  # Judges or items that go by numbers, as in "unit, 1, 2".
     later = {label_key(cell) for row in below if row != first for cell in row} | MARKERS
-    are_values = [label_key(cell) in later or label_number(cell) is not None for cell in filled]
-    numbers = [cell for cell in filled if cell.isdecimal()]
-    counts_up = len(numbers) > 1 and [int(n) - int(numbers[0]) for n in numbers] == list(range(len(numbers)))
-    if counts_up and len(numbers) == len(first) and numbers[0] in ("0", "1"):
-        raise AmbiguousReading(
-            f"The first row of {sheet.title} ({', '.join(filled[:6])}) may hold answers, or may number the columns.",
-            {"It holds answers": {"header": False}, "It names the columns": {"header": True}},
-        )
-    if counts_up and len(numbers) == len(first) - 1 and first[0].strip() not in numbers:
-        return not first[0].strip() or not re.search(r"\d", first[0])  # "unit, 1, 2" is one, and "u1, 1, 2" is not.
-    # The first cell may be an id, which does not come again either.
-    return not all(are_values[1:] if len(filled) > 2 else are_values)
+    # Only columns of codes can tell. An id or a text does not come again, any more than a name does.
+    telling = [
+        cell for at, cell in enumerate(cells) if cell and _are_codes([row[at] for row in below if at < len(row)])
+    ]
+    values = sum(label_key(cell) in later or label_number(cell) is not None for cell in telling)
+    if values and values == len(telling) - values and len(below) > _FEW_ROWS:
+        raise either
+    return values * 2 <= len(telling)
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and all(map(str.isdecimal, cells)) and {int(b) - int(a) for a, b in pairwise(cells)} == {1}
+
+
+def _are_codes(cells: Sequence[str]) -> bool:
+    filled = [key for cell in cells if (key := label_key(cell)) and key not in MARKERS]
+    return bool(filled) and (
+        len(set(filled)) * 2 <= len(filled) or all(label_number(key) is not None for key in filled)
+    )
 
 
 def _column_names(header: Sequence[str], above: Sequence[str]) -> list[str]:

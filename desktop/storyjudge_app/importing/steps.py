@@ -84,6 +84,8 @@ def run_import(
     """`work` takes the project, the progress and the options. `done` takes its result and the options that it had."""
 
     def again(more: dict[str, Any]) -> None:
+        if "columns" in more:  # The roles that the user gave the other columns stand.
+            more = more | {"columns": {**options.get("columns", {}), **more["columns"]}}
         run_import(shell, title, work, done, options | more)
 
     def failed(error: Exception) -> None:

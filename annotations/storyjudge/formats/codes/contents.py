@@ -15,10 +15,16 @@ _FEW_CODES = 12
 _YES_OR_NO = {"yes", "no", "y", "n", "true", "false"}
 
 
+def missing_in(sheet: Sheet, missing: Set[str]) -> Set[str]:
+    """Beside a plus, a minus is a label."""
+    has_plus = any("+" in cells for cells in sheet.columns.values())
+    return missing - {"-", "--"} if has_plus else missing
+
+
 class Contents:
     def __init__(self, sheet: Sheet, missing: Set[str]) -> None:
         self.sheet, self.names, self.size = sheet, list(sheet.columns), len(sheet.lines)
-        self._missing, self._labels = missing | {""}, dict[str, Counter[str]]()
+        self._missing, self._labels = missing_in(sheet, missing) | {""}, dict[str, Counter[str]]()
 
     def labels(self, name: str) -> Counter[str]:
         """How often the column has each value, by its `label_key`. Missing ones are left out."""

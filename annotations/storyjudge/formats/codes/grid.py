@@ -35,6 +35,8 @@ def _cuts(names: Sequence[str]) -> Iterator[Grid]:
                 gaps = list(pattern.finditer(name.rstrip(")]")))
                 if -len(gaps) <= which < len(gaps):
                     cut[name] = name[: gaps[which].start()], name[gaps[which].end() :].rstrip(")]")
+            # Often only the second judge's columns have an ending: tone and tone_2.
+            cut |= {first: (first, "first") for first, _ in cut.values() if first in names}
             firsts, lasts = (Counter(parts[side].casefold() for parts in cut.values()) for side in (0, 1))
             grid = {
                 name: (first, last)

@@ -18,10 +18,10 @@ TEXT = _names("text title headline sentence tweet content body post document mes
 LABEL = _names("label rating judgment judgement answer annotation code response class category value labels score")
 NOTE = _names("note notes comment comments remark remarks memo")
 SECONDS = _names("seconds duration leadtime worktimeinseconds")
-QUESTION = _names("question variable criterion dimension aspect")
+QUESTION = _names("question variable criterion dimension aspect field")
 _BOOKKEEPING = _names(
     "time timestamp date datetime createdat updatedat created updated submittedat starttime endtime timespent "
-    "codingdate datecoded confidence trust ip email url link"
+    "codingdate datecoded trust ip email url link trial rt assignmentstatus"
 )
 
 # Words in a name.
@@ -31,9 +31,10 @@ _JUDGES = (
     *_names("reviewer observer obs labeler labeller assessor evaluator expert reader grader scorer screener turker"),
     *_names("ann annot annotatore annotateur"),
 )
-_PEOPLE = _names("user username participant respondent person name who member contributor")
+_PEOPLE = _names("user username participant respondent person name who member contributor codedby completedby")
+_WHO = _names("id name nr no number initials email")  # As in coder_name.
 _DERIVED = _names(
-    "final agreement agree agreed agrees disagreement disagree consensus majority gold adjudicated adjudication "
+    "final agreement agree agreed agrees disagreement disagree consensus majority gold golden adjudicated adjudication "
     "adjudicator resolved resolution reconciled match matches diff difference discrepancy mean average avg median "
     "mode sum total truth kappa alpha same std sd variance tiebreak tiebreaker"
 )
@@ -86,6 +87,8 @@ def is_note(name: str) -> bool:
 
 def is_bookkeeping(name: str) -> bool:
     """Never an answer, whatever it holds."""
+    if _has_word(name, ("confidence", "timestamp")):
+        return True
     return is_id(name) or is_note(name) or plain(name) in (*_BOOKKEEPING, *SECONDS) or name.startswith("_")
 
 
@@ -100,7 +103,9 @@ def is_context(name: str) -> bool:
 
 
 def holds_no_codes(sheet: str) -> bool:
-    return is_derived(sheet) or plain(sheet) in _NOT_CODES
+    """For a sheet or a file among several. "Ida final" is still Ida's."""
+    is_someones = _has_word(sheet, _JUDGES) or any(map(is_person, words(sheet)))
+    return plain(sheet) in _NOT_CODES or (is_derived(sheet) and not is_someones)
 
 
 def is_total(item: str) -> bool:
@@ -109,16 +114,22 @@ def is_total(item: str) -> bool:
 
 def names_judges(name: str, *, surely: bool) -> bool:
     """For a column that says whose each row is. A `user` may just as well be whoever wrote the text."""
-    rest = plain(name)
-    for ending in ("id", "name", "nr", "no", "number", "initials"):
-        if rest.endswith(ending) and rest.removesuffix(ending) in (*_JUDGES, *_PEOPLE):
-            return surely <= (rest.removesuffix(ending) in _JUDGES)
-    return rest in (_SURE_JUDGES if surely else (*_JUDGES, *_PEOPLE, "codedby", "completedby"))
+    whole, parts = plain(name), words(name)
+    if whole in _SURE_JUDGES or (
+        _has_word(name, _SURE_JUDGES) and parts[-1] in ("id", "ids") and not re.search(r"\d", name)
+    ):
+        return True
+    ending = next((ending for ending in _WHO if whole.endswith(ending) and whole != ending), "")
+    if ending and whole.removesuffix(ending) in _JUDGES:
+        return True
+    return not surely and bool({whole, whole.removesuffix(ending)} & {*_JUDGES, *_PEOPLE})
 
 
 def is_numbered_judge(name: str) -> bool:
     """Such as coder1, Rater B, R2, A or label_2."""
     parts = words(name)
+    if _has_word(name, ("count", "num", "n")):  # How many judges there were.
+        return False
     is_short = re.fullmatch(r"[a-z]|[acjorw]\d{1,3}", plain(name))
     is_numbered_label = len(parts) == 2 and parts[0] in LABEL and (parts[1].isdecimal() or len(parts[1]) == 1)
     return bool(_has_word(name, _JUDGES) or is_short or is_numbered_label)

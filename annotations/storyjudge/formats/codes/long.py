@@ -17,6 +17,9 @@ _OWN = (
 )
 _OWN_FLAGS = ("conflict", "adjudicated", "unfinished")
 _MOST_OFFERED = 5
+_MANY = 20
+
+WHOSE = "\0judge"  # For sheets that are put together. No file has a column of this name.
 
 
 def long_layout(contents: Contents, given: Given, layout: Layout) -> Layout:
@@ -25,24 +28,30 @@ def long_layout(contents: Contents, given: Given, layout: Layout) -> Layout:
     named = given.named("item", contents.sheet)
     layout.item = _item_columns(contents, given, layout) if named is None else named
     if not layout.item and not layout.text:
-        raise StoryjudgeError(
-            f"{contents.sheet.title} has the judges in {layout.judge}, but no column says which item each row is "
-            f"about. Name it (--column item=NAME). It has {listed(contents.names)}."
+        problem = (
+            f"{contents.sheet.title} has the judges in {layout.judge}, but no column says which item a row is about."
         )
+        if not contents.repeats(layout.judge):
+            raise Doubt(problem, {"Each of the other columns is an item": {"layout": "judge-rows"}}, layout)
+        raise StoryjudgeError(f"{problem} Name it (--column item=NAME). It has {listed(contents.names)}.")
     key = [*(layout.item or [layout.text]), layout.judge]
-    if "question" not in given.columns and (
-        questions := headers.called(free_columns(contents, layout), headers.QUESTION)
-    ):
-        is_asked = not contents.is_key(*key) and contents.is_key(*key, questions[0])
-        layout.question = questions[0] if is_asked else ""
+    layout.question = question_column(contents, given, layout, key)
     layout.answers = question_columns(contents, given, layout)
     if not layout.own and not given.has_records:
-        refuse_to_collapse(contents, layout, [*key, *filter(None, [layout.question])])
+        refuse_to_collapse(contents, given, layout, [*key, *filter(None, [layout.question])])
     return layout
 
 
 def free_columns(contents: Contents, layout: Layout) -> list[str]:
     return [name for name, role in layout.roles(contents.sheet).items() if not role and name not in layout.own]
+
+
+def question_column(contents: Contents, given: Given, layout: Layout, key: Sequence[str]) -> str:
+    """The one that says which question a row answers, if rows with the same `key` differ in it."""
+    named = headers.called(free_columns(contents, layout), headers.QUESTION)
+    if "question" in given.columns or not named or contents.is_key(*key) or not contents.is_key(*key, named[0]):
+        return layout.question
+    return named[0]
 
 
 def _own_columns(contents: Contents, given: Given) -> list[str]:
@@ -64,8 +73,9 @@ def _item_columns(contents: Contents, given: Given, layout: Layout) -> list[str]
     if named and headers.plain(named[0]) == "item":
         return named[:1]
     ids = [*named, *(name for name in free if headers.is_id(name) and name not in named)]
-    has_several_judges = len(contents.labels(layout.judge)) > 1
-    shared = [name for name in ids if contents.repeats(name) or not has_several_judges]  # Else it numbers the rows.
+    # An id that never comes with two judges numbers the rows, or a judge's batches.
+    has_one_judge = len(contents.labels(layout.judge)) == 1
+    shared = [name for name in ids if has_one_judge or not contents.is_fixed_by(layout.judge, [name])]
     if fitting := [name for name in shared if contents.is_key(name, layout.judge)]:
         return fitting[:1]
     if layout.text and contents.is_key(layout.text, layout.judge) and contents.repeats(layout.text):
@@ -73,7 +83,8 @@ def _item_columns(contents: Contents, given: Given, layout: Layout) -> list[str]
     if shared or named or layout.text:
         return (shared or named)[:1]
     others = [name for name in free if contents.is_key(name, layout.judge) and not headers.is_bookkeeping(name)]
-    return [name for name in others if headers.plain(name) not in headers.LABEL][:1]
+    others = [name for name in others if headers.plain(name) not in headers.LABEL and contents.repeats(name)]
+    return others[:1] or ids[:1]
 
 
 def question_columns(contents: Contents, given: Given, layout: Layout) -> dict[str, Answers]:
@@ -118,6 +129,18 @@ def _likely_questions(contents: Contents, given: Given, layout: Layout) -> list[
     if label or varying:
         is_input = platforms.is_crowdflower(contents.sheet) or platforms.is_label_studio(contents.sheet)
         agreed = [name for name in agreed if not is_input and _is_like_answers(contents, name, label + varying)]
+    is_given = label and varying and contents.repeats(*item) >= _MANY and contents.is_fixed_by(label[0], item)
+    if is_given and not layout.own and not given.questions:
+        readings = {
+            f"The answers are in {listed(names)}": {"columns": {"label": names}} for names in (varying, label + varying)
+        }
+        problem = (
+            f"In {contents.sheet.title}, the judges never differ in {label[0]}, so it may have been given to them."
+        )
+        judge = layout.judge if layout.judge != WHOSE else ""
+        raise Doubt(
+            problem, readings, replace(layout, judge=judge, answers={name: Answers("", name) for name in varying})
+        )
     return label + varying + agreed
 
 
@@ -138,24 +161,27 @@ def _is_like_answers(contents: Contents, name: str, answers: Sequence[str]) -> b
     return contents.is_small_code(name) or contents.labels(name).keys() <= used
 
 
-def refuse_to_collapse(contents: Contents, layout: Layout, key: Sequence[str]) -> None:
+def refuse_to_collapse(contents: Contents, given: Given, layout: Layout, key: Sequence[str]) -> None:
     """Ask, if rows that would be one judgment differ in a column that says what they are about."""
-    if not (repeats := contents.repeats(*key)):
+    others = [name for name in contents.names if name not in key and name not in layout.answers]
+    if (not others and len(layout.answers) < 2) or platforms.item_column(contents.sheet):
         return
-    others = [name for name in (*free_columns(contents, layout), layout.text) if name and name not in key]
+    repeats, are_few = contents.repeats(*key), contents.is_key(*key)
+    if not repeats or (are_few and "item" in given.columns):
+        return
     # A column that is different in every row, such as a time, tells a correction apart no less than another item.
     others = [name for name in others if contents.repeats(name) or name == layout.text]
     others = [name for name in others if headers.is_id(name) or not headers.is_bookkeeping(name)]
-    if platforms.item_column(contents.sheet):
-        return
     telling = [name for name in others if contents.repeats(*key, name) <= repeats / 2]
-    if not telling and not contents.is_key(*key):
+    if not telling and not are_few and layout.judge:
         telling = [name for name in layout.answers if len(layout.answers) > 1 and contents.is_key(*key, name)]
     readings = {}
     for name in telling[:_MOST_OFFERED]:
-        if not layout.judge:
+        if not layout.judge and not are_few:
             readings[f"{name} names the judge"] = {"columns": {"judge": [name]}}
         readings[f"{name} is part of the item"] = {"columns": {"item": [*(layout.item or [layout.text]), name]}}
+    if readings and are_few and layout.item:
+        readings["They are about the same item"] = {"columns": {"item": list(layout.item)}}
     if readings:
         raise Doubt(
             f"In {contents.sheet.title}, {repeats:,} of the rows have the same {' and '.join(key)} as an earlier row, "

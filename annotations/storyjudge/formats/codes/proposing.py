@@ -7,11 +7,17 @@ from itertools import chain
 from storyjudge.formats.codes import headers, platforms
 from storyjudge.formats.codes.contents import Contents
 from storyjudge.formats.codes.layout import Answers, Doubt, Given, Layout
-from storyjudge.formats.codes.long import free_columns, long_layout, question_columns, refuse_to_collapse
+from storyjudge.formats.codes.long import (
+    WHOSE,
+    free_columns,
+    long_layout,
+    question_column,
+    question_columns,
+    refuse_to_collapse,
+)
 from storyjudge.formats.codes.wide import item_columns, wide_layout
 from storyjudge.formats.sheets import Sheet
 
-_WHOSE = "\0judge"  # No file has a column of this name.
 _MOST_COMPARED = 10
 
 
@@ -30,16 +36,18 @@ def propose(sheet: Sheet, given: Given, source: str, every: Sequence[Sheet] = ()
         texts = [name for name in free if contents.is_prose(name) and not headers.is_note(name)]
         layout.text = next((name for name in texts if contents.is_key(name)), "")
     key = layout.item or [layout.text] * bool(layout.text)
-    if layout.item and not given.has_records:
+    if layout.item:
+        layout.question = question_column(contents, given, layout, layout.item)
+    if layout.item and not layout.question and not given.has_records:
         _ask_if_long(contents, layout)
     siblings = [other for other in every if other is not sheet and _is_sibling(sheet, other, key)]
     layout = wide_layout(contents, given, layout, source, has_siblings=bool(siblings))
     if layout.item and not given.has_records:
-        refuse_to_collapse(contents, layout, layout.item)
+        refuse_to_collapse(contents, given, layout, [*layout.item, *filter(None, [layout.question])])
     if siblings and layout.judge_for_file and key:
         # Side by side, the judges' sheets show which columns they filled in and which they were given.
         together = Contents(_stacked([sheet, *siblings[:_MOST_COMPARED]]), given.missing)
-        layout.answers = question_columns(together, given, replace(layout, judge=_WHOSE, answers={}))
+        layout.answers = question_columns(together, given, replace(layout, judge=WHOSE, answers={}))
     elif siblings and key and not any(said.question for said in layout.answers.values()):
         layout.answers = {name: Answers(said.judge, source) for name, said in layout.answers.items()}
     return layout
@@ -110,9 +118,13 @@ def _judges_in_rows(contents: Contents, layout: Layout) -> Layout:
     names_them = not contents.repeats(first) and (
         headers.is_unnamed(first) or not contents.numbers(first) or contents.counts_up(first)
     )
-    judge = layout.judge or (first if names_them or headers.names_judges(first, surely=False) else "")
+    # A form's answers start with a time, and then have "Your name".
+    named = (
+        name for name in contents.names[:3] if headers.names_judges(name, surely=False) or "name" in headers.words(name)
+    )
+    judge = layout.judge or next(named, first if names_them else "")
     items = [name for name in contents.names if name != judge and not headers.is_total(name)]
-    items = [name for name in items if not headers.is_derived(name) and not headers.is_note(name)]
+    items = [name for name in items if not headers.is_derived(name) and not headers.is_bookkeeping(name)]
     return Layout(judge=judge, answers=dict.fromkeys(items, Answers()), judges_in_rows=True)
 
 
@@ -125,6 +137,7 @@ def _ask_if_long(contents: Contents, layout: Layout) -> None:
     for name in [name for name in free if contents.repeats(name) and contents.is_key(*layout.item, name)][:3]:
         readings[f"{name} names the judge"] = {"columns": {"item": list(layout.item), "judge": [name]}}
         readings[f"{name} is part of the item"] = {"columns": {"item": [*layout.item, name]}}
+        readings[f"{name} names the question"] = {"columns": {"item": list(layout.item), "question": [name]}}
     if readings:
         problem = f"In {contents.sheet.title}, an item has several rows, but no column is called judge."
         raise Doubt(problem, readings, layout)
@@ -146,5 +159,5 @@ def _stacked(sheets: Sequence[Sheet]) -> Sheet:
         name: [cell for sheet in sheets for cell in sheet.columns.get(name) or [""] * len(sheet.lines)]
         for name in sheets[0].columns
     }
-    columns[_WHOSE] = [sheet.title for sheet in sheets for _ in sheet.lines]
+    columns[WHOSE] = [sheet.title for sheet in sheets for _ in sheet.lines]
     return replace(sheets[0], lines=list(chain.from_iterable(sheet.lines for sheet in sheets)), columns=columns)

@@ -6,6 +6,7 @@ from itertools import repeat
 from typing import Any
 
 from storyjudge.formats.codes import headers
+from storyjudge.formats.codes.contents import missing_in
 from storyjudge.formats.codes.layout import Answers, Layout
 from storyjudge.formats.judgments import NOTHING, Rating, with_details
 from storyjudge.formats.sheets import Sheet
@@ -27,10 +28,23 @@ def without_totals(sheet: Sheet, report: ImportReport[Any]) -> Sheet:
         is_label = any(name in cells[:at] for cells in sheet.columns.values())
         if headers.is_total(name) and not is_label and _has_only_figures(sheet, at, name):
             totals.append(at)
+    if not totals and _ends_with_sums(sheet):
+        totals.append(len(first) - 1)
     for at in reversed(totals):
         where = f"line {sheet.lines[at]}" if isinstance(sheet.lines[at], int) else sheet.lines[at]
         report.note(f"{sheet.file}, {where}", "left out, as it sums up the rows above and is no item")
     return sheet.without(totals)
+
+
+def _ends_with_sums(sheet: Sheet) -> bool:
+    """For a last row that has no name."""
+    filled = [cells for cells in sheet.columns.values() if cells[-1]]
+    if len(filled) < 2 or len(sheet.lines) < 5 or not all(cells[-1].isdecimal() for cells in filled):
+        return False
+    above = ([int(cell) for cell in cells[:-1] if cell.isdecimal()] for cells in filled)
+    return all(
+        max(numbers, default=0) < sum(numbers) == int(cells[-1]) for numbers, cells in zip(above, filled, strict=True)
+    )
 
 
 def _has_only_figures(sheet: Sheet, at: int, name: str) -> bool:
@@ -65,8 +79,7 @@ def item_ids(sheet: Sheet, layout: Layout, source: str) -> Sequence[str]:
 def blanked(sheet: Sheet, layout: Layout, missing: Set[str], report: ImportReport[Any]) -> dict[str, list[str]]:
     """The columns of answers, with an empty cell for each missing value."""
     columns, found = {}, Counter[str]()
-    if any("+" in sheet.columns[name] for name in layout.answers):
-        missing = missing - {"-", "--"}  # Beside a plus, a minus is a label.
+    missing = missing_in(sheet, missing)
     for name in layout.answers:
         cells = sheet.columns[name]
         markers = {cell: times for cell, times in Counter(cells).items() if cell and label_key(cell) in missing}
@@ -118,7 +131,7 @@ def _with_more(rating: Rating, sheet: Sheet, layout: Layout, at: int, others: Ma
     labels = {question: column[at] for question, column in others.items() if column[at]}
     if layout.question:
         asked, label = cells[layout.question][at], rating.label or next(iter(labels.values()), "")
-        if not asked or len(layout.answers) > 1:
+        if not asked or bool(rating.label) + len(labels) > 1:
             raise ValueError(f"with questions named in {layout.question}, each row needs one, and one answer")
         rating, labels = rating._replace(label=""), {asked: label} if label else {}
     more = sheet.records[at] if sheet.records and layout.own else {name: cells[name][at] for name in layout.own}

@@ -12,6 +12,7 @@ from storyjudge.model.imports import Options, listed
 from storyjudge.model.labels import label_key
 from storyjudge_engine.errors import StoryjudgeError
 
+_FEWEST_TALLIES = 8
 _AGREEING = 0.4  # Two variables seldom go together as well as this, and two judges mostly do.
 
 
@@ -60,9 +61,26 @@ def wide_layout(contents: Contents, given: Given, layout: Layout, source: str, *
     if len(codes) < 2:
         is_judge = codes and (headers.is_judge(codes[0]) or codes[0] in given.judges)
         return _judges(contents, layout, codes) if is_judge and not has_siblings else one_judge(contents, given, layout)
+    if _are_tallies(contents, codes):
+        raise Doubt(
+            f"Every row of {contents.sheet.title} adds up to the same, so it seems to count the votes for each label. "
+            "That does not say who gave which.",
+            {"Each column is a judge all the same": {"layout": "judge-columns"}},
+            _judges(contents, layout, codes),
+        )
     if not contents.sheet.has_header:
         return _without_names(contents, layout, codes)
     return _judges_or_variables(contents, given, layout, codes, source, has_siblings)
+
+
+def _are_tallies(contents: Contents, codes: Sequence[str]) -> bool:
+    columns = [contents.sheet.columns[name] for name in codes]
+    if contents.size < _FEWEST_TALLIES or not all(cell.isdecimal() for cells in columns for cell in cells):
+        return False
+    return (
+        len({sum(map(int, row)) for row in zip(*columns, strict=True)}) == 1
+        and contents.repeats(*codes) < contents.size - 1
+    )
 
 
 def _code_columns(contents: Contents, layout: Layout) -> list[str]:
@@ -128,8 +146,9 @@ def _without_names(contents: Contents, layout: Layout, codes: Sequence[str]) -> 
         and (not all_share or contents.is_key("1", "2"))
         and contents.size > 5
     ):
-        others["Item, judge, label"] = {"columns": {"item": "1", "judge": "2", "label": "3"}}
-        others["Judge, item, label"] = {"columns": {"judge": "1", "item": "2", "label": "3"}}
+        orders = {"Item, judge, label": ("1", "2"), "Judge, item, label": ("2", "1")}
+        for caption, (item, judge) in sorted(orders.items(), key=lambda order: len(contents.labels(order[1][1]))):
+            others[caption] = {"columns": {"item": item, "judge": judge, "label": "3"}}
     if others or not all_share:
         readings = others | {"Each column is a judge": {"layout": "judge-columns"}}
         raise Doubt(f"{contents.sheet.title} has no header to say what its columns hold.", readings, judges)
@@ -169,7 +188,7 @@ def _judges_or_variables(
     are_names = not words and not has_label and (bool(people) or agree)
     if len(sharing) == len(codes) and (are_names or (is_documented and not (words and len(people) > 1))):
         return _judges(contents, layout, codes)
-    raise _doubt(contents, given, layout, codes, sharing, [name for name in sharing if name not in words], source)
+    raise _doubt(contents, given, layout, codes, sharing, [name for name in sharing if name not in words])
 
 
 def _labels_of(contents: Contents, names: Sequence[str]) -> set[str]:
@@ -183,11 +202,12 @@ def _doubt(
     codes: Sequence[str],
     sharing: Sequence[str],
     named_like_judges: Sequence[str],
-    source: str,
 ) -> Doubt:
     sets = [list(names) for names in (named_like_judges, sharing, codes) if len(names) > 1]
     readings: dict[str, Options] = {f"The judges are {listed(names)}": {"judge_columns": names} for names in sets}
-    readings[f"They are one judge's answers to {len(codes)} questions"] = {"judge": source}
+    readings[f"They are one judge's answers to {len(codes)} questions"] = {"columns": {"label": list(codes)}}
+    if len(codes) > contents.size:
+        readings["Each row is a judge"] = {"layout": "judge-rows"}
     problem = f"In {contents.sheet.title}, {listed(codes)} may be judges, or questions that one judge answered."
     if odd := [name for name in codes if name not in sharing]:
         problem = f"In {contents.sheet.title}, the column {odd[0]!r} shares no label with the others."

@@ -56,14 +56,17 @@ def _read(file: InputFile) -> Iterator[Annotation]:
         data = {name: value for name, value in row.items() if name not in (*_BOOKKEEPING, *regions)}
         try:
             who = text_of(row, "annotator") or None
-            done = {"result": results, "completed_by": {"email": who} if who and "@" in who else who}
-            done["lead_time"] = label_number(text_of(row, "lead_time"))  # type: ignore[assignment]
+            done = {
+                "result": results,
+                "completed_by": {"email": who} if who and "@" in who else who,
+                "lead_time": label_number(text_of(row, "lead_time")),
+            }
             task = {"data": data, "annotations": [done] if text_of(row, "annotation_id") else []}
-            found = list(label_studio.read(task, stem_of(file.path)))
+            annotations = list(label_studio.read(task, stem_of(file.path)))
         except (ValueError, KeyError, TypeError) as error:
             file.refuse(bad_line(file.path, where, f"it lacks {error}" if isinstance(error, KeyError) else error))
         else:
-            yield from (replace(one, where=where, record=text_of(row, "id")) for one in found)
+            yield from (replace(one, where=where, record=text_of(row, "id")) for one in annotations)
 
 
 LABEL_STUDIO_FLAT = AnnotationReader((".json", ".csv", ".tsv"), _read, _recognises)
