@@ -1,9 +1,9 @@
 """One row of what judges have said. Rows are only ever added, and each names those that it supersedes."""
 
+import os
 import time
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
-from uuid import uuid4
 
 from storyjudge.model.answers import Answer
 
@@ -76,5 +76,5 @@ def new_judgment(
     created = later_than(max([after, *(row.created for row in supersedes)]))
     what = (task.id, item, judge, adjudicated, status, answer, note, seconds, origin, task.revision)
     # An id starts with the time, so that the many of an import go into their index in order.
-    id_ = f"{created:x}-{uuid4().hex[:20]}"
+    id_ = f"{created:x}-{os.urandom(10).hex()}"
     return Judgment(id_, *what, tuple(row.id for row in supersedes), created)

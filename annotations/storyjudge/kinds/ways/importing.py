@@ -110,14 +110,14 @@ def new_rows(
             except StoryjudgeError as error:
                 counts.refuse(Refusal(rating.file or path.name, rating.line, error))
                 continue
-            same = any(row.answer == answer and rating.note in ("", row.note) for row in old)
-            if old and (not answer or (same and len(old) == len(given))):
+            same = bool(old) and any(row.answer == answer and rating.note in ("", row.note) for row in old)
+            if old and (answer is NO_ANSWER or (same and len(old) == len(given))):
                 counts.already_present += 1
                 continue
             counts.changed += bool(old)
             counts.added += not old
             made = new_judgment(
-                *(task, rating.item, rating.judge, "answered" if answer else "skipped", answer),
+                *(task, rating.item, rating.judge, "skipped" if answer is NO_ANSWER else "answered", answer),
                 origin=IMPORTED,
                 supersedes=heads(said) if said else (),
                 note=rating.note,
@@ -140,10 +140,10 @@ def given_item(task: Task, items: Mapping[str, Item], rating: Rating) -> Item:
 
 def _answer(task: Task, items: Mapping[str, Item], rating: Rating, standing: Answer) -> Answer:
     item, given = given_item(task, items, rating), task.from_rating(rating)
-    if given is NO_ANSWER or not given:
+    if rating.answer is NO_ANSWER and not rating.labels and len(task.questions) == 1 and task.kind.is_label:
+        return given  # The usual case, in which a label is the whole answer.
+    if not given:
         return NO_ANSWER
-    if task.kind.is_label and rating.answer is NO_ANSWER and not task.accepting:
-        return given if standing is NO_ANSWER else standing | given
     if task.kind.scheme and "scheme_version" in rating.more:  # Our own export, perhaps under an earlier version.
         task.check(
             new_judgment(task, item.id, rating.judge, "answered", given, origin=IMPORTED, adjudicated=True), items
