@@ -27,7 +27,7 @@ from storyjudge.model.wording import counted, tidy
 from storyjudge.store.articles import ArticleStore
 from storyjudge_engine.records import Article, Candidate
 
-_NOT_ANSWERS = {"decided", "evidence", "gold_covers", "article_id", *ABOUT_THE_ARTICLE}
+_NOT_ANSWERS = {"decided", "explanation", "evidence", "gold_covers", "article_id", *ABOUT_THE_ARTICLE}
 _MOST_REMARKS = 20
 _NO_LABEL = {"na", "n/a", "#n/a", "nan", "<na>"}  # None and - are often a class of their own.
 

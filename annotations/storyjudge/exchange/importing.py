@@ -18,7 +18,7 @@ from storyjudge.kinds.ways.importing import ImportedJudgments
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.imports import AmbiguousReading, RowsRefused, TablePreview, listed
 from storyjudge.model.judgments import Judgment
-from storyjudge.model.labels import Spellings, label_key
+from storyjudge.model.labels import label_key
 from storyjudge.model.paths import stem_of
 from storyjudge.model.wording import tidy
 from storyjudge.store.articles import ArticleStore
@@ -121,7 +121,7 @@ def import_judgments(store: Store, paths: Sequence[Path], name: str, options: Ju
     incoming = _read(store, paths, old, options, counts)
     task, ratings, new_items = task_for(store, name, incoming, options.level, options.labels, counts)
     ballots = count_ballots(task, JudgmentStore(store).history(task), lambda: [*tasks.items(task), *new_items])
-    spellings = Spellings(*JudgmentStore(store).judges(task))
+    spellings = task.spellings(*JudgmentStore(store).judges(task))
     ratings = [
         rating
         if rating.adjudicated or (usual := spellings.usual(rating.judge)) == rating.judge

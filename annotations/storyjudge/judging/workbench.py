@@ -1,5 +1,6 @@
 """A judge building their own groups, on the board and through the queue."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
@@ -24,10 +25,11 @@ if TYPE_CHECKING:
     from storyjudge.judging.queue import PairQueue
 
 CONFLICT = "conflict"  # The strategy of a pair that the judge answered differently in two copies.
+_NEXT_STEP = "next step"  # The item of the draft that holds a note.
 
 
 class Pair(NamedTuple):
-    """ "Same story?", about the groups of two articles."""
+    """ "Same story?", about the groups of two articles, or about two articles of one group."""
 
     left: str
     right: str
@@ -71,6 +73,17 @@ class Workbench:
     def is_begun(self) -> bool:
         return bool(self._log.history)
 
+    @property
+    def noted(self) -> str:
+        """The note that waits for the next step."""
+        draft = self._log.draft(_NEXT_STEP)
+        return draft.note if draft else ""
+
+    def note(self, text: str) -> None:
+        """It is saved with the next step, in the queue or on the board."""
+        if text.strip() != self.noted:
+            self._log.save_draft(_NEXT_STEP, None, text.strip(), continuing=True, undoable=False)
+
     def take_queue(self, queue: "PairQueue") -> None:
         """Use the one that this judge's workbench has prepared in another process."""
         self._queue, self._queue_is_current = queue, True
@@ -84,8 +97,14 @@ class Workbench:
             self._queue = PairQueue(self.articles(), progress, [start[article] for article in self._ids])
         if not self._queue_is_current:
             partition, index = self.partition, self._index
-            apart, unsure = ([(index[a], index[b]) for a, b in pairs] for pairs in (partition.apart, partition.unsure))
-            self._queue.restore([partition.group_of[article] for article in self._ids], apart, unsure)
+            # What was put apart other than by an answer was put apart by hand.
+            by_hand = Counter(partition.apart) - Counter((a, b) for a, b, same in partition.answers if not same)
+            apart, unsure, joined = (
+                [(index[a], index[b]) for a, b in pairs] for pairs in (by_hand, partition.unsure, partition.joined)
+            )
+            answers = [(index[a], index[b], same) for a, b, same in partition.answers]
+            groups = [partition.group_of[article] for article in self._ids]
+            self._queue.restore(groups, apart, unsure, answers, joined, progress)
             self._queue_is_current = True
         return self._queue
 
@@ -107,8 +126,10 @@ class Workbench:
             return
         queue = self.prepare()
         action = "unsure" if same is None else "same" if same else "different"
-        self._step(action, [pair.left, pair.right], f"queue: {pair.strategy}", seconds)
-        queue.tell(self._index[pair.left], self._index[pair.right], same)
+        check_step(Answer(step=Step(action, (pair.left, pair.right))), self._index)
+        self._queue_is_current = False  # In case the step cannot be saved.
+        leaving = [self._ids[at] for at in queue.tell(self._index[pair.left], self._index[pair.right], same)]
+        self._save(Step(action, (pair.left, pair.right), leaving=tuple(leaving)), f"queue: {pair.strategy}", seconds)
         self._queue_is_current = True
 
     def settle(self, choice: Judgment) -> None:
@@ -121,8 +142,12 @@ class Workbench:
         return self._describer.shared_terms(*self.articles([pair.left, pair.right]))
 
     def remaining_links(self) -> float:
-        """About how many more times the answer will be yes."""
+        """About how many more times an answer will join two groups."""
         return self.prepare().remaining_links()
+
+    def can_stop(self) -> bool:
+        """Whether more answers are expected to add little. docs/queue.md says just what that promises."""
+        return not self._conflicts and self.prepare().can_stop()
 
     def neighbours(self, article: str, limit: int = 8) -> list[str]:
         """An article of each group that may belong with this article's, likeliest first."""
@@ -168,7 +193,8 @@ class Workbench:
     def _save(self, step: Step, origin: str, seconds: float | None) -> None:
         answer = Answer(step=replace(step, after=self._last_steps))
         check_step(answer, self._index)
-        row = self._log.append(uuid4().hex, "answered", answer, origin, seconds=seconds)
+        row = self._log.append(uuid4().hex, "answered", answer, origin, self.noted, seconds)
         self.partition.apply(step)
         self._last_steps, self._queue_is_current, self._undone_pair = (row.item,), False, None
         self._find_conflicts()
+        self.note("")

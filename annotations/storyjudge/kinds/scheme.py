@@ -169,7 +169,7 @@ class ArticleScheme(SchemeKind):
 
 class EventScheme(SchemeKind):
     signature = ("article_ids",)
-    has_timeline = can_be_missed = True
+    has_timeline = can_be_missed = splits_by_articles = True
 
     def read_answer_row(self, row: Record) -> Record | None:
         """Our own table says "No event" where a judge found none."""

@@ -22,7 +22,7 @@ MOST_FIELDS, MOST_LABELS = 200, 5000
 _RESERVED = {
     *("article_id", "article_ids", "start", "end", "surface", "field", "score", "decided", "headline", "published"),
     *("link", "item", "judge", "note", "seconds", "members", "spans", "missed", "events", "groups", "do", "slot"),
-    *("sentence", "gold_covers", "record", "check", "conflict", "adjudicated", "scheme_version"),
+    *("sentence", "explanation", "gold_covers", "record", "check", "conflict", "adjudicated", "scheme_version"),
 }
 _COMMON_KEYS = ("name", "type", "label", "help", "required", "depends_on", "when", "was")
 _OWN_KEYS = {
@@ -155,7 +155,7 @@ def _field(data: Mapping[str, Any], above: Sequence[Field]) -> Field:
     whose = f"The field {name!r}"
     if not name.isidentifier():
         raise StoryjudgeError(f"Field {len(above) + 1} needs a name of letters, digits and _, like crowd_size.")
-    if name.lower() in _RESERVED or re.fullmatch(r"q\d+", name):
+    if is_reserved(name):
         raise StoryjudgeError(f"Storyjudge's own files have a column {name!r}. Give the field another name.")
     type_name = _typed(data, "type", str, whose)
     if type_name not in FIELD_TYPES:
@@ -181,6 +181,10 @@ def _field(data: Mapping[str, Any], above: Sequence[Field]) -> Field:
             raise StoryjudgeError(f"{whose} has no precision {precision!r}. {choices(field.PRECISIONS)}")
         return replace(field, precision=precision)
     return field
+
+
+def is_reserved(name: str) -> bool:
+    return name.lower() in _RESERVED or bool(re.fullmatch(r"q\d+", name))
 
 
 def default_label(name: str) -> str:

@@ -79,6 +79,9 @@ class Vote:
 
     def _other_labels(self, main: Question | None) -> dict[str, dict[str, str]]:
         labels: dict[str, dict[str, str]] = {}
+        for item in self._ruled:  # The adjudicator's reason, which can later train judges.
+            if self._rulings[item].note:
+                labels[item] = {"explanation": self._rulings[item].note}
         for question in self._task.questions:
             for item, (option, _) in self.decide(question).items() if question is not main else ():
                 labels.setdefault(item, {})[question.text] = question.labels()[str(option)]
@@ -135,7 +138,7 @@ class Vote:
     def _values(self, item: str, entry: Entry) -> dict[str, Value]:
         values: dict[str, Value] = {}
         scheme = self._task.kind.scheme
-        for field in self._task.fields:
+        for field in self._task.compared_fields:
             if scheme and field.depends_on and field not in scheme.asked(values):
                 if field.depends_on in values:  # Else that one is open, and so is this.
                     values[field.name] = field.parse(None)
