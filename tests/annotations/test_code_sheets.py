@@ -42,6 +42,9 @@ def questions(project):
     [
         ("rater1,rater2", "{a},{b}", ["rater1", "rater2"]),
         ("", "{a},{b}\n", None),
+        ("# Exported on Monday", "{a}.0e+00,{b}", None),
+        ("Essay,101,205", "{id},{a},{b}", ["101", "205"]),
+        ("About,First,Second\nid,coder1,coder2", "{id},{a},{b}", ["coder1", "coder2"]),
         (",Maria,Tom", "{id},{a},{b}", ["Maria", "Tom"]),
         ("Maria Tom", "{id} {a} {b}", ["Maria", "Tom"]),
         ("id;label_maria;label_tom;label_final;agreement", "{id};{a};{b};{a};1", ["label_maria", "label_tom"]),
@@ -127,6 +130,13 @@ def test_files_of_one_name_go_by_their_folders(empty, write, tmp_path):
     empty.tasks.import_judgments(tmp_path / "team/north/codes.csv", "apart")
     with pytest.raises(AmbiguousReading, match="--judge south"):
         empty.tasks.import_judgments(tmp_path / "team/south/codes.csv", "apart")
+
+
+def test_a_gap_does_not_shift_the_rows_of_files_without_ids(empty, write):
+    empty.tasks.import_judgments(
+        [write("Maria.csv", "label\na\n\nc\nd\n"), write("Tom.csv", "label\na\nb\n\nd\n")], "t"
+    )
+    assert codes(empty) == [[("a", "a"), ("b",), ("c",), ("d", "d")]]
 
 
 def test_a_sheet_for_each_judge(empty, tmp_path):

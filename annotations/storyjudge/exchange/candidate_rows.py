@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from storyjudge.exchange.candidate_columns import BY_TEXT, Match, article_column
 from storyjudge.exchange.options import CandidateOptions
-from storyjudge.exchange.texts import TextIndex
+from storyjudge.exchange.texts import TextIndex, text_key
 from storyjudge.formats.columns import Row
 from storyjudge.formats.readers import Rows
 from storyjudge.formats.rows import JSON, read_rows
@@ -22,12 +22,13 @@ from storyjudge.model.imports import ColumnRoles, ImportReport
 from storyjudge.model.labels import label_key
 from storyjudge.model.missing import missing_keys
 from storyjudge.model.paths import suffix_of
-from storyjudge.model.problems import bad_line
-from storyjudge.model.wording import counted, tidy
+from storyjudge.model.problems import Refusal, bad_line
+from storyjudge.model.wording import counted
 from storyjudge.store.articles import ArticleStore
 from storyjudge_engine.records import Article, Candidate
 
 _NOT_ANSWERS = {"decided", "explanation", "evidence", "gold_covers", "article_id", *ABOUT_THE_ARTICLE}
+_TOTALS = ("Total", "TOTAL", "Totals", "Grand Total")
 _MOST_REMARKS = 20
 _NO_LABEL = {"na", "n/a", "#n/a", "nan", "<na>"}  # None and - are often a class of their own.
 
@@ -69,16 +70,19 @@ def read_candidates(
         return read_rows(path, match.columns, options.encoding, lambda _: None)
 
     def rows() -> Rows:
-        columns = replace(match.columns, on_header=on_header)
+        columns, about = replace(match.columns, on_header=on_header), article_column(kind)
         for line, row in read_rows(path, columns, options.encoding, report.refuse_or_note):
             if "gold_covers" in row and isinstance(found := row.pop("gold_covers"), dict):
                 covered.update(found)
-            yield line, row
+            if about and row.get(about, row.get(BY_TEXT)) in _TOTALS:
+                report.refuse_or_note(Refusal(path.name, line, "left out, as it is a total", harmless=True))
+            else:
+                yield line, row
 
     ready, new = _with_dates(path, kind, _without_gaps(path, kind, rows(), options, report), options, read_again), {}
     by_text = BY_TEXT in match.columns.names and BY_TEXT not in kind.known_columns()
     if by_text:
-        texts = Counter(tidy(str(row.get(BY_TEXT) or "")) for _, row in read_again())
+        texts = Counter(text_key(str(row.get(BY_TEXT) or "")) for _, row in read_again())
         index = TextIndex(articles, texts)
         ready, new = _with_articles(path, kind, ready, index, texts, report), index.new
     candidates = kind.read(path, ready, report.refuse)
@@ -105,7 +109,7 @@ def _without_gaps(path: Path, kind: Kind, rows: Rows, options: CandidateOptions,
                 row[name] = ""
         if kind.is_label and label_key(str(row.get("label"))) in no_label:
             unlabelled += 1
-        else:
+        elif is_json or any(cell != "" for cell in row.values()):  # Else it is as good as a blank row.
             yield line, row
     if unlabelled:
         report.note(path.name, f"left out {counted(unlabelled, 'row')} whose label is missing")
@@ -139,7 +143,7 @@ def _with_articles(
     column, seen = article_column(kind), Counter[str]()
     for line, row in rows:
         text = str(row.pop(BY_TEXT, None) or "")
-        key, known = tidy(text), index.matches(text)
+        key, known = text_key(text), index.matches(text)
         if not key:
             report.refuse(bad_line(path, line, "it has neither an article's id nor its title or text"))
         elif len(known) > 1 and (len(known) > times[key] or not kind.has_one_row_for_each_article):

@@ -10,19 +10,19 @@ from storyjudge.exchange.incoming import Incoming
 from storyjudge.exchange.judge_names import Work, is_anonymous, judge_names
 from storyjudge.exchange.numbers import plain_numbers
 from storyjudge.exchange.options import JudgmentOptions
-from storyjudge.exchange.texts import TextIndex
+from storyjudge.exchange.texts import TextIndex, text_key
 from storyjudge.formats.codes import headers, platforms, reading
 from storyjudge.formats.codes.layout import JUDGE_COLUMN, Answers, Doubt, Given, Layout
 from storyjudge.formats.codes.proposing import propose
+from storyjudge.formats.codes.sheets import Sheet, read_sheets
 from storyjudge.formats.judgments import Rating
 from storyjudge.formats.opening import files_in
 from storyjudge.formats.readers import InputFile, TableReader, suffixes_of
-from storyjudge.formats.sheets import Sheet, read_sheets
 from storyjudge.kinds import LABELS
 from storyjudge.model.imports import ColumnRoles, ImportReport, TablePreview, listed
 from storyjudge.model.paths import stem_of, suffix_of
 from storyjudge.model.problems import Refusal
-from storyjudge.model.wording import choices, tidy
+from storyjudge.model.wording import choices
 from storyjudge.store.articles import ArticleStore
 from storyjudge_engine.errors import StoryjudgeError
 
@@ -68,7 +68,8 @@ def load_sheets(paths: Sequence[Path], options: JudgmentOptions, report: Report)
                 sheet = platforms.prepared(sheet, partial(report.note, sheet.title), options.named_columns())
                 sheet = reading.without_totals(sheet, report)
                 name = sheet.name if len(sheets) > 1 or options.sheets else stem_of(file)
-                loaded.append(CodeSheet(sheet, path.absolute().parent / shown, name, is_inside))
+                if sheet.lines:
+                    loaded.append(CodeSheet(sheet, path.absolute().parent / shown, name, is_inside))
     return loaded
 
 
@@ -175,8 +176,8 @@ def _align_questions(layouts: Sequence[Layout]) -> None:
 
 
 def _check_rows_line_up(sheets: Sequence[Sheet]) -> None:
-    if len({len(sheet.lines) for sheet in sheets}) > 1:
-        sizes = listed(f"{sheet.title} has {len(sheet.lines):,}" for sheet in sheets)
+    if len({sheet.places[-1] for sheet in sheets}) > 1:
+        sizes = listed(f"{sheet.title} has {sheet.places[-1]:,}" for sheet in sheets)
         raise StoryjudgeError(
             f"No column names the items, and the rows do not line up: {sizes}. Name that column (--column item=NAME)."
         )
@@ -187,7 +188,7 @@ def _items(sheet: Sheet, layout: Layout, source: str, texts: TextIndex) -> Seque
         return reading.item_ids(sheet, layout, source)
     seen, ids = Counter[tuple[str, ...]](), []
     for at, text in enumerate(sheet.columns[layout.text]):
-        key = (tidy(text), *(sheet.columns[name][at] for name in (layout.judge, layout.question) if name))
+        key = (text_key(text), *(sheet.columns[name][at] for name in (layout.judge, layout.question) if name))
         ids.append(texts.article(text, seen[key]).id if text else "")
         seen[key] += 1
     return ids

@@ -1,5 +1,6 @@
 """Finding the article that a row is about, where the row has a title or a text and no id."""
 
+import unicodedata
 from collections.abc import Iterable
 
 from storyjudge.model.wording import tidy
@@ -12,11 +13,16 @@ HEADING_GAP = "\n\n"
 _BATCH = 2000
 
 
+def text_key(text: str) -> str:
+    """Equal for texts that differ only in spacing, or in how their accents are encoded."""
+    return unicodedata.normalize("NFC", tidy(text))
+
+
 class TextIndex:
     """Unless it must be `exact`, as for spans, spacing does not matter."""
 
     def __init__(self, articles: ArticleStore, texts: Iterable[str], *, exact: bool = False) -> None:
-        self._key = str if exact else tidy
+        self._key = str if exact else text_key
         self._found: dict[str, list[Article]] = {self._key(text): [] for text in texts if text.strip()}
         self.new: dict[str, Article] = {}  # For the texts that the project lacks.
         keys = sorted(articles.keys()) if self._found else []

@@ -15,14 +15,14 @@ from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.coverage import Gold
 from storyjudge.model.fields import Record, Value
 from storyjudge.model.items import Description, Item
-from storyjudge.model.labels import Spellings, label_key
+from storyjudge.model.labels import Spellings, label_key, label_number
 from storyjudge.model.missing import MARKERS
 from storyjudge.model.problems import Refuse, Where, bad_line
 from storyjudge.model.results import Correction
 from storyjudge_engine.records import Candidate
 
 STORY = "story"  # In other tools' files, the question whose labels are clusters.
-_NO_CLUSTER = MARKERS | {"-1", "\u22121", "noise", "outlier"}  # DBSCAN and its like give -1.
+_NO_CLUSTER = MARKERS | {"\u22121", "noise", "outlier"}  # DBSCAN and its like give -1.
 
 # "Flood" and "flood" are one cluster, but generated ids such as dJ4x and dj4X are two.
 _GENERATED = re.compile(r"^[A-Za-z]{1,2}$|[a-z][A-Z]|[A-Z]{2}[a-z]|\d[A-Za-z]|[A-Za-z]\d|_")
@@ -76,7 +76,7 @@ class Clustering(Kind):
         for line, row in rows:
             try:
                 article, cluster = text_of(row, "article_id", required=True), text_of(row, "cluster", required=True)
-                if cluster not in members and label_key(cluster) in _NO_CLUSTER:
+                if cluster not in members and (label_key(cluster) in _NO_CLUSTER or label_number(cluster) == -1):
                     cluster = f"none: {article}"  # It is in no story with any other.
                 elif cluster not in members and (" " in cluster or not _GENERATED.search(cluster)):
                     cluster = spellings.usual(cluster)

@@ -1,12 +1,13 @@
 """What the cells of a sheet suggest about its columns."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence, Set
 from contextlib import suppress
 from itertools import islice, pairwise
 from statistics import StatisticsError, correlation, fmean
 
-from storyjudge.formats.sheets import Sheet
+from storyjudge.formats.codes.sheets import Sheet
 from storyjudge.model.labels import label_key, label_number
 
 _SAMPLE = 2000
@@ -19,6 +20,11 @@ def missing_in(sheet: Sheet, missing: Set[str]) -> Set[str]:
     """Beside a plus, a minus is a label."""
     has_plus = any("+" in cells for cells in sheet.columns.values())
     return missing - {"-", "--"} if has_plus else missing
+
+
+def _rough_number(label: str) -> float | None:
+    """Whatever marks there are between its thousands. It serves only to compare columns."""
+    return label_number(re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", label))
 
 
 class Contents:
@@ -37,7 +43,7 @@ class Contents:
 
     def numbers(self, name: str) -> list[float]:
         """The distinct values, if nearly all are numbers."""
-        numbers = [number for label in self.labels(name) if (number := label_number(label)) is not None]
+        numbers = [number for label in self.labels(name) if (number := _rough_number(label)) is not None]
         return numbers if len(numbers) >= 0.8 * len(self.labels(name)) else []
 
     def is_prose(self, name: str) -> bool:

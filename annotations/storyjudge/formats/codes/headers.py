@@ -21,7 +21,7 @@ SECONDS = _names("seconds duration leadtime worktimeinseconds")
 QUESTION = _names("question variable criterion dimension aspect field")
 _BOOKKEEPING = _names(
     "time timestamp date datetime createdat updatedat created updated submittedat starttime endtime timespent "
-    "codingdate datecoded trust ip email url link trial rt assignmentstatus"
+    "codingdate datecoded trust tainted ip email url link trial rt assignmentstatus"
 )
 
 # Words in a name.
@@ -43,6 +43,7 @@ _CONTEXT = _names(
     "date day month title headline text url link order"
 )
 _NOT_CODES = _names("codebook readme instructions guidelines legend summary results notes info key reliability icr irr")
+_LONGEST_NAME = 30
 _TOTAL = re.compile(
     r"(grand |column )?(totals?|sum|summe|gesamt|mean|average|median|count)\b[^\d]{0,20}"
     r"|.{0,20}\b(agreement|kappa|alpha)\W*",
@@ -123,6 +124,17 @@ def names_judges(name: str, *, surely: bool) -> bool:
     if ending and whole.removesuffix(ending) in _JUDGES:
         return True
     return not surely and bool({whole, whole.removesuffix(ending)} & {*_JUDGES, *_PEOPLE})
+
+
+def is_usual(name: str) -> bool:
+    """Whether it is one of the names that only a header has."""
+    if len(name) > _LONGEST_NAME or plain(name) in ("no", "number", "case", "subject"):  # Those may be labels.
+        return False
+    return (
+        plain(name) in (*ITEM, *TEXT, *LABEL)
+        or (is_id(name) and not re.search(r"\d", name))
+        or _has_word(name, _JUDGES)
+    )
 
 
 def is_numbered_judge(name: str) -> bool:

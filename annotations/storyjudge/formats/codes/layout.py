@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
 from storyjudge.formats.codes.headers import plain
-from storyjudge.formats.sheets import Sheet
+from storyjudge.formats.codes.sheets import Sheet
 from storyjudge.model.imports import AmbiguousReading, Options
 from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError

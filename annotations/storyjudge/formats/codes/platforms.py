@@ -8,9 +8,9 @@ from typing import Any
 
 import orjson
 
-from storyjudge.formats.codes.headers import called
+from storyjudge.formats.codes.headers import called, plain
+from storyjudge.formats.codes.sheets import Sheet
 from storyjudge.formats.nesting import flattened
-from storyjudge.formats.sheets import Sheet
 from storyjudge.formats.tools.annotation import one_label
 from storyjudge.formats.tools.label_studio import label_of
 from storyjudge.model.imports import listed
@@ -55,8 +55,11 @@ def prepared(sheet: Sheet, note: Callable[[str], None], named: Collection[str] =
 
     The columns that the user `named` stay as they are.
     """
+    if called(sheet.columns, ["hitid"]):  # A program may have put the header into another letter case.
+        sheet = replace(sheet, columns={_as_turk_has_it(name): cells for name, cells in sheet.columns.items()})
     for column, value, what in (("AssignmentStatus", "rejected", "rejected"), ("_tainted", "true", "tainted")):
-        thrown_out = [at for at, cell in enumerate(sheet.columns.get(column, ())) if cell.lower() == value]
+        cells = (cell for name in called(sheet.columns, [plain(column)])[:1] for cell in sheet.columns[name])
+        thrown_out = [at for at, cell in enumerate(cells) if cell.lower() == value]
         if thrown_out:
             note(f"left out {counted(len(thrown_out), 'row')} that {column} marks as {what}")
             sheet = sheet.without(thrown_out)
@@ -74,6 +77,12 @@ def prepared(sheet: Sheet, note: Callable[[str], None], named: Collection[str] =
         sheet = sheet.without(at for at, cell in enumerate(sheet.columns["annotation_id"]) if not cell)
         return _converted(sheet, _label_studio_label)
     return sheet
+
+
+def _as_turk_has_it(name: str) -> str:
+    if name.lower() == "hitid":
+        return "HITId"
+    return re.sub(r"(?i)^(answer|input)[._]", lambda found: f"{found[1].title()}.", name)
 
 
 def _converted(sheet: Sheet, convert: Callable[[str], str]) -> Sheet:
@@ -130,7 +139,9 @@ def _unrolled(sheet: Sheet, note: Callable[[str], None]) -> Sheet:
         f"each HIT holds {len(numbers)} items, in numbered columns"
         + (f". Not used: {listed(left_out)}" if left_out else "")
     )
-    return replace(sheet, lines=sheet.lines * len(numbers), columns=columns, records=[])
+    return replace(
+        sheet, lines=sheet.lines * len(numbers), columns=columns, records=[], places=sheet.places * len(numbers)
+    )
 
 
 def _radio_buttons_joined(columns: dict[str, list[str]]) -> dict[str, list[str]]:

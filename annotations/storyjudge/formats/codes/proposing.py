@@ -15,8 +15,8 @@ from storyjudge.formats.codes.long import (
     question_columns,
     refuse_to_collapse,
 )
+from storyjudge.formats.codes.sheets import Sheet
 from storyjudge.formats.codes.wide import item_columns, wide_layout
-from storyjudge.formats.sheets import Sheet
 
 _MOST_COMPARED = 10
 
@@ -92,13 +92,14 @@ def _items_repeat(contents: Contents, free: Sequence[str], *judge: str) -> bool:
 
 
 def _has_judges_in_rows(contents: Contents, given: Given, layout: Layout) -> bool:
-    first, *rest = contents.names
+    first = layout.judge or contents.names[0]
+    rest = [name for name in contents.names if name != first]
     if given.layout or given.judge or given.judge_columns or given.columns.keys() - {"judge"} or len(rest) < 3:
         return False
     if contents.repeats(first) or contents.size < 2 or headers.called(rest, (*headers.ITEM, *headers.TEXT, "label")):
         return False
     if layout.judge:
-        return layout.judge == first and not any(map(headers.is_id, rest))
+        return not any(map(headers.is_id, rest))
     if len(rest) <= contents.size or any(map(headers.is_numbered_judge, rest)):
         return False
     cells = contents.sheet.columns[first]

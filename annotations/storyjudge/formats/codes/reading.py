@@ -1,5 +1,6 @@
 """The judgments in a sheet whose layout is known."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import repeat
@@ -8,15 +9,17 @@ from typing import Any
 from storyjudge.formats.codes import headers
 from storyjudge.formats.codes.contents import missing_in
 from storyjudge.formats.codes.layout import Answers, Layout
+from storyjudge.formats.codes.sheets import Sheet
 from storyjudge.formats.judgments import NOTHING, Rating, with_details
-from storyjudge.formats.sheets import Sheet
 from storyjudge.model.answers import NO_ANSWER
 from storyjudge.model.imports import ImportReport, listed
 from storyjudge.model.labels import label_key, label_number
+from storyjudge.model.missing import MARKERS
 from storyjudge.model.problems import Refusal
 from storyjudge_engine.errors import StoryjudgeError
 
 _PART_JOINER = " | "
+_EXPONENT = re.compile(r"-?\d(\.\d+)?[eE]\+0\d")  # As NumPy writes every number.
 
 
 def without_totals(sheet: Sheet, report: ImportReport[Any]) -> Sheet:
@@ -67,13 +70,21 @@ def turned(sheet: Sheet, layout: Layout) -> tuple[Sheet, Layout]:
 def item_ids(sheet: Sheet, layout: Layout, source: str) -> Sequence[str]:
     """For a sheet whose rows do not go by their texts."""
     if len(layout.item) == 1:
-        return sheet.columns[layout.item[0]]
+        return _plain_ids(sheet.columns[layout.item[0]])
     if layout.item:
         parts = zip(*(sheet.columns[name] for name in layout.item), strict=True)
         return [_PART_JOINER.join(row) if any(row) else "" for row in parts]
     # Judges' own files line up row by row. But the first row of another batch is another item.
     prefix = "row" if layout.judge_for_file else f"{source} row"
-    return [f"{prefix} {at + 1}" for at in range(len(sheet.lines))]
+    return [f"{prefix} {place}" for place in sheet.places]
+
+
+def _plain_ids(ids: Sequence[str]) -> Sequence[str]:
+    """Among ids that are numbers, NA is no id. And pandas writes 7 as 7.0 if the column has a gap."""
+    others = {id_ for id_ in ids if not id_.isdecimal()}
+    if not others or not all(re.fullmatch(r"\d+\.0|", id_) or label_key(id_) in MARKERS for id_ in others):
+        return ids
+    return ["" if label_key(id_) in MARKERS else id_.removesuffix(".0") for id_ in ids]
 
 
 def blanked(sheet: Sheet, layout: Layout, missing: Set[str], report: ImportReport[Any]) -> dict[str, list[str]]:
@@ -82,9 +93,14 @@ def blanked(sheet: Sheet, layout: Layout, missing: Set[str], report: ImportRepor
     missing = missing_in(sheet, missing)
     for name in layout.answers:
         cells = sheet.columns[name]
-        markers = {cell: times for cell, times in Counter(cells).items() if cell and label_key(cell) in missing}
-        columns[name] = ["" if cell in markers else cell for cell in cells] if markers else cells
-        found.update(markers)
+        changes = {}
+        for cell, times in Counter(cells).items():
+            if cell and label_key(cell) in missing:
+                changes[cell] = ""
+                found[cell] += times
+            elif _EXPONENT.fullmatch(cell) and float(cell).is_integer():
+                changes[cell] = str(int(float(cell)))
+        columns[name] = [changes.get(cell, cell) for cell in cells] if changes else cells
     if found:
         report.note(sheet.title, f"read as missing: {listed(f'{cell} ({times:,})' for cell, times in found.items())}")
     return columns

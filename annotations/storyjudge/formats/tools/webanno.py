@@ -60,7 +60,7 @@ def _read(file: InputFile) -> Iterator[Annotation]:
     spans: dict[object, LabelledSpan] = {}
     for number, line in enumerate(lines, 1):
         if line.startswith("#Text="):
-            sentence.append(_unescaped(line.removeprefix("#Text=")))
+            sentence.append(_unescaped(line.removeprefix("#Text=").rstrip(" ")))
         elif line.strip() and not line.startswith("#"):
             token = _TOKEN.fullmatch(line)
             if not token or int(token[4]) > MAX_ROW_CHARACTERS:
