@@ -2,9 +2,8 @@
 
 from typing import Annotated
 
-from typer import Argument, BadParameter
+from typer import Argument, BadParameter, Option
 
-from storyjudge.model.questions import Option
 from storyjudge_cli import options as o
 from storyjudge_cli.console import TerminalProgress, opened, say, show_table
 from storyjudge_cli.judging import tasks as tasks  # With these commands added.
