@@ -10,19 +10,19 @@ from storyjudge.exchange.incoming import Incoming
 from storyjudge.exchange.judge_names import Work, is_anonymous, judge_names
 from storyjudge.exchange.numbers import plain_numbers
 from storyjudge.exchange.options import JudgmentOptions
-from storyjudge.exchange.texts import TextIndex
+from storyjudge.exchange.texts import TextIndex, text_key
 from storyjudge.formats.codes import headers, platforms, reading
 from storyjudge.formats.codes.layout import JUDGE_COLUMN, Answers, Doubt, Given, Layout
 from storyjudge.formats.codes.proposing import propose
+from storyjudge.formats.codes.sheets import Sheet, read_sheets
 from storyjudge.formats.judgments import Rating
 from storyjudge.formats.opening import files_in
 from storyjudge.formats.readers import InputFile, TableReader, suffixes_of
-from storyjudge.formats.sheets import Sheet, read_sheets
 from storyjudge.kinds import LABELS
 from storyjudge.model.imports import ColumnRoles, ImportReport, TablePreview, listed
 from storyjudge.model.paths import stem_of, suffix_of
 from storyjudge.model.problems import Refusal
-from storyjudge.model.wording import choices, tidy
+from storyjudge.model.wording import choices
 from storyjudge.store.articles import ArticleStore
 from storyjudge_engine.errors import StoryjudgeError
 
@@ -57,14 +57,19 @@ def load_sheets(paths: Sequence[Path], options: JudgmentOptions, report: Report)
             if is_inside and (suffix_of(file) == ".txt" or suffix_of(file) not in suffixes_of(TableReader)):
                 report.note(shown, "left out, as it is no table")
                 continue
+            if is_inside and headers.holds_no_codes(stem_of(file)):
+                report.note(shown, "left out, as it seems to hold no judge's answers. To take it, name it by itself")
+                continue
             sheets = read_sheets(InputFile(file, options.encoding, report.refuse_or_note), shown, options.header)
             if not sheets:
                 report.refuse(Refusal(shown, "", "it has no rows"))
-            sheets = _coded_sheets(sheets, options.sheets, report)
+            sheets = list(_coded_sheets(sheets, options.sheets, report))
             for sheet in sheets:
-                sheet = reading.without_totals(platforms.prepared(sheet, partial(report.note, sheet.title)), report)
+                sheet = platforms.prepared(sheet, partial(report.note, sheet.title), options.named_columns())
+                sheet = reading.without_totals(sheet, report)
                 name = sheet.name if len(sheets) > 1 or options.sheets else stem_of(file)
-                loaded.append(CodeSheet(sheet, path.absolute().parent / shown, name, is_inside))
+                if sheet.lines:
+                    loaded.append(CodeSheet(sheet, path.absolute().parent / shown, name, is_inside))
     return loaded
 
 
@@ -146,7 +151,7 @@ def from_sheets(
             ColumnRoles(source.title, layouts[at].in_words(source), _described(source, layouts[at], judge))
         )
         if not layout.judge and not given.has_records:
-            items[at] = list(_once_each(sheet, items[at], report))
+            items[at] = list(_once_each(sheet, layout, items[at], report))
         answers = _answers(sheet, layout, options, given, report)
         found = list(reading.read_ratings(sheet, layout, items[at], judge, answers, report))
         ratings += with_judge(found, given.judge, sheet.title) if given.judge and layout.judge else found
@@ -171,8 +176,8 @@ def _align_questions(layouts: Sequence[Layout]) -> None:
 
 
 def _check_rows_line_up(sheets: Sequence[Sheet]) -> None:
-    if len({len(sheet.lines) for sheet in sheets}) > 1:
-        sizes = listed(f"{sheet.title} has {len(sheet.lines):,}" for sheet in sheets)
+    if len({sheet.places[-1] for sheet in sheets}) > 1:
+        sizes = listed(f"{sheet.title} has {sheet.places[-1]:,}" for sheet in sheets)
         raise StoryjudgeError(
             f"No column names the items, and the rows do not line up: {sizes}. Name that column (--column item=NAME)."
         )
@@ -183,17 +188,17 @@ def _items(sheet: Sheet, layout: Layout, source: str, texts: TextIndex) -> Seque
         return reading.item_ids(sheet, layout, source)
     seen, ids = Counter[tuple[str, ...]](), []
     for at, text in enumerate(sheet.columns[layout.text]):
-        key = (tidy(text), *(sheet.columns[name][at] for name in (layout.judge, layout.question) if name))
+        key = (text_key(text), *(sheet.columns[name][at] for name in (layout.judge, layout.question) if name))
         ids.append(texts.article(text, seen[key]).id if text else "")
         seen[key] += 1
     return ids
 
 
-def _once_each(sheet: Sheet, items: Sequence[str | None], report: Report) -> Iterator[str | None]:
+def _once_each(sheet: Sheet, layout: Layout, items: Sequence[str | None], report: Report) -> Iterator[str | None]:
     """The items of a sheet with a row for each. None for a row that is left out."""
-    first: dict[str | None, int] = {}
+    first: dict[object, int] = {}
     for at, item in enumerate(items):
-        earlier = first.setdefault(item, at)
+        earlier = first.setdefault((item, sheet.columns[layout.question][at]) if layout.question else item, at)
         if item and earlier != at and any(cells[at] != cells[earlier] for cells in sheet.columns.values()):
             where = Refusal("", sheet.lines[earlier], "").where
             report.refuse(Refusal(sheet.file, sheet.lines[at], f"item {item} has two rows; the other is {where}"))
