@@ -31,17 +31,18 @@ def test_an_answer_is_found_and_corrected_and_the_judge_is_back_where_they_were(
     first = desk.session.item
     user.press("C")
     user.type("doubtful")
-    user.press("Return", "Y", "Y", ".")
-    user.press("S", ".")  # Past the third item, which would otherwise be next.
-    home = desk.session.position
+    user.press("Return", "Y", "S", "H")
+    assert user.column(user.dialog.table, 2) == ["Skipped", "Yes"]
+    user.press("Esc", "Y", "Y", "S")  # From the end, back to the skipped one.
+    home = desk.session.item
     user.press("H")
-    assert user.column(user.dialog.table, 2) == ["Skipped", "Yes", "Yes"]
     user.type("doubt")
     user.press("Return")
-    assert (desk.session.item, desk.count.text()) == (first, "Item 1 of 4\n2 answered, 1 skipped")
+    assert (desk.session.item, desk.count.text()) == (first, "Item 1 of 4\n3 answered, 1 skipped")
     user.press("N")
-    assert desk.session.position == 2 != home
     assert desk.session.own_answers()[0][2:] == ("No", "doubtful")
+    user.press(".", ".", "N")
+    assert desk.session.item == home
 
 
 def test_the_layout_suits_the_number_of_articles(user, at_desk):
@@ -52,7 +53,7 @@ def test_the_layout_suits_the_number_of_articles(user, at_desk):
         seen[len(item.article_ids)] = readers, editor.articles.isVisible(), editor.title.isVisible()
         user.press(*["J", "Space"] * (len(item.article_ids) == 2), "Y")
     assert seen == {1: (1, False, False), 2: (2, False, False), 3: (1, True, True)}
-    assert "Yes, without “Fire report e”" in [one.answer.replace('"', "”") for one in desk.session.own_answers()]
+    assert "Yes, without “Fire report e”" in [one.answer for one in desk.session.own_answers()]
 
 
 def test_a_slip_in_a_type_is_mended_or_refused(user, at_desk, project, events):

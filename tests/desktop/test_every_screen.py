@@ -52,7 +52,7 @@ def tour(user, project):
                     assert user.screen.workload.result
                     yield "Simulated"
     for task, keys in {
-        "Demo stories": ["C", "Esc", "?", "Esc"],
+        "Demo stories": ["C", "Esc", "?", "Esc", "H", "Esc"],
         "Form": ["G"],
         "Marks": ["G"],
         "Groups": ["B"],
@@ -70,6 +70,9 @@ def tour(user, project):
     user.settle()
     user.click("Disputes")
     yield "Disputes"
+    user.press("E")
+    yield "An own answer"
+    user.press("Esc")
     user.window.shell.go("Judge", task="Form")
     user.click("New task")
     for step in range(3):

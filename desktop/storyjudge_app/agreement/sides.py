@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 
 from storyjudge.kinds.ways.entries import Aspect
@@ -13,6 +13,7 @@ from storyjudge_app.widgets.tables import LazyTable
 
 _NARROWEST = 14  # Characters. With many answers, the table scrolls sideways.
 _MOST_ABREAST = 4
+_PADDING = 18  # Pixels, on both sides of a cell together.
 
 
 class Sides(LazyTable):
@@ -21,7 +22,6 @@ class Sides(LazyTable):
         self.lines: Sequence[Aspect] = []
         self.setWordWrap(True)
         self.setShowGrid(True)
-        self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.setVerticalScrollMode(LazyTable.ScrollMode.ScrollPerPixel)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tint(lambda at: self.lines[at].disputed)
@@ -54,9 +54,14 @@ class Sides(LazyTable):
         self._fit_rows()
 
     def _fit_rows(self) -> None:
-        least = self.verticalHeader().defaultSectionSize()
+        """Qt's own estimate leaves out the padding, and so loses the last words."""
+        metrics, wrapping = self.fontMetrics(), Qt.TextFlag.TextWordWrap
         for at in range(len(self.lines)):
-            self.setRowHeight(at, max(least, self.sizeHintForRow(at) + 6))
+            heights = []
+            for number in range(self.rows.columnCount()):
+                room = QRect(0, 0, self.columnWidth(number) - _PADDING, 0)
+                heights.append(metrics.boundingRect(room, wrapping, self.rows.index(at, number).data()).height())
+            self.setRowHeight(at, max(heights) + _PADDING // 2)
         self.updateGeometry()
         if self.row >= 0:
             self.scrollTo(self.currentIndex())

@@ -1,6 +1,6 @@
 """A place's name and its point, which change together."""
 
-from storyjudge.model.fields import POINT, Field, Place, Record, Value, has_point
+from storyjudge.model.fields import POINT, Field, Names, Place, Record, Value, has_point
 from storyjudge_app.form.completion import CompletingEdit
 from storyjudge_app.form.inputs import Input
 from storyjudge_app.shell import Shell
@@ -83,15 +83,15 @@ class PointInput(PlaceInput):
 
     def show_record(self, record: Record) -> None:
         self._given = {part: record[part] for part in self._parts if part in record}
-        name = ", ".join(spellings[0] for spellings in record.get("place") or ())
+        name = ", ".join(spellings[0] for spellings in Names("place", "").parse(record.get("place")))
         point = {part.name: record[part.name] for part in POINT} if has_point(record) else {}
         self.value = self._shown = {"name": name, **point}
         self.show_value()
         self._name_point()
 
     def _name_point(self) -> None:
-        if self.value is self._shown and not self.value["name"] and has_point(self.value):
-            self.edit.setText(self._names.of(self.value))
+        if self.value is self._shown and not self.value["name"] and has_point(self._place()):
+            self.edit.setText(self._names.of(self._place()))
             self.edit.setCursorPosition(0)
 
     def values(self) -> dict[str, Value]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from storyjudge import Article
@@ -52,9 +52,11 @@ class Editor(QWidget):
         self.item = item
         # The readers of one or two articles already show their headlines.
         is_in_sight = len(articles) <= 2 and any(item.title == article.headline for article in articles)
+        is_centred = len(articles) == 1 and not self.has_side  # As a lone article is.
         for shown, text in ((self.title, "" if is_in_sight else item.title), (self.about, self.describe(articles))):
             shown.setText(text)
             shown.setVisible(bool(text))
+            shown.setAlignment(Qt.AlignmentFlag.AlignHCenter if is_centred else Qt.AlignmentFlag.AlignLeft)
         tags = self.task.kind.tags(Candidate(item.article_ids, item.fields))
         terms = () if item.evidence else item.terms
         self.spread.show_articles(articles, [tags.get(article.id, "") for article in articles], terms, item.evidence)

@@ -48,6 +48,7 @@ class GroupingView(Desk):
                 None,
                 keys.button("down", "Next articles"),
                 unsure,
+                keys.button("note", "Note"),
                 keys.button("undo", "Undo"),
                 margin=10,
                 spacing=12,
@@ -78,8 +79,8 @@ class GroupingView(Desk):
         notes = Autosave(self, lambda _: bench.note(self.note.text()))
         self.note.textEdited.connect(lambda _: notes.edited(True))
         self.note.editingFinished.connect(notes.flush)
-        keys.bind_in(self.note, "save", self.setFocus)
-        self.heading.insertWidget(6, keys.button("note", "Note", self._write_note))
+        self.note.returnPressed.connect(self.setFocus)
+        keys.bind("note", self._write_note)
         self.set_body(panel(column((self._pages, 1), self.note, spacing=4)))
         self._show_note()
         self._go(self._waiting)

@@ -34,7 +34,7 @@ _SAMPLES = {
     "Weighted by support": "weighted",
     "Equally from each run": "stratified",
 }
-_PROPOSALS = "That is quicker, but draws their answers together. The agreement and the data card will say so."
+_PROPOSALS = "That is quicker, but draws their answers together.\nThe agreement and the data card will say so."
 
 
 class TaskWizard(FormDialog):
@@ -51,7 +51,7 @@ class TaskWizard(FormDialog):
         self._kind_row = panel(row((self.kind, 1), self._revise, button("New scheme…", self._edit_scheme)))
         self._kind_row.setAccessibleName("About")
         self.proposals = QCheckBox("Judges start from the run's proposals")
-        self._about_runs, self._about_proposals = label(role="muted", wrap=True), label(_PROPOSALS, "muted", wrap=True)
+        self._about_runs, self._about_proposals = label(role="muted"), label(_PROPOSALS, "muted")
         self.runs, self.way, self.filters = (
             Checklist("From these runs"),
             Choice("Way of judging"),

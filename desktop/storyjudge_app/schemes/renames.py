@@ -39,8 +39,10 @@ def ask_for_renames(parent: QWidget, draft: SchemeDraft, then: Callable[[Renames
     scroll.setWidgetResizable(True)
     scroll.setFrameShape(QFrame.Shape.NoFrame)
     scroll.setWidget(panel(lines))
-    dialog.form.addRow(label("Answers given so far follow a label to its new name.", wrap=True))
+    dialog.form.addRow(
+        label("These labels have gone. If one was renamed, the answers given so far follow it.", wrap=True)
+    )
     dialog.form.addRow(scroll)
-    dialog.resize(680, min(560, 170 + 34 * len(choices)))
+    dialog.resize(680, min(560, 130 + 34 * len(choices)))
     dialog.open()
     next(iter(choices.values())).setFocus()
