@@ -25,7 +25,9 @@ def build_gold(
         if preview:
             show("\n".join(p.golds.preview(task, rule, question=question, with_models=with_models)))
         else:
-            gold = p.golds.build(task, name, rule, question=question, with_models=with_models, progress=TerminalProgress())
+            gold = p.golds.build(
+                task, name, rule, question=question, with_models=with_models, progress=TerminalProgress()
+            )
             say("\n".join([str(gold), *gold.provenance.basis]))
 
 

@@ -32,7 +32,9 @@ class Golds(Collections):
     def table(self) -> Table:
         return golds_table(self.all())
 
-    def preview(self, task: str, rule: str = "auto", *, question: int | None = None, with_models: bool = False) -> list[str]:
+    def preview(
+        self, task: str, rule: str = "auto", *, question: int | None = None, with_models: bool = False
+    ) -> list[str]:
         """Sentences on how much of the gold would rest on one vote, on unfinished judges and on open disputes."""
         return _basis(*self._count(task, rule, question, with_models))
 
@@ -40,7 +42,9 @@ class Golds(Collections):
         tasks = TaskStore(self._store)
         ballots = tasks.ballots(tasks.get(task), with_models=with_models)
         if ballots.task.models and not ballots.by_item and not ballots.rulings:
-            raise StoryjudgeError(f"No person has answered in {task!r}. To count the models, ask for it (--with-models).")
+            raise StoryjudgeError(
+                f"No person has answered in {task!r}. To count the models, ask for it (--with-models)."
+            )
         if not ballots.by_item and not ballots.rulings:
             raise StoryjudgeError(f"Nobody has answered anything in {ballots.task.name!r} yet.")
         return ballots, ballots.gold(rule, question)

@@ -27,9 +27,8 @@ from storyjudge.model.model_marks import with_marks
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.questions import renamed, with_labels
 from storyjudge.model.results import Row, Table
-from storyjudge.model.wording import choices, counted
 from storyjudge.model.selection import Selection
-from storyjudge.model.wording import counted
+from storyjudge.model.wording import choices, counted
 from storyjudge.reports.history import conflicts_table, history_table
 from storyjudge.reports.items import items_table, missed_checks_table
 from storyjudge.reports.listings import disputes_table

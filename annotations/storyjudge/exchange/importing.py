@@ -6,10 +6,8 @@ from pathlib import Path
 
 from storyjudge.exchange.code_sheets import from_sheets, load_sheets, preview_sheets, with_judge
 from storyjudge.exchange.imported_tasks import task_for
-from storyjudge.exchange.incoming import Incoming, from_annotations, from_qrels
-from storyjudge.exchange.model_judges import with_models_of
-from storyjudge.formats.judgments import read_ratings
 from storyjudge.exchange.incoming import Incoming, Wanted, from_annotations, from_qrels, people_only
+from storyjudge.exchange.model_judges import with_models_of
 from storyjudge.exchange.options import JudgmentOptions
 from storyjudge.exchange.scheme_rows import with_fields
 from storyjudge.formats.codes.layout import Given

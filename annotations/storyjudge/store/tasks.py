@@ -1,8 +1,5 @@
 """Tasks and their items."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime

@@ -281,7 +281,12 @@ def _check(task: Task, items: dict[str, Item], packet_judge: str | None, row: Ju
         raise StoryjudgeError("It is damaged.")
     if packet_judge and (label_key(row.judge) != label_key(packet_judge) or row.adjudicated):
         raise StoryjudgeError(f"It is not by {packet_judge}, whose packet this is.")
-    if task.judges and row.judge not in task.all_judges and not row.adjudicated and not task.may_answer_anything(row.judge):
+    if (
+        task.judges
+        and row.judge not in task.all_judges
+        and not row.adjudicated
+        and not task.may_answer_anything(row.judge)
+    ):
         raise StoryjudgeError(f"{row.judge} is not a judge of {task.name!r}.")
     task.check(row, items)
 

@@ -13,7 +13,7 @@ from storyjudge.model.provenance import Role
 from storyjudge_app.importing.preview import RolePreview, look_first
 from storyjudge_app.importing.steps import ANSWER_FILES, file_or_folder, recall, remember, run_import
 from storyjudge_app.shell import Shell
-from storyjudge_app.widgets.basics import Choice, label, line_edit, unused_name
+from storyjudge_app.widgets.basics import Choice, kind_caption, label, line_edit, unused_name
 from storyjudge_app.widgets.dialogs import FormDialog
 
 
@@ -64,7 +64,7 @@ class CandidatesDialog(FormDialog):
 
     def _add_preview(self, first: TablePreview) -> None:
         kinds = self._shell.project.schemes.kinds()
-        self.kind = Choice("It holds", {kind.plural.capitalize(): name for name, kind in kinds.items()})
+        self.kind = Choice("It holds", {kind_caption(kind): name for name, kind in kinds.items()})
         self.preview = RolePreview()
         remembered = recall("candidates", first.roles)
         if remembered.get("kind") not in kinds:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from storyjudge import Project, StoryjudgeError
 from storyjudge.kinds.ways.importing import ImportedJudgments
@@ -15,7 +15,7 @@ from storyjudge.model.wording import counted, tidy
 from storyjudge_app.importing.preview import RolePreview, look_first
 from storyjudge_app.importing.steps import ANSWER_FILES, file_or_folder, recall, remember, run_import, without_options
 from storyjudge_app.shell import Shell
-from storyjudge_app.widgets.basics import Choice, label, line_edit
+from storyjudge_app.widgets.basics import Choice, label, line_edit, row
 from storyjudge_app.widgets.dialogs import FormDialog
 
 _LEVELS = {
@@ -66,7 +66,8 @@ class JudgmentsDialog(FormDialog):
         self.header = Choice("The first row", _HEADERS)
         self.header.choose(asked.get("header"))
         self.preview = RolePreview()
-        self.form.addRow("Task", self.task)
+        self.model = QCheckBox("The judges are models, not people")
+        self.form.addRow("Task", row((self.task, 1), self.model))
         if first:
             self._add_preview(first)
         else:
@@ -108,6 +109,7 @@ class JudgmentsDialog(FormDialog):
             "labels": list(filter(str.strip, self.order.text().split(","))),
             "missing": list(filter(str.strip, self.missing.text().split(","))),
             "header": self.header.value,
+            "model": self.model.isChecked(),
         }
         if self._first and self.preview.is_edited:
             roles = [role for role in self._first.offered.values() if role != _JUDGE_COLUMN]

@@ -15,6 +15,7 @@ from storyjudge_app.widgets.basics import (
     Choice,
     button,
     column,
+    kind_caption,
     label,
     line_edit,
     panel,

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from storyjudge.kinds import Kind
 from storyjudge_app.theme import ICON, icon
 
 # None is a stretch, and a pair gives a part's share of the spare room.
@@ -184,3 +185,7 @@ def splitter(*parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
 def unused_name(stem: str, taken: Iterable[str]) -> str:
     used = set(taken)
     return next(name for name in (stem, *(f"{stem} {n}" for n in range(2, len(used) + 3))) if name not in used)
+
+
+def kind_caption(kind: Kind) -> str:
+    return f"Your scheme: {kind.name}" if kind.scheme else kind.plural.capitalize()

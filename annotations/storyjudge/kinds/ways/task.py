@@ -17,12 +17,9 @@ from storyjudge.model.course import Course
 from storyjudge.model.coverage import Coverage, Gold
 from storyjudge.model.fields import Field, Record, Value
 from storyjudge.model.items import Item, Setup
-from storyjudge.model.judgments import Judgment
-from storyjudge.model.labels import label_key
-from storyjudge.model.model_marks import ModelMark, models_among
-from storyjudge.model.provenance import Coverage, Gold
 from storyjudge.model.judgments import NOT_OFFERED, Judgment
 from storyjudge.model.labels import Spellings, label_key
+from storyjudge.model.model_marks import ModelMark, models_among
 from storyjudge.model.questions import Question
 from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
