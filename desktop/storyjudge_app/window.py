@@ -171,7 +171,7 @@ class Window(QMainWindow):
         self.shell.write("Making the demo", lambda _, progress: make_demo(progress=progress), made)
 
     def merge(self, paths: Sequence[Path]) -> None:
-        from storyjudge_app.judge.dialogs import merge_packets
+        from storyjudge_app.lead.packets import merge_packets
 
         merge_packets(self.shell, paths)
 

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton
 
@@ -78,6 +78,11 @@ class User:
         buttons = (self.dialog or self.window).findChildren(QPushButton)
         (found,) = (button for button in buttons if button.isVisible() and button.text().startswith(text))
         QTest.mouseClick(found, Qt.MouseButton.LeftButton)
+        self.settle()
+
+    def choose(self, text):
+        """An entry of any menu."""
+        next(action for action in self.window.findChildren(QAction) if action.text() == text).trigger()
         self.settle()
 
     def will_choose(self, *paths):

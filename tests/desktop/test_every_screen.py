@@ -1,7 +1,7 @@
 """What must hold wherever the user goes."""
 
 import pytest
-from PySide6.QtGui import QAccessible, QAction
+from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -75,13 +75,18 @@ def tour(user, project):
     user.press("Esc")
     user.window.shell.go("Judge", task="Form")
     user.click("New task")
-    for step in range(3):
+    for step in range(4):
         user.dialog.steps.setCurrentIndex(step)
+        user.settle()
         yield f"step {step}"
     user.press("Esc")
-    for text in ("&Schemes…", "&Feeds…", "&Language models…", "Cl&uster…", "Revise labels and guidelines…"):
-        next(action for action in user.window.findChildren(QAction) if action.text() == text).trigger()
-        user.settle()
+    for text in ("Team", "All items"):
+        user.click(text)
+        yield text
+        user.press("Esc")
+    of_a_task = "Revise questions and guidelines…", "Add items…", "Send the disputed items back…", "Delete…"
+    for text in ("&Schemes…", "&Feeds…", "&Language models…", "Cl&uster…", *of_a_task):
+        user.choose(text)
         yield text
         user.press("Esc")
 

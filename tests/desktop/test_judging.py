@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication, QKeySequenceEdit
 
 from storyjudge import Article, Candidate, Selection, Span
 from storyjudge.kinds import CLUSTERING, EVENTS
-from storyjudge.model.answers import Span
 from storyjudge.store import database
 from storyjudge_app.judge.dragging import dragged
 from storyjudge_app.widgets.tables import LazyTable
@@ -196,15 +195,18 @@ def test_the_board_by_dragging(board):
     assert shape(board) == "abcdfgh e ijk l"
 
 
-def test_a_grouping_dispute_can_be_settled_a_third_way(user, project):
+def test_one_key_settles_a_question_about_two_articles_of_a_grouping(user, project):
     project.tasks.create("t", way="grouping")
     for name, group in (("Ana", "abc"), ("Ben", "ab")):
         bench = project.tasks.workbench("t", name)
         bench.merge(*group)
         bench.finish()
     user.open(project.path)
-    user.press("Ctrl+5", "Return", "E", "Up", "Return")
-    assert user.desk.work.ruling(user.desk.work.disputes[0]).to_json() == {"groups": [["a"], ["b", "c"]]}
+    user.press("Ctrl+5", "Return", "1")
+    assert not user.desk.work.open_disputes()
+    assert ("a", "b", "c") in [
+        story.article_ids for story in project.golds.candidates(project.golds.build("t", "g").name)
+    ]
 
 
 def marked(user):
@@ -292,7 +294,7 @@ def test_a_conflict_is_shown_and_settled(user, project, tmp_path):
     user.click("Settle 1 conflict")
     assert user.column(user.dialog.findChild(LazyTable), 2) == ["Yes", "No"]
     user.press("Down", "Return")
-    assert (only_answer(project).to_json(), user.screen.conflicts.isVisible()) == ({"q1": "no"}, False)
+    assert (only_answer(project).to_json(), "conflict" in user.screen.next_step.text()) == ({"q1": "no"}, False)
     next(action for action in user.window.findChildren(QAction) if "History" in action.text()).trigger()
     user.settle()
     assert user.column(user.dialog.findChild(LazyTable), 4) == ["superseded", "superseded", "standing"]

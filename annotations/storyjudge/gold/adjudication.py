@@ -33,6 +33,10 @@ class Adjudication:
     def ruling(self, dispute: Dispute) -> Answer | None:
         return self.disputes.ruling(dispute)
 
+    def reason(self, dispute: Dispute) -> str:
+        row = self._log.row(dispute.item.id)
+        return row.note if row and row.status == "answered" else ""
+
     def draft(self, dispute: Dispute) -> Answer:
         """The unfinished edits to an answer of the adjudicator's own."""
         draft = self._log.draft(dispute.item.id)

@@ -3,12 +3,12 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QScrollArea
+from PySide6.QtWidgets import QDialog
 
 from storyjudge import Adjudication, Article
 from storyjudge.kinds.ways.disputes import Dispute
 from storyjudge.kinds.ways.mixing import Mix
-from storyjudge.model.answers import Answer
+from storyjudge.model.answers import NO_ANSWER, Answer
 from storyjudge.model.results import Cell
 from storyjudge_app.agreement.sides import Sides
 from storyjudge_app.judge.autosave import Autosave
@@ -16,16 +16,16 @@ from storyjudge_app.judge.desk import Desk
 from storyjudge_app.judge.item_panel import ItemPanel
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.article_spread import ArticleSpread
-from storyjudge_app.widgets.basics import column, label, panel, row, spin_box, splitter
-from storyjudge_app.widgets.dialogs import FormDialog
+from storyjudge_app.widgets.basics import column, label, line_edit, panel, row, splitter
 from storyjudge_app.widgets.tables import LazyTable
 
 _SIDES = 9
+_REASON = "The reason for your ruling. Judges who train on this item will see it."
 _FEW_LINES = 4  # They go above the articles, which can then lie side by side.
 
 
 class AdjudicationView(Desk):
-    def __init__(self, shell: Shell, work: Adjudication, who: str) -> None:
+    def __init__(self, shell: Shell, work: Adjudication, who: str, first: Dispute | None = None) -> None:
         super().__init__(work.task, f"{who}, adjudicating")
         self._shell, self.work, keys = shell, work, self.keys
         self.disputes, self.sides, self.spread = LazyTable("Disputes"), Sides(shell), ArticleSpread(narrow=True)
@@ -43,18 +43,28 @@ class AdjudicationView(Desk):
         self._question, self._mix_button = label(role="lead"), keys.button("mix", "Line by line", self._switch_mixing)
         tools = row(self._question, *self._takes, None, self._mix_button, margin=10)
         tools.addWidget(keys.button("next-line", "Next line"))
-        tools.addWidget(keys.button("edit", "Give my own", self._edit))
+        if work.task.is_item_by_item:  # Two articles are one story or two: there is no third answer.
+            tools.addWidget(keys.button("edit", "Give my own", self._edit))
+        tools.addWidget(keys.button("note", "Reason", self._write_reason))
         tools.addWidget(keys.button("undo", "Undo", self._undo))
+        self.reason = line_edit("Reason", hint=_REASON)
+        keys.bind_in(self.reason, "save", self.setFocus)
         keys.bind("down", lambda: self.disputes.go(self.disputes.row + 1))
         keys.bind("up", lambda: self.disputes.go(self.disputes.row - 1))
         for action, rows in (("next-line", 1), ("previous-line", -1)):
             keys.bind(action, partial(self._step, rows))
         for action, pages in (("page-down", 1), ("page-up", -1)):
             keys.bind(action, partial(self.spread.turn_page, pages))
-        self._halves = splitter((panel(column(self._title, (self.sides, 1), self._notes)), 3), (self.spread, 2))
+        self._halves = splitter(
+            (panel(column(self._title, (self.sides, 1), self._notes, self.reason)), 3), (self.spread, 2)
+        )
         self.set_body(panel(column((splitter((self.disputes, 1), (self._halves, 5)), 1), panel(tools, "card"))))
         self.setFocusProxy(self.disputes)
-        self._list(self._next_open(0))
+        self._list(self._next_open(0) if first is None else [one.item.id for one in work.disputes].index(first.item.id))
+
+    def _write_reason(self) -> None:
+        self.reason.show()
+        self.reason.setFocus()
 
     def _next_open(self, start: int) -> int:
         order = [*range(start, len(self.work.disputes)), *range(start)]
@@ -88,6 +98,8 @@ class AdjudicationView(Desk):
         self._title.setVisible([article.headline for article in self._articles] != [item.title])
         self._notes.setText("\n".join(f"{judge}: {note}" for judge, note in dispute.notes.items()))
         self._notes.setVisible(bool(dispute.notes))
+        self.reason.setText(self.work.reason(dispute))
+        self.reason.setVisible(bool(self.reason.text()))
         self._lay_out(is_short=len(self._mix.lines) <= _FEW_LINES)
         marks = [span for answer in dispute.answers.values() for span in answer.spans or ()]
         self.spread.show_articles(self._articles, (), item.terms, marks or item.evidence)
@@ -164,7 +176,7 @@ class AdjudicationView(Desk):
                 self.attempt(partial(self._rule, self._mix.answer()))
 
     def _rule(self, answer: Answer) -> None:
-        self.work.rule(self._dispute, answer)
+        self.work.rule(self._dispute, answer, self.reason.text())
         self._list(self._next_open(self.disputes.row))
 
     def _undo(self) -> None:
@@ -181,10 +193,8 @@ class AdjudicationView(Desk):
 
     def _edit(self) -> None:
         assert self._mix
-        start = self._mix.answer() if self._mix.picks else self.work.ruling(self._dispute) or self._choices[0][1]
-        if start.groups:
-            self._regroup(self.work.draft(self._dispute) or start)
-            return
+        first = self._choices[0][1] if self._choices else NO_ANSWER
+        start = self._mix.answer() if self._mix.picks else self.work.ruling(self._dispute) or first
         dialog, desk = QDialog(self), Desk(self.work.task, "Your own answer")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle("Give your own answer")
@@ -210,7 +220,11 @@ class AdjudicationView(Desk):
         differences.show_lines(list(self._columns()), [line for line in self._mix.lines if line.disputed], {})
         differences.setMaximumHeight(self.window().height() // 3)
         editor.editor.spread.body.insertWidget(0, differences)
-        desk.set_body(editor)
+        reason = line_edit("Reason", self.reason.text(), _REASON)
+        reason.textChanged.connect(self.reason.setText)
+        desk.keys.bind("note", reason.setFocus)
+        desk.keys.bind_in(reason, "save", desk.setFocus)
+        desk.set_body(panel(column((editor, 1), reason)))
         desk.bar.hide()
         desk.heading.insertStretch(2, 1)
         desk.setFocusProxy(editor.editor.spread)
@@ -219,35 +233,3 @@ class AdjudicationView(Desk):
         dialog.resize(self.window().size() * 0.95)
         dialog.open()
         load()
-
-    def _regroup(self, start: Answer) -> None:
-        number_of = {id_: number for number, group in enumerate(start.groups or (), 1) for id_ in group}
-        ordered = sorted(self._articles, key=lambda article: number_of.get(article.id, 0))
-        boxes = {a.id: spin_box(a.headline, number_of.get(a.id, len(ordered) + at), 1) for at, a in enumerate(ordered)}
-
-        def chosen() -> Answer:
-            groups: dict[int, list[str]] = {}
-            for id_, box in boxes.items():
-                groups.setdefault(box.value(), []).append(id_)
-            return Answer(groups=tuple(map(tuple, groups.values())))
-
-        def rule() -> None:
-            self._rule(chosen())
-
-        def keep(_: int) -> None:
-            self.attempt(lambda: self.work.save_draft(self._dispute, chosen(), continuing=True))
-
-        for box in boxes.values():
-            box.valueChanged.connect(keep)
-
-        dialog, scroll = (
-            FormDialog(self, "Give each article's group", "Settle", rule),
-            QScrollArea(widgetResizable=True),
-        )
-        scroll.setWidget(
-            panel(column(*(row(boxes[a.id], (label(a.headline, wrap=True), 1)) for a in ordered), None, margin=8))
-        )
-        dialog.form.addRow(scroll)
-        dialog.resize(720, 480)
-        dialog.open()
-        boxes[ordered[0].id].setFocus()

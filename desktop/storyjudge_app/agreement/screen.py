@@ -42,10 +42,12 @@ class AgreementScreen(Screen):
         self.set_content(column(heading, self._model_options, (self.view, 1), spacing=12))
         self.setFocusProxy(self.disputes)
 
-    def refresh(self, task: str | None = None) -> None:
+    def refresh(self, task: str | None = None, adjudicate: bool = False) -> None:
         if tasks := self.shell.project.tasks.all():
             self.task.offer({found.name: found.name for found in reversed(tasks)}, task)
             self._show_task()
+            if adjudicate:
+                self._adjudicate()
         else:
             self.advise(
                 *(

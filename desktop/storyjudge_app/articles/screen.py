@@ -12,6 +12,7 @@ from storyjudge.model.selection import Order
 from storyjudge.model.wording import counted
 from storyjudge_app.articles.feeds import FeedsDialog
 from storyjudge_app.articles.importing import import_articles
+from storyjudge_app.articles.removing import remove_articles
 from storyjudge_app.shell import ROW_FILES, Shell
 from storyjudge_app.widgets.basics import button, column, label, row, splitter
 from storyjudge_app.widgets.filters import Filters
@@ -60,6 +61,7 @@ class ArticlesScreen(Screen):
             button("Import", lambda: import_articles(shell), "import"),
             button("Feeds", self._follow_feeds, "rss"),
             button("Export", self._export, "export-variant"),
+            button("Remove", lambda: remove_articles(shell, self._query.selection), "delete-outline"),
             button("Find stories", lambda: shell.go("Detect"), "radar", "primary"),
         )
         self.set_content(column(heading, self.filters, (splitter((self.table, 3), (self.reader, 2)), 1)))

@@ -73,6 +73,11 @@ class Desk(QWidget):
     def set_body(self, widget: QWidget) -> None:
         self.body.insertWidget(0, widget, 3)
 
+    def hide_heading(self) -> None:
+        for at in range(self.heading.count()):
+            if (part := self.heading.itemAt(at)) and (widget := part.widget()):
+                widget.hide()
+
     def _escape(self, can_leave: bool) -> None:
         if isinstance(QApplication.focusWidget(), QLineEdit):
             self.setFocus()

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDesktopServices, QFocusEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from storyjudge import Session
+from storyjudge.judging.session import Feedback
 from storyjudge.model.answers import NO_ANSWER, Answer
 from storyjudge.model.items import Item
 from storyjudge.model.wording import counted
@@ -17,6 +18,7 @@ from storyjudge_app.judge.item_panel import ItemPanel
 from storyjudge_app.judge.own_answers import OwnAnswers
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import column, label, line_edit, panel, row
+from storyjudge_app.widgets.dialogs import FormDialog
 from storyjudge_app.widgets.screen import empty_state
 
 
@@ -61,7 +63,10 @@ class SessionView(Desk):
         self._end = empty_state("check-circle-outline", "That was the last one", advice, *actions)
         self._end.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._pages = QStackedWidget()
-        self._pages.addWidget(panel(column((self.panel, 1), row((self.earlier, 1), (self.note, 1)), spacing=4)))
+        self.notice = label(wrap=True)
+        self._notice_bar = panel(row(self.notice, margin=8), "notice")
+        below = row((self.earlier, 1), (self.note, 1))
+        self._pages.addWidget(panel(column(self._notice_bar, (self.panel, 1), below, spacing=4)))
         self._pages.addWidget(self._end)
         self.set_body(self._pages)
         self.guidelines.setVisible(bool(packet_name) and not session.answered + session.skipped)
@@ -76,6 +81,8 @@ class SessionView(Desk):
         self.count.setText(f"{position}\n{session.answered:,} answered{skipped}")
         self._pages.setCurrentIndex(session.item is None)
         if session.item:
+            self.notice.setText(self._notice(session.item))
+            self._notice_bar.setVisible(bool(self.notice.text()))
             self.note.setText(session.noted)
             self.note.setVisible(bool(session.noted))
             self.earlier.setText(self._reminder() + self._way_home())
@@ -97,6 +104,13 @@ class SessionView(Desk):
             self.panel.editor.begin()
         else:
             self._end.setFocus()
+
+    def _notice(self, item: Item) -> str:
+        if (message := self.session.message) is not None:
+            return f"Please look at this one again. {message}"
+        if item.is_training:
+            return "This one is for practice. You will see the right answer once you have given yours."
+        return self.session.advice()
 
     def _reminder(self) -> str:
         session = self.session
@@ -134,7 +148,21 @@ class SessionView(Desk):
         submit = partial(self.session.submit, answer, self.note.text(), self.seconds())
         if self.attempt(partial(self._finish_item, submit)):
             self._edits.drop()
-            self._show()
+            if self.session.feedback:
+                self._give_feedback(self.session.feedback)
+            else:
+                self._show()
+
+    def _give_feedback(self, feedback: Feedback) -> None:
+        """The item stays in view behind it."""
+        dialog = FormDialog(self, "Practice", "Next", lambda: None)
+        dialog.dismiss.hide()
+        dialog.form.addRow(label("That is right." if feedback.is_right else "Not quite.", "title"))
+        dialog.form.addRow(label(f"The answer is: {feedback.known}", "lead", wrap=True))
+        if feedback.explanation:
+            dialog.form.addRow(label(feedback.explanation, wrap=True))
+        dialog.finished.connect(lambda _: self._show())
+        dialog.open()
 
     def _skip(self) -> None:
         skip = partial(self.session.skip, self.note.text(), self.seconds())

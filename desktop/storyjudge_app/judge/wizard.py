@@ -1,13 +1,15 @@
-"""Making a task, in three steps."""
+"""Making a task, in four steps."""
 
+import secrets
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QTabWidget, QWidget
 
-from storyjudge import Scheme
+from storyjudge import Scheme, StoryjudgeError
 from storyjudge.kinds import CLUSTERING, Kind
 from storyjudge.kinds.ways import task_class
 from storyjudge.kinds.ways.task import Task
+from storyjudge_app.lead.preview import TaskPreview
 from storyjudge_app.schemes.editor import SchemeEditor
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import (
@@ -34,6 +36,8 @@ _SAMPLES = {
     "Weighted by support": "weighted",
     "Equally from each run": "stratified",
 }
+_ORDERS = {"Shuffled": "shuffled", "Likeliest first, learning from each answer": "likeliest"}
+_LAST_STEP = 3
 _PROPOSALS = "That is quicker, but draws their answers together.\nThe agreement and the data card will say so."
 
 
@@ -69,6 +73,9 @@ class TaskWizard(FormDialog):
         )
         self.overlap.setSpecialValueText("All")
         self.checks, self.check_count = Choice("Check items from"), spin_box("Number of check items", 10, 1)
+        self.training, self.training_count = Choice("Training items from"), spin_box("Number of training items", 5, 1)
+        self.order, self.preview = Choice("Order", _ORDERS), TaskPreview(shell)
+        self._seed = secrets.randbits(31)  # So that the task is the one that was previewed.
         self.carry_over = QCheckBox("Keep answers that these judges gave to the same items in other tasks")
         self.carry_over.setChecked(True)
         self.runs.setMaximumHeight(84)
@@ -96,7 +103,9 @@ class TaskWizard(FormDialog):
             self.empty,
         )
         self._step("2  Questions", self.questions, hint, self.guidelines)
-        self._step("3  Who", self.judges, self.overlap, self.checks, self.check_count, self.carry_over)
+        known = self.training, self.training_count, self.checks, self.check_count
+        self._step("3  Who", self.judges, self.overlap, self.order, *known, self.carry_over)
+        self.steps.addTab(self.preview, "4  Preview")
         self._only_with_questions = self.questions, hint
         self.form.addRow(self.steps)
         self._back = button("Back", lambda: self.steps.setCurrentIndex(self.steps.currentIndex() - 1))
@@ -107,9 +116,10 @@ class TaskWizard(FormDialog):
         self.way.on_change(self._adapt)
         self.sample.on_change(self._adapt)
         self.checks.on_change(self._adapt)
+        self.training.on_change(self._adapt)
         self.filters.refresh()
         self._offer_runs(start.name if start and not scheme else "")
-        self.resize(700, 560)
+        self.resize(max(700, int(shell.window.width() * 0.85)), max(560, int(shell.window.height() * 0.9)))
 
     def open(self) -> None:
         super().open()
@@ -124,9 +134,15 @@ class TaskWizard(FormDialog):
 
     def _show_step(self, at: int) -> None:
         self._back.setEnabled(at > 0)
-        self.confirm.setText("Create" if at == 2 else "Next")
-        (self.name, self.confirm, self.judges)[at].setFocus()
+        self.confirm.setText("Create" if at == _LAST_STEP else "Next")
+        (self.name, self.confirm, self.judges, self.confirm)[at].setFocus()
         self.name.selectAll()
+        self.problem.hide()
+        if at == _LAST_STEP:
+            try:
+                self.preview.show_plan(self._plan())
+            except StoryjudgeError as error:
+                self.complain(error)
 
     def _offer_kinds(self, chosen: Kind) -> None:
         """The team's own come first."""
@@ -146,6 +162,7 @@ class TaskWizard(FormDialog):
         self.runs.offer([run.name for run in self._runs if kind.can_pool(run.kind)], ticked)
         golds = {gold.name: gold.name for gold in self._shell.project.golds.all() if gold.kind == kind}
         self.checks.offer({"No check items": None} | golds)
+        self.training.offer({"No training": None} | golds)
         self.questions.setPlainText("" if kind.is_label else kind.question)
         self._offer_ways()
 
@@ -160,7 +177,7 @@ class TaskWizard(FormDialog):
         if not self.guidelines.document().isModified():
             self.guidelines.setPlainText(way.default_guidelines(kind))
         shown: dict[QWidget, bool] = dict.fromkeys(self._only_with_questions, way.takes_questions)
-        shown |= dict.fromkeys((self.checks, self.overlap, self.carry_over), way.is_item_by_item)
+        shown |= dict.fromkeys((self.checks, self.training, self.overlap, self.carry_over), way.is_item_by_item)
         can_propose = bool(kind.scheme) and any(
             run.kind == kind and run.name in self.runs.ticked() for run in self._runs
         )
@@ -179,6 +196,8 @@ class TaskWizard(FormDialog):
             self.sample_size: self.sample.value != "all",
             self.lone: kind.least_articles > 1 and way.is_item_by_item,
             self.check_count: way.is_item_by_item and bool(self.checks.value),
+            self.training_count: way.is_item_by_item and bool(self.training.value),
+            self.order: way.takes_questions and not self.runs.ticked(),
             self.empty: way.takes_blanks and bool(self.runs.ticked()),
         }
         for editor, visible in shown.items():
@@ -203,16 +222,21 @@ class TaskWizard(FormDialog):
             "overlap": (way.is_item_by_item and self.overlap.value()) or None,
             "checks": self.checks.value if way.is_item_by_item else None,
             "check_count": self.check_count.value(),
+            "training": self.training.value if way.is_item_by_item else None,
+            "training_count": self.training_count.value(),
+            "order": self.order.value if asks and not self.runs.ticked() else "shuffled",
+            "seed": self._seed,
             "carry_over": self.carry_over.isChecked(),
         }
 
     def accept(self) -> None:
-        if self.steps.currentIndex() < 2:
+        if self.steps.currentIndex() < _LAST_STEP:
             self.steps.setCurrentIndex(self.steps.currentIndex() + 1)
             return
         shell, name = self._shell, self.name.text()
 
         def created(task: Task) -> None:
+            shell.jobs.drop(self.preview)
             QDialog.accept(self)
             shell.written.emit()
             shell.go("Judge", task=task.name)
@@ -235,4 +259,5 @@ class TaskWizard(FormDialog):
 
     def reject(self) -> None:
         self._shell.jobs.drop(self)
+        self._shell.jobs.drop(self.preview)
         super().reject()
