@@ -44,7 +44,7 @@ def test_from_import_to_evaluation(user, tmp_path, demo_files):
     user.press("Ctrl+4", "Return")
     assert user.desk.session.item == left_at
     user.press(*"Y" * (stories - 3), "S", "Y")
-    assert user.desk.count.text() == f"{stories} of {stories} answered"
+    assert user.desk.count.text() == f"At the end\n{stories} answered"
 
     user.press("Esc", "Shift+Tab", "Down", "Tab", "Return")
     assert (user.desk.session.judge, user.desk.session.answered, user.desk.note.text()) == ("Ben", 0, "")

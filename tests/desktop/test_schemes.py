@@ -278,6 +278,21 @@ def test_judges_start_from_proposals_only_if_the_lead_ticks_that(user, project):
     assert started_from == [None, "Sport"]
 
 
+@pytest.mark.parametrize("unit", ["article", "event"])
+def test_fields_are_learnt_from_a_gold_imported_under_the_scheme(user, demo, write, unit):
+    demo.schemes.add(scheme(unit, desk=DESK))
+    rows = [[article.id, ("Home", "World")[at % 2]] for at, article in enumerate(demo.articles.select()[:40])]
+    user.open(demo.path)
+    user.will_choose(write("known.csv", [["article_id" if unit == "article" else "article_ids", "desk"], *rows]))
+    choose(user, "&Gold…")
+    user.press("Tab", "Down", "Return", "Ctrl+2")
+    user.screen.detector.setCurrentText("Fields")
+    user.screen.form.editors["learn_from"].setCurrentText("known")
+    user.click("Run")
+    assert "cross-validation: desk" in user.screen.findings.text()
+    assert set(user.column(user.screen.table, 1)) <= {"Home", "World"}
+
+
 def test_from_the_editor_through_two_packets_to_a_scored_run(user, demo, tmp_path, write):
     user.open(demo.path)
     user.press("Ctrl+4")

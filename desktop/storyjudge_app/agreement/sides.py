@@ -16,6 +16,15 @@ _MOST_ABREAST = 4
 _PADDING = 18  # Pixels, on both sides of a cell together.
 
 
+def _widths(names: Sequence[str], lines: Sequence[Aspect]) -> dict[str, int]:
+    """The spare room goes to the longer texts: the values or, as in a story, the headlines that the lines are about."""
+    if len(names) > _MOST_ABREAST:
+        return {"": 2 * _NARROWEST} | dict.fromkeys(names, _NARROWEST)
+    if any(len(cell) > _NARROWEST for line in lines for cell in line.cells):
+        return {"": _NARROWEST} | dict.fromkeys(names, 0)
+    return {"": 0} | dict.fromkeys(names, _NARROWEST if len(names) <= 2 else _NARROWEST // 2)
+
+
 class Sides(LazyTable):
     def __init__(self, shell: Shell) -> None:
         super().__init__("The answers side by side")
@@ -45,8 +54,7 @@ class Sides(LazyTable):
             )
             return [f"≠ {line.label}" if line.disputed else line.label, *ticked]
 
-        width = 0 if len(names) <= _MOST_ABREAST else _NARROWEST
-        self.fill({"": _NARROWEST} | dict.fromkeys(names, width), len(lines), cells, None)
+        self.fill(_widths(names, lines), len(lines), cells, None)
         self._soon.start()
 
     def _refit(self) -> None:

@@ -45,7 +45,7 @@ class Desk(QWidget):
             label(role="trouble", wrap=True),
             QProgressBar(textVisible=False),
         )
-        self.count.setMinimumWidth(self.fontMetrics().horizontalAdvance("000 of 000 settled"))
+        self.count.setMinimumWidth(9 * self.fontMetrics().horizontalAdvance("0"))
         self.bar.setAccessibleName("Progress")
         self.guidelines = MarkdownView("Guidelines")
         self.guidelines.show_markdown(task.guidelines or "This task has no guidelines.")
