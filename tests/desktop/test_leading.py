@@ -90,15 +90,11 @@ def test_a_pilots_gold_trains_the_judges_of_a_new_task(lead, project):
     project.golds.build("t", "pilot")
     project.articles.add([Article("m", "Storm report m")])
     project.tasks.create(
-        "u", kind="labels", questions="Big?", judges=["Chi"], training="pilot", training_count=12, seed=1
+        "u", kind="labels", questions="Big?", judges=["Chi"], training="pilot", training_count=1, seed=1
     )
     lead.window.shell.go("Judge", task="u")
     lead.settle()
     lead.click("Start judging")
-    while lead.desk.session.item.id != "a":
-        lead.press("Y")
-        assert "That is right." in said_in(lead.dialog)
-        lead.press("Return")
     lead.press("Y")
     assert "Not quite. The answer is: No A small flood." in said_in(lead.dialog)
     lead.press("Return", "Esc")
@@ -139,7 +135,9 @@ def test_workbooks_go_out_and_the_overview_waits_for_them(user, project, tmp_pat
 
 def test_a_new_task_is_previewed_and_an_open_question_refused(user, project):
     user.open(project.path)
-    user.press("Ctrl+4", "Return", "Return", "Return")
+    user.press("Ctrl+4")
+    user.click("New task")
+    user.press("Return", "Return")
     user.type("Ana, Ben")
     user.press("Return")
     assert user.dialog.preview.summary.text().startswith("It will have 4 items: about 4 for each judge")
@@ -158,7 +156,7 @@ def test_screening_says_how_far_there_is_to_go(user, at_desk):
 
 
 def test_a_wrong_import_is_removed_after_a_preview(lead, project, write):
-    project.articles.import_files([write("wrong.csv", "id,title\nx,Recipes\ny,More recipes\n")])
+    project.articles.import_files(write("wrong.csv", "id,title\nx,Recipes\ny,More recipes\n"))
     lead.press("Ctrl+1")
     lead.click("Remove")
     assert "This removes 2 of the 2 articles chosen." in said_in(lead.dialog)

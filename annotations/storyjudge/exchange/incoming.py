@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from storyjudge.exchange import span_scheme
 from storyjudge.exchange.texts import HEADING_GAP
 from storyjudge.exchange.tool_items import with_articles, with_judges
+from storyjudge.formats.annotation import LABEL, Annotation, LabelledSpan
 from storyjudge.formats.judgments import Rating
 from storyjudge.formats.tools import trec
-from storyjudge.formats.tools.annotation import LABEL, Annotation, LabelledSpan
 from storyjudge.kinds import CLUSTERING, KINDS, LABELS, PLACES, Kind
 from storyjudge.kinds.clustering import STORY
 from storyjudge.model.answers import NO_ANSWER, Answer, Span

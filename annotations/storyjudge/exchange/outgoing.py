@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from storyjudge.exchange.texts import HEADING_GAP
+from storyjudge.formats.annotation import Annotation, LabelledSpan
 from storyjudge.formats.judgments import Rating
 from storyjudge.formats.tools import trec
-from storyjudge.formats.tools.annotation import Annotation, LabelledSpan
 from storyjudge.formats.tools.choosing import write_annotations
 from storyjudge.kinds.base import Kind, ReadArticles
 from storyjudge.kinds.ways.ballots import Ballots

@@ -8,7 +8,7 @@ from typing import Any
 
 from storyjudge.exchange.judge_names import Work, is_anonymous, judge_names
 from storyjudge.exchange.texts import HEADING_GAP, TextIndex
-from storyjudge.formats.tools.annotation import Annotation
+from storyjudge.formats.annotation import Annotation
 from storyjudge.model.imports import ImportReport
 from storyjudge.model.paths import stem_of
 from storyjudge.model.problems import Refusal

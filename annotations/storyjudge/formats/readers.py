@@ -7,9 +7,9 @@ from importlib.metadata import EntryPoint
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from storyjudge.formats.annotation import Annotation
 from storyjudge.formats.columns import Columns, Row
 from storyjudge.formats.opening import read_text
-from storyjudge.formats.tools.annotation import Annotation
 from storyjudge.model.paths import suffix_of
 from storyjudge.model.problems import Refuse, Where, stop_unless_harmless
 from storyjudge_engine.plugins import Registry

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 
+from storyjudge.formats.annotation import LABEL
 from storyjudge.formats.columns import text_of
 from storyjudge.formats.judgments import Rating
 from storyjudge.formats.tools import trec
-from storyjudge.formats.tools.annotation import LABEL
 from storyjudge.kinds.base import Kind, ReadArticles, score_cell
 from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.fields import Field, Record, Value

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from storyjudge.formats.tools.annotation import checked_span
+from storyjudge.formats.annotation import checked_span
 from storyjudge.kinds.base import Kind, Marked, ReadArticles
 from storyjudge.model.answers import Span
 from storyjudge.model.fields import Count, Field, Record

@@ -78,16 +78,23 @@ def draft_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> T
         teams = assign([item.id for item in items], judges, plan.overlap, random, answered)
         items = [replace(item, judges=teams[item.id]) for item in items]
         earlier = [row for row in earlier if row.judge in teams[row.item]]
-    for gold, count, is_training in (
-        (plan.training, plan.training_count, True),
-        (plan.checks, plan.check_count, False),
-    ):
-        if gold:
-            contents = _gold_for_checks(store, task, gold)
-            known = task.check_items(pool, contents, count, items, random)
-            if not known:
-                raise StoryjudgeError(NOTHING_TO_CHECK_WITH)
-            items += _for_training(known, contents) if is_training else known
+    if plan.training:
+        gold = _gold_for_checks(store, task, plan.training)
+        known = task.check_items(pool, gold, len(gold.candidates) + len(gold.coverage.articles), [], random)
+        if not known:
+            raise StoryjudgeError(f"The gold {plan.training!r} has no answer to what this task asks.")
+        random.shuffle(known)
+        own = {item.id for item in items}
+        ranked = sorted(_for_training(known, gold), key=lambda item: (not item.explanation, item.id in own))
+        training = ranked[: plan.training_count]
+        taken = {item.id for item in training}
+        items = [item for item in items if item.id not in taken] + training  # Judges will have seen their answers.
+        earlier = [row for row in earlier if row.item not in taken]
+    if plan.checks:
+        checks = task.check_items(pool, _gold_for_checks(store, task, plan.checks), plan.check_count, items, random)
+        if not checks:
+            raise StoryjudgeError(NOTHING_TO_CHECK_WITH)
+        items += checks
 
     order_class(plan.order).check(task, items)
     made = {**task.setup.plan, "first_question": next((question.text for question in task.questions), "")}

@@ -44,7 +44,7 @@ class Overview(LazyTable):
 
     def list_tasks(self, tasks: Sequence[Task], chosen: str | None) -> None:
         chosen = chosen or self.task
-        tasks = sorted(tasks[::-1], key=lambda task: task.course.closed)
+        tasks = sorted(tasks, key=lambda task: (not task.course.closed, task.created), reverse=True)
         self._names, self._statuses = [task.name for task in tasks], {}
 
         def cells(at: int) -> Sequence[Cell]:

@@ -8,10 +8,10 @@ from typing import Any
 
 import orjson
 
+from storyjudge.formats.annotation import one_label
 from storyjudge.formats.codes.headers import called, plain
 from storyjudge.formats.codes.sheets import Sheet
 from storyjudge.formats.nesting import flattened
-from storyjudge.formats.tools.annotation import one_label
 from storyjudge.formats.tools.label_studio import label_of
 from storyjudge.model.imports import listed
 from storyjudge.model.wording import counted

@@ -8,13 +8,13 @@ from typing import Any
 
 import orjson
 
+from storyjudge.formats.annotation import one_label
 from storyjudge.formats.codes.headers import is_unnamed
 from storyjudge.formats.codes.top_rows import column_names, delimiter_of, filled, is_header, table_start
 from storyjudge.formats.columns import Columns, Row
 from storyjudge.formats.opening import read_lines
 from storyjudge.formats.readers import InputFile, TableReader, find_reader
 from storyjudge.formats.rows import TABLE, WORKBOOK, Cells, read_rows, text_cells, workbook_cells
-from storyjudge.formats.tools.annotation import one_label
 from storyjudge.model.problems import Refusal, Where
 
 MOST_COLUMNS = 20_000

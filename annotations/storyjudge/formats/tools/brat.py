@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from storyjudge.formats.annotation import Annotation, checked_span
 from storyjudge.formats.files import file_names, new_folder
 from storyjudge.formats.opening import read_text
-from storyjudge.formats.tools.annotation import Annotation, checked_span
 from storyjudge.model.problems import Refuse, refusing_at
 from storyjudge_engine.errors import StoryjudgeError
 

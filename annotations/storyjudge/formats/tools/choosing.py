@@ -5,12 +5,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Literal, get_args
 
+from storyjudge.formats.annotation import Annotation
 from storyjudge.formats.columns import Row
 from storyjudge.formats.opening import files_in
 from storyjudge.formats.readers import AnnotationReader, InputFile, find_reader
 from storyjudge.formats.rows import JSON, json_records
 from storyjudge.formats.tools import brat, doccano, label_studio, prodigy
-from storyjudge.formats.tools.annotation import Annotation
 from storyjudge.model.paths import stem_of
 from storyjudge.model.problems import Refusal, Refuse, bad_line, stop_unless_harmless
 from storyjudge.model.wording import choices

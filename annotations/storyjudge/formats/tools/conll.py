@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
+from storyjudge.formats.annotation import Annotation, LabelledSpan
 from storyjudge.formats.opening import read_lines
 from storyjudge.formats.readers import AnnotationReader, InputFile
-from storyjudge.formats.tools.annotation import Annotation, LabelledSpan
 from storyjudge.model.paths import stem_of, suffix_of
 from storyjudge.model.problems import bad_line
 

@@ -8,8 +8,8 @@ import spacy
 from spacy.tokens import Doc, DocBin
 from spacy.util import filter_spans
 
+from storyjudge.formats.annotation import Annotation
 from storyjudge.formats.files import replacing
-from storyjudge.formats.tools.annotation import Annotation
 from storyjudge_engine.errors import StoryjudgeError
 
 

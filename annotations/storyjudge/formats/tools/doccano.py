@@ -7,9 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import orjson
 
-from storyjudge.formats.columns import Row
-from storyjudge.formats.files import file_names, replacing
-from storyjudge.formats.tools.annotation import (
+from storyjudge.formats.annotation import (
     LABEL,
     Annotation,
     LabelledSpan,
@@ -19,6 +17,8 @@ from storyjudge.formats.tools.annotation import (
     one_label,
     utf16_length,
 )
+from storyjudge.formats.columns import Row
+from storyjudge.formats.files import file_names, replacing
 from storyjudge.formats.writing import write_rows
 from storyjudge_engine.errors import StoryjudgeError
 

@@ -8,9 +8,9 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import orjson
 
+from storyjudge.formats.annotation import LABEL, Annotation, checked_span, ids_in, one_label
 from storyjudge.formats.columns import Row
 from storyjudge.formats.files import write_text
-from storyjudge.formats.tools.annotation import LABEL, Annotation, checked_span, ids_in, one_label
 from storyjudge.model.choice_fields import NESTING
 from storyjudge.model.wording import tidy
 

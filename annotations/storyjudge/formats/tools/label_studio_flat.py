@@ -11,12 +11,12 @@ from typing import Any
 
 import orjson
 
+from storyjudge.formats.annotation import Annotation
 from storyjudge.formats.columns import Columns, Row, text_of
 from storyjudge.formats.opening import read_start
 from storyjudge.formats.readers import AnnotationReader, InputFile, Rows
 from storyjudge.formats.rows import NoHeader, read_rows
 from storyjudge.formats.tools import label_studio
-from storyjudge.formats.tools.annotation import Annotation
 from storyjudge.model.labels import label_number
 from storyjudge.model.paths import stem_of, suffix_of
 from storyjudge.model.problems import bad_line

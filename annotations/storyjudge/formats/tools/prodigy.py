@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from storyjudge.formats.annotation import LABEL, Annotation, checked_span, ids_in, one_label
 from storyjudge.formats.columns import Row
-from storyjudge.formats.tools.annotation import LABEL, Annotation, checked_span, ids_in, one_label
 from storyjudge.formats.writing import write_rows
 
 _UNNAMED_SESSION = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")  # Prodigy then uses the time at which it started.

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from storyjudge.formats.annotation import Annotation, LabelledSpan, code_point_offsets, utf16_length
 from storyjudge.formats.opening import read_lines
 from storyjudge.formats.readers import AnnotationReader, InputFile
-from storyjudge.formats.tools.annotation import Annotation, LabelledSpan, code_point_offsets, utf16_length
 from storyjudge.model.paths import stem_of
 from storyjudge.model.problems import MAX_ROW_CHARACTERS, Refusal, bad_line
 

@@ -50,6 +50,8 @@ def look_alikes(
     """From each sort in turn. Each takes after a real item, so that together they vary as the real ones do."""
     taken = {item.id for item in real}
     by_id = [{kind.item_id(candidate): (candidate, answer) for candidate, answer in sort} for sort in known]
+    if not real:
+        return [pair for sort in by_id for pair in sort.values()][:count]
     chosen: list[tuple[Candidate, str]] = []
     for sort in cycle(by_id):
         if len(chosen) == count or all(taken.issuperset(other) for other in by_id):

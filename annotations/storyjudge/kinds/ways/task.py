@@ -7,8 +7,8 @@ from functools import cached_property
 from random import Random
 from typing import ClassVar, Protocol
 
+from storyjudge.formats.annotation import LABEL
 from storyjudge.formats.judgments import Rating
-from storyjudge.formats.tools.annotation import LABEL
 from storyjudge.kinds.base import ARTICLE_IDS, Kind, ReadArticles
 from storyjudge.kinds.ways.checks import known_verdicts, look_alikes
 from storyjudge.kinds.ways.entries import Answers, Aspect, BuiltGold, Entry, SettledItem, aspects_of, differences
