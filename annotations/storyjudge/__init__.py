@@ -4,7 +4,8 @@ Here are `Project`, and the types of what it returns. Plain values are in `model
 """
 
 from storyjudge.gold.adjudication import Adjudication
-from storyjudge.judging.session import Session
+from storyjudge.judging.orders import ItemOrder
+from storyjudge.judging.session import Feedback, Session
 from storyjudge.judging.workbench import Pair, Workbench
 from storyjudge.model.answers import Answer, Span
 from storyjudge.model.results import Figure, Result, Table
@@ -13,6 +14,7 @@ from storyjudge.model.selection import Selection
 from storyjudge.project import Project
 from storyjudge.reports.exploring import Explorer, Fact, Overview, Track
 from storyjudge.reports.report import Report, chart_image
+from storyjudge.reports.text import save_table
 from storyjudge.store.collections import Collection
 from storyjudge.tasks.merging import Merge
 from storyjudge.tasks.removing import Removal
@@ -28,7 +30,9 @@ __all__ = [
     "Collection",
     "Explorer",
     "Fact",
+    "Feedback",
     "Figure",
+    "ItemOrder",
     "Merge",
     "Overview",
     "Pair",
@@ -45,4 +49,5 @@ __all__ = [
     "Track",
     "Workbench",
     "chart_image",
+    "save_table",
 ]

@@ -314,3 +314,13 @@ def test_a_workbook_of_codes_keeps_text_as_text(empty, tmp_path):
     )
     assert empty.tasks.ballots("t").answers("a")["Ana"].values == {"size": "2-5", "desk": "=A"}
     assert Counter(row["State"] for row in empty.tasks.items("t").records()) == {"one answer": 1, "unanswered": 1}
+
+
+def test_an_alpha_that_hangs_on_one_item_gets_no_interval(project):
+    project.tasks.create("t", kind="labels", questions="Big?", judges=["Ana", "Ben", "Chi"])
+    for judge in ("Ana", "Ben", "Chi"):
+        session = project.tasks.session("t", judge)
+        while session.item:
+            session.answer("Yes" if session.item.id == "a" and judge != "Ben" else "No")
+    alpha = project.agreement("t").table().rows[0].cells[1]
+    assert (round(alpha.value, 3), alpha.low) == (0.485, None)

@@ -41,7 +41,7 @@ def task_status(store: Store, task: Task) -> TaskStatus:
     elif not task.course.closed and behind and packets:
         step = "write packets", f"Send a new packet to {', '.join(behind)}"
     elif not task.course.closed and out:
-        step = "merge packets", f"Merge the packet of {', '.join(out)}"
+        step = "merge packets", f"Merge what comes back from {', '.join(out)}"
     elif not task.course.closed and done < due:
         step = "judge", f"Judge here, or write packets: {due - done:,} to go"
     elif disputes:

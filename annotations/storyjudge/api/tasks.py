@@ -200,10 +200,10 @@ class Tasks:
 
         return [task_status(self._store, task) for task in self.all()]
 
-    def overview(self) -> Table:
+    def overview(self, statuses: Sequence[TaskStatus] | None = None) -> Table:
         from storyjudge.analysis.overview import overview_table
 
-        return overview_table(self.statuses())
+        return overview_table(self.statuses() if statuses is None else statuses)
 
     def items(self, name: str) -> Table:
         """Every item, with each judge's answer and note."""

@@ -19,6 +19,7 @@ Formulas = Callable[[Floats], Mapping[Any, Floats]]
 
 _CELLS_AT_ONCE = 2_000_000
 _JACKKNIFE_GROUPS = 200
+_LEAST_DEFINED = 0.9  # The share of the resamples in which a measure must be defined.
 _NORMAL = NormalDist()
 
 
@@ -110,6 +111,9 @@ class Estimates:
             # Resampling a faultless sample finds no faults, but this share of units could have gone unseen.
             unseen = 1 - 0.025 ** (1 / min(n, self.units))
             return Figure(1.0, 1 - unseen, 1.0, n) if value > 0.5 else Figure(0.0, 0.0, unseen, n)
+        if len(draws) < _LEAST_DEFINED * len(self.resampled[name]):
+            # It hangs on an item or two. The resamples that happen to have them would give far too narrow an interval.
+            return Figure(value, n=n, reason="it rests on too few items for an interval")
         low, high = np.quantile(draws, self._levels(name, value, draws, min(n, self.units)))
         return Figure(value, min(float(low), value), max(float(high), value), n)
 

@@ -21,7 +21,7 @@ def progress_table(store: Store, ballots: Ballots) -> Table:
     if ballots.conflicts:
         columns.append("In conflict")
     for judge in JudgmentStore(store).judges(task):
-        share = len(tasks.item_ids(task, judge)) if judge in task.judges and not task.is_model(judge) else total
+        share = len(tasks.item_ids(task, judge)) if judge in task.all_judges and not task.is_model(judge) else total
         cells = {"Judge": judge, **ballots.progress(judge, work[judge], share)}
         cells["In conflict"] = sum(conflict.judge == judge for conflict in ballots.conflicts)
         rows.append(Row([cells[column] for column in columns]))

@@ -216,8 +216,8 @@ class AdjudicationView(Desk):
         editor.editor.edited.connect(edits.edited)
         editor.editor.typing_ended.connect(edits.flush)
         editor.answered.connect(rule)
-        differences = Sides(self._shell)
-        differences.show_lines(list(self._columns()), [line for line in self._mix.lines if line.disputed], {})
+        differences, disputed = Sides(self._shell), [line for line in self._mix.lines if line.disputed]
+        differences.show_lines(list(self._columns()), disputed or self._mix.lines, {})
         differences.setMaximumHeight(self.window().height() // 3)
         editor.editor.spread.body.insertWidget(0, differences)
         reason = line_edit("Reason", self.reason.text(), _REASON)

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from storyjudge import StoryjudgeError
-from storyjudge.judging.orders import ItemOrder
+from storyjudge import ItemOrder, StoryjudgeError
 from storyjudge.kinds.ways.task import Task
 from storyjudge_app import preferences
 from storyjudge_app.gold.building import build_gold

@@ -7,8 +7,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QFocusEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from storyjudge import Session
-from storyjudge.judging.session import Feedback
+from storyjudge import Feedback, Session
 from storyjudge.model.answers import NO_ANSWER, Answer
 from storyjudge.model.items import Item
 from storyjudge.model.wording import counted

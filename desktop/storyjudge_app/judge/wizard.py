@@ -119,7 +119,7 @@ class TaskWizard(FormDialog):
         self.training.on_change(self._adapt)
         self.filters.refresh()
         self._offer_runs(start.name if start and not scheme else "")
-        self.resize(max(700, int(shell.window.width() * 0.85)), max(560, int(shell.window.height() * 0.9)))
+        self.resize(940, 600)
 
     def open(self) -> None:
         super().open()

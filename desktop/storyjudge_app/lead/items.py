@@ -4,10 +4,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QStackedWidget
 
-from storyjudge import StoryjudgeError, Table
+from storyjudge import StoryjudgeError, Table, save_table
 from storyjudge.kinds.ways.disputes import Docket
 from storyjudge.model.results import Cell, cell_text
-from storyjudge.reports.text import save_table
 from storyjudge_app import preferences
 from storyjudge_app.agreement.adjudication import AdjudicationView
 from storyjudge_app.lead.changes import send_back
@@ -19,6 +18,15 @@ from storyjudge_app.widgets.tables import LazyTable
 _ITEM, _STATE = 0, 2  # Columns of the table of items.
 
 
+def _widths(table: Table) -> dict[str, int]:
+    """Short answers get narrow columns. The title and long answers share what is left."""
+    widths = {}
+    for at, name in enumerate(table.columns[1:], 1):
+        longest = max((len(cell_text(one.cells[at])) for one in table.rows[:500]), default=0)
+        widths[name] = 0 if name == "Title" or longest > 20 else longest + 1
+    return widths
+
+
 class ItemsView(QStackedWidget):
     """An item that is opened lies over the list, which keeps its search and its place."""
 
@@ -28,6 +36,7 @@ class ItemsView(QStackedWidget):
         super().__init__()
         self._shell, self._task = shell, task
         self._all = Table("items", "", [], [])
+        self._widths: dict[str, int] = {}
         self._texts: list[str] = []
         self._found: list[list[Cell]] = []
         self.search = line_edit("Search", hint="Search the titles, answers and notes")
@@ -56,7 +65,7 @@ class ItemsView(QStackedWidget):
         task = self._task
 
         def loaded(table: Table) -> None:
-            self._all = table
+            self._all, self._widths = table, _widths(table)
             self._texts = [" ".join(map(cell_text, one.cells)).casefold() for one in table.rows]
             states = sorted({str(one.cells[_STATE]) for one in table.rows})
             self.state.offer({"All items": ""} | {state.capitalize(): state for state in states})
@@ -73,9 +82,7 @@ class ItemsView(QStackedWidget):
             for one, text in zip(self._all.rows, self._texts, strict=True)
             if state in ("", one.cells[_STATE]) and all(word in text for word in words)
         ]
-        widths = {"Title": 34, "State": 10}
-        columns = {name: widths.get(name, 0) for name in self._all.columns[1:]}
-        self.table.fill(columns, len(found), lambda at: found[at][1:], current)
+        self.table.fill(self._widths, len(found), lambda at: found[at][1:], current)
         self.tally.setText(f"{len(found):,} of {len(self._texts):,} items")
 
     def _chosen(self) -> list[str]:

@@ -16,10 +16,8 @@ _MOST_ROWS = 6  # With more, it scrolls.
 
 
 def _measure(project: Project, _: object) -> tuple[list[TaskStatus], Table]:
-    from storyjudge.analysis.overview import overview_table
-
     statuses = project.tasks.statuses()
-    return statuses, overview_table(statuses)
+    return statuses, project.tasks.overview(statuses)
 
 
 class Overview(LazyTable):
