@@ -185,7 +185,7 @@ def test_training_items_come_first_with_the_reason_from_a_pilot(project, judge, 
     with pytest.raises(StoryjudgeError, match="give a reason"):
         work.overrule("a", "No", reason=" ")
     work.overrule("a", "No", reason="One street is small.")
-    assert [(row["State"], row["Ana's answer"], row["Ruling"]) for row in project.tasks.items("pilot").records()] == [
+    assert [(row["State"], row["Answer: Ana"], row["Ruling"]) for row in project.tasks.items("pilot").records()] == [
         ("ruled", "Yes", "No (Chi)"),
         ("one answer", "Yes", ""),
     ]

@@ -46,7 +46,7 @@ def items_table(store: Store, ballots: Ballots) -> Table:
         rows.append(
             Row([item.id, headlines.get(item.id, item.title), state, *answers, ruled, ruling.note if ruling else ""])
         )
-    named = [f"{judge}'s answer" for judge in judges] if len(judges) <= _MOST_JUDGES else ["Answers"]
+    named = [f"Answer: {judge}" for judge in judges] if len(judges) <= _MOST_JUDGES else ["Answers"]
     return Table("items", f"Items of {task.name}", ["Item", "Title", "State", *named, "Ruling", "Reason"], rows)
 
 

@@ -42,7 +42,8 @@ class Overview(LazyTable):
 
     def list_tasks(self, tasks: Sequence[Task], chosen: str | None) -> None:
         chosen = chosen or self.task
-        tasks = sorted(tasks, key=lambda task: (not task.course.closed, task.created), reverse=True)
+        newest_first = reversed(tasks)
+        tasks = sorted(newest_first, key=lambda task: task.course.closed)
         self._names, self._statuses = [task.name for task in tasks], {}
 
         def cells(at: int) -> Sequence[Cell]:
