@@ -28,7 +28,8 @@ from training.networks import ensemble, fit_mlp
 # With their weights. They are unlike each other on purpose: a fit on one of them learns its habits.
 CORPORA = {"gun-violence": 1.0, "satp": 1.0, "muc4": 0.5}
 _RARE = {"kidnapped": 2.0}
-_NETWORKS, _UNITS, _PENALTY, _STEPS = 6, 24, 1.5, 300
+# Networks, units in each, L2 penalty and steps. Counts have many more features, and would overfit larger networks.
+_SIZES = {"count": (3, 12, 3.0, 150), "date": (6, 24, 1.5, 300)}
 
 
 class Question(NamedTuple):
@@ -86,14 +87,14 @@ def date_questions(example: TrainingExample) -> Iterator[Question]:
         yield Question(list(options.values()), list(options).index(day), example.weight)
 
 
-def fit_scorer(questions: Sequence[Question]) -> Network:
+def fit_scorer(questions: Sequence[Question], networks: int, units: int, penalty: float, steps: int) -> Network:
     """It learns whether an option is right. A softmax over a question's options then chooses one."""
     columns = DictVectorizer(sparse=False, dtype=np.float32)
     table = columns.fit_transform([option for question in questions for option in question.options])
     answers = np.concatenate([np.arange(len(question.options)) == question.right for question in questions])
     weights = np.repeat([question.weight for question in questions], [len(question.options) for question in questions])
-    options = {"solver": "lbfgs", "alpha": _PENALTY, "max_iter": _STEPS}
-    models = [MLPClassifier((_UNITS,), random_state=seed, **options) for seed in range(_NETWORKS)]
+    options = {"solver": "lbfgs", "alpha": penalty, "max_iter": steps}
+    models = [MLPClassifier((units,), random_state=seed, **options) for seed in range(networks)]
     network = ensemble([fit_mlp(model, table, answers, weights) for model in models])
     return replace(network, features=columns.feature_names_)
 
@@ -103,7 +104,7 @@ def fit(examples: Sequence[TrainingExample]) -> Scorers:
         name: [question for example in examples for question in ask(example)]
         for name, ask in (("count", count_questions), ("date", date_questions))
     }
-    return {name: fit_scorer(questions) for name, questions in asked.items() if questions}
+    return {name: fit_scorer(questions, *_SIZES[name]) for name, questions in asked.items() if questions}
 
 
 def train(data: Path) -> Scorers:

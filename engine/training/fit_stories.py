@@ -40,7 +40,7 @@ from training.story_corpora import (
 
 NETWORKS, HIDDEN_UNITS, WEIGHT_DECAY = 5, (32, 16), 0.3
 DRAWS = 150_000
-LEARNING_RATES = np.linspace(0.004, 0.0001, 28)  # One for each draw of examples.
+LEARNING_RATES = np.linspace(0.004, 0.0003, 8)  # One for each draw of examples.
 LINEAR_FEATURES = ("average", "size", "small_length", "large_length", "gap_decay", "sprawl", "undated")
 NETWORK_SHARE, LINEAR_SHARE = 0.88, 0.25  # The linear model is timid, so the shares add up to more than 1.
 EXAMPLES_PER_SAMPLE = 6000
