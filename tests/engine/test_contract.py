@@ -187,7 +187,8 @@ def test_a_long_span_of_dates_costs_no_more_than_a_short_one(detector):
 
 def test_each_further_copy_of_an_article_costs_the_same(detector):
     report = ("Five killed in Leeds flood", "Five people died, two were injured and three men were arrested on Monday.")
-    copies = [article(number, *report) for number in range(400)]
+    # Within three days, copies are always one story, so that the work for each story stays the same.
+    copies = [article(number, *report) for number in range(1200) if number % 9 < 3]
     _, few, more, most = (calls_to_detect(detector, copies[:count]) for count in (400, 100, 200, 400))
     assert (most - more) / 200 < 1.1 * (more - few) / 100 + 1
 
