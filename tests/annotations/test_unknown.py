@@ -229,3 +229,13 @@ def test_precision_counts_exactly_the_pairs_that_are_known(articles, apart):
         values = partition_formulas(totals, complete=False)
     assert values["bcubed.precision"][0] == pytest.approx(sum(shares) / len(shares))
     assert not linked or values["pairwise.precision"][0] == pytest.approx(sum(linked) / len(linked))
+
+
+def test_the_adjudicator_of_a_grouping_sees_the_judges_notes(project):
+    project.tasks.create("t", way="grouping")
+    for judge, group in (("Ana", "abc"), ("Ben", "ab")):
+        bench = project.tasks.workbench("t", judge)
+        bench.note(f"{len(group)} floods")
+        bench.merge(*group)
+        bench.finish()
+    assert [dispute.notes for dispute in project.tasks.disputes("t")] == [{"Ana": "3 floods", "Ben": "2 floods"}]

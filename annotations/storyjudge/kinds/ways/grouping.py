@@ -181,7 +181,8 @@ class GroupingBallots(Ballots):
         return grouping_agreement(self.opinions, resampler)
 
     def disputes(self, read: ReadArticles) -> Docket:
-        return PairDocket(self.task, self.opinions, read, self.rulings_in_order())
+        noted = [row for row in self.standing if row.note and not row.adjudicated]
+        return PairDocket(self.task, self.opinions, read, self.rulings_in_order(), noted)
 
     def cases(
         self, read: ReadArticles, items: Iterable[str] | None = None, judges: Sequence[str] = ()

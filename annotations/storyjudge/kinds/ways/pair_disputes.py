@@ -23,9 +23,19 @@ from storyjudge_engine.records import Candidate
 
 class PairDocket(Docket):
     def __init__(
-        self, task: Task, opinions: Mapping[str, Opinion], read: ReadArticles, rulings: Sequence[Judgment]
+        self,
+        task: Task,
+        opinions: Mapping[str, Opinion],
+        read: ReadArticles,
+        rulings: Sequence[Judgment],
+        noted: Sequence[Judgment],
     ) -> None:
+        """`noted` has the judges' steps that carry a note."""
         self._task, self._opinions = task, opinions
+        self._notes: dict[str, dict[str, str]] = {}  # By article, then by judge.
+        for row in noted:
+            for article in (*row.answer.step.pair, *row.answer.step.articles) if row.answer.step else ():
+                self._notes.setdefault(article, {})[row.judge] = row.note
         self._agreed = Consensus(list(opinions.values()), [], by_rule(Rule("unanimous")))
         self._shared = self._agreed.shared_groups()
         ruled = {row.item: tuple(chain(*row.answer.groups or ())) for row in rulings}
@@ -86,7 +96,9 @@ class PairDocket(Docket):
         ayes = sum(same.values())
         minority = max(0.5, min(ayes, len(same) - ayes)) / max(1, len(same))
         item = replace(item, fields={"sizes": sizes})
-        return Dispute(self._task, item, answers, {}, math.prod(sizes) * minority)
+        sides = chain(*map(self._agreed.links.members, articles)) if self._notes else ()
+        notes = {judge: note for article in sides for judge, note in self._notes.get(article, {}).items()}
+        return Dispute(self._task, item, answers, notes, math.prod(sizes) * minority)
 
     def ruling(self, dispute: Dispute) -> Answer | None:
         """Its own, or what follows from the others."""
