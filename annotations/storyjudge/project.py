@@ -278,6 +278,12 @@ class Project:
 
         return Report.of(judged_pool(self._store, self.tasks.ballots(task), rule, _resampler(1000, seed, progress)))
 
+    def audit(self, task: str, runs: Sequence[str] = (), *, rule: str = "auto", with_models: bool = False) -> Report:
+        """Estimate the B-cubed scores of runs of stories from an audit. By default, of those that it was made for."""
+        from storyjudge.analysis.audit import audit
+
+        return Report.of(audit(self._store, task, [runs] if isinstance(runs, str) else runs, rule, with_models))
+
     def simulate(self, gold: str, until: float = 0.98, progress: Progress = silent) -> Report:
         """How many answers the grouping queue needs to rebuild a gold to this B-cubed F1."""
         from storyjudge.analysis.simulation import simulate
@@ -308,6 +314,8 @@ class Project:
             planned.append(partial(self.agreement, task.name, progress=progress))
             if task.setup.runs and task.accepting and not task.kind.scheme:
                 planned.append(partial(self.pool, task.name, progress=progress))
+            if task.setup.audited and (audited := [run.name for run in chosen_runs if run.name in task.setup.runs]):
+                planned.append(partial(self.audit, task.name, audited))
         for gold in chosen_golds:
             fitting = [run.name for run in chosen_runs if run.kind == gold.kind]
             if len(fitting) > 1:

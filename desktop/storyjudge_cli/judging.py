@@ -30,11 +30,14 @@ def create_task(
     run: Annotated[list[str] | None, Option(help="A run to pool. Repeat it for more.")] = None,
     judge: Annotated[list[str] | None, Option(help="A judge's name. Without any, anyone may judge.")] = None,
     overlap: Annotated[int | None, Option(help="Judges for each item; by default all.")] = None,
-    way: Annotated[Literal["verdict", "form", "marking", "grouping"] | None, Option(help="How to judge.")] = None,
+    way: Annotated[
+        Literal["verdict", "form", "marking", "grouping", "audit"] | None, Option(help="How to judge.")
+    ] = None,
     kind: Annotated[str | None, Option(help="A scheme; or without a run, clustering, labels, events, ...")] = None,
     sample: Annotated[Literal["all", "top", "random", "weighted", "stratified"], Option(help="Which to take.")] = "all",
     size: Annotated[int | None, Option(help="The sample's size; for top, from each run.")] = None,
     order: Annotated[Literal["shuffled", "likeliest"], Option(help="likeliest learns from each answer.")] = "shuffled",
+    margin: Annotated[float | None, Option(help="An audit gives F1 to about ± this; 0.04 by default.")] = None,
     question: Annotated[list[str] | None, Option(help="'Is it news?', 'How big? = 1..5' or 'Desk? = A, B'.")] = None,
     guidelines: Guidelines = None,
     checks: Annotated[str | None, Option(metavar="GOLD", help="Mix in check items from this gold.")] = None,
@@ -62,6 +65,7 @@ def create_task(
             sample=sample,
             size=size,
             order=order,
+            margin=margin,
             questions=question or (),
             guidelines=_read(guidelines),
             checks=checks,
@@ -107,6 +111,18 @@ def revise_task(
             task, guidelines=_read(guidelines), rename=names, add_labels=add_label or (), question=question
         )
         say(f"{revised.name} is at revision {revised.revision}.")
+
+
+@tasks.command("top-up")
+def top_up(
+    project: o.ProjectFile,
+    task: o.TaskName,
+    run: Annotated[list[str] | None, Option(help="Another run to score. Repeat it for more.")] = None,
+    margin: Annotated[float | None, Option(help="Sample enough articles to give F1 to ± this.")] = None,
+) -> None:
+    """Add questions to an audit, for another run or a narrower interval."""
+    with opened(project) as p:
+        say(p.tasks.top_up(task, run or (), margin=margin, progress=TerminalProgress()))
 
 
 @tasks.command("mark-model")

@@ -71,7 +71,7 @@ def demo(
 app.command("import")(articles.import_articles)
 for command in (
     *(runs.detect, runs.detectors, judging.merge, measuring.agreement, measuring.evaluate, measuring.compare),
-    *(measuring.tune, measuring.pool, measuring.simulate, measuring.report),
+    *(measuring.tune, measuring.pool, measuring.audit, measuring.simulate, measuring.report),
 ):
     app.command()(command)
 app.add_typer(articles.articles, name="articles")

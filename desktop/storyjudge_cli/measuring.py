@@ -131,6 +131,20 @@ def pool(
         show_result(p.pool(task, rule, seed=seed), as_json, saves)
 
 
+def audit(
+    project: o.ProjectFile,
+    task: o.TaskName,
+    runs: Annotated[list[str] | None, Argument(metavar="[RUN]...", help="By default, those it was made for.")] = None,
+    rule: o.Rule = "auto",
+    with_models: o.WithModels = False,
+    as_json: o.AsJson = False,
+    saves: o.Saves = None,
+) -> None:
+    """Estimate the B-cubed scores of runs of stories from an audit's answers."""
+    with opened(project) as p:
+        show_result(p.audit(task, runs or (), rule=rule, with_models=with_models), as_json, saves)
+
+
 def simulate(
     project: o.ProjectFile,
     gold: o.GoldName,

@@ -59,7 +59,7 @@ class Tasks:
 
     def describe(self, name: str) -> str:
         task = self.get(name)
-        about = f"{task.name} has {counted(self.size(name), 'item')}, judged by {task.way}."
+        about = f"{task.name} has {task.size_in_words(self.size(name))}."
         if carried := task.setup.carried_over:
             about += f" {counted(carried, 'answer')} from earlier tasks carried over."
         if task.models:
@@ -117,6 +117,15 @@ class Tasks:
                 task = replace(task, revision=task.revision + 1)
                 self._tasks.add_revision(task)
         return task
+
+    def top_up(
+        self, name: str, runs: Sequence[str] = (), *, margin: float | None = None, progress: Progress = silent
+    ) -> str:
+        """Give an audit the questions that these runs need and, with a margin, a larger sample. Says what it did."""
+        from storyjudge.analysis.audit import top_up_audit
+
+        self._refuse_in_packet()
+        return top_up_audit(self._store, name, [runs] if isinstance(runs, str) else runs, margin, progress)
 
     def session(self, name: str, judge: str, order: ItemOrder | None = None) -> Session:
         return Session(self._store, self.get(name), judge, order)

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 from storyjudge.judging.log import find_judge
+from storyjudge.kinds.ways.audit import own_answers
 from storyjudge.kinds.ways.task import Task
+from storyjudge.model.audit_chains import Ask, blocks_from, questions_left
 from storyjudge.model.items import Item
 from storyjudge.model.judgments import Judgment
 from storyjudge.model.wording import choices
@@ -23,6 +26,7 @@ class ItemOrder:
     """Shuffled, differently for each judge. The other orders choose each item from the answers so far."""
 
     name = "shuffled"
+    needs_every_item = True  # Else the judge is done when it has no next item, and never meets the rest.
 
     def __init__(self, store: Store, task: Task, share: Sequence[str], progress: Progress) -> None:
         pass
@@ -40,6 +44,10 @@ class ItemOrder:
     def next(self) -> str | None:
         """The item to offer now. None leaves it to the shuffle."""
         return None
+
+    def still_to_come(self) -> int:
+        """If it does not need every item: about how many follow the next."""
+        return 0
 
     def can_stop(self) -> bool:
         """Whether the job is done before all items are."""
@@ -98,7 +106,49 @@ class LikeliestFirst(ItemOrder):
         return self._screener.advice()
 
 
-ORDERS = {order.name: order for order in (ItemOrder, LikeliestFirst)}
+class AuditOrder(ItemOrder):
+    """Block by block, it asks each chain's next question. The chains are mixed, to hide which question is whose."""
+
+    name = "audit"
+    needs_every_item = False
+
+    def __init__(self, store: Store, task: Task, share: Sequence[str], progress: Progress) -> None:
+        self._items = {item.id: item for item in TaskStore(store).items(task, share)}
+        self._blocks = list(blocks_from(self._items.values()).values())
+        # Several chains may have the same pair. Every judge answers it under the same item.
+        self._item_for = {Ask.of(self._items[id_]): id_ for id_ in sorted(self._items)}
+        self._said: dict[Ask, bool] = {}
+
+    @classmethod
+    def check(cls, task: Task, items: Sequence[Item]) -> None:
+        if not task.estimates_scores:
+            raise StoryjudgeError("Only an audit can be in that order.")
+
+    def restore(self, rows: Iterable[Judgment]) -> None:
+        self._said = own_answers(self._items, rows)
+
+    def tell(self, row: Judgment) -> None:
+        self._said |= own_answers(self._items, [row])
+
+    def next(self) -> str | None:
+        for chains in self._blocks:
+            if waiting := [self._item_for[ask] for chain in chains if (ask := chain.next_question(self._said.get))]:
+                return min(waiting, key=lambda id_: crc32(f"{len(self._said)}/{id_}".encode()))
+        return None
+
+    def still_to_come(self) -> int:
+        return max(0, questions_left((chain for chains in self._blocks for chain in chains), self._said.get) - 1)
+
+    def can_stop(self) -> bool:
+        return self.next() is None
+
+    def advice(self) -> str:
+        if self.can_stop():
+            return "The audit has all that it needs from you."
+        return f"About {self.still_to_come() + 1:,} to go. If you stop sooner, the result is valid but less precise."
+
+
+ORDERS = {order.name: order for order in (ItemOrder, LikeliestFirst, AuditOrder)}
 
 
 def order_class(name: str) -> type[ItemOrder]:

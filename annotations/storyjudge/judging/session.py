@@ -38,6 +38,8 @@ class Session:
         self._chooser.restore(self._done())
         if self._chooser.next():  # Then what the judge has done comes first, as they met it.
             self._order = list(dict.fromkeys([*(row.item for row in self._done()), *self._order]))
+        if not self._chooser.needs_every_item:  # Then it holds only the items that the judge has met.
+            self._order = list(dict.fromkeys([*self._log.standing, *(draft.item for draft in self._log.drafts)]))
         self._put_off: set[str] = set()  # Conflicts that were skipped. A skip is not saved over answers.
         self._statuses = {item: self._status(item) for item in self._log.standing}
         self._counts = Counter(self._statuses.values())
@@ -52,7 +54,8 @@ class Session:
 
     @property
     def total(self) -> int:
-        return len(self._order)
+        """An estimate, if the order does not need every item."""
+        return len(self._order) + self._chooser.still_to_come()
 
     @property
     def answered(self) -> int:
@@ -180,7 +183,7 @@ class Session:
 
     def go(self, position: int) -> None:
         """Look at any item of the share. One past the last is the end."""
-        self.position = max(0, min(position, self.total))
+        self.position = max(0, min(position, len(self._order)))
         wanted = self._order[self.position : self.position + 1]
         self.item = next(iter(self._tasks.items(self.task, wanted)), None)
 
@@ -209,6 +212,9 @@ class Session:
     def _advance(self) -> None:
         if self.item and self.position >= 0:
             self._revisiting.discard(self.item.id)
+        if not self._chooser.needs_every_item:
+            self._advance_as_needed()
+            return
         order = self._order
         if not self._revisiting and (chosen := self._chooser.next()):
             # It takes the first free place, so that going back retraces the judge's steps.
@@ -227,3 +233,12 @@ class Session:
         )
         passed_over = (at for at in range(self.total) if self._status(order[at]) == "withdrawn")
         self.go(next(chain(later, passed_over), self.total))
+
+    def _advance_as_needed(self) -> None:
+        """To a skipped item that is due again, or else to the one that the order asks for, or else to the end."""
+        drafted = {draft.item for draft in self._log.drafts}
+        self._order = [item for item in self._order if self._log.status(item) != "withdrawn" or item in drafted]
+        chosen = next((item for item in self._order if item in self._revisiting), None) or self._chooser.next()
+        if chosen and chosen not in self._order:
+            self._order.append(chosen)
+        self.go(self._order.index(chosen) if chosen else len(self._order))

@@ -30,7 +30,7 @@ class Clustering(Kind):
     own_details = ("copy_of", "details")
     columns = MappingProxyType({"Articles": 6, "Sources": 6, "First day": 10, "Key terms": 17})
     has_timeline = has_coverage_chart = has_infobox = has_members = True
-    ways, ways_without_runs = ("verdict", "grouping"), ("grouping",)
+    ways, ways_without_runs = ("verdict", "grouping", "audit"), ("grouping",)
     question = "Is this one real story?"
     least_articles = 2
 

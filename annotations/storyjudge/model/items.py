@@ -58,6 +58,7 @@ class Setup:
     imported: bool = False  # It was made to hold a file's judgments.
     ordered: bool = False  # Its labels were given in order, so no file may add more.
     recovered: bool = False  # It came back from a packet.
+    audited: Sequence[str] = ()  # The articles from which an audit draws its sample.
     plan: Record = field(default_factory=dict)  # The other choices, for the record.
 
     @classmethod

@@ -47,7 +47,8 @@ def create_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> 
     task = way(str(uuid4()), name, kind, _judges(plan, way), seed, now(), Setup.from_json(chosen), 1, (), guidelines)
     runs = [task.shown_of(all_runs.candidates(run), of) for run, of in zip(plan.runs, run_kinds, strict=True)]
     task, judges, random = replace(task, questions=_questions(plan, task, runs)), task.judges, Random(seed)
-    pool = ProjectPool(ArticleStore(store), kind, runs, plan, random, progress)
+    pool = ProjectPool(ArticleStore(store), kind, runs, plan, random, progress, _seen_by_run(store, plan, way))
+    task = task.prepared(pool)
     items = task.make_items(pool)
     if not items:
         lone = " Stories of one article are left out unless you lower the least size." if kind.least_articles else ""
@@ -56,9 +57,11 @@ def create_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> 
     earlier = _earlier_answers(store, task, {item.id for item in items}) if plan.carry_over else []
     if plan.overlap and plan.overlap < len(judges):
         answered: dict[str, list[str]] = {}
+        bundles = {item.id: task.bundle_of(item) for item in items}
         for row in earlier:
-            answered.setdefault(row.item, []).append(row.judge)
-        teams = assign([item.id for item in items], judges, plan.overlap, random, answered)
+            answered.setdefault(bundles[row.item], []).append(row.judge)
+        by_bundle = assign(list(dict.fromkeys(bundles.values())), judges, plan.overlap, random, answered)
+        teams = {item: by_bundle[bundle] for item, bundle in bundles.items()}
         items = [replace(item, judges=teams[item.id]) for item in items]
         earlier = [row for row in earlier if row.judge in teams[row.item]]
     if plan.checks:
@@ -70,7 +73,7 @@ def create_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> 
             raise StoryjudgeError(NOTHING_TO_CHECK_WITH)
         items += checks
 
-    order_class(plan.order).check(task, items)
+    order_class(task.setup.order).check(task, items)
     task = replace(task, setup=replace(task.setup, carried_over=len(earlier)))
     carried = [
         new_judgment(task, row.item, row.judge, "answered", row.answer, origin=CARRIED_OVER, note=row.note)
@@ -80,6 +83,15 @@ def create_task(store: Store, name: str, plan: TaskPlan, progress: Progress) -> 
         tasks.add(task, items)
         JudgmentStore(store).add_many(carried)
     return task
+
+
+def _seen_by_run(store: Store, plan: TaskPlan, way: type[Task]) -> set[str] | None:
+    """For an audit of a detector's run, the articles that it was given. None stands for all."""
+    if not way.estimates_scores or not (made := CollectionStore(store, "run").get(plan.runs[0]).provenance).detector:
+        return None
+    articles = ArticleStore(store)
+    keys_and_ids = zip(articles.keys(made.selection), articles.ids(made.selection), strict=True)
+    return {id_ for key, id_ in keys_and_ids if key <= made.last_article_key}
 
 
 def _kind(schemes: SchemeStore, plan: TaskPlan, run_kinds: Sequence[Kind]) -> Kind:

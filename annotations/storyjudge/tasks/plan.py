@@ -21,6 +21,7 @@ class TaskPlan:
     sample: Sampling = "all"
     size: int | None = None
     order: str = "shuffled"  # Or "likeliest", which learns from each answer.
+    margin: float | None = None  # An audit: how closely it should give F1.
     questions: Sequence[str] = ()
     guidelines: str | None = None
     judges: Sequence[str] = ()

@@ -7,6 +7,7 @@ from random import Random
 
 from storyjudge.judging.describing import Describer
 from storyjudge.kinds import Kind
+from storyjudge.kinds.ways.task import Task
 from storyjudge.model.items import Item
 from storyjudge.model.selection import EVERYTHING
 from storyjudge.store.articles import ArticleStore
@@ -58,9 +59,11 @@ class ProjectPool:
         plan: TaskPlan,
         random: Random,
         progress: Progress,
+        run_covers: Container[str] | None = None,
     ) -> None:
         self.runs, self.read = runs, articles.get
         self._kind, self._plan, self._random, self._progress = kind, plan, random, progress
+        self._articles, self._run_covers = articles, run_covers
         self._describer = Describer(articles)
         self._selected = articles.ids(plan.selection)
         # Evidence that only some candidates have would tell a judge where those came from.
@@ -86,6 +89,16 @@ class ProjectPool:
         for done, candidate in enumerate(chosen.values()):
             self._progress("Pooling candidates", done, len(chosen))
             yield candidate
+
+    def articles_to_audit(self) -> list[str]:
+        return self.sampled_articles(self._run_covers)
+
+    def audit_items(self, task: Task, blocks: int) -> list[Item]:
+        from storyjudge.tasks.auditing.making import audit_items
+
+        if len(task.setup.audited) < 2:
+            return []
+        return audit_items(self._articles, task, self.runs, range(blocks), self._progress)
 
     def sampled_articles(self, among: Container[str] | None = None) -> list[str]:
         ids = (id_ for id_ in self._selected if among is None or id_ in among)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QListView, QTabWidget
 from storyjudge import Collection
 from storyjudge.kinds.clustering import CLUSTERING
 from storyjudge.model.results import Correction
+from storyjudge_app.evaluate.audit import AuditPage
 from storyjudge_app.evaluate.tuning import TuningPage
 from storyjudge_app.importing import import_run
 from storyjudge_app.shell import Shell
@@ -58,6 +59,8 @@ class EvaluateScreen(Screen):
             panel(column(row(label("Task"), (self.task, 1), label("Rule"), self.rule, None, None), (self.pool, 1))),
             "Judged pool",
         )
+        self.audits = AuditPage(shell)
+        self.tabs.addTab(self.audits, "Audit")
         self.gold.on_change(self._offer_runs)
         for choice in (self.run, self.task, self.rule):
             choice.on_change(self._measure)
@@ -91,6 +94,7 @@ class EvaluateScreen(Screen):
         )
         pooled = (task for task in reversed(project.tasks.all()) if task.accepting)
         self.task.offer({task.name: task.name for task in pooled})
+        self.audits.refresh()
         self._offer_runs(run)
 
     def _offer_runs(self, new: str | None = None) -> None:
@@ -127,6 +131,8 @@ class EvaluateScreen(Screen):
                 )
             case 3:
                 self.pool.say("This needs a task in which judges said yes or no to the candidates of some runs.")
+            case 4:
+                self.audits.measure()
 
     def _correct(self, corrections: list[Correction]) -> None:
         name = self.gold.value.reference

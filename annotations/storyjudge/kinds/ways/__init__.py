@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence, Set
 
 from storyjudge.kinds.base import Kind
+from storyjudge.kinds.ways.audit import AuditBallots, AuditTask
 from storyjudge.kinds.ways.ballots import Ballots
 from storyjudge.kinds.ways.coding import CodingTask, EventCodingTask
 from storyjudge.kinds.ways.form import FormTask
@@ -16,8 +17,12 @@ from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
 
 # For one way's name, the first that suits the kind is taken.
-_TASKS = (StoryVerdictTask, Task, CodingTask, EventCodingTask, FormTask, MarkingTask, GroupingTask)
-_BALLOTS: dict[type[Task], type[Ballots]] = {MarkingTask: MarkingBallots, GroupingTask: GroupingBallots}
+_TASKS = (StoryVerdictTask, Task, CodingTask, EventCodingTask, FormTask, MarkingTask, GroupingTask, AuditTask)
+_BALLOTS: dict[type[Task], type[Ballots]] = {
+    MarkingTask: MarkingBallots,
+    GroupingTask: GroupingBallots,
+    AuditTask: AuditBallots,
+}
 
 
 def task_class(kind: Kind, way: str) -> type[Task]:

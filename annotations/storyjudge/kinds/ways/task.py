@@ -20,6 +20,7 @@ from storyjudge.model.labels import label_key
 from storyjudge.model.model_marks import ModelMark, models_among
 from storyjudge.model.provenance import Coverage, Gold
 from storyjudge.model.questions import Question
+from storyjudge.model.wording import counted
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 from storyjudge_resources import FOLDER
@@ -40,6 +41,10 @@ class Pool(Protocol):
 
     def item(self, candidate: Candidate) -> Item: ...
 
+    def articles_to_audit(self) -> list[str]: ...
+
+    def audit_items(self, task: "Task", blocks: int) -> list[Item]: ...
+
     @property
     def read(self) -> ReadArticles: ...
 
@@ -52,6 +57,7 @@ class Task:
     takes_questions: ClassVar[bool] = True
     takes_blanks: ClassVar[bool] = False  # Whether an article in which no run found anything can be an item.
     is_item_by_item: ClassVar[bool] = True  # Else an answer is a step, and items cannot be shared out or reused.
+    estimates_scores: ClassVar[bool] = False  # Whether it is an audit.
     label_name: ClassVar[str] = LABEL  # What other tools' files call its first question.
 
     id: str
@@ -132,6 +138,19 @@ class Task:
         if self.kind.scheme and not (self.setup.proposals and kind == self.kind):
             return [Candidate(found.article_ids, score=found.score) for found in run if found.article_ids]
         return run
+
+    def prepared(self, pool: Pool) -> "Task":
+        """A new task, with whatever its way settles before it makes its items."""
+        if self.setup.plan.get("margin") is not None:
+            raise StoryjudgeError("Only an audit has a margin.")
+        return self
+
+    def bundle_of(self, item: Item) -> str:
+        """The items of one bundle go to the same judges."""
+        return item.id
+
+    def size_in_words(self, items: int) -> str:
+        return f"{counted(items, 'item')}, judged by {self.way}"
 
     def make_items(self, pool: Pool) -> list[Item]:
         return list(map(pool.item, pool.sampled_candidates(pool.runs)))

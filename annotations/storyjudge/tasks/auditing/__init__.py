@@ -1,0 +1,1 @@
+"""Drawing the pairs of articles that an audit may ask about."""
