@@ -118,7 +118,7 @@ def test_an_audit_scores_its_run_and_after_a_top_up_another(news):
 
     other = news.audit("a", ["split"])["bcubed"]
     assert (other["precision"].value, other["recall"].n) == (None, whole.n)
-    assert "topped up" in other["f1"].reason
+    assert "top-up" in other["f1"].reason
     news.tasks.top_up("a", ["split", "true"])
     answer(news)
     assert covers(news, "split")
@@ -165,8 +165,8 @@ def test_judges_share_an_audit_by_packets(news, tmp_path):
     half = news.audit("a")["bcubed"]["f1"].n
     news.tasks.merge(paths[1])
     progress = news.tasks.progress("a").records()
-    assert 0 < half < news.audit("a")["bcubed"]["f1"].n == sum(row["Done"] for row in progress)
-    assert [row["Questions left, about"] for row in progress] == [0, 0]
+    assert 0 < half < news.audit("a")["bcubed"]["f1"].n == sum(row["Articles done"] for row in progress)
+    assert [row["Left"] for row in progress] == [0, 0]
     assert covers(news, "merged")
 
 

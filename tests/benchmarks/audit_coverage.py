@@ -56,7 +56,9 @@ def spoilt(run, how):
     random = Random(0)
     stories = [random.sample(story.article_ids, len(story.article_ids)) for story in random.sample(run, len(run))]
     if how == "merged":
-        return [Candidate(tuple(id_ for story in stories[at : at + 2] for id_ in story)) for at in range(0, len(stories), 2)]
+        return [
+            Candidate(tuple(id_ for story in stories[at : at + 2] for id_ in story)) for at in range(0, len(stories), 2)
+        ]
     return [Candidate(tuple(story[part::3])) for story in stories for part in range(min(3, len(story)))]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from storyjudge.kinds.ways.audit import AuditBallots
 from storyjudge.measures.sampled_bcubed import bcubed_f1, bcubed_precision, bcubed_recall, sample_recall
 from storyjudge.model.audit_chains import BLOCK, Ask, blocks_for
-from storyjudge.model.results import Bars, Case, Figure, Result, Row, Table
+from storyjudge.model.results import Case, Figure, Result, Row, Table
 from storyjudge.model.wording import counted
 from storyjudge.store.collections import CollectionStore
 from storyjudge.store.database import Store
@@ -67,7 +67,7 @@ class Auditor:
 
         figures = dict.fromkeys(_MEASURES, _NOTHING_YET)
         if lacking:
-            reason = f"the audit must be topped up with {counted(lacking, 'question')} for this run"
+            reason = f"it needs a top-up of {counted(lacking, 'question')}"
             figures["precision"] = figures["f1"] = Figure(None, reason=reason)
         if used := whole or walked:
             both_ways = [self._figures(used, stories, asks if whole else None, guess) for guess in (False, True)]
@@ -158,14 +158,12 @@ def audit(store: Store, name: str, runs: Sequence[str], rule: str, with_models: 
         Row([run, one.figures["recall"].n, *one.figures.values()], partial(auditor.mistakes, run))
         for run, one in found.items()
     ]
-    series = {label: [one.figures[name] for one in found.values()] for name, label in _MEASURES.items()}
     return Result(
         f"The audit {task.name}",
         " ".join(_summary(run, one, sampled) for run, one in found.items()),
         {"bcubed": first.figures, "runs": {run: one.figures for run, one in found.items()}, "decisions": decisions},
         [Table("audit", "B-cubed", ["Run", "Sampled articles", *_MEASURES.values()], rows)],
-        [Bars("audit", "B-cubed", list(found), series)] if first.figures["recall"].n else [],
-        list(_notes(ballots, auditor, found, decisions)),
+        notes=list(_notes(ballots, auditor, found, decisions)),
     )
 
 

@@ -86,8 +86,8 @@ def _covariance(one: Floats, other: Floats) -> float:
 def _share(values: Floats) -> Figure:
     """Wilson's interval, at the size of a plain sample that would vary as much."""
     mean, variance = float(values.mean().clip(0, 1)), _covariance(values, values)
-    if 0 < mean < 1 and variance:
-        size = mean * (1 - mean) / variance
+    if 0 < mean < 1:  # Strata that happen to be pure would promise too much, so one article more is taken to differ.
+        size = mean * (1 - mean) / (variance + 1 / values.size**2)
     else:  # Weights can carry a mean past the ends. There, Wilson's interval is about z² / size wide.
         size = min(values.size, _Z / math.sqrt(variance)) if variance else values.size
     centre = (mean + _Z**2 / (2 * size)) / (1 + _Z**2 / size)

@@ -39,7 +39,7 @@ class ItemPanel(QWidget):
         super().__init__()
         keys, self._desk = desk.keys, desk
         self._task, self._keys, self.reader = task, keys, Reader()
-        self.editor = _EDITORS[type(task)](shell, task, keys, self.reader)
+        self.editor = _EDITORS.get(type(task), Editor)(shell, task, keys, self.reader)
         self._chosen: dict[str, str] = {}
         self.questions = QStackedWidget()
         for question in task.questions:

@@ -86,10 +86,9 @@ class AuditBallots(Ballots):
         return {judge: own_answers(self.items, (row for row in rows if row.judge == judge)) for judge in judges}
 
     def progress(self, judge: str, work: Sequence[Judgment], share: int) -> dict[str, Cell]:
+        """Until the judge has finished, the items and those left are estimates."""
         said, cells = self.by_judge.get(judge, {}), super().progress(judge, work, share)
         blocks = [chains for at, chains in self.blocks.items() if judge in (self.teams[at] or [judge])]
         left = questions_left((chain for chains in blocks for chain in chains), said.get)
         done = sum(is_finished(chains, said.get) for chains in blocks)
-        del cells["Items"], cells["Left"]
-        cells = {"Sampled articles": len(blocks) * BLOCK, "Done": done * BLOCK, **cells}
-        return cells | {"Questions left, about": left}
+        return cells | {"Items": len(work) + left, "Left": left, "Articles done": done * BLOCK}

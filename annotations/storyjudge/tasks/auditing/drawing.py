@@ -77,12 +77,18 @@ def draw_chains(
         # The mate was drawn first, so it is handed the lowest ticket of its story. The tickets stay uniform.
         story = stories.story_of(article)
         swap = [mate, int(story[population.tickets(number)[story].argmin()])]
-        luck = np.random.default_rng([population.seed, _LUCK, number]).random()
+        luck = float(_lucks(population.seed, number // BLOCK)[number % BLOCK])
         tickets = population.tickets(number, swap)
         candidates = _in_order_of_asking(ranking, tickets, article, mate)
         if steps := list(_possible_steps(population.ids, candidates, tickets, luck)):
             chains.append(Chain(number, population.ids[article], luck, swap, steps))
     return chains
+
+
+def _lucks(seed: int, block: int) -> Floats:
+    """Each is uniform, but together they are spread evenly, so that blocks take about the same work."""
+    random = np.random.default_rng([seed, _LUCK, block])
+    return np.asarray((random.permutation(BLOCK) + random.random(BLOCK)) / BLOCK)
 
 
 def _sample_block(seed: int, block: int, stories: Stories, ranker: MateRanker) -> tuple[Ints, Ints]:
