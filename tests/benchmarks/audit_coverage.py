@@ -105,7 +105,7 @@ def measure(name, articles, gold, detected, options):
             " ".join(f"{value:.3f}" for value in truth),
             " ".join(f"{value:+.3f}" for value in values.mean(axis=0) - truth),
             " ".join(f"{value:4.0%}" for value in ((lows <= truth) & (truth <= highs)).mean(axis=0)),
-            "{:.3f} ({:.3f} to {:.3f})".format(halves.mean(), *np.quantile(halves, [0.05, 0.95])),
+            "{:.4f} ({:.3f} to {:.3f})".format(halves.mean(), *np.quantile(halves, [0.05, 0.95])),
             "{:.0f} ({:.0f} to {:.0f})".format(np.mean(decisions), *np.quantile(decisions, [0.05, 0.95])),
         ]
         print(f"{name:18} {how:8} | {' | '.join(cells)}", flush=True)

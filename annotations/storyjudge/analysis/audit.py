@@ -9,7 +9,7 @@ import numpy as np
 
 from storyjudge.kinds.ways.audit import AuditBallots
 from storyjudge.measures.sampled_bcubed import bcubed_f1, bcubed_precision, bcubed_recall, sample_recall
-from storyjudge.model.audit_chains import BLOCK, Ask, blocks_for
+from storyjudge.model.audit_chains import BLOCK, Ask, blocks_for, is_finished
 from storyjudge.model.results import Case, Figure, Result, Row, Table
 from storyjudge.model.wording import counted
 from storyjudge.store.collections import CollectionStore
@@ -45,9 +45,7 @@ class Auditor:
         # Skipped, or in dispute. Such a pair is neither a yes nor a no, and dropping it would flatter the run.
         self.unknown = {ask for said in ballots.by_judge.values() for ask in said} - self.settled.keys()
         self._walked = {
-            block: any(
-                all(not chain.walk(said.get).waits_for for chain in chains) for said in ballots.by_judge.values()
-            )
+            block: any(is_finished(chains, said.get) for said in ballots.by_judge.values())
             for block, chains in ballots.blocks.items()
         }
 

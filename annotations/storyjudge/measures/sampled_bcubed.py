@@ -16,8 +16,8 @@ from storyjudge.model.results import Figure
 _Z = 1.96
 # Recall's lower limit allows for two things that a sample cannot show. The constants are set by the benchmark.
 _UNSEEN_WEIGHT = 8  # A rare mate, found late and so weighted heavily, that this sample happens to lack.
-_BEYOND_REACH = 0.01  # Mates that no chain reaches: this much, and a share of what was found late.
-_LATE_NOES, _LATE_SHARE = 8, 0.4
+_BEYOND_REACH = 0.01  # Mates that no chain reaches: this much, and more if unusually many were found late.
+_LATE_NOES, _USUALLY_LATE, _LATE_SHARE = 8, 0.04, 0.6
 
 
 class RecallSample(NamedTuple):
@@ -47,7 +47,7 @@ def bcubed_precision(mates_are_true: Floats) -> Figure:
 def bcubed_recall(sample: RecallSample) -> Figure:
     value, low, high = _limits(_share(sample.values))
     below = math.hypot(value - low, _UNSEEN_WEIGHT / sample.values.size)
-    below += _BEYOND_REACH + _LATE_SHARE * sample.lost_late
+    below += _BEYOND_REACH + _LATE_SHARE * max(0.0, sample.lost_late - _USUALLY_LATE)
     return Figure(value, max(0.0, value - below), high, sample.values.size)
 
 

@@ -154,7 +154,8 @@ def questions_left(chains: Iterable[Chain], said: Said) -> int:
 
 
 def is_finished(chains: Iterable[Chain], said: Said) -> bool:
-    return all(chain.next_question(said) is None for chain in chains)
+    """Whether each chain has come to its end, top-ups aside."""
+    return all(chain.walk(said).waits_for is None for chain in chains)
 
 
 def blocks_from(items: Iterable[Item]) -> dict[int, list[Chain]]:
