@@ -25,7 +25,6 @@ from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import column, label, panel, row
 
 _EDITORS: dict[type[Task], type[Editor]] = {
-    Task: Editor,
     StoryVerdictTask: MembersEditor,
     FormTask: ClaimEditor,
     CodingTask: CodingEditor,
@@ -40,7 +39,7 @@ class ItemPanel(QWidget):
     def __init__(self, shell: Shell, task: Task, desk: Desk, *tools: QWidget) -> None:
         super().__init__()
         keys, self._desk, self._task = desk.keys, desk, task
-        self.editor = editor = _EDITORS[type(task)](shell, task, keys)
+        self.editor = editor = _EDITORS.get(type(task), Editor)(shell, task, keys)
         self._chosen: dict[str, str] = {}
         self._questions: list[QWidget] = []
         for number, question in enumerate(task.questions, 1):

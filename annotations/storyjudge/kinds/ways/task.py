@@ -21,7 +21,7 @@ from storyjudge.model.judgments import NOT_OFFERED, Judgment
 from storyjudge.model.labels import Spellings, label_key
 from storyjudge.model.model_marks import ModelMark, models_among
 from storyjudge.model.questions import Question
-from storyjudge.model.wording import choices
+from storyjudge.model.wording import choices, counted
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Candidate
 from storyjudge_resources import FOLDER
@@ -42,6 +42,10 @@ class Pool(Protocol):
 
     def item(self, candidate: Candidate) -> Item: ...
 
+    def articles_to_audit(self) -> list[str]: ...
+
+    def audit_items(self, task: "Task", blocks: int) -> list[Item]: ...
+
     @property
     def read(self) -> ReadArticles: ...
 
@@ -55,6 +59,7 @@ class Task:
     takes_blanks: ClassVar[bool] = False  # Whether an article in which no run found anything can be an item.
     is_item_by_item: ClassVar[bool] = True  # Else an answer is a step, and items cannot be shared out or reused.
     fits_a_workbook: ClassVar[bool] = True  # Whether an answer is one row of cells.
+    estimates_scores: ClassVar[bool] = False  # Whether it is an audit.
     label_name: ClassVar[str] = LABEL  # What other tools' files call its first question.
 
     id: str
@@ -160,6 +165,19 @@ class Task:
         if self.kind.scheme and not (self.setup.proposals and kind == self.kind):
             return [Candidate(found.article_ids, score=found.score) for found in run if found.article_ids]
         return run
+
+    def prepared(self, pool: Pool) -> "Task":
+        """A new task, with whatever its way settles before it makes its items."""
+        if self.setup.plan.get("margin") is not None:
+            raise StoryjudgeError("Only an audit has a margin.")
+        return self
+
+    def bundle_of(self, item: Item) -> str:
+        """The items of one bundle go to the same judges."""
+        return item.id
+
+    def size_in_words(self, items: int) -> str:
+        return f"{counted(items, 'item')}, judged by {self.way}"
 
     def make_items(self, pool: Pool) -> list[Item]:
         return list(map(pool.item, pool.sampled_candidates(pool.runs)))
