@@ -5,7 +5,8 @@ import json
 import pytest
 from xlsxwriter import Workbook
 
-from storyjudge import Scheme, StoryjudgeError
+from storyjudge import Candidate, Scheme, StoryjudgeError
+from storyjudge.kinds import EVENTS
 from storyjudge.model.imports import AmbiguousReading, RowsRefused
 
 TONE = list(zip("123123123123", "123123123321", strict=True))
@@ -259,6 +260,32 @@ def test_another_variable_joins_the_task_and_leaves_the_first_alone(empty, write
 def test_a_column_that_is_not_there_is_named(empty, write):
     with pytest.raises(StoryjudgeError, match=r"no column 'post'\. Choose from: id, A, B"):
         empty.tasks.import_judgments(write("c.csv", lines("id,A,B", "{id},{a},{b}")), "t", columns={"item": "post"})
+
+
+def test_a_column_that_is_not_on_the_scale_is_no_question(empty, write):
+    path = write("codes.csv", lines("item,judge,label,effort", "{id},A,{a},low\n{id},B,{b},high{c}"))
+    assert "Not used: effort" in str(empty.tasks.import_judgments(path, "t", level="interval"))
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+def test_our_own_tables_read_back_without_their_further_columns(project, judge, tmp_path, name):
+    project.runs.add("events", EVENTS, [Candidate((id_,), {"killed": 2}) for id_ in "ab"], {})
+    project.tasks.create("verdicts", runs=["run"], questions=["Real?", "Big? = 1..3"])
+    project.tasks.create("forms", runs=["events"])
+    project.tasks.create("groups", way="grouping")
+    for who, size in (("Ana", "1"), ("Ben", "2")):
+        project.tasks.session("verdicts", who).answer("Yes", size, note="Hard", seconds=2)
+        judge(project, "forms", who, otherwise=("Yes", {"killed": int(size), "missed": [{"type": "fire"}]}))
+        bench = project.tasks.workbench("groups", who)
+        bench.merge(*"abc"[: 1 + int(size)])
+        bench.finish()
+    for task, asked in (("verdicts", ["Big?"]), ("forms", []), ("groups", [])):
+        project.tasks.export_judgments(task, tmp_path / name)
+        again = project.tasks.import_judgments(tmp_path / name, task)
+        assert (again.added, again.changed) == (0, 0)
+        project.tasks.import_judgments(tmp_path / name, f"new {task}")
+        assert [question.text for question in project.tasks.get(f"new {task}").questions[1:]] == asked
+        assert project.tasks.judges(f"new {task}") == ["Ana", "Ben"]
 
 
 FIELDS = [{"name": "issue", "type": "choices", "labels": ["Pay", "Land", "None"]}, {"name": "size", "type": "count"}]

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtWidgets import QLabel
+from xlsxwriter import Workbook
 
 from storyjudge_app.importing import import_gold, import_judgments, import_run
 from storyjudge_cli.main import main
@@ -33,6 +34,20 @@ def test_a_file_for_each_judge_reaches_its_alpha(user, start, write):
     user.press("Return")
     assert user.message.startswith("Added 18 judgments")
     assert any("alpha" in found.text() for found in user.screen.findChildren(QLabel))
+
+
+def test_the_sheets_of_a_workbook_can_be_chosen(user, start, project, tmp_path):
+    with Workbook(tmp_path / "pilot.xlsx") as book:
+        for name in ("Maria", "Tom", "Final"):
+            sheet = book.add_worksheet(name)
+            for at, line in enumerate(("id,tone,harm,topic\n" + CODES).splitlines()):
+                sheet.write_row(at, 0, line.split(","))
+    dialog = start(import_judgments, tmp_path / "pilot.xlsx")
+    assert [box.isChecked() for box in dialog.sheets.values()] == [True, True, False]
+    dialog.sheets["Final"].setFocus()
+    user.press("Space")
+    user.click("Import")
+    assert project.tasks.judges("pilot") == ["Final", "Maria", "Tom"]
 
 
 def test_a_corrected_role_is_used_and_remembered(user, start, project, write):

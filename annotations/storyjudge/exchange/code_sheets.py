@@ -31,8 +31,8 @@ Report = ImportReport[ColumnRoles]
 PREVIEW_ROWS = 8
 _ROLES = {
     "Item": "item",
-    "A judge's answers": JUDGE_COLUMN,
-    "Answers to a question": "label",
+    "One judge": JUDGE_COLUMN,
+    "One question": "label",
     "Judge's name": "judge",
     "Question's name": "question",
     "Text": "text",
@@ -47,6 +47,7 @@ class CodeSheet:
     file: PurePath  # With its folders.
     name: str  # Of the sheet or, if it is its file's only one, of the file.
     is_in_folder: bool
+    beside: Sequence[str]  # All the sheets of its workbook.
 
 
 def load_sheets(paths: Sequence[Path], options: JudgmentOptions, report: Report) -> list[CodeSheet]:
@@ -63,13 +64,14 @@ def load_sheets(paths: Sequence[Path], options: JudgmentOptions, report: Report)
             sheets = read_sheets(InputFile(file, options.encoding, report.refuse_or_note), shown, options.header)
             if not sheets:
                 report.refuse(Refusal(shown, "", "it has no rows"))
+            names = [sheet.name for sheet in sheets]
             sheets = list(_coded_sheets(sheets, options.sheets, report))
             for sheet in sheets:
                 sheet = platforms.prepared(sheet, partial(report.note, sheet.title), options.named_columns())
                 sheet = reading.without_totals(sheet, report)
                 name = sheet.name if len(sheets) > 1 or options.sheets else stem_of(file)
                 if sheet.lines:
-                    loaded.append(CodeSheet(sheet, path.absolute().parent / shown, name, is_inside))
+                    loaded.append(CodeSheet(sheet, path.absolute().parent / shown, name, is_inside, names))
     return loaded
 
 
@@ -85,7 +87,7 @@ def _coded_sheets(sheets: Sequence[Sheet], wanted: Sequence[str], report: Report
         kept = [sheet for sheet in kept if len(usual & sheet.columns.keys()) * 2 >= len(usual)]
     for sheet in sheets:
         if sheet not in kept:
-            report.note(sheet.title, "left out, as it seems to hold no judge's answers. To choose sheets, use --sheet")
+            report.note(sheet.title, "left out, as it seems to hold no judge's answers (--sheet chooses sheets)")
     return kept
 
 
@@ -107,7 +109,9 @@ def preview_sheets(paths: Sequence[Path], options: JudgmentOptions, given: Given
     except StoryjudgeError as error:
         layout, remark = Layout(), str(error)
     rows, roles = first.sheet.first_rows(PREVIEW_ROWS), layout.roles(first.sheet)
-    return TablePreview(first.sheet.title, rows, roles, _ROLES, remark, is_doubtful, readings)
+    taken = [one.sheet.name for one in every]
+    sheets = {name: name in taken for name in first.beside} if len({one.file for one in every}) == 1 else {}
+    return TablePreview(first.sheet.title, rows, roles, _ROLES, remark, is_doubtful, readings, sheets=sheets)
 
 
 def _described(sheet: Sheet, layout: Layout, judge: str, *, several: bool = False) -> str:

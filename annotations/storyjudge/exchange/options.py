@@ -60,6 +60,8 @@ class JudgmentOptions:
             missing_keys(map(str, self.missing), labels),
             judges,
             [*(question.text for question in questions), *(column for one in fields for column in one.columns)],
+            scale=self.labels,
+            needs_numbers=self.level not in (None, "nominal") and not self.labels,
             takes_new_questions=not task or (task.setup.imported and task.kind.is_label),
             has_records=bool(task and task.kind.scheme and task.kind.scheme.unit != "article"),
         )

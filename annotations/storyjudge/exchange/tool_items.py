@@ -1,7 +1,7 @@
 """Which item, and whose work, each of another tool's annotations is."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
@@ -28,12 +28,14 @@ def with_articles(
     wholes = [found.text if for_spans else _whole_text(found, telling) for found in unplaced]
     index = TextIndex(articles, {*wholes, *(found.text for found in unplaced)}, exact=for_spans)
     records: dict[tuple[str, str], dict[str, Annotation]] = {}  # For each file and text, the tasks that have it.
+    tasks = Counter((path, text) for path, text, _ in {(found.path, found.text, found.record) for found in unplaced})
+    shared = {text for (_, text), count in tasks.items() if count > 1}
     placed = []
     for found in annotations:
         if found.item or found.article_id in stored:
             article = stored.get(found.article_id) or Article(found.article_id, text=found.text)
         else:
-            text = found.text if for_spans or _is_all_in(found, index) else _whole_text(found, telling)
+            text = found.text if for_spans or _is_one_article(found, index, shared) else _whole_text(found, telling)
             same = records.setdefault((found.path, text), {})
             if same and found.record not in same and not found.article_id:
                 first, here = (Refusal("", one.where, "").where for one in (next(iter(same.values())), found))
@@ -72,10 +74,12 @@ def _whole_text(found: Annotation, telling: set[str]) -> str:
     return HEADING_GAP.join([found.text, *(found.data[name] for name in sorted(telling & found.data.keys()))])
 
 
-def _is_all_in(found: Annotation, index: TextIndex) -> bool:
-    """Whether the text is an article of the project, and the task's other texts are that article's too."""
-    others = {tidy(value) for value in found.data.values() if len(value.split()) > 2}
-    return any(others <= {tidy(str(part)) for part in article} for article in index.matches(found.text))
+def _is_one_article(found: Annotation, index: TextIndex, shared: Container[str]) -> bool:
+    """Whether the task is about an article of the project, and its other fields only describe that article."""
+    matches = index.matches(found.text)
+    parts = {tidy(str(part)) for article in matches for part in article}
+    others = [value for value in found.data.values() if len(value.split()) > 2 and tidy(value) not in parts]
+    return bool(matches) and found.text not in shared and all(len(value) * 2 < len(found.text) for value in others)
 
 
 def with_judges(placed: Sequence[tuple[Annotation, Article]], judge: str) -> set[str]:

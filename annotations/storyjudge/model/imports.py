@@ -32,6 +32,7 @@ class TablePreview(NamedTuple):
     is_doubtful: bool = False  # Whether an import would stop, unless it is told more.
     readings: Mapping[str, Options] | None = None  # What it would then offer.
     kind: str = ""  # Of a run or a gold.
+    sheets: Mapping[str, bool] | None = None  # For a workbook of judgments, whether each would be read.
 
 
 @dataclass

@@ -1,11 +1,11 @@
 """The dialog that imports judgments."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from storyjudge import Project, StoryjudgeError
 from storyjudge.kinds.ways.importing import ImportedJudgments
@@ -15,7 +15,7 @@ from storyjudge.model.wording import counted, tidy
 from storyjudge_app.importing.preview import RolePreview, look_first
 from storyjudge_app.importing.steps import ANSWER_FILES, file_or_folder, recall, remember, run_import, without_options
 from storyjudge_app.shell import Shell
-from storyjudge_app.widgets.basics import Choice, label, line_edit
+from storyjudge_app.widgets.basics import Choice, label, line_edit, row
 from storyjudge_app.widgets.dialogs import FormDialog
 
 _LEVELS = {
@@ -33,6 +33,7 @@ _LAYOUTS = {
 }
 _HEADERS = {"As it seems": None, "Names the columns": True, "Holds answers": False}
 _JUDGE_COLUMN = "judge-column"
+_MOST_SHEETS = 10  # More would not fit in a row.
 
 
 def import_judgments(shell: Shell) -> None:
@@ -66,6 +67,7 @@ class JudgmentsDialog(FormDialog):
         self.header = Choice("The first row", _HEADERS)
         self.header.choose(asked.get("header"))
         self.preview = RolePreview()
+        self.sheets: dict[str, QCheckBox] = {}
         self.form.addRow("Task", self.task)
         if first:
             self._add_preview(first)
@@ -86,8 +88,12 @@ class JudgmentsDialog(FormDialog):
         about = f"The columns of {first.source}" + (", as you chose them last time." if remembered else ".")
         if len(self._paths) > 1:
             about += f" Any changes also go for the {counted(len(self._paths) - 1, 'other file')}."
-        for part in (grid, label(about, wrap=True), self.preview):
-            self.form.addRow(part)
+        self.form.addRow(grid)
+        if first.sheets and 1 < len(first.sheets) <= _MOST_SHEETS:
+            self._add_sheets(first.sheets)
+        self.about = label(about, wrap=True)
+        self.form.addRow(self.about)
+        self.form.addRow(self.preview)
         self.preview.fill(first._replace(roles=remembered.get("roles", first.roles)))
         self.preview.is_edited = "roles" in remembered
         self.level.choose(remembered.get("level"))
@@ -102,6 +108,13 @@ class JudgmentsDialog(FormDialog):
             self._look_again(keep_remark=not remembered)
         self.resize(960, 580)
 
+    def _add_sheets(self, taken: Mapping[str, bool]) -> None:
+        for name, is_taken in taken.items():
+            self.sheets[name] = box = QCheckBox(name.replace("&", "&&"))
+            box.setChecked(is_taken)
+            box.toggled.connect(lambda _: self._propose_again())
+        self.form.addRow("Sheets", row(*self.sheets.values(), None))
+
     def _options(self) -> dict[str, Any]:
         options = self._asked | {
             "level": self.level.value,
@@ -109,6 +122,9 @@ class JudgmentsDialog(FormDialog):
             "missing": list(filter(str.strip, self.missing.text().split(","))),
             "header": self.header.value,
         }
+        ticked = {name: box.isChecked() for name, box in self.sheets.items()}
+        if self._first and ticked and ticked != self._first.sheets:
+            options["sheets"] = [name for name in ticked if ticked[name]]
         if self._first and self.preview.is_edited:
             roles = [role for role in self._first.offered.values() if role != _JUDGE_COLUMN]
             options["columns"] = {role: self.preview.columns_for(role) for role in roles}
@@ -127,8 +143,9 @@ class JudgmentsDialog(FormDialog):
 
         def seen(preview: TablePreview | None) -> None:
             self.problem.hide()
-            if preview and not self.preview.is_edited and preview.roles != self.preview.roles:
+            if preview and not self.preview.is_edited and not self.preview.shows(preview):
                 self.preview.fill(preview)
+                self.about.setText(f"The columns of {preview.source}.")
             if preview:
                 self.preview.say(self._first if keep_remark and self._first else preview)
 
@@ -140,6 +157,8 @@ class JudgmentsDialog(FormDialog):
         task, options = tidy(self.task.text()), self._options()
         if not task:
             raise StoryjudgeError("Give the task a name.")
+        if options.get("sheets") == []:
+            raise StoryjudgeError("Tick at least one sheet.")
         if self.preview.is_edited and not (options["judge_columns"] or options["columns"]["label"]):
             raise StoryjudgeError("Choose the columns that hold the answers.")
         if self._first:

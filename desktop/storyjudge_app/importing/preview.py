@@ -59,6 +59,7 @@ class RolePreview(QWidget):
         self.choices: dict[str, Choice] = {}
         self.is_edited = False
         self._proposed: dict[str, str] = {}
+        self._rows: list[dict[str, str]] = []
 
     @property
     def roles(self) -> dict[str, str]:
@@ -67,9 +68,12 @@ class RolePreview(QWidget):
     def columns_for(self, role: str) -> list[str]:
         return [name for name, given in self.roles.items() if given == role]
 
+    def shows(self, preview: TablePreview) -> bool:
+        return (preview.roles, preview.rows) == (self.roles, self._rows)
+
     def fill(self, preview: TablePreview) -> None:
         names = list(preview.roles)[:_MOST_COLUMNS]
-        self._proposed, self.choices, self.is_edited = preview.roles, {}, False
+        self._proposed, self._rows, self.choices, self.is_edited = preview.roles, preview.rows, {}, False
         self.table.clear()
         self.table.setColumnCount(len(names))
         self.table.setRowCount(1 + len(preview.rows))

@@ -28,6 +28,8 @@ class Given:
     judges: Sequence[str] = ()
     questions: Sequence[str] = ()  # And the columns of a scheme's fields.
     takes_new_questions: bool = True
+    scale: Sequence[str] = ()  # The only labels that there can be, if they were given.
+    needs_numbers: bool = False
     has_records: bool = False  # Whether one answer may take several rows, as a list of events does.
 
     def __post_init__(self) -> None:

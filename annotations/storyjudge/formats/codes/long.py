@@ -7,7 +7,7 @@ from storyjudge.formats.codes import headers, platforms
 from storyjudge.formats.codes.contents import Contents
 from storyjudge.formats.codes.layout import Answers, Doubt, Given, Layout
 from storyjudge.model.imports import listed
-from storyjudge.model.labels import label_key
+from storyjudge.model.labels import label_key, label_number
 from storyjudge_engine.errors import StoryjudgeError
 
 # What our own exports have besides the answers.
@@ -118,6 +118,8 @@ def _likely_questions(contents: Contents, given: Given, layout: Layout) -> list[
         if name in known
         or (name not in label and not headers.is_bookkeeping(name) and _holds_codes(contents, name, layout))
     ]
+    on_the_scale = [name for name in codes if name in known or _is_on_the_scale(contents, name, given)]
+    codes = on_the_scale if label or on_the_scale else codes
     item = layout.item or [layout.text] * bool(layout.text)
     if not codes or not item or not contents.repeats(*item):  # No item has two rows to compare.
         likely = [name for name in codes if not headers.is_derived(name) and not headers.is_context(name)]
@@ -142,6 +144,12 @@ def _likely_questions(contents: Contents, given: Given, layout: Layout) -> list[
             problem, readings, replace(layout, judge=judge, answers={name: Answers("", name) for name in varying})
         )
     return label + varying + agreed
+
+
+def _is_on_the_scale(contents: Contents, name: str, given: Given) -> bool:
+    if given.scale:
+        return not contents.labels(name).keys().isdisjoint(map(label_key, given.scale))
+    return not given.needs_numbers or any(label_number(label) is not None for label in contents.labels(name))
 
 
 def _holds_codes(contents: Contents, name: str, layout: Layout) -> bool:

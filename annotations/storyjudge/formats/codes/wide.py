@@ -46,7 +46,7 @@ def wide_layout(contents: Contents, given: Given, layout: Layout, source: str, *
     if given.judge or given.columns.get("label"):
         return one_judge(contents, given, layout)
     named = given.named(JUDGE_COLUMN, contents.sheet)
-    codes = named or _code_columns(contents, layout)
+    codes = named or _code_columns(contents, given, layout)
     if given.layout == "pairs":
         if len(codes) % 2:
             raise StoryjudgeError(f"{contents.sheet.title} has {len(codes)} columns of answers, which make no pairs.")
@@ -83,19 +83,25 @@ def _are_tallies(contents: Contents, codes: Sequence[str]) -> bool:
     )
 
 
-def _code_columns(contents: Contents, layout: Layout) -> list[str]:
-    free = [name for name in free_columns(contents, layout) if not headers.is_bookkeeping(name)]
+def _code_columns(contents: Contents, given: Given, layout: Layout) -> list[str]:
+    free = [name for name in free_columns(contents, layout) if contents.labels(name)]
+    if known := [name for name in free if name in given.judges]:
+        return known + [name for name in free if name not in known and _is_another_judge(contents, name, known)]
+    free = [name for name in free if not headers.is_bookkeeping(name)]
+    # A judge's labels may hardly ever come twice, as when they name groups.
     codes = [
-        name
-        for name in free
-        if contents.holds_codes(name)
-        or (headers.is_numbered_judge(name) and contents.labels(name) and not contents.is_prose(name))
+        name for name in free if contents.holds_codes(name) or (not contents.is_prose(name) and headers.is_judge(name))
     ]
     if contents.sheet.has_header:
         codes = [name for name in codes if not headers.is_unnamed(name)]
     # In source_ida and source_joel, source is a variable.
     paired = grid.find_grid([name for name in codes if not headers.is_derived(name)])
     return [name for name in codes if name in paired or not (headers.is_derived(name) or _is_context(name))]
+
+
+def _is_another_judge(contents: Contents, name: str, known: Sequence[str]) -> bool:
+    is_none = headers.is_bookkeeping(name) or headers.is_derived(name) or _is_context(name) or headers.is_unnamed(name)
+    return not is_none and contents.shares_labels(name, known)
 
 
 def _is_context(name: str) -> bool:
