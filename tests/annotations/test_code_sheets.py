@@ -44,6 +44,8 @@ def questions(project):
         ("rater1,rater2", "{a},{b}", ["rater1", "rater2"]),
         ("", "{a},{b}\n", None),
         ("# Exported on Monday", "{a}.0e+00,{b}", None),
+        ("id,coder1,coder2,coder1_vs_coder2", "{id},{a},{b},{c}", ["coder1", "coder2"]),
+        ("url,coder,tone", "https://news.example/{id},A,{a}\nhttps://news.example/{id},B,{b}", ["A", "B"]),
         ("Essay,101,205", "{id},{a},{b}", ["101", "205"]),
         ("About,First,Second\nid,coder1,coder2", "{id},{a},{b}", ["coder1", "coder2"]),
         (",Maria,Tom", "{id},{a},{b}", ["Maria", "Tom"]),
@@ -121,6 +123,20 @@ def test_a_file_for_each_judge(empty, write, together, key):
     assert (empty.tasks.judges("t"), codes(empty)) == (["Maria", "Tom"], expected(TONE, HARM))
 
 
+@pytest.mark.parametrize("header", ["id,A,B", "id,tone_{name},harm_{name}"])
+def test_a_judges_own_columns_are_not_taken_for_judges(empty, write, header):
+    cells = {"Maria": "{id},{a},{c}", "Tom": "{id},{b},{d}"}
+    files = [write(f"{name}.csv", lines(header.format(name=name.lower()), cells[name])) for name in cells]
+    empty.tasks.import_judgments(files, "t")
+    assert (empty.tasks.judges("t"), codes(empty)) == (["Maria", "Tom"], expected(TONE, HARM))
+
+
+def test_a_column_that_says_whether_the_judges_agree_is_no_judge_under_any_name(empty, write):
+    rows = [["id", "Maria", "Tom", "Gleich"], *([at, *pair, int(pair[0] == pair[1])] for at, pair in enumerate(HARM))]
+    empty.tasks.import_judgments(write("codes.csv", rows), "t")
+    assert codes(empty) == expected(HARM)
+
+
 def test_files_of_one_name_go_by_their_folders(empty, write, tmp_path):
     for name, cell in (("north", "{a}"), ("south", "{b}")):
         (tmp_path / "team" / name).mkdir(parents=True)
@@ -158,6 +174,7 @@ def test_a_sheet_for_each_judge(empty, tmp_path):
     [
         ("id,tone,second", "{id},{a},{b}", [TONE]),
         ("id,coder1,coder2,model", "{id},{a},{b},{a}", [TONE]),
+        ("id,Maria,Tom,Ergebnis", "{id},{a},{b},{a}", [TONE]),
         ("", "{a},{b},{c},{d}", [TONE, HARM]),
         ("", "{id},w1,{a}\n{id},w2,{b}", [TONE]),
         ("id,by,answer", "{id},Maria,{a}\n{id},Tom,{b}", [TONE]),

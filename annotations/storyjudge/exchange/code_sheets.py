@@ -160,7 +160,7 @@ def from_sheets(
         found = list(reading.read_ratings(sheet, layout, items[at], judge, answers, report))
         ratings += with_judge(found, given.judge, sheet.title) if given.judge and layout.judge else found
     questions = dict.fromkeys(said.question for layout in layouts for said in layout.answers.values())
-    unsure = {name for name in judges.values() if is_anonymous(name) or not headers.is_judge(name)}
+    unsure = {name for name in judges.values() if is_anonymous(name) or not headers.is_someones(name)}
     return Incoming(LABELS, ratings, list(texts.new.values()), list(questions), set() if given.judge else unsure)
 
 

@@ -93,13 +93,29 @@ class Contents:
         theirs = (numbers for other in others if (numbers := self.numbers(other)))
         return bool(ours) and any(min(numbers) <= max(ours) and min(ours) <= max(numbers) for numbers in theirs)
 
+    def _answered_rows(self, names: Sequence[str]) -> list[tuple[str, ...]]:
+        """Of the first rows, the labels in those that have no gap."""
+        keys = (map(label_key, self.sheet.columns[name][:_SAMPLE]) for name in names)
+        return [row for row in zip(*keys, strict=True) if self._missing.isdisjoint(row)]
+
+    def says_if_they_agree(self, name: str, others: Sequence[str]) -> bool:
+        """Whether it has one value wherever the other columns agree, on whichever label, and another elsewhere."""
+        rows = self._answered_rows([name, *others])
+        agreed = [row for row in rows if len(set(row[1:])) == 1]
+        where_agreed, elsewhere = {row[0] for row in agreed}, {row[0] for row in rows if len(set(row[1:])) > 1}
+        is_telling = len(agreed) > _FEW_ROWS and len({row[1] for row in agreed}) > 1 and bool(elsewhere)
+        return is_telling and len(where_agreed) == 1 and where_agreed.isdisjoint(elsewhere)
+
+    def follows(self, name: str, others: Sequence[str]) -> bool:
+        """Whether it never differs from the other columns where those agree, as a settled label does not."""
+        return all(row[0] == row[1] for row in self._answered_rows([name, *others]) if len(set(row[1:])) == 1)
+
     def likeness(self, pairs: Iterable[tuple[str, str]]) -> float:
         """How far these pairs of columns agree beyond chance, roughly. It is only for telling layouts apart."""
         return fmean([self._likeness(one, other) for one, other in islice(pairs, 50)] or [0])
 
     def _likeness(self, one: str, other: str) -> float:
-        keys = (map(label_key, self.sheet.columns[name][:_SAMPLE]) for name in (one, other))
-        both = [pair for pair in zip(*keys, strict=True) if self._missing.isdisjoint(pair)]
+        both = self._answered_rows([one, other])
         if len(self.numbers(one)) > _FEW_CODES:  # Measurements are seldom equal, so see if they rise together.
             with suppress(StatisticsError):
                 return correlation(*([label_number(pair[side]) or 0 for pair in both] for side in (0, 1)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 
 def _names(text: str) -> tuple[str, ...]:
@@ -12,7 +13,7 @@ def _names(text: str) -> tuple[str, ...]:
 # Whole names, as `plain` writes them, the best first.
 ITEM = _names(
     "item itemid articleid unit unitid id docid documentid taskid caseid textid postid tweetid sentenceid "
-    "case article doc document subject task index idx row no nr number articleids"
+    "case article doc document subject task index idx row no nr number articleids url link"
 )
 TEXT = _names("text title headline sentence tweet content body post document message")
 LABEL = _names("label rating judgment judgement answer annotation code response class category value labels score")
@@ -20,7 +21,8 @@ NOTE = _names("note notes comment comments remark remarks memo")
 SECONDS = _names("seconds duration leadtime worktimeinseconds")
 QUESTION = _names("question variable criterion dimension aspect field")
 _BOOKKEEPING = _names(
-    "time timestamp date datetime createdat updatedat created updated submittedat starttime endtime timespent "
+    "time timestamp date datum fecha datetime "
+    "createdat updatedat created updated submittedat starttime endtime timespent "
     "codingdate datecoded trust tainted ip email url link trial rt assignmentstatus"
 )
 
@@ -29,14 +31,14 @@ _SURE_JUDGES = _names("judge annotator rater coder worker kodierer codierer code
 _JUDGES = (
     *_SURE_JUDGES,
     *_names("reviewer observer obs labeler labeller assessor evaluator expert reader grader scorer screener turker"),
-    *_names("ann annot annotatore annotateur"),
+    *_names("ann anno annot annotatore annotateur"),
 )
 _PEOPLE = _names("user username participant respondent person name who member contributor codedby completedby")
 _WHO = _names("id name nr no number initials email")  # As in coder_name.
 _DERIVED = _names(
     "final agreement agree agreed agrees disagreement disagree consensus majority gold golden adjudicated adjudication "
     "adjudicator resolved resolution reconciled match matches diff difference discrepancy mean average avg median "
-    "mode sum total truth kappa alpha same std sd variance tiebreak tiebreaker"
+    "mode sum total truth kappa alpha same std sd variance tiebreak tiebreaker vs"
 )
 _CONTEXT = _names(
     "source outlet newspaper publication published author lang language batch round wave split file filename page "
@@ -95,7 +97,8 @@ def is_bookkeeping(name: str) -> bool:
 
 def is_derived(name: str) -> bool:
     """Worked out from the judges' answers, or settled after them."""
-    return _has_word(name, _DERIVED)
+    compares_two = sum(word in _JUDGES for word in words(name)) > 1 and len(re.findall(r"\d+", name)) > 1
+    return _has_word(name, _DERIVED) or compares_two
 
 
 def is_context(name: str) -> bool:
@@ -173,3 +176,11 @@ def is_person(name: str) -> bool:
 
 def is_judge(name: str) -> bool:
     return is_numbered_judge(name) or is_person(name)
+
+
+def is_someones(file: str) -> bool:
+    """For a file or a sheet called Ida or coder2, but not inter_rater."""
+    return is_person(file) or any(
+        word in _JUDGES and (len(after) == 1 or after.isdecimal() or is_person(after))
+        for word, after in pairwise(words(file))
+    )

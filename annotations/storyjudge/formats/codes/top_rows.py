@@ -86,7 +86,14 @@ def is_header(title: str, first: Cells, below: Sequence[Cells]) -> bool:
     )
     if _counts_up(cells) and cells[0] in ("0", "1"):
         raise either
-    if _counts_up(cells[1:]) and not re.search(r"\d", cells[0]) and len(cells[0]) != 1 and len(cells[0].split()) < 3:
+    has_names = len({row[0] for row in below}) == len(below)
+    if (
+        has_names
+        and _counts_up(cells[1:])
+        and not re.search(r"\d", cells[0])
+        and len(cells[0]) != 1
+        and len(cells[0].split()) < 3
+    ):
         return True  # Judges or items that go by numbers, as in "Essay, 1, 2".
     later = _values_in(below, first)
     if any(is_usual(cell) and not re.search(r"\d| [A-Z]$", cell) and label_key(cell) not in later for cell in cells):

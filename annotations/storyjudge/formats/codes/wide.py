@@ -1,5 +1,6 @@
 """Tables with a row for each item. Their columns are judges, or one judge's variables, or both at once."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -28,17 +29,24 @@ def item_columns(contents: Contents, given: Given, layout: Layout) -> list[str]:
         return fitting[:1]
     if sure := [name for name in ids if headers.is_id(name) or headers.plain(name) == "unit"]:
         return sure[:1]
+    if _first_column_names_items(contents, layout, free):
+        return contents.names[:1]
+    # Words that never come twice, and are no text, can only name the rows.
+    unique = [name for name in free if not contents.holds_codes(name) and len(contents.labels(name)) == contents.size]
+    others = [name for name in unique if not headers.is_bookkeeping(name) and not headers.is_judge(name)]
+    return [] if layout.text else [name for name in others if not contents.is_prose(name)][:1]
+
+
+def _first_column_names_items(contents: Contents, layout: Layout, free: Sequence[str]) -> bool:
     first = contents.names[0]
     if first not in free or not contents.is_key(first) or headers.plain(first) in headers.LABEL or len(free) < 2:
-        return []
+        return False
     if headers.is_unnamed(first):
-        return [] if layout.text else [first]  # Row numbers change when a coder sorts their copy.
+        return not layout.text  # Row numbers may change when a coder sorts their copy.
     if contents.counts_up(first) and contents.size > 2 * len(contents.labels(free[-1])):
-        return [first]
-    if contents.is_prose(first):
-        return []
+        return True
     is_like_the_rest = contents.shares_labels(first, free) and contents.size <= 2 * len(contents.labels(free[1]))
-    return [] if is_like_the_rest or headers.is_numbered_judge(first) else [first]
+    return not (contents.is_prose(first) or is_like_the_rest or headers.is_numbered_judge(first))
 
 
 def wide_layout(contents: Contents, given: Given, layout: Layout, source: str, *, has_siblings: bool) -> Layout:
@@ -94,9 +102,16 @@ def _code_columns(contents: Contents, given: Given, layout: Layout) -> list[str]
     ]
     if contents.sheet.has_header:
         codes = [name for name in codes if not headers.is_unnamed(name)]
-    # In source_ida and source_joel, source is a variable.
-    paired = grid.find_grid([name for name in codes if not headers.is_derived(name)])
-    return [name for name in codes if name in paired or not (headers.is_derived(name) or _is_context(name))]
+    # In total_ida and total_joel, total is a variable. In tone_final, final is no judge.
+    paired = {
+        name
+        for name, parts in grid.find_grid(codes).items()
+        if not headers.is_derived(name)
+        or any(headers.is_judge(part) and not headers.is_derived(part) for part in parts)
+    }
+    codes = [name for name in codes if name in paired or not (headers.is_derived(name) or _is_context(name))]
+    is_comparison = len(codes) > 2 and not paired and contents.says_if_they_agree(codes[-1], codes[:-1])
+    return codes[:-1] if is_comparison else codes
 
 
 def _is_another_judge(contents: Contents, name: str, known: Sequence[str]) -> bool:
@@ -168,11 +183,26 @@ def _judges_or_variables(
         return _judges(contents, layout, codes)
     if not set(map(label_key, codes)).isdisjoint(map(label_key, given.questions)):
         return one_judge(contents, given, layout)
+    is_someones = headers.is_someones(source)
+    if is_someones and all(headers.plain(source) in headers.plain(name) for name in codes):  # tone_ida in Ida.csv
+        own_name = re.compile(rf"[\W_]*{re.escape(source)}[\W_]*", re.IGNORECASE)
+        answers = {name: Answers("", own_name.sub("", name)) for name in codes}
+        return replace(layout, answers=answers, judge_for_file=True)
+    if has_siblings and contents.likeness(pairwise(codes)) < _AGREEING:
+        # Variables too may be called A and B, or C1 and C2.
+        if is_someones:
+            return one_judge(contents, given, layout)
+        if all(len(name) < 4 and headers.is_numbered_judge(name) for name in codes):
+            raise _doubt(contents, given, layout, codes, codes, codes)
+    is_documented = [headers.plain(name) for name in layout.item] == ["item"]  # Item, and a column for each judge.
     numbered = [name for name in codes if headers.is_numbered_judge(name)]
     if len(numbered) > 1:
         # Beside coder1 and coder2, a plain label is what they settled on. Any other may be a third judge.
         others = [name for name in codes if name not in numbered and headers.plain(name) not in headers.LABEL]
-        if alike := [name for name in others if contents.labels(name).keys() <= _labels_of(contents, numbered)]:
+        alike = [name for name in others if contents.labels(name).keys() <= _labels_of(contents, numbered)]
+        if alike and is_documented:
+            return _judges(contents, layout, numbered + alike)
+        if alike:
             readings = {
                 f"The judges are {listed(numbered)}": {"judge_columns": numbered},
                 f"The judges are {listed(numbered + alike)}": {"judge_columns": numbered + alike},
@@ -187,12 +217,18 @@ def _judges_or_variables(
     sharing = [name for name in codes if contents.shares_labels(name, codes)]
     agree = len(sharing) == len(codes) and contents.likeness(pairwise(codes)) >= _AGREEING
     has_label = bool(headers.called(codes, headers.LABEL))
-    is_someones = headers.is_judge(source) and len(source) > 1
-    if len(people) < 2 and (has_siblings or (not agree and (has_label or (is_someones and bool(words))))):
-        return one_judge(contents, given, layout)
-    is_documented = [headers.plain(name) for name in layout.item] == ["item"]
-    are_names = not words and not has_label and (bool(people) or agree)
-    if len(sharing) == len(codes) and (are_names or (is_documented and not (words and len(people) > 1))):
+    if len(people) < 2:
+        # Columns that agree, and are not called by common words, may be judges with a sheet for each variable.
+        if has_siblings and (is_someones or has_label or words or not agree):
+            return one_judge(contents, given, layout)
+        if not agree and (has_label or (is_someones and words)):
+            return one_judge(contents, given, layout)
+    if len(sharing) == len(codes) and is_documented:
+        return _judges(contents, layout, codes)
+    if len(people) > 1 and any(contents.follows(name, people) for name in codes if name not in people):
+        raise _doubt(contents, given, layout, codes, sharing, people)
+    are_names = not words and not has_label and (bool(people) or (agree and not has_siblings))
+    if len(sharing) == len(codes) and are_names:
         return _judges(contents, layout, codes)
     raise _doubt(contents, given, layout, codes, sharing, [name for name in sharing if name not in words])
 
