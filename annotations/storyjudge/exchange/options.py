@@ -40,6 +40,7 @@ class JudgmentOptions:
     sheets: Sequence[str] = ()
     decimal: DecimalMark | None = None
     skip_bad: bool = False
+    model: bool = False  # Whether the files' judges are models.
 
     def _roles(self) -> dict[str, Sequence[str]]:
         return {role: [names] if isinstance(names, str) else names for role, names in self.columns.items()}

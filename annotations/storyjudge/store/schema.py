@@ -157,3 +157,11 @@ create table imports (first_key integer primary key, last_key integer not null,
 def let_teams_change(db: Database) -> None:
     for statement in _TEAMS.split(";\n"):
         db.execute(statement)
+
+
+@migrations()
+def add_model_marks(db: Database) -> None:
+    db.execute(
+        "create table model_marks (task text not null, created integer not null, judge text not null, "
+        "is_model integer not null, primary key (task, created, judge))"
+    )

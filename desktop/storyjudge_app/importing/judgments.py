@@ -68,7 +68,8 @@ class JudgmentsDialog(FormDialog):
         self.header.choose(asked.get("header"))
         self.preview = RolePreview()
         self.sheets: dict[str, QCheckBox] = {}
-        self.form.addRow("Task", self.task)
+        self.model = QCheckBox("The judges are models, not people")
+        self.form.addRow("Task", row((self.task, 1), self.model))
         if first:
             self._add_preview(first)
         else:
@@ -121,6 +122,7 @@ class JudgmentsDialog(FormDialog):
             "labels": list(filter(str.strip, self.order.text().split(","))),
             "missing": list(filter(str.strip, self.missing.text().split(","))),
             "header": self.header.value,
+            "model": self.model.isChecked(),
         }
         ticked = {name: box.isChecked() for name, box in self.sheets.items()}
         if self._first and ticked and ticked != self._first.sheets:

@@ -19,6 +19,7 @@ from storyjudge.model.fields import Field, Record, Value
 from storyjudge.model.items import Item, Setup
 from storyjudge.model.judgments import NOT_OFFERED, Judgment
 from storyjudge.model.labels import Spellings, label_key
+from storyjudge.model.model_marks import ModelMark, models_among
 from storyjudge.model.questions import Question
 from storyjudge.model.wording import choices
 from storyjudge_engine.errors import StoryjudgeError
@@ -67,6 +68,7 @@ class Task:
     questions: tuple[Question, ...] = ()
     guidelines: str = ""
     course: Course = dataclasses.field(default_factory=Course)
+    model_marks: tuple[ModelMark, ...] = ()
 
     @classmethod
     def suits(cls, kind: Kind) -> bool:
@@ -119,7 +121,19 @@ class Task:
     def may_answer(self, judge: str, item: Item) -> bool:
         """Whether an answer from a file can be theirs. Once items have moved, any of the task's judges may have any."""
         allowed = self.all_judges if self.course.reshared else item.judges or self.all_judges
-        return not allowed or judge in allowed
+        return not allowed or judge in allowed or self.may_answer_anything(judge)
+
+    @cached_property
+    def models(self) -> tuple[str, ...]:
+        """The judges that are marked as models."""
+        return models_among(self.model_marks)
+
+    def is_model(self, judge: str) -> bool:
+        return label_key(judge) in map(label_key, self.models)
+
+    def may_answer_anything(self, judge: str) -> bool:
+        """A model needs no share of the items. Its answers stay valid if the mark is taken off."""
+        return any(label_key(mark.judge) == label_key(judge) for mark in self.model_marks)
 
     def question(self, number: int) -> Question:
         """Counting from 1."""
