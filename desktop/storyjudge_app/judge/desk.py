@@ -45,7 +45,7 @@ class Desk(QWidget):
             label(role="trouble", wrap=True),
             QProgressBar(textVisible=False),
         )
-        self.count.setMinimumWidth(self.fontMetrics().horizontalAdvance("000 of 000 settled"))
+        self.count.setMinimumWidth(9 * self.fontMetrics().horizontalAdvance("0"))
         self.bar.setAccessibleName("Progress")
         self.guidelines = MarkdownView("Guidelines")
         self.guidelines.show_markdown(task.guidelines or "This task has no guidelines.")
@@ -72,6 +72,11 @@ class Desk(QWidget):
 
     def set_body(self, widget: QWidget) -> None:
         self.body.insertWidget(0, widget, 3)
+
+    def hide_heading(self) -> None:
+        for at in range(self.heading.count()):
+            if (part := self.heading.itemAt(at)) and (widget := part.widget()):
+                widget.hide()
 
     def _escape(self, can_leave: bool) -> None:
         if isinstance(QApplication.focusWidget(), QLineEdit):
