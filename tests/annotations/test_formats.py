@@ -188,7 +188,7 @@ def test_judgments_read_alike_long_or_wide_and_however_spelt(empty, write):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("item,vote,answer\n1,Ana,yes\n1,Ben,no\n", "an item has several rows"),
+        ("item,vote,answer\n1,Ana,yes\n1,Ben,no\n", "line 3: item 1 has two rows"),
         ("item,desk,Ana,Ben\n" + "".join(f"{n},Home,yes,yes\n" for n in range(5)), "'desk' shares no label"),
     ],
 )

@@ -1,6 +1,6 @@
 """What an import of articles would do, and what it did."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from storyjudge.model.imports import ImportReport, listed
@@ -53,6 +53,10 @@ class ImportedArticles(ImportReport[ColumnUse]):
     @property
     def good(self) -> int:
         return self.added
+
+    @property
+    def summary_of_failure(self) -> str:
+        return replace(self, added=0, renamed=0).summary
 
     @property
     def summary(self) -> str:

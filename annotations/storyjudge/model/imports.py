@@ -91,6 +91,10 @@ class ImportReport(Generic[Use]):
     def summary(self) -> str:
         raise NotImplementedError
 
+    @property
+    def summary_of_failure(self) -> str:
+        return f"{self.refused:,} refused."
+
     def details(self) -> list[str]:
         lines = [*map(str, self.columns), *self.notes, *map(str, self.refusals)]
         if unlisted := self.refused - len(self.refusals):
@@ -106,7 +110,7 @@ class RowsRefused(StoryjudgeError):
 
     def __init__(self, counts: ImportReport[Any]) -> None:
         self.counts = counts
-        verdict = f"{counts.refused:,} refused. Nothing was changed."
+        verdict = f"{counts.summary_of_failure} Nothing was changed."
         if counts.good:
             verdict += f" Mend them, or skip them (--skip-bad) to add the other {counts.good:,}."
         super().__init__("\n".join([*counts.details(), verdict]))
