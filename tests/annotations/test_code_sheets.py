@@ -95,6 +95,12 @@ def test_several_variables_become_questions(empty, write, header, template):
     assert (questions(empty), codes(empty)) == (["tone", "harm"], expected(TONE, HARM))
 
 
+def test_a_variable_on_which_the_judges_never_differ_does_not_make_the_headline(empty, write):
+    path = write("codes.csv", lines("id,coder,issue,tone", "{id},1,kind {c},{a}\n{id},2,kind {c},{b}"))
+    empty.tasks.import_judgments(path, "t")
+    assert questions(empty) == ["tone", "issue"]
+
+
 def test_judges_in_rows(empty, write):
     rows = [
         ["coder", *(row[0] for row in ROWS)],

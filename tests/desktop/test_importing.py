@@ -25,7 +25,7 @@ def choose(user, choice, caption):
     user.press("Home", *["Down"] * choice.findText(caption))
 
 
-def test_a_file_for_each_judge_reaches_its_alpha(user, start, write):
+def test_a_file_for_each_judge_reaches_its_alpha(user, start, project, write):
     files = [write(f"{name}.csv", "id,tone,harm,topic\n" + CODES) for name in ("Maria", "Tom")]
     dialog = start(import_judgments, *files)
     assert dialog.preview.roles == {"id": "item", "tone": "label", "harm": "label", "topic": "label"}
@@ -33,6 +33,7 @@ def test_a_file_for_each_judge_reaches_its_alpha(user, start, write):
     user.type("pilot")
     user.press("Return")
     assert user.message.startswith("Added 18 judgments")
+    assert project.tasks.judges("pilot") == ["Maria", "Tom"]
     assert any("alpha" in found.text() for found in user.screen.findChildren(QLabel))
 
 
@@ -84,6 +85,8 @@ def test_a_golds_columns_can_be_given_their_roles(user, start, project, write):
         dialog = start(import_gold, write(f"{name}.csv", "report,event_type,fatalities\na,flood,3\n"))
         if name == "first":
             assert "need article_ids" in dialog.preview.remark.text()
+            user.click("Import")
+            assert dialog.problem.text() == "Give one column the role article_ids."
             choose(user, dialog.preview.choices["report"], "article_ids")
         user.click("Import")
         assert [(one.article_ids, one.fields["killed"]) for one in project.golds.candidates(name)] == [(("a",), 3)]

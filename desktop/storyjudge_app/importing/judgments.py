@@ -79,6 +79,11 @@ class JudgmentsDialog(FormDialog):
                 unused.setParent(self)
                 unused.hide()
 
+    def open(self) -> None:
+        super().open()
+        self.task.setFocus()
+        self.task.selectAll()
+
     def _add_preview(self, first: TablePreview) -> None:
         grid = QGridLayout()
         for at, editor in enumerate((self.level, self.order, self.missing, self.shape, self.header, self.judge)):

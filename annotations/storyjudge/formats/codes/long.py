@@ -18,6 +18,7 @@ _OWN = (
 _OWN_FLAGS = ("conflict", "adjudicated", "unfinished")
 _MOST_OFFERED = 5
 _MANY = 20
+_FEW_LABELS = 12
 
 WHOSE = "\0judge"  # For sheets that are put together. No file has a column of this name.
 
@@ -166,7 +167,9 @@ def _holds_codes(contents: Contents, name: str, layout: Layout) -> bool:
 
 def _is_like_answers(contents: Contents, name: str, answers: Sequence[str]) -> bool:
     used = {label for column in answers for label in contents.labels(column)}
-    return contents.is_small_code(name) or contents.labels(name).keys() <= used
+    # Beside a plain label, other words describe the item. Among several variables, they may be one more.
+    is_one_more = len(contents.labels(name)) <= _FEW_LABELS and not headers.called(answers, headers.LABEL)
+    return is_one_more or contents.is_small_code(name) or contents.labels(name).keys() <= used
 
 
 def refuse_to_collapse(contents: Contents, given: Given, layout: Layout, key: Sequence[str]) -> None:

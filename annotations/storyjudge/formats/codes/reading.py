@@ -81,10 +81,10 @@ def item_ids(sheet: Sheet, layout: Layout, source: str) -> Sequence[str]:
 
 def _plain_ids(ids: Sequence[str]) -> Sequence[str]:
     """Among ids that are numbers, NA is no id. And pandas writes 7 as 7.0 if the column has a gap."""
-    others = {id_ for id_ in ids if not id_.isdecimal()}
-    if not others or not all(re.fullmatch(r"\d+\.0|", id_) or label_key(id_) in MARKERS for id_ in others):
+    others = {id_ for id_ in ids if not (id_.isdecimal() and id_.isascii())}
+    if not others or not all(re.fullmatch(r"\d+(\.0)?|", id_) or label_key(id_) in MARKERS for id_ in others):
         return ids
-    return ["" if label_key(id_) in MARKERS else id_.removesuffix(".0") for id_ in ids]
+    return ["" if label_key(id_) in MARKERS else label_key(id_) for id_ in ids]
 
 
 def blanked(sheet: Sheet, layout: Layout, missing: Set[str], report: ImportReport[Any]) -> dict[str, list[str]]:
