@@ -100,8 +100,9 @@ def new_rows(
 ) -> list[Judgment]:
     last, rivals = _one_for_each_voice(ratings, counts)
     earlier, rows = by_voice(history), []
-    for key, first in last.items():
-        given = [first, *rivals.get(key, ())]
+    # Judge by judge, as the store's index has them. A crowd's rows go in far faster so.
+    for key in sorted(last, key=lambda voice: voice[1] or ""):
+        given = [last[key], *rivals.get(key, ())]
         said = earlier.get(key, [])
         old = [row for row in standing(said) if row.status != "withdrawn"] if said else []
         for rating in given:
