@@ -5,7 +5,8 @@ import json
 import pytest
 from xlsxwriter import Workbook
 
-from storyjudge import Scheme, StoryjudgeError
+from storyjudge import Candidate, Scheme, StoryjudgeError
+from storyjudge.kinds import EVENTS
 from storyjudge.model.imports import AmbiguousReading, RowsRefused
 
 TONE = list(zip("123123123123", "123123123321", strict=True))
@@ -43,6 +44,8 @@ def questions(project):
         ("rater1,rater2", "{a},{b}", ["rater1", "rater2"]),
         ("", "{a},{b}\n", None),
         ("# Exported on Monday", "{a}.0e+00,{b}", None),
+        ("id,coder1,coder2,coder1_vs_coder2", "{id},{a},{b},{c}", ["coder1", "coder2"]),
+        ("url,coder,tone", "https://news.example/{id},A,{a}\nhttps://news.example/{id},B,{b}", ["A", "B"]),
         ("Essay,101,205", "{id},{a},{b}", ["101", "205"]),
         ("About,First,Second\nid,coder1,coder2", "{id},{a},{b}", ["coder1", "coder2"]),
         (",Maria,Tom", "{id},{a},{b}", ["Maria", "Tom"]),
@@ -92,6 +95,12 @@ def test_several_variables_become_questions(empty, write, header, template):
     assert (questions(empty), codes(empty)) == (["tone", "harm"], expected(TONE, HARM))
 
 
+def test_a_variable_on_which_the_judges_never_differ_does_not_make_the_headline(empty, write):
+    path = write("codes.csv", lines("id,coder,issue,tone", "{id},1,kind {c},{a}\n{id},2,kind {c},{b}"))
+    empty.tasks.import_judgments(path, "t")
+    assert questions(empty) == ["tone", "issue"]
+
+
 def test_judges_in_rows(empty, write):
     rows = [
         ["coder", *(row[0] for row in ROWS)],
@@ -118,6 +127,20 @@ def test_a_file_for_each_judge(empty, write, together, key):
     for given in [files] if together else files:
         empty.tasks.import_judgments(given, "t")
     assert (empty.tasks.judges("t"), codes(empty)) == (["Maria", "Tom"], expected(TONE, HARM))
+
+
+@pytest.mark.parametrize("header", ["id,A,B", "id,tone_{name},harm_{name}"])
+def test_a_judges_own_columns_are_not_taken_for_judges(empty, write, header):
+    cells = {"Maria": "{id},{a},{c}", "Tom": "{id},{b},{d}"}
+    files = [write(f"{name}.csv", lines(header.format(name=name.lower()), cells[name])) for name in cells]
+    empty.tasks.import_judgments(files, "t")
+    assert (empty.tasks.judges("t"), codes(empty)) == (["Maria", "Tom"], expected(TONE, HARM))
+
+
+def test_a_column_that_says_whether_the_judges_agree_is_no_judge_under_any_name(empty, write):
+    rows = [["id", "Maria", "Tom", "Gleich"], *([at, *pair, int(pair[0] == pair[1])] for at, pair in enumerate(HARM))]
+    empty.tasks.import_judgments(write("codes.csv", rows), "t")
+    assert codes(empty) == expected(HARM)
 
 
 def test_files_of_one_name_go_by_their_folders(empty, write, tmp_path):
@@ -157,6 +180,7 @@ def test_a_sheet_for_each_judge(empty, tmp_path):
     [
         ("id,tone,second", "{id},{a},{b}", [TONE]),
         ("id,coder1,coder2,model", "{id},{a},{b},{a}", [TONE]),
+        ("id,Maria,Tom,Ergebnis", "{id},{a},{b},{a}", [TONE]),
         ("", "{a},{b},{c},{d}", [TONE, HARM]),
         ("", "{id},w1,{a}\n{id},w2,{b}", [TONE]),
         ("id,by,answer", "{id},Maria,{a}\n{id},Tom,{b}", [TONE]),
@@ -259,6 +283,32 @@ def test_another_variable_joins_the_task_and_leaves_the_first_alone(empty, write
 def test_a_column_that_is_not_there_is_named(empty, write):
     with pytest.raises(StoryjudgeError, match=r"no column 'post'\. Choose from: id, A, B"):
         empty.tasks.import_judgments(write("c.csv", lines("id,A,B", "{id},{a},{b}")), "t", columns={"item": "post"})
+
+
+def test_a_column_that_is_not_on_the_scale_is_no_question(empty, write):
+    path = write("codes.csv", lines("item,judge,label,effort", "{id},A,{a},low\n{id},B,{b},high{c}"))
+    assert "Not used: effort" in str(empty.tasks.import_judgments(path, "t", level="interval"))
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+def test_our_own_tables_read_back_without_their_further_columns(project, judge, tmp_path, name):
+    project.runs.add("events", EVENTS, [Candidate((id_,), {"killed": 2}) for id_ in "ab"], {})
+    project.tasks.create("verdicts", runs=["run"], questions=["Real?", "Big? = 1..3"])
+    project.tasks.create("forms", runs=["events"])
+    project.tasks.create("groups", way="grouping")
+    for who, size in (("Ana", "1"), ("Ben", "2")):
+        project.tasks.session("verdicts", who).answer("Yes", size, note="Hard", seconds=2)
+        judge(project, "forms", who, otherwise=("Yes", {"killed": int(size), "missed": [{"type": "fire"}]}))
+        bench = project.tasks.workbench("groups", who)
+        bench.merge(*"abc"[: 1 + int(size)])
+        bench.finish()
+    for task, asked in (("verdicts", ["Big?"]), ("forms", []), ("groups", [])):
+        project.tasks.export_judgments(task, tmp_path / name)
+        again = project.tasks.import_judgments(tmp_path / name, task)
+        assert (again.added, again.changed) == (0, 0)
+        project.tasks.import_judgments(tmp_path / name, f"new {task}")
+        assert [question.text for question in project.tasks.get(f"new {task}").questions[1:]] == asked
+        assert project.tasks.judges(f"new {task}") == ["Ana", "Ben"]
 
 
 FIELDS = [{"name": "issue", "type": "choices", "labels": ["Pay", "Land", "None"]}, {"name": "size", "type": "count"}]

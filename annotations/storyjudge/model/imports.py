@@ -32,6 +32,7 @@ class TablePreview(NamedTuple):
     is_doubtful: bool = False  # Whether an import would stop, unless it is told more.
     readings: Mapping[str, Options] | None = None  # What it would then offer.
     kind: str = ""  # Of a run or a gold.
+    sheets: Mapping[str, bool] | None = None  # For a workbook of judgments, whether each would be read.
 
 
 @dataclass
@@ -90,6 +91,10 @@ class ImportReport(Generic[Use]):
     def summary(self) -> str:
         raise NotImplementedError
 
+    @property
+    def summary_of_failure(self) -> str:
+        return f"{self.refused:,} refused."
+
     def details(self) -> list[str]:
         lines = [*map(str, self.columns), *self.notes, *map(str, self.refusals)]
         if unlisted := self.refused - len(self.refusals):
@@ -105,7 +110,7 @@ class RowsRefused(StoryjudgeError):
 
     def __init__(self, counts: ImportReport[Any]) -> None:
         self.counts = counts
-        verdict = f"{counts.refused:,} refused. Nothing was changed."
+        verdict = f"{counts.summary_of_failure} Nothing was changed."
         if counts.good:
             verdict += f" Mend them, or skip them (--skip-bad) to add the other {counts.good:,}."
         super().__init__("\n".join([*counts.details(), verdict]))

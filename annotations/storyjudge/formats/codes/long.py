@@ -7,7 +7,7 @@ from storyjudge.formats.codes import headers, platforms
 from storyjudge.formats.codes.contents import Contents
 from storyjudge.formats.codes.layout import Answers, Doubt, Given, Layout
 from storyjudge.model.imports import listed
-from storyjudge.model.labels import label_key
+from storyjudge.model.labels import label_key, label_number
 from storyjudge_engine.errors import StoryjudgeError
 
 # What our own exports have besides the answers.
@@ -18,6 +18,7 @@ _OWN = (
 _OWN_FLAGS = ("conflict", "adjudicated", "unfinished")
 _MOST_OFFERED = 5
 _MANY = 20
+_FEW_LABELS = 12
 
 WHOSE = "\0judge"  # For sheets that are put together. No file has a column of this name.
 
@@ -118,6 +119,8 @@ def _likely_questions(contents: Contents, given: Given, layout: Layout) -> list[
         if name in known
         or (name not in label and not headers.is_bookkeeping(name) and _holds_codes(contents, name, layout))
     ]
+    on_the_scale = [name for name in codes if name in known or _is_on_the_scale(contents, name, given)]
+    codes = on_the_scale if label or on_the_scale else codes
     item = layout.item or [layout.text] * bool(layout.text)
     if not codes or not item or not contents.repeats(*item):  # No item has two rows to compare.
         likely = [name for name in codes if not headers.is_derived(name) and not headers.is_context(name)]
@@ -144,6 +147,12 @@ def _likely_questions(contents: Contents, given: Given, layout: Layout) -> list[
     return label + varying + agreed
 
 
+def _is_on_the_scale(contents: Contents, name: str, given: Given) -> bool:
+    if given.scale:
+        return not contents.labels(name).keys().isdisjoint(map(label_key, given.scale))
+    return not given.needs_numbers or any(label_number(label) is not None for label in contents.labels(name))
+
+
 def _holds_codes(contents: Contents, name: str, layout: Layout) -> bool:
     if not contents.holds_codes(name) or contents.counts_up(name):
         return False
@@ -158,7 +167,9 @@ def _holds_codes(contents: Contents, name: str, layout: Layout) -> bool:
 
 def _is_like_answers(contents: Contents, name: str, answers: Sequence[str]) -> bool:
     used = {label for column in answers for label in contents.labels(column)}
-    return contents.is_small_code(name) or contents.labels(name).keys() <= used
+    # Beside a plain label, other words describe the item. Among several variables, they may be one more.
+    is_one_more = len(contents.labels(name)) <= _FEW_LABELS and not headers.called(answers, headers.LABEL)
+    return is_one_more or contents.is_small_code(name) or contents.labels(name).keys() <= used
 
 
 def refuse_to_collapse(contents: Contents, given: Given, layout: Layout, key: Sequence[str]) -> None:
