@@ -18,9 +18,9 @@ from storyjudge.store.tasks import TaskStore
 def task_status(store: Store, task: Task) -> TaskStatus:
     tasks = TaskStore(store)
     ballots = tasks.ballots(task)
-    left = {judge: ballots.left(judge, tasks.item_ids(task, judge)) for judge in task.judges}
-    due = sum(len(tasks.item_ids(task, judge)) for judge in task.all_judges) or len(ballots.items)
-    done = due - sum(left.values()) if task.judges else ballots.covered()
+    shares = {judge: tasks.item_ids(task, judge) for judge in task.all_judges}
+    left = {judge: 0 if task.is_model(judge) else ballots.left(judge, shares[judge]) for judge in task.judges}
+    done, due = ballots.workload({judge: () if task.is_model(judge) else ids for judge, ids in shares.items()})
     packets = {judge: is_back for judge, is_back in tasks.packets(task).items() if judge in task.all_judges}
     disputes = len(ballots.disputes(ArticleStore(store).get).open())
     result = analyse(store, ballots, Resampler(0), in_detail=False)
@@ -46,6 +46,8 @@ def task_status(store: Store, task: Task) -> TaskStatus:
         step = "judge", f"Judge here, or write packets: {due - done:,} to go"
     elif disputes:
         step = "adjudicate", f"Settle {counted(disputes, 'dispute')}"
+    elif task.estimates_scores:
+        step = "nothing", "The scores are under Evaluate → Audit"
     elif ballots.by_item and not has_gold:
         step = "build gold", "Build the gold"
     else:

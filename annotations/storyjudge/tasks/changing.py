@@ -25,10 +25,16 @@ from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
 
 
+def _refuse_audit(task: Task) -> None:
+    if task.estimates_scores:
+        raise StoryjudgeError(f"{task.name!r} is an audit, which chooses its own items. Top it up, or make another.")
+
+
 def extend_task(
     store: Store, task: Task, runs: Sequence[str], selection: Selection | None, size: int | None, progress: Progress
 ) -> int:
     """Add the items that the task would have if it were made now. Returns how many."""
+    _refuse_audit(task)
     if task.setup.imported or task.setup.recovered:
         raise StoryjudgeError(f"{task.name!r} came from a file, so it has no plan to extend. Import more judgments.")
     made, tasks, articles = task.setup.plan, TaskStore(store), ArticleStore(store)
@@ -70,6 +76,7 @@ def extend_task(
 
 def copy_task(store: Store, task: Task, name: str) -> Task:
     """With its items, questions, guidelines and judges, but no answers."""
+    _refuse_audit(task)
     tasks = TaskStore(store)
     setup = replace(task.setup, carried_over=0, imported=False, recovered=False)
     name, course = tasks.check_new_name(name), Course()
@@ -88,6 +95,7 @@ def copy_task(store: Store, task: Task, name: str) -> Task:
 
 def send_back(store: Store, task: Task, items: Sequence[str], message: str) -> Task:
     """Begin a round. Each judge's answer stands until they give another."""
+    _refuse_audit(task)
     tasks = TaskStore(store)
     if not task.is_item_by_item:
         raise StoryjudgeError(

@@ -6,6 +6,7 @@ from random import Random
 
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.labels import label_key
+from storyjudge.model.model_marks import with_marks
 from storyjudge.model.wording import choices, tidy
 from storyjudge.store.bulk import bulk_write
 from storyjudge.store.database import Store
@@ -26,7 +27,9 @@ def add_judge(store: Store, task: Task, name: str) -> Task:
     task = replace(task, judges=(*task.judges, judge), course=replace(task.course, former_judges=former))
     teams = _teams(store, task)
     overlap = task.setup.plan.get("overlap") or max(map(len, teams.values()), default=0)
-    return _reshare(store, task, take_over(teams, judge, overlap, _answered(store, task)))
+    bundles = _bundles(store, task)
+    begun = {(bundles[item], who) for item, who in _answered(store, task)}
+    return _reshare(store, task, take_over(teams, judge, overlap, begun))
 
 
 def remove_judge(store: Store, task: Task, name: str) -> Task:
@@ -55,7 +58,10 @@ def rename_judge(store: Store, task: Task, old_name: str, new_name: str) -> Task
     course = replace(task.course, former_judges=renamed(task.course.former_judges), former_names=tuple(names.values()))
     tasks = TaskStore(store)
     with bulk_write(store) as bulk:
-        tasks.reassign(task, {item: renamed(team) for item, team in _teams(store, task).items() if old in team})
+        _reassign(store, task, {key: renamed(team) for key, team in _teams(store, task).items() if old in team})
+        if task.is_model(old):
+            task = replace(task, model_marks=with_marks(task.model_marks, [new]))
+            tasks.add_model_marks(task)
         for table in ("drafts", "packets"):
             bulk.at_end(f"update {table} set judge = ? where task = ? and judge = ?", new, task.id, old)
         return tasks.revise(replace(task, judges=renamed(task.judges), course=course))
@@ -73,10 +79,19 @@ def _with_named_judges(store: Store, task: Task) -> Task:
 
 
 def _teams(store: Store, task: Task) -> Teams:
-    """Of the items that are shared out, in an order that favours none."""
+    """Of the bundles of items that are shared out, in an order that favours none."""
     items = TaskStore(store).items(task)
     Random(task.seed).shuffle(items)
-    return {item.id: item.judges for item in items if item.judges}
+    return {task.bundle_of(item): item.judges for item in items if item.judges}
+
+
+def _bundles(store: Store, task: Task) -> dict[str, str]:
+    return {item.id: task.bundle_of(item) for item in TaskStore(store).items(task)}
+
+
+def _reassign(store: Store, task: Task, teams: Teams) -> None:
+    moved = {item: teams[bundle] for item, bundle in _bundles(store, task).items() if bundle in teams}
+    TaskStore(store).reassign(task, moved)
 
 
 def _answered(store: Store, task: Task) -> set[tuple[str, str]]:
@@ -87,5 +102,5 @@ def _reshare(store: Store, task: Task, teams: Teams) -> Task:
     """The revision comes first, so that answers to the old shares can be merged whatever happens next."""
     tasks = TaskStore(store)
     task = tasks.revise(replace(task, course=replace(task.course, reshared=task.course.reshared or bool(teams))))
-    tasks.reassign(task, teams)
+    _reassign(store, task, teams)
     return task

@@ -19,6 +19,8 @@ from storyjudge_engine.progress import Progress
 
 
 def _in_words(task: Task, items: list[Item]) -> str:
+    if task.estimates_scores:
+        return f"It will have {task.size_in_words(len(items))}. A judge sees one like this."
     said = f"It will have {counted(len(items), 'item')}"
     if known := sum(bool(item.expected) for item in items):
         said += f", {known:,} of them with known answers"

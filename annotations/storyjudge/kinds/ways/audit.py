@@ -1,6 +1,6 @@
 """An audit: yes or no about pairs of articles, which estimates how good a run of stories is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from random import Random
@@ -31,7 +31,7 @@ from storyjudge_engine.errors import StoryjudgeError
 class AuditTask(Task):
     way = guide = "audit"
     explanation = "Audit: score a run from a sample of pairs"
-    takes_questions = False
+    takes_questions = fits_a_workbook = False
     estimates_scores = True
 
     @classmethod
@@ -85,10 +85,20 @@ class AuditBallots(Ballots):
         judges = {row.judge for row in rows}
         return {judge: own_answers(self.items, (row for row in rows if row.judge == judge)) for judge in judges}
 
+    def _blocks_of(self, judge: str) -> list[list[Chain]]:
+        return [chains for at, chains in self.blocks.items() if judge in (self.teams[at] or [judge])]
+
+    def left(self, judge: str, share: Sequence[str]) -> int:
+        """An estimate, until the judge has finished."""
+        chains = (chain for block in self._blocks_of(judge) for chain in block)
+        return questions_left(chains, self.by_judge.get(judge, {}).get)
+
+    def workload(self, shares: Mapping[str, Sequence[str]]) -> tuple[int, int]:
+        done = sum(map(len, self.by_judge.values()))
+        left = [self.left(judge, ()) for judge in self.task.judges or self.by_judge or [""]]
+        return done, done + (sum(left) if self.task.judges else min(left))
+
     def progress(self, judge: str, work: Sequence[Judgment], share: int) -> dict[str, Cell]:
-        """Until the judge has finished, the items and those left are estimates."""
-        said, cells = self.by_judge.get(judge, {}), super().progress(judge, work, share)
-        blocks = [chains for at, chains in self.blocks.items() if judge in (self.teams[at] or [judge])]
-        left = questions_left((chain for chains in blocks for chain in chains), said.get)
-        done = sum(is_finished(chains, said.get) for chains in blocks)
+        said, cells, left = self.by_judge.get(judge, {}), super().progress(judge, work, share), self.left(judge, ())
+        done = sum(is_finished(chains, said.get) for chains in self._blocks_of(judge))
         return cells | {"Items": len(work) + left, "Left": left, "Articles done": done * BLOCK}

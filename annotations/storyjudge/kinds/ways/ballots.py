@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -95,6 +95,13 @@ class Ballots:
         sent_back = self.task.course.sent_back
         own = (row for row in self.standing if row.judge == judge and row.status == "answered" and not row.adjudicated)
         return len(set(share).difference(row.item for row in own if not sent_back(row.item, row.revision)))
+
+    def workload(self, shares: Mapping[str, Sequence[str]]) -> tuple[int, int]:
+        """The answers given, and those wanted in all. If anyone may judge, one is wanted for each item."""
+        if not self.task.judges:
+            return self.covered(), len(self.items)
+        due = sum(map(len, shares.values()))
+        return due - sum(self.left(judge, shares[judge]) for judge in self.task.judges), due
 
     def covered(self) -> int:
         """How many items anyone has answered."""
