@@ -200,3 +200,14 @@ def test_it_audits_only_the_articles_that_a_detector_was_given(news):
 def test_what_an_audit_cannot_be(news, plan, problem):
     with pytest.raises(StoryjudgeError, match=problem):
         news.tasks.create("a", **{"runs": "split", "way": "audit"} | plan)
+
+
+def test_a_judge_who_joins_an_audit_gets_whole_blocks_and_the_overview_sees_it_end(news):
+    news.tasks.create("a", runs=["merged"], way="audit", margin=0.08, judges=["Ana", "Ben"], overlap=1, seed=1)
+    news.tasks.add_judge("a", "Chi")
+    assert all(answer(news, judge).answered for judge in ("Ana", "Ben", "Chi"))
+    (status,) = news.tasks.statuses()
+    assert (status.done, status.action) == (status.due, "nothing")
+    assert sum(row["Articles done"] for row in news.tasks.progress("a").records()) == 80
+    with pytest.raises(StoryjudgeError, match="is an audit"):
+        news.tasks.extend("a")

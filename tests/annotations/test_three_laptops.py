@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from storyjudge import Project, Selection
-from storyjudge.store import judgments
+from storyjudge.model import judgments
 
 YEAR = 365 * 86400 * 10**9
 LAPTOPS = st.integers(0, 2)

@@ -8,7 +8,7 @@ import numpy as np
 from storyjudge.kinds.ways.ballots import Ballots
 from storyjudge.measures.resampling import Resampler
 from storyjudge.model.results import Bars, Case, Result, Row, Table
-from storyjudge.runs.detecting import settings_text
+from storyjudge.runs.describing import settings_text
 from storyjudge.store.collections import CollectionStore
 from storyjudge.store.database import Store
 from storyjudge_engine.errors import StoryjudgeError

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from storyjudge.kinds.ways.ballots import Ballots
 from storyjudge.kinds.ways.disputes import differences_in_words
 from storyjudge.model.results import Row, Table
-from storyjudge.runs.detecting import settings_text
+from storyjudge.runs.describing import settings_text
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.collections import Collection
 

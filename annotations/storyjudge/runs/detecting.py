@@ -24,7 +24,7 @@ from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.parallel.workers import Workers
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article, Candidate
-from storyjudge_engine.registry import DETECTORS, find_detector
+from storyjudge_engine.registry import find_detector
 
 
 def is_of(kind: Kind, named: str) -> bool:
@@ -136,12 +136,3 @@ class Detection:
     def pinned(self, settings: Settings) -> Settings:
         """A gold's bare name would later mean a newer version."""
         return settings.model_copy(update={name: found.reference for name, found in self.sources(settings).items()})
-
-
-def settings_text(run: Collection) -> str:
-    """The settings in which a run differs from today's defaults."""
-    if (detector := DETECTORS.get(run.provenance.detector)) is None:
-        return ""
-    return (
-        ", ".join(f"{name}={value}" for name, value in detector.changed(run.provenance.settings).items()) or "defaults"
-    )
