@@ -46,6 +46,7 @@ def test_the_bundle_finds_the_files_and_modules_that_are_loaded_by_name(recipes)
     assert is_wanted("storyjudge-0.1.0.dist-info/entry_points.txt", "", "DATA")
     names = {f"{Path(folder).as_posix()}/{Path(file).name}" for file, folder in data_files()}
     assert {"spacy/lang/en/stop_words.py", "storyjudge_resources/map/map.js"} <= names
+    assert {f"storyjudge_resources/manual/{name}" for name in ("README.md", "docs/images/judge.png")} <= names
     assert all(is_wanted(name, "", "DATA") for name in names)
 
 

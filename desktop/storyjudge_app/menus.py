@@ -37,6 +37,12 @@ def _edit_schemes(window: "Window") -> None:
     SchemeEditor(window.shell).open()
 
 
+def _open_manual(window: "Window") -> None:
+    from storyjudge_app.manual.window import open_manual
+
+    open_manual(window)
+
+
 def build_menus(window: "Window") -> QActionGroup:
     """Returns the actions that need a whole project to be open."""
     shell, bar = window.shell, window.menuBar()
@@ -75,11 +81,11 @@ def build_menus(window: "Window") -> QActionGroup:
     view.addAction("S&maller text", "Ctrl+-", partial(_zoom, -0.1))
     view.addAction("&Normal text", "Ctrl+0", partial(_zoom, 0))
 
-    credits = "Its licences folder" if BUNDLED.exists() else "The README"
+    credits = "Its licences folder" if BUNDLED.exists() else "The manual"
     about = (
         f"Storyjudge {{}}\n\nFree software under the MIT licence. {credits} credits the data and models that it uses."
     )
-    bar.addMenu("&Help").addAction(
-        "&About", lambda: QMessageBox.about(window, "About", about.format(version("storyjudge")))
-    )
+    help_menu = bar.addMenu("&Help")
+    help_menu.addAction("&Manual", "F1", partial(_open_manual, window))
+    help_menu.addAction("&About", lambda: QMessageBox.about(window, "About", about.format(version("storyjudge"))))
     return with_project

@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 from bundle.folders import STAGED
 from storyjudge.formats import readers
 from storyjudge_engine.registry import DETECTORS, GROUP
+from storyjudge_resources import MANUAL
 
 _PLUGINS = [*entry_points(group=GROUP), *entry_points(group=readers.GROUP)]
 _OWN_PACKAGES = ("storyjudge", "storyjudge_app", "storyjudge_cli", "storyjudge_engine")
@@ -89,6 +90,8 @@ def plugin_packages() -> list[str]:
 def data_files() -> list[tuple[str, str]]:
     """Each file, and its folder in the bundle."""
     found = [(str(STAGED), "storyjudge_resources/bundled")]
+    for file in (MANUAL / "README.md", MANUAL / "LICENSE", *sorted((MANUAL / "docs").rglob("*.*"))):
+        found.append((str(file), str("storyjudge_resources/manual" / file.parent.relative_to(MANUAL))))
     for package, patterns in _DATA.items():
         folder = _folder(package)
         for pattern in patterns:
