@@ -39,6 +39,7 @@ class Kind:
     name: str
     noun: str
     plural: str
+    description = ""  # One line for someone who has to choose between kinds.
     signature: tuple[str, ...]  # The columns by which a file of this kind is known.
     fields: tuple[Field, ...] = ()
     scheme: Scheme | None = None

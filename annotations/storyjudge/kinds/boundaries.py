@@ -12,6 +12,7 @@ from storyjudge_engine.records import Candidate
 
 class Boundaries(Kind):
     name, noun, plural = "boundaries", "boundary", "boundaries"
+    description = "The articles at which a long story turns to a new event."
     signature = ("boundary",)
     fields = (Field("boundary", "First article of the new event", required=True, editable=False),)
     columns = MappingProxyType({"First day": 10, "Score": 6})

@@ -12,6 +12,7 @@ from storyjudge_engine.records import Candidate
 
 class Bursts(Kind):
     name, noun, plural = "bursts", "burst", "bursts"
+    description = "Words that suddenly occur together in the news, with their dates."
     signature = ("terms", "start", "end")
     fields = (Phrases("terms", "Terms", required=True), Date("start", "From"), Date("end", "To"))
     titled_by = ("terms",)

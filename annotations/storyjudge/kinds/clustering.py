@@ -30,6 +30,7 @@ _GENERATED = re.compile(r"^[A-Za-z]{1,2}$|[a-z][A-Z]|[A-Z]{2}[a-z]|\d[A-Za-z]|[A
 
 class Clustering(Kind):
     name, noun, plural = "clustering", "story", "stories"
+    description = "Groups of articles that report the same event."
     signature = ("article_id", "cluster")
     own_details = ("copy_of", "details")
     other_names = MappingProxyType(

@@ -25,6 +25,7 @@ NEAR_KM = 50
 
 class Events(Kind):
     name, noun, plural = "events", "event", "events"
+    description = "Who did what to whom, where and when, with the numbers of casualties."
     signature = ("article_ids",)
     fields = (
         Field("type", "Type"),

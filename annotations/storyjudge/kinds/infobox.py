@@ -13,6 +13,7 @@ from storyjudge_engine.records import Candidate
 
 class Infobox(Kind):
     name, noun, plural = "infobox", "infobox entry", "infobox entries"
+    description = "The people, places, organisations and concepts that sum up an event."
     signature = ("subject", "phrase")
     fields = (
         Field("subject", "Infobox of", required=True),

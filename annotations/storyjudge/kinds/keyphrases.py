@@ -15,6 +15,7 @@ from storyjudge_engine.records import Candidate
 
 class Keyphrases(Kind):
     name, noun, plural = "keyphrases", "list of key-phrases", "lists of key-phrases"
+    description = "The few phrases that sum up each article."
     signature = ("article_id", "keyphrases")
     fields = (Phrases("keyphrases", "Key-phrases"),)
     columns = MappingProxyType({"keyphrases": 45})

@@ -22,6 +22,7 @@ from storyjudge_engine.records import Candidate
 
 class Labels(Kind):
     name, noun, plural = "labels", "label", "labels"
+    description = "One label for each article or item, such as its topic, or yes or no."
     signature = ("item", "label")
     fields = (Field("item", "Item", required=True, editable=False), Field("label", "Label", required=True))
     own_details = ("article_id",)

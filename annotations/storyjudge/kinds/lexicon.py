@@ -11,6 +11,7 @@ from storyjudge_engine.records import Candidate
 
 class Lexicon(Kind):
     name, noun, plural = "lexicon", "lexicon entry", "lexicon entries"
+    description = "Words and patterns that help to find events, such as names of weapons."
     signature = ("lang", "category", "entry")
     fields = (
         Field("lang", "Language", required=True),

@@ -14,6 +14,7 @@ from storyjudge_engine.records import Candidate
 
 class NamedEvents(Kind):
     name, noun, plural = "named-events", "named event", "named events"
+    description = "Events that have a name, such as the World Cup or Hurricane Sandy."
     signature = ("name",)
     fields = (
         Field("name", "Name", required=True),

@@ -17,6 +17,7 @@ RADIUS_KM = 161  # 100 miles, as is usual in this field.
 
 class Places(SpanKind):
     name, noun, plural = "places", "place", "places"
+    description = "Place names in the text, each with its point on the map."
     fields = (*OFFSETS, *POINT)
     own_details = ("radius_km", "place")
     columns = MappingProxyType({"place": 30, "Score": 6})

@@ -18,6 +18,7 @@ from storyjudge_engine.records import Candidate
 
 class Relevance(Kind):
     name, noun, plural = "relevance", "document for a topic", "documents for topics"
+    description = "How relevant each article is to a search topic."
     signature = ("topic", "document")
     fields = (
         Field("topic", "Topic", required=True),

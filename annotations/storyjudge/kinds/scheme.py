@@ -134,6 +134,7 @@ class SchemeKind(Kind):
 
 
 class ArticleScheme(SchemeKind):
+    description = "A record for each article, with the fields of the team's own scheme."
     signature = ("article_id",)
     has_one_row_for_each_article = True
 
@@ -168,6 +169,7 @@ class ArticleScheme(SchemeKind):
 
 
 class EventScheme(SchemeKind):
+    description = "A record for each event, with its articles and the fields of the team's own scheme."
     signature = ("article_ids",)
     has_timeline = can_be_missed = splits_by_articles = True
 
@@ -191,6 +193,7 @@ class EventScheme(SchemeKind):
 
 
 class SpanScheme(SchemeKind, SpanKind):
+    description = "Words marked in the text, each with the fields of the team's own scheme."
     ways = ways_without_runs = ("marking",)
 
     def __init__(self, scheme: Scheme) -> None:

@@ -9,6 +9,7 @@ from storyjudge.model.fields import Field
 
 class Sources(Kind):
     name, noun, plural = "sources", "source", "sources"
+    description = "The news sites to read for a category, such as sports."
     signature = ("query", "source")
     fields = (Field("query", "Category", required=True), Field("source", "Source", required=True))
     titled_by = ("source",)
