@@ -1,5 +1,6 @@
 """Commands for gold."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -69,7 +70,7 @@ def import_gold(
 def export_gold(project: o.ProjectFile, name: o.GoldName, file: o.File, tool: o.Format = None) -> None:
     """Write a gold to a file, with its data card beside it."""
     with opened(project) as p:
-        say(f"Wrote {p.golds.export(name, file, tool):,} rows to {file}, and the data card to {file}.card.md.")
+        say(f"Wrote {p.golds.export(name, file, tool):,} rows to {file}, and the data card to {file}.card.html.")
 
 
 @gold.command("list")
@@ -80,10 +81,18 @@ def list_golds(project: o.ProjectFile, as_json: o.AsJson = False) -> None:
 
 
 @gold.command("card")
-def show_card(project: o.ProjectFile, name: o.GoldName) -> None:
-    """Print a gold's data card."""
+def show_card(
+    project: o.ProjectFile,
+    name: o.GoldName,
+    save: Annotated[Path | None, Option(metavar="FILE", help="Write it as a web page (.html) or as .md.")] = None,
+) -> None:
+    """Print a gold's data card, or save it as a page to publish."""
     with opened(project) as p:
-        show(p.golds.card(name))
+        if save:
+            p.golds.save_card(name, save)
+            say(f"Wrote {save}.")
+        else:
+            show(p.golds.card(name))
 
 
 @gold.command("compare")

@@ -142,8 +142,8 @@ def test_an_export_has_its_data_card(demo, tmp_path):
     demo.golds.build("Demo stories", "g")
     demo.tasks.revise("Demo stories", guidelines="Changed after the gold was frozen.")
     demo.golds.export("g", tmp_path / "g.csv")
-    card = (tmp_path / "g.csv.card.md").read_text(encoding="utf-8")
-    for expected in ("Strict model", "Krippendorff's alpha", "one particular event", "| Rule | majority |", "2 of 2"):
+    card = (tmp_path / "g.csv.card.html").read_text(encoding="utf-8")
+    for expected in ("Strict model", "Raw agreement", "one particular event", "most votes", "2 of 2", "fictional"):
         assert expected in card
 
 

@@ -53,9 +53,9 @@ def test_a_model_is_left_out_unless_asked_for(team, write):
     assert team.agreement("t", with_models=True)["krippendorff_alpha"].value < before.value
     assert len(team.tasks.disputes("t", with_models=True)) > disputes
     assert set(team.golds.build("t", "g").provenance.judges) == set(PEOPLE)
-    assert "| bad | were left out |" in team.golds.card("g")
+    assert "Models whose answers were left out: bad" in team.golds.card("g")
     team.golds.build("t", "g", with_models=True)
-    assert "| bad | count in this gold |" in team.golds.card("g")
+    assert "| bad (model) |" in team.golds.card("g")
     team.tasks.unmark_models("t", "BAD", "good")
     assert "models" not in team.agreement("t").figures
     with pytest.raises(StoryjudgeError, match="not a judge"):

@@ -15,9 +15,11 @@ from storyjudge.kinds.ways.entries import BuiltGold
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.provenance import Provenance
 from storyjudge.model.results import Correction, Figure, Table, cell_text
-from storyjudge.reports.card import data_card
+from storyjudge.reports.card import Card, data_card
+from storyjudge.reports.card_formats import card_html, card_markdown
 from storyjudge.reports.listings import golds_table
 from storyjudge.reports.report import Report
+from storyjudge.store.articles import ArticleStore
 from storyjudge.store.collections import Collection
 from storyjudge.store.database import Store
 from storyjudge.store.tasks import TaskStore
@@ -104,12 +106,28 @@ class Golds(Collections):
 
     def card(self, name: str) -> str:
         """The data card, in Markdown."""
-        return data_card(self.get(name), self.candidates(name), self.coverage(name))
+        return card_markdown(self._card(name))
+
+    def card_html(self, name: str, *, styled: bool = True) -> str:
+        """The data card as a web page that needs no other file. Unstyled, it is only the content."""
+        return card_html(self._card(name), styled=styled)
+
+    def save_card(self, name: str, path: AnyPath) -> None:
+        """As .html or .md."""
+        path = Path(path)
+        if path.suffix.lower() not in (".html", ".htm", ".md"):
+            raise StoryjudgeError(f"A data card's name must end in .html or .md, and {path.name} does not.")
+        write_text(path, self.card(name) if path.suffix.lower() == ".md" else self.card_html(name))
+
+    def _card(self, name: str) -> Card:
+        is_demo = bool(self._store.meta("demo"))
+        gold, articles = self.get(name), ArticleStore(self._store)
+        return data_card(gold, self.candidates(name), self.coverage(name), articles, is_demo=is_demo)
 
     def export(self, name: str, path: AnyPath, format: str | None = None) -> int:
-        """Write the answers, and the data card beside them as FILE.card.md."""
+        """Write the answers, and the data card beside them as FILE.card.html."""
         count = super().export(name, path, format)
-        write_text(Path(f"{Path(path)}.card.md"), self.card(name))
+        self.save_card(name, f"{Path(path)}.card.html")
         return count
 
     def _agreement(self, ballots: Ballots, question: int | None, progress: Progress) -> dict[str, str]:
