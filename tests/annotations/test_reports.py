@@ -5,7 +5,7 @@ import pytest
 
 from storyjudge import Figure, StoryjudgeError, Table
 from storyjudge.kinds import CLUSTERING
-from storyjudge.model.results import Bars, Row
+from storyjudge.model.results import Bars, Heatmap, Lines, Result, Row
 from storyjudge.reports.report import Report
 
 AWKWARD = "=<b>$x_{ | 50% & \\"
@@ -57,3 +57,23 @@ def test_the_report_stands_alone(demo, tmp_path):
         "seed 0",
     ):
         assert expected in page
+
+
+@pytest.mark.parametrize(
+    "chart",
+    [
+        Bars("c", "", ["a", "b"], {"F1": FIGURES}),
+        Bars("c", "", ["a", "b"], {"F1": [Figure(0.0), Figure(0.0)]}),
+        Bars("c", "", [], {}),
+        Heatmap("c", "", ["yes"], ["yes"], [[9]]),
+        Heatmap("c", "", ["yes", "no"], ["yes", "no"], [[9, 0], [0, 0]]),
+        Heatmap("c", "", ["Ana", "Ben"], ["Ana", "Ben"], [[None, 0.7], [0.7, None]]),
+        Lines("c", "", ("", ""), {"a": ([1], [1]), "b": ([2, 2], [1, 1])}),
+        Lines("c", "", ("", ""), {"a": ([1, 2], [0, 0])}),
+    ],
+)
+def test_a_chart_that_says_nothing_is_left_out(chart, tmp_path):
+    result = Report.of(Result("Title", "Summary", charts=[chart]))
+    assert result.charts == []
+    with pytest.raises(StoryjudgeError, match="too little"):
+        result.save(tmp_path / "c.png")

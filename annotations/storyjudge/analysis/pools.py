@@ -55,9 +55,11 @@ def judged_pool(store: Store, ballots: Ballots, rule_name: str, resampler: Resam
         notes.append(f"Not pooled, and so judged only where they match a pooled run: {', '.join(others)}.")
     return Result(
         f"The judged pool of {task.name}",
-        f"{best} has the largest share of yes, {known[best]:.0%}." if best else "Nothing has been settled yet.",
+        f"The run “{best}” has the largest share of yes, {known[best]:.0%}."
+        if best
+        else "Nothing has been settled yet.",
         {"share_of_yes": shares},
         [Table("pool", "Share of yes", ["Run", "Settings", "Candidates", "Judged", "Yes", "No", "Share of yes"], rows)],
-        [Bars("pool", "Share of yes", list(shares), {"Yes": list(shares.values())})] * bool(shares),
+        [Bars("pool", "Share of yes", list(shares), {"Yes": list(shares.values())})],
         notes,
     )

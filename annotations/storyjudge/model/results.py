@@ -97,6 +97,12 @@ class Bars:
     groups: Sequence[str]
     series: Mapping[str, Sequence[Figure]]
 
+    @property
+    def says_something(self) -> bool:
+        """It needs two bars to compare, and one that can be seen."""
+        values = [figure.value for figures in self.series.values() for figure in figures if figure.value is not None]
+        return len(values) > 1 and any(values)
+
 
 @dataclass(frozen=True)
 class Heatmap:
@@ -107,6 +113,17 @@ class Heatmap:
     values: Sequence[Sequence[float | int | None]]
     axes: tuple[str, str] = ("", "")  # What the columns and the rows are.
 
+    @property
+    def says_something(self) -> bool:
+        """It needs two filled cells. A cell and its mirror image, as for one pair of judges, are one."""
+        filled = {
+            (frozenset((row, column)), value)
+            for row, values in zip(self.rows, self.values, strict=True)
+            for column, value in zip(self.columns, values, strict=True)
+            if value
+        }
+        return len(filled) > 1
+
 
 @dataclass(frozen=True)
 class Lines:
@@ -116,6 +133,12 @@ class Lines:
     series: Mapping[str, tuple[Sequence[Any], Sequence[float]]]
     marks: Mapping[str, tuple[Sequence[Any], Sequence[float]]] = field(default_factory=dict)
     bars: Mapping[str, tuple[Sequence[Any], Sequence[float]]] = field(default_factory=dict)
+
+    @property
+    def says_something(self) -> bool:
+        """It needs a line, or a row of bars, with two different points that are not all at zero."""
+        drawn = (*self.series.values(), *self.bars.values())
+        return any(len(set(zip(x, y, strict=True))) > 1 and any(y) for x, y in drawn)
 
 
 Chart = Bars | Heatmap | Lines
@@ -140,6 +163,10 @@ class Result:
         return _keyed({table.key: table for table in self.tables}, key, "table")
 
     def chart(self, key: str | None = None) -> Chart:
+        if not self.charts:
+            raise StoryjudgeError(
+                "This result has no chart: there is too little in it to draw. Save its table instead."
+            )
         return _keyed({chart.key: chart for chart in self.charts}, key, "chart")
 
     def to_json(self) -> dict[str, Any]:

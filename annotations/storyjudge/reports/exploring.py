@@ -111,11 +111,15 @@ class Explorer:
 
     def chart(self, candidate: Candidate) -> Lines | None:
         """How the coverage grew, if it spans more than one moment."""
+        chart = self._chart(candidate)
+        return chart if chart and chart.says_something else None
+
+    def _chart(self, candidate: Candidate) -> Lines | None:
         if {"story", "curve", "turns"} <= candidate.details.keys():
             return self._boundary_chart(candidate)
         if isinstance(months := candidate.details.get("months"), dict):
             bars = [datetime.fromisoformat(f"{month}-15") for month in months], list(months.values())
-            return Lines("months", "", ("", "Headlines a month"), {}, bars={"Headlines": bars}) if months else None
+            return Lines("months", "", ("", "Headlines a month"), {}, bars={"Headlines": bars})
         found = story_coverage(self._times(candidate))
         if len(found.starts) < 2:
             return None

@@ -12,7 +12,8 @@ from storyjudge.reports.text import save_table
 class Report(Result):
     @classmethod
     def of(cls, result: Result) -> Self:
-        return cls(**vars(result))
+        """Every result passes here, so neither the window nor a report gets a chart that says nothing."""
+        return replace(cls(**vars(result)), charts=[chart for chart in result.charts if chart.says_something])
 
     def save(self, path: str | PathLike[str], key: str | None = None) -> None:
         """Save a table (.csv, .md, .tex) or a chart (.png, .svg, .pdf)."""
