@@ -51,7 +51,7 @@ def restore_backup(shell: Shell, reopen: Callable[[Path], object]) -> None:
     dialog.form.addRow(label(advice, "muted", wrap=True))
     dialog.form.addRow(table)
     table.fill(
-        {"Made": 20, "Occasion": 0},
+        {"Made": 20, "Reason": 0},
         len(backups),
         lambda at: [f"{backups[at].made.astimezone():%Y-%m-%d %H:%M:%S}", backups[at].occasion],
     )

@@ -25,9 +25,7 @@ def choose_cluster(shell: Shell) -> None:
         shell.write("Connecting", lambda *_: Workers(chosen or None).check(), keep)
 
     dialog = FormDialog(shell.window, "Cluster", "Use it", connect)
-    advice = (
-        "Linguistic analysis and tuning can run on a cluster, which is sent your articles. Empty uses this computer."
-    )
+    advice = "Detectors and tuning can use a cluster, which is sent your articles. Leave this empty for none."
     dialog.form.addRow(label(advice, wrap=True))
     dialog.form.addRow(address.accessibleName(), address)
     dialog.open()

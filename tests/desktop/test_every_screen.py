@@ -47,8 +47,8 @@ def tour(user, project):
                 tabs.setCurrentIndex(at)
                 user.settle()
                 yield tabs.tabText(at)
-                if tabs.tabText(at) == "Workload":
-                    user.click("Simulate")
+                if tabs.tabText(at) == "Judging effort":
+                    user.click("Estimate the effort")
                     assert user.screen.workload.result
                     yield "Simulated"
     for task, keys in {

@@ -19,7 +19,7 @@ def test_the_slider_shows_other_breadths_and_keeps_one(user, demo):
     narrowest = screen.table.rows.rowCount()
     assert narrowest > stored
     assert not screen.new_task.isEnabled()
-    user.click("Keep as a run")
+    user.click("Save as a new run")
     user.press("Return")
     assert (screen.source.value.name, screen.source.value.size) == ("stories, breadth -1", narrowest)
     assert screen.new_task.isEnabled()
@@ -55,7 +55,7 @@ def test_tuning_keeps_its_winner_with_one_click(user, demo):
     user.screen.tabs.setCurrentIndex(2)
     user.click("Tune")
     best = user.screen.tuning.view.result["best"]
-    user.click("Keep the winner")
+    user.click("Save the best settings")
     assert demo.presets.all("stories") == {"tuned on model-labelled": best}
     user.press("Ctrl+2")
     user.screen.preset.setCurrentIndex(1)
@@ -91,7 +91,7 @@ def test_an_event_shows_where_sources_differ_and_leads_to_its_evidence(user, pro
     project.runs.add("e", EVENTS, [Candidate(("a", "b"), {"killed": 3}, 1, details)], {})
     explore(user, project, "e", "List")
     detail = user.screen.detail
-    assert user.column(detail.infobox, 1) == ["3   ⚠ sources: 2 (1 article), 3 (1 article)"]
+    assert user.column(detail.infobox, 1) == ["3   ⚠ sources differ: 2 (1 article), 3 (1 article)"]
     detail.infobox.go(0)
     highlights = detail.pane.reader.extraSelections()
     assert (detail.pane.reader.article.id, highlights[-1].cursor.selectedText()) == ("b", "Leeds")
@@ -142,7 +142,7 @@ def test_a_judge_corrects_a_place_from_the_gazetteer(user, at_desk, project):
 
 def test_a_story_gets_an_infobox_whose_entries_open_their_sentences(user, demo):
     explore(user, demo, "stories", "List")
-    user.click("Infobox")
+    user.click("Make an infobox")
     page = user.screen.views.currentWidget().page
     entries = demo.runs.candidates(user.screen.source.value.name)
     assert entries[1].fields["phrase"] in page.toPlainText()

@@ -19,14 +19,14 @@ def runs_table(runs: Sequence[Collection]) -> Table:
         Row([run.name, run.kind.count(run.size), run.provenance.origin, settings_text(run), _when(run.created)])
         for run in runs
     ]
-    return Table("runs", "Runs", ["Run", "Holds", "Made by", "Settings", "Made (UTC)"], rows)
+    return Table("runs", "Runs", ["Run", "Contents", "Made by", "Settings", "Made (UTC)"], rows)
 
 
 def golds_table(golds: Sequence[Collection]) -> Table:
     rows = [
         Row([gold.reference, gold.kind.count(gold.size), gold.provenance.origin, _when(gold.created)]) for gold in golds
     ]
-    return Table("golds", "Gold", ["Gold", "Holds", "Made by", "Frozen (UTC)"], rows)
+    return Table("golds", "Gold", ["Gold", "Contents", "Made by", "Frozen (UTC)"], rows)
 
 
 def disputes_table(ballots: Ballots, articles: ArticleStore) -> Table:

@@ -28,15 +28,20 @@ class AgreementScreen(Screen):
         self.disputes = button("Disputes", self._adjudicate, "scale-balance", "primary")
         self.task.on_change(self._show_task)
         self.question.on_change(self._measure)
-        self.with_models, self.people = QCheckBox("Count the models as judges"), Choice("The people are", EPSILONS)
+        self.with_models, self.people = (
+            QCheckBox("Count the models as judges"),
+            Choice("Who the human judges are", EPSILONS),
+        )
         self.people.choose(DEFAULT_EPSILON)
         self.with_models.clicked.connect(lambda: self._show_task())
         self.people.on_change(self._measure)
-        self._model_options = panel(row(label("Test the models against"), self.people, self.with_models, None))
+        self._model_options = panel(
+            row(label("Could a model replace a person? The people are"), self.people, self.with_models, None)
+        )
         heading = row(
             *(label("Agreement", "title"), (self.task, 1), (self.question, 1), None),
-            button("Models", lambda: mark_models(shell, self.task.value), "robot-outline"),
-            *(label("Settle as", "muted"), self.adjudicator, self.disputes),
+            button("Mark models", lambda: mark_models(shell, self.task.value), "robot-outline"),
+            *(label("Settle disputes as", "muted"), self.adjudicator, self.disputes),
             button("Build gold", lambda: build_gold(shell, self.task.value), "star-outline"),
         )
         self.set_content(column(heading, self._model_options, (self.view, 1), spacing=12))

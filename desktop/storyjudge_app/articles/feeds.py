@@ -59,18 +59,22 @@ class Poller(QObject):
 
         if not self._polling:
             self._polling = True
-            self._shell.write("Polling the feeds", work, ended, ended)
+            self._shell.write("Checking the feeds", work, ended, ended)
 
 
 class FeedsDialog(FormDialog):
     def __init__(self, shell: Shell) -> None:
-        super().__init__(shell.window, "Feeds", "Poll now", self._poll)
+        super().__init__(shell.window, "Feeds", "Check now", self._poll)
         poller = shell.findChild(Poller)
         assert poller
         self._shell, self._poller = shell, poller
-        self.address, self.table = line_edit("Address", hint="https://…"), LazyTable("Feeds")
-        self.minutes = spin_box("Poll every", poller.minutes, 0, 1440)
-        self.minutes.setSpecialValueText("Only when asked")
+        self.address, self.table = (
+            line_edit("Address", hint="The address of an RSS or Atom feed: https://…"),
+            LazyTable("Feeds"),
+        )
+        self.minutes = spin_box("How often to check", poller.minutes, 0, 1440)
+        self.minutes.setSpecialValueText("only when asked")
+        self.minutes.setPrefix("every ")
         self.minutes.setSuffix(" minutes")
         runs = (run.name for run in shell.project.runs.all() if "extends" in run.provenance.settings)
         self.run = Choice("Then update")
@@ -79,12 +83,12 @@ class FeedsDialog(FormDialog):
         self.run.on_change(self._keep)
         adding = (
             button("Add", lambda: self._change(self._add)),
-            button("Add from OPML", lambda: self._change(self._add_file)),
+            button("Add a list (OPML)", lambda: self._change(self._add_file)),
         )
         self.form.addRow(row((self.address, 1), *adding, button("Remove", lambda: self._change(self._remove))))
         self.form.addRow(self.table)
         self.form.addRow(
-            row(label("Poll every"), self.minutes, label("and then update the stories of"), self.run, None)
+            row(label("Check for news"), self.minutes, label("and add it to the stories of"), self.run, None)
         )
         self.dismiss.setText("Close")
         self.resize(820, 420)

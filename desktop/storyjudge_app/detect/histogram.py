@@ -18,7 +18,7 @@ class Histogram(QWidget):
         self._counts: dict[date, int] = {}
         self._chosen, self._pressed = ("", ""), 0.0
         self.setAccessibleName("Articles by day")
-        self.setToolTip("Drag to pick a timeframe. Click to take all days.")
+        self.setToolTip("Drag across the days that you want. Click to take them all again.")
         self.setCursor(Qt.CursorShape.SizeHorCursor)
         self.setFixedHeight(4 * self.fontMetrics().height())
 

@@ -29,9 +29,11 @@ class DetectScreen(Screen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.detector = Choice(
-            "Detector", {name.replace("-", " ").capitalize(): found for name, found in DETECTORS.items()}
+            "Detector",
+            {name.replace("-", " ").capitalize(): found for name, found in DETECTORS.items()},
+            lambda detector: detector.summary,
         )
-        self.preset, self.name = Choice("Preset"), line_edit("Name of the run")
+        self.preset, self.name = Choice("Saved settings"), line_edit("Name of the run")
         self.filters, self.runs = Filters(shell, stacked=True), LazyTable("Runs")
         self._summary, self._count = label(role="lead", wrap=True), label(role="muted", wrap=True)
         self._scroll = QScrollArea(widgetResizable=True)
@@ -49,7 +51,7 @@ class DetectScreen(Screen):
         self.runs.entered_row.connect(self._explore)
         choices = QFormLayout()
         choices.addRow("Detector", self.detector)
-        choices.addRow("Preset", row((self.preset, 1), button("Save preset", self._save_preset)))
+        choices.addRow("Settings", row((self.preset, 1), button("Save these settings", self._save_preset)))
         left = column(choices, self._summary, (self._scroll, 1))
         starting = column(
             *(row(label("Articles", "heading"), (self._count, 1)), self.filters, self.histogram, self.peaks),
@@ -69,8 +71,8 @@ class DetectScreen(Screen):
         if not project.articles.count():
             self.advise(
                 "radar",
-                "Nothing to search yet",
-                "A detector needs articles.",
+                "No articles yet",
+                "A detector finds stories, events and more in your articles.",
                 ("Import articles", lambda: import_articles(self.shell)),
             )
             return
@@ -92,7 +94,7 @@ class DetectScreen(Screen):
         self._summary.setText(detector.summary)
         self.form = SettingsForm(project, detector)
         self._scroll.setWidget(self.form)
-        self.preset.offer({"Defaults": {}} | project.presets.all(detector.name))
+        self.preset.offer({"Default settings": {}} | project.presets.all(detector.name))
         if not self.name.isModified():
             self.name.setText(unused_name(detector.name, (run.name for run in self._runs)))
 
@@ -101,7 +103,7 @@ class DetectScreen(Screen):
         peaks = {
             f"Peak of coverage: {first} to {last}": (first, last) for first, last in coverage_peaks(counts, _PEAKS)
         }
-        self.peaks.offer({"All days, or pick a peak": ("", "")} | peaks)
+        self.peaks.offer({"All days, or choose a peak of coverage": ("", "")} | peaks)
         self.peaks.setVisible(bool(peaks))
 
     def _pick_days(self, since: str, until: str) -> None:

@@ -16,22 +16,28 @@ from storyjudge_app.widgets.basics import Checklist, Choice, button, column, lab
 from storyjudge_app.widgets.result_view import ResultView
 from storyjudge_app.widgets.screen import Screen
 
-_POOL_RULES = {"Automatic": "auto", "Majority": "majority", "Two votes": "at-least-2", "Unanimous": "unanimous"}
+_POOL_RULES = {
+    "Automatic": "auto",
+    "The majority decides": "majority",
+    "Two must say yes": "at-least-2",
+    "All must agree": "unanimous",
+}
 
 
 class EvaluateScreen(Screen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.gold, self.run, self.rivals = Choice("Gold"), Choice("Run"), Checklist("Runs to compare")
-        self.task, self.rule = Choice("Task"), Choice("Rule", _POOL_RULES)
+        self.task, self.rule = Choice("Task"), Choice("When judges differ", _POOL_RULES)
         self.beta, self.cutoff = (
             QDoubleSpinBox(minimum=0.1, maximum=10, singleStep=0.5, decimals=1),
-            spin_box("Cut-off", 10, 1, 1000),
+            spin_box("How many of the top to score", 10, 1, 1000),
         )
         self.beta.setValue(1)
-        self.beta.setAccessibleName("Beta")
-        self.beta.setToolTip("Above 1, an added F-beta column favours recall. Below 1, it favours precision.")
-        self._ranked = panel(row(label("Top"), self.cutoff))
+        self.beta.setAccessibleName("Weight of recall")
+        self.beta.setToolTip("The beta of an added F-beta column. Above 1, misses cost more. Below 1, false finds do.")
+        self._ranked = panel(row(label("Score the top"), self.cutoff))
+        self.rule.setMinimumContentsLength(18)
         self.rivals.setFlow(QListView.Flow.LeftToRight)
         self.rivals.setWrapping(True)
         self.rivals.setSpacing(3)
@@ -47,7 +53,7 @@ class EvaluateScreen(Screen):
         self.tabs.addTab(
             panel(
                 column(
-                    row(label("Run"), (self.run, 1), label("Beta"), self.beta, self._ranked, None, None),
+                    row(label("Run"), (self.run, 1), label("Weight of recall"), self.beta, self._ranked, None, None),
                     (self.scores, 1),
                 )
             ),
@@ -56,8 +62,13 @@ class EvaluateScreen(Screen):
         self.tabs.addTab(panel(column(self.rivals, (self.comparison, 1))), "Compare")
         self.tabs.addTab(self.tuning, "Tune")
         self.tabs.addTab(
-            panel(column(row(label("Task"), (self.task, 1), label("Rule"), self.rule, None, None), (self.pool, 1))),
-            "Judged pool",
+            panel(
+                column(
+                    row(label("Task"), (self.task, 1), label("When judges differ"), self.rule, None, None),
+                    (self.pool, 1),
+                )
+            ),
+            "Judges' verdicts",
         )
         self.audits = AuditPage(shell)
         self.tabs.addTab(self.audits, "Audit")
@@ -118,7 +129,7 @@ class EvaluateScreen(Screen):
                     "Scoring", lambda project, progress: project.evaluate(run, gold, progress=progress, **options)
                 )
             case 0:
-                self.scores.say("There is no run of this kind yet. Make one under Detect, or import one.")
+                self.scores.say("No run has found what this gold holds. Make one under Detect, or import one.")
             case 1 if gold and len(rivals) > 1:
                 self.comparison.load(
                     "Comparing", lambda project, progress: project.compare(rivals, gold, progress=progress)
@@ -130,7 +141,7 @@ class EvaluateScreen(Screen):
                     "Counting the votes", lambda project, progress: project.pool(task, rule, progress=progress)
                 )
             case 3:
-                self.pool.say("This needs a task in which judges said yes or no to the candidates of some runs.")
+                self.pool.say("This needs a task in which judges said yes or no to what some runs found.")
             case 4:
                 self.audits.measure()
 

@@ -34,19 +34,19 @@ class TuningPage(QWidget):
         self._shell, self.view = shell, ResultView(shell)
         self._gold: Collection | None = None
         self.detector, self.preset = Choice("Detector"), Choice("Start from")
-        self.sweep = Choice("Sweep", {"Every combination": "grid", "One setting at a time": "one-at-a-time"})
+        self.sweep = Choice("What to try", {"Every combination": "grid", "One setting at a time": "one-at-a-time"})
         self.variables = [
             (Choice("Setting to vary"), line_edit("Values to try", hint="Values, with commas between"))
             for _ in range(_VARIABLES)
         ]
         self.start, self.keep = (
             button("Tune", self._tune, "play", "primary"),
-            button("Keep the winner as a preset", self._keep, "content-save-outline"),
+            button("Save the best settings", self._keep, "content-save-outline"),
         )
         self.detector.on_change(self._offer_settings)
         for setting, values in self.variables:
             setting.on_change(partial(self._suggest, setting, values))
-        top = row(self.detector, label("from"), self.preset, self.sweep, self.start, self.keep, None)
+        top = row(self.detector, label("starting from"), self.preset, self.sweep, self.start, self.keep, None)
         variables = row(label("Vary"), *(part for setting, values in self.variables for part in (setting, (values, 1))))
         self.setLayout(column(top, variables, (self.view, 1)))
 
@@ -62,10 +62,10 @@ class TuningPage(QWidget):
         detector: Detector | None = self.detector.value
         self.keep.setEnabled(False)
         if detector is None:
-            self.view.say("Tuning needs a gold of a kind that one of the detectors finds.")
+            self.view.say("To tune a detector, choose a gold of something that it finds, such as stories.")
             return
-        self.view.say("The winner is chosen on one half of the gold, and reported on the other.")
-        self.preset.offer({"Defaults": {}} | self._shell.project.presets.all(detector.name))
+        self.view.say("Tuning tries each value. The best is chosen on half of the gold, and scored on the rest.")
+        self.preset.offer({"Default settings": {}} | self._shell.project.presets.all(detector.name))
         fields = detector.settings.model_fields
         names = {fields[name].title or name: name for name in fields if name not in detector.references()}
         for at, (setting, values) in enumerate(self.variables):
@@ -106,4 +106,4 @@ class TuningPage(QWidget):
         except StoryjudgeError as error:
             self._shell.fail(error)
         else:
-            self._shell.tell(f"Kept as the preset “{name}”. Choose it under Detect.")
+            self._shell.tell(f"Saved as “{name}”. Choose it under Detect, in Settings.")

@@ -26,7 +26,7 @@ class Detail(QWidget):
         self.title, self.about, self.pane = label(role="lead", wrap=True), label(role="muted", wrap=True), ArticlePane()
         self._facts: list[Fact] = []
         self._evidence: Sequence[Span] = ()
-        self.chart, self.infobox = ChartView(shell), LazyTable("What is claimed")
+        self.chart, self.infobox = ChartView(shell), LazyTable("What was found")
         self.infobox.horizontalHeader().hide()
         self.infobox.tint(lambda at: bool(self._facts[at].disagreement))
         self.infobox.moved.connect(self._show_evidence)
@@ -63,7 +63,7 @@ class Detail(QWidget):
 
         def cells(at: int) -> list[Cell]:
             fact = facts[at]
-            value = f"{fact.value}   ⚠ sources: {fact.disagreement}" if fact.disagreement else fact.value
+            value = f"{fact.value}   ⚠ sources differ: {fact.disagreement}" if fact.disagreement else fact.value
             return [fact.label, value, None if fact.confidence is None else f"{fact.confidence:.0%} sure"]
 
         self.infobox.fill(

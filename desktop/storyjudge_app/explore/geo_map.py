@@ -44,7 +44,9 @@ class GeoMap(View):
 
         def show(_: None) -> None:
             missing = sum(not explorer.kind.location(candidate) for candidate in candidates)
-            self._about.setText(f"Not on the map, for want of a place: {explorer.kind.count(missing)}." * bool(missing))
+            self._about.setText(
+                f"Not on the map, because no place is known: {explorer.kind.count(missing)}." * bool(missing)
+            )
             self._about.setVisible(bool(missing))
             if self.web:
                 self.web.load(QUrl.fromLocalFile(path))

@@ -61,7 +61,9 @@ class Graph(View):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), palette.base())
             if not nodes:
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "This one has no links to draw.")
+                painter.drawText(
+                    self.rect(), Qt.AlignmentFlag.AlignCenter, "There are no connections to draw for this one."
+                )
                 return
             weights = np.zeros((len(nodes),) * 2)
             for one, other, weight in edges:

@@ -34,7 +34,7 @@ class ExploreScreen(Screen):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.source, self.search = Choice("Run or gold"), line_edit("Search", hint="Search their articles")
+        self.source, self.search = Choice("Run or gold"), line_edit("Search", hint="Search the articles")
         self.table, self.detail, self.count = LazyTable("Candidates"), Detail(shell), label(role="muted")
         self.count.setMinimumWidth(1)  # With large text, it gives way to the buttons.
         self._stored: Sequence[Candidate] = []
@@ -46,7 +46,7 @@ class ExploreScreen(Screen):
         self.slider = SettingSlider(shell)
         self.slider.tried.connect(lambda candidates: self._take(self._stored if candidates is None else candidates))
         self.findings = label(role="muted", wrap=True)
-        self.make_infobox = button("Infobox", self._make_infobox, "card-text-outline")
+        self.make_infobox = button("Make an infobox", self._make_infobox, "card-text-outline")
         self.update_run = button("", self._update, "update")
         pause = QTimer(self, singleShot=True, interval=150)
         pause.timeout.connect(self._filter)
@@ -115,7 +115,7 @@ class ExploreScreen(Screen):
 
         ask_text(
             self,
-            "Extend these stories in a new run",
+            "Add the new articles to these stories, in a new run",
             "Name",
             "Update",
             start,

@@ -25,7 +25,7 @@ class SettingSlider(QWidget):
         self.slider.setPageStep(_STEPS // 8)
         self.slider.setMinimumWidth(110)
         self.slider.valueChanged.connect(self._try)
-        self.keep = button("Keep as a run", self._keep)
+        self.keep = button("Save as a new run", self._keep)
         self._value.setMinimumWidth(self.fontMetrics().horizontalAdvance("-0.00 "))
         self.setLayout(row(self._title, (self.slider, 1), self._value, self.keep))
 
@@ -84,9 +84,9 @@ class SettingSlider(QWidget):
 
         ask_text(
             self,
-            "Keep as a run",
+            "Save as a new run",
             "Name",
-            "Keep",
+            "Save",
             save,
             unused_name(
                 f"{run}, {self._dial.title.lower()} {changes[self._dial.setting]:g}",

@@ -8,11 +8,18 @@ from storyjudge_app.widgets.basics import Choice, label, line_edit, spin_box
 from storyjudge_app.widgets.dialogs import FormDialog
 
 _RULES = {
-    "Automatic: majority, or Dawid-Skene for a crowd": "auto",
-    "Majority": "majority",
-    "At least so many judges": "at-least",
-    "Unanimous": "unanimous",
-    "Dawid-Skene: weigh each judge by reliability": "dawid-skene",
+    "Automatic": "auto",
+    "The majority decides": "majority",
+    "A set number must agree": "at-least",
+    "All must agree": "unanimous",
+    "Reliable judges count for more": "dawid-skene",
+}
+_ABOUT_RULES = {
+    "auto": "The majority decides, but in a crowd, reliable judges count for more.",
+    "majority": "The answer with the most votes is taken. A tie stays open.",
+    "at-least": "An answer is taken if it has as many votes as you ask for.",
+    "unanimous": "An item on which any judge differs stays open.",
+    "dawid-skene": "The Dawid-Skene method. It needs several judges for each item.",
 }
 
 
@@ -21,8 +28,9 @@ def build_gold(shell: Shell, chosen: str | None = None) -> None:
     if not tasks:
         shell.fail(StoryjudgeError("There are no tasks to build gold from. Create one under Judge."))
         return
-    name, task, rule = line_edit("Name", "gold"), Choice("Task", tasks), Choice("Rule", _RULES)
-    least, question = spin_box("Judges needed", 2, 1), Choice("It will hold")
+    name, task = line_edit("Name", "gold"), Choice("From the task", tasks)
+    rule = Choice("When judges differ", _RULES, _ABOUT_RULES.__getitem__)
+    least, question = spin_box("Votes needed", 2, 1), Choice("What to keep")
     models = QCheckBox("Count the answers of models too")
     basis = label(wrap=True)
     basis.setMinimumHeight(5 * basis.fontMetrics().lineSpacing())
@@ -43,8 +51,8 @@ def build_gold(shell: Shell, chosen: str | None = None) -> None:
         )
 
     def adapt() -> None:
-        labels = {f"Labels: {asked.text}": number for number, asked in enumerate(task.value.questions, 1)}
-        question.offer({f"{task.value.kind.plural.capitalize()}, as judged": None} | labels)
+        labels = {f"Only the answers to “{asked.text}”": number for number, asked in enumerate(task.value.questions, 1)}
+        question.offer({f"The {task.value.kind.plural}, as judged": None} | labels)
         dialog.form.setRowVisible(question, len(labels) > 1)
         dialog.form.setRowVisible(models, bool(task.value.models))
         dialog.form.setRowVisible(least, rule.value == "at-least")
@@ -70,7 +78,8 @@ def build_gold(shell: Shell, chosen: str | None = None) -> None:
         dialog.form.addRow(editor.accessibleName(), editor)
     dialog.form.addRow("", models)
     dialog.form.addRow(basis)
-    dialog.form.addRow(label("An adjudicator's answer wins. A name in use gets a new version.", "muted", wrap=True))
+    about = "A dispute that was settled keeps its ruling. If the name is in use, this becomes its next version."
+    dialog.form.addRow(label(about, "muted", wrap=True))
     least.valueChanged.connect(lambda _: preview())
     question.on_change(preview)
     models.toggled.connect(lambda _: preview())

@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 
 from storyjudge.kinds import Kind
 from storyjudge_app.theme import ICON, icon
+from storyjudge_app.widgets.explained_option import EXPLANATION, ExplainedOption
 
 # None is a stretch, and a pair gives a part's share of the spare room.
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -90,8 +91,14 @@ def spin_box(name: str, value: int, least: int, most: int = 10**7) -> QSpinBox:
 class Choice(QComboBox):
     """Captions to choose from, each standing for a value."""
 
-    def __init__(self, name: str, options: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, name: str, options: Mapping[str, Any] | None = None, explain: Callable[[Any], str] | None = None
+    ) -> None:
+        """`explain` gives a line about a value, which the open list shows under its caption."""
         super().__init__()
+        self._explain = explain
+        if explain:
+            self.setItemDelegate(ExplainedOption(self))
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(14)
@@ -109,6 +116,9 @@ class Choice(QComboBox):
             self.clear()
             self._values = list(options.values())
             self.addItems(list(options))
+            if self._explain:
+                for at, value in enumerate(self._values):
+                    self.setItemData(at, self._explain(value), EXPLANATION)
             self.setCurrentIndex(self._values.index(wanted) if wanted in self._values else min(0, len(options) - 1))
 
     def choose(self, value: Any) -> None:
@@ -117,6 +127,11 @@ class Choice(QComboBox):
             self._values.append(value)
             self.addItem(str(value))
         self.setCurrentIndex(self._values.index(value))
+
+    def showPopup(self) -> None:
+        if self._explain:  # Qt would make the list only as wide as the captions.
+            self.view().setMinimumWidth(self.view().sizeHintForColumn(0))
+        super().showPopup()
 
     def on_change(self, handler: Callable[[], object]) -> None:
         self.currentIndexChanged.connect(lambda _: handler())

@@ -54,7 +54,7 @@ class CasesDialog(QDialog):
             mark = "✓ " * (at in self._corrections)
             return [mark + case.heading(self._shell.project.articles.get), case.detail.partition("\n")[0]]
 
-        self.table.fill({"Item": 0, "What about it": 0}, len(self._cases), cells, current)
+        self.table.fill({"Item": 0, "Details": 0}, len(self._cases), cells, current)
         self.save.setText(f"Save {counted(len(self._corrections), 'correction')} as a new version")
         self.save.setVisible(bool(self._corrections))
 

@@ -18,11 +18,11 @@ class Filters(QWidget):
     def __init__(self, shell: Shell, *, stacked: bool = False) -> None:
         super().__init__()
         self._shell = shell
-        self.search = line_edit("Search", hint='Search: words, "a phrase", prefix*, OR, NOT')
+        self.search = line_edit("Search", hint='Search: flood, "storm surge", evacu*, OR, NOT')
         self.search.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.since, self.until = (
-            line_edit("From day", hint="From YYYY-MM-DD"),
-            line_edit("To day", hint="To YYYY-MM-DD"),
+            line_edit("First day", hint="From YYYY-MM-DD"),
+            line_edit("Last day", hint="To YYYY-MM-DD"),
         )
         self.source, self.lang = Choice("Source", {"All sources": ""}), Choice("Language", {"All languages": ""})
         self.saved, self._menu = button("Saved", lambda: None), QMenu(self)

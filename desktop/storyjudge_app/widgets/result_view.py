@@ -19,7 +19,7 @@ from storyjudge_app.widgets.tables import LazyTable
 
 _TABLE_FILES = "CSV (*.csv);;Excel (*.xlsx);;Markdown (*.md);;LaTeX (*.tex)"
 _CHART_FILES = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)"
-_CHART_TABS = {"pairs": "Pairs", "confusion": "Confusion", "curve": "Curve"}
+_CHART_TABS = {"pairs": "Pairs of judges", "confusion": "Label by label", "curve": "Curve", "rounds": "Rounds"}
 
 
 def _tab_names(charts: Sequence[Chart]) -> list[str]:

@@ -40,7 +40,7 @@ class SettingsForm(QWidget):
             )
         self._advanced = panel(advanced)
         self._more = button(
-            "Settings for researchers", lambda: self._advanced.setVisible(self._more.isChecked()), "tune-variant"
+            "Advanced settings", lambda: self._advanced.setVisible(self._more.isChecked()), "tune-variant"
         )
         self._more.setCheckable(True)
         self.setLayout(column(plain, row(self._more, None), self._advanced, None, margin=8))

@@ -108,7 +108,7 @@ def _tuning(user):
 
 def _simulating(user):
     user.go("Gold").tabs.setCurrentIndex(2)
-    return user.button("Simulate").click
+    return user.button("Estimate the effort").click
 
 
 FEATURES = {

@@ -12,14 +12,20 @@ from storyjudge_engine.detectors.needs import needs
 
 class BurstSettings(Settings):
     terms: Literal["words", "entities"] = Field(
-        "words", title="Terms", description="Build the graphs from all words, or only from names."
+        "words", title="Terms", description="Look at all words, or only at names (entities)."
     )
     interval: Literal["3h", "6h", "12h", "24h"] = Field(
-        "24h", title="Interval", description="The stretch of time that each graph covers, counted from midnight UTC."
+        "24h", title="Interval", description="The news is read in stretches of this length, from midnight UTC."
     )
-    window: int = Field(1, ge=1, le=14, title="Window (W)", description="How many intervals a burst spans.")
-    stories: int = Field(10, ge=1, le=100, title="Bursts a window (K)", description="The most bursts for each window.")
-    max_terms: int = Field(10, ge=2, le=50, title="Terms a burst (N)", description="The most terms in one burst.")
+    window: int = Field(
+        1,
+        ge=1,
+        le=14,
+        title="Length of a burst",
+        description="How many intervals make one window, which a burst spans.",
+    )
+    stories: int = Field(10, ge=1, le=100, title="Bursts per window", description="The most bursts for each window.")
+    max_terms: int = Field(10, ge=2, le=50, title="Terms per burst", description="The most terms in one burst.")
     method: Annotated[Literal["surprise", "buzz", "rg-ed"], Advanced()] = Field(
         "surprise", title="Method", description="How edges are weighted: by surprise, by BUZZ, or by raw counts."
     )

@@ -10,7 +10,7 @@ from storyjudge_engine.detectors.needs import needs
 
 class DominantSettings(Settings):
     threshold: float = Field(
-        0.4, ge=0, le=1, title="Threshold", description="An article belongs to the story if its relscore is above this."
+        0.4, ge=0, le=1, title="Threshold", description="Higher keeps fewer articles, closer to the story."
     )
     timeframe: Literal["all", "peak"] = Field(
         "all",

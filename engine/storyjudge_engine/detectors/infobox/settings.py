@@ -11,13 +11,13 @@ from storyjudge_engine.detectors.keyphrases.settings import METHOD_FIELD, TAGGER
 class InfoboxSettings(Settings):
     query: str = Field(
         "",
-        title="Query",
+        title="Search words",
         description='Make one infobox of the articles that have all these words. Put "a phrase" in quotes.',
     )
     stories: Annotated[str, Names("run or gold", "clustering")] = Field(
         "",
         title="Stories",
-        description="Make infoboxes of these stories. With no query, stories or named events, stories are found first.",
+        description="Make infoboxes of these stories. If nothing else is given, stories are found first.",
     )
     named_events: Annotated[str, Names("run or gold", "named-events")] = Field(
         "", title="Named events", description="Make infoboxes of these named events."

@@ -19,7 +19,7 @@ class LexiconSettings(Settings):
     )
     seeds: str = Field(
         "",
-        title="Seeds",
+        title="Examples to start from",
         description="The classes to grow, with any examples of your own, like: weapon: sabre, club; worker. "
         "Leave this empty to grow every class.",
     )

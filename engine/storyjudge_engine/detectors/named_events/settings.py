@@ -10,12 +10,16 @@ from storyjudge_engine.detectors.needs import needs
 
 class NamedEventSettings(Settings):
     confidence: float = Field(
-        0.4, ge=0, le=1, title="Least confidence", description="Higher lists fewer names, and more of them are events."
+        0.4,
+        ge=0,
+        le=1,
+        title="Minimum confidence",
+        description="Higher lists fewer names, and more of them are events.",
     )
     min_support: int = Field(
-        2, ge=1, le=100_000, title="Fewest headlines", description="How many different headlines must use a name."
+        2, ge=1, le=100_000, title="Minimum headlines", description="How many different headlines must use a name."
     )
-    top: int = Field(1000, ge=1, le=100_000, title="Most events", description="The longest list to give.")
+    top: int = Field(1000, ge=1, le=100_000, title="Length of the list", description="The most events to list.")
     method: Annotated[Literal["evidence", "thesis"], Advanced()] = Field(
         "evidence",
         title="Method",

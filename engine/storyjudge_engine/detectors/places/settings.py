@@ -15,7 +15,7 @@ class PlaceSettings(Settings):
         description="A run or gold of stories. A story's articles help to settle each other's names.",
     )
     min_confidence: float = Field(
-        0.35, ge=0, le=1, title="Least confidence", description="Lower finds more places, and makes more mistakes."
+        0.35, ge=0, le=1, title="Minimum confidence", description="Lower finds more places, and makes more mistakes."
     )
     demonyms: bool = Field(
         True, title="Nationalities", description='Count words such as "Russian" and "Texans" as mentions of places.'

@@ -17,7 +17,7 @@ class SourceSettings(Settings):
         description="The path of a CSV with the column source and any of visits, rank, pagerank, followers, likes. "
         "The three weights apply only with such a file.",
     )
-    top: int = Field(10, ge=1, le=1000, title="Sources a category", description="The most sources listed for each.")
+    top: int = Field(10, ge=1, le=1000, title="Sources per category", description="The most sources listed for each.")
     categories: int = Field(
         12, ge=1, le=200, title="Categories", description="With no category given: how many of the largest to rank."
     )
@@ -25,7 +25,7 @@ class SourceSettings(Settings):
         4, ge=1, le=5200, title="Weeks", description="Freshness counts the articles of a category's last weeks."
     )
     min_articles: Annotated[int, Advanced()] = Field(
-        2, ge=1, le=1000, title="Fewest articles", description="How many of a source's URLs must name a category."
+        2, ge=1, le=1000, title="Minimum articles", description="How many of a source's URLs must name a category."
     )
     method: Annotated[Literal["cleaned", "thesis"], Advanced()] = Field(
         "cleaned",

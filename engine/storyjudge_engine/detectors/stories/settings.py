@@ -25,7 +25,7 @@ class StorySettings(Settings):
     )
     extends: Annotated[str, Names("run", "clustering")] = Field(
         "",
-        title="Extend",
+        title="Add to a run",
         description="An earlier run. Its stories are kept, and new articles join them or start more.",
     )
     method: Annotated[Method, Advanced()] = Field(
