@@ -216,3 +216,14 @@ def test_the_end_of_a_long_list_is_sorted_when_it_is_reached(user, empty):
     user.screen.enter()
     user.settle()
     assert (user.screen.table.row, user.screen.reader.article.title) == (700, "Report 0699")
+
+
+def test_the_list_of_detectors_explains_each_in_a_line(user, project):
+    user.open(project.path)
+    user.press("Ctrl+2")
+    choice = user.screen.detector
+    choice.showPopup()
+    lines = [choice.itemData(at, Qt.ItemDataRole.AccessibleDescriptionRole) for at in range(choice.count())]
+    assert lines[0] == "Groups the articles that report the same event."
+    assert choice.view().width() > max(map(choice.fontMetrics().horizontalAdvance, lines))
+    choice.hidePopup()

@@ -58,7 +58,7 @@ class Feeds:
 
     def table(self) -> Table:
         rows = [Row([feed.url, (feed.polled or "never")[:16].replace("T", " "), feed.outcome]) for feed in self.all()]
-        return Table("feeds", "Feeds", ["Address", "Polled (UTC)", "Outcome"], rows)
+        return Table("feeds", "Feeds", ["Address", "Checked (UTC)", "Outcome"], rows)
 
     def add(self, *sources: AnyPath, skipped: Callable[[str], object] = _log.warning) -> int:
         """Follow addresses, or all those in OPML files. Returns how many are new.

@@ -25,6 +25,9 @@ class AgreementScreen(Screen):
         self.task, self.question, self.view = Choice("Task"), Choice("Question"), ResultView(shell)
         self.adjudicator = line_edit("Adjudicator", preferences.get("adjudicator", "Adjudicator"), "Your name")
         self.adjudicator.setMaximumWidth(130)
+        self.adjudicator.setToolTip("Your rulings on disputes are recorded under this name.")
+        for choice in (self.task, self.question):
+            choice.setMinimumContentsLength(6)  # With large text, they give way to the buttons.
         self.disputes = button("Disputes", self._adjudicate, "scale-balance", "primary")
         self.task.on_change(self._show_task)
         self.question.on_change(self._measure)
@@ -41,7 +44,7 @@ class AgreementScreen(Screen):
         heading = row(
             *(label("Agreement", "title"), (self.task, 1), (self.question, 1), None),
             button("Mark models", lambda: mark_models(shell, self.task.value), "robot-outline"),
-            *(label("Settle disputes as", "muted"), self.adjudicator, self.disputes),
+            *(label("Settle as", "muted"), self.adjudicator, self.disputes),
             button("Build gold", lambda: build_gold(shell, self.task.value), "star-outline"),
         )
         self.set_content(column(heading, self._model_options, (self.view, 1), spacing=12))

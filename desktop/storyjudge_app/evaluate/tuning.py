@@ -46,7 +46,7 @@ class TuningPage(QWidget):
         self.detector.on_change(self._offer_settings)
         for setting, values in self.variables:
             setting.on_change(partial(self._suggest, setting, values))
-        top = row(self.detector, label("starting from"), self.preset, self.sweep, self.start, self.keep, None)
+        top = row(self.detector, label("from"), self.preset, self.sweep, self.start, self.keep, None)
         variables = row(label("Vary"), *(part for setting, values in self.variables for part in (setting, (values, 1))))
         self.setLayout(column(top, variables, (self.view, 1)))
 
