@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from storyjudge.model.model_marks import DEFAULT_EPSILON
 from storyjudge_cli import options as o
 from storyjudge_cli.console import TerminalProgress, opened, say, show_result, show_table
 
@@ -14,9 +13,7 @@ def agreement(
     task: o.TaskName,
     question: Annotated[str | None, Option(metavar="NUMBER_OR_NAME", help="One question or field.")] = None,
     with_models: o.WithModels = False,
-    epsilon: Annotated[
-        float, Option(help="A model's allowance: 0.2 against experts, 0.1 against a crowd.")
-    ] = DEFAULT_EPSILON,
+    epsilon: Annotated[float, Option(help="A model's allowance: 0.2 against experts, 0.1 against a crowd.")] = 0.15,
     resamples: o.Resamples = 1000,
     seed: o.Seed = 0,
     as_json: o.AsJson = False,

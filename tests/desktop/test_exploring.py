@@ -182,7 +182,7 @@ def test_every_detectors_run_can_be_explored_judged_and_scored(user, demo, detec
     user.click("New task")
     user.press("Return", "Return")
     user.type("Ana")
-    user.press("Return", "Return", *("11" if run.kind.name == "labels" else "YY"))
+    user.press("Return", "Return", "Return", *("11" if run.kind.name == "labels" else "YY"))
     assert user.desk.session.answered == min(2, user.desk.session.total)
     demo.golds.build("Review", "judged")
     assert demo.evaluate("new", "judged", resamples=10)["judged"].value > 0

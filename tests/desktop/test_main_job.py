@@ -25,7 +25,7 @@ def test_from_import_to_evaluation(user, tmp_path, demo_files):
     user.click("New task")
     user.press("Return", "Return")
     user.type("Ana, Ben")
-    user.press("Return", "Return")
+    user.press("Return", "Return", "Return")
     assert (user.desk.session.judge, user.desk.session.total) == ("Ana", stories)
     doubted = user.desk.session.item
     user.press("C")

@@ -273,7 +273,7 @@ def test_judges_start_from_proposals_only_if_the_lead_ticks_that(user, project):
             user.dialog.proposals.click()
         user.press("Return", "Return")
         user.type("Ana")
-        user.press("Return", "Return")
+        user.press("Return", "Return", "Return")
         started_from.append(user.desk.panel.editor.form.record()["desk"])
     assert started_from == [None, "Sport"]
 
@@ -320,7 +320,7 @@ def test_from_the_editor_through_two_packets_to_a_scored_run(user, demo, tmp_pat
     wizard.sample_size.setValue(3)
     user.press("Return", "Return")
     user.type("Ana, Ben")
-    user.press("Return")
+    user.press("Return", "Return")
     user.will_choose(tmp_path / "packets")
     user.click("Write packets")
 

@@ -3,7 +3,7 @@ import time
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLabel, QLineEdit, QPushButton
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLabel, QLineEdit, QPushButton
 
 from storyjudge import Article
 from storyjudge.kinds import CLUSTERING
@@ -188,15 +188,15 @@ def test_labels_are_revised_in_the_window(user, project):
     project.tasks.create("t", runs=["run"])
     user.open(project.path)
     user.press("Ctrl+4")
-    next(button for button in user.screen.findChildren(QAbstractButton) if button.text() == "More").menu().actions()[
-        0
-    ].trigger()
-    user.settle()
+    user.choose("Revise questions and guidelines…")
+    user.type("One event?")
+    user.press("Tab")
     user.type("Real")
     user.press("Tab", "Tab")
     user.type("Partly")
     user.press("Return")
     assert project.tasks.get("t").questions[0].labels() == {"yes": "Real", "no": "No", "partly": "Partly"}
+    assert project.tasks.get("t").questions[0].text == "One event?"
 
 
 def test_an_unexpected_error_is_logged_and_shown(user, tmp_path):

@@ -42,7 +42,6 @@ class AdjudicationView(Desk):
         ]
         self._question, self._mix_button = label(role="lead"), keys.button("mix", "Line by line", self._switch_mixing)
         tools = row(self._question, *self._takes, None, self._mix_button, margin=10)
-        tools.addWidget(keys.button("next-line", "Next line"))
         if work.task.is_item_by_item:  # Two articles are one story or two: there is no third answer.
             tools.addWidget(keys.button("edit", "Give my own", self._edit))
         tools.addWidget(keys.button("note", "Reason", self._write_reason))

@@ -21,7 +21,7 @@ from storyjudge_app.widgets.screen import Screen
 from storyjudge_app.widgets.tables import LazyTable
 from storyjudge_engine.progress import Progress
 
-_COLUMNS = {"Headline": 0, "Published": 11, "Source": 16, "Lang": 6}
+_COLUMNS = {"Headline": 0, "Published": 11, "Source": 16, "Language": 6}
 _ORDERS: tuple[Order, ...] = ("title", "time", "source", "lang")
 _FIRST_ROWS = 500
 _QUICKLY_INDEXED = 1000  # Articles. With more, a search shows its progress.

@@ -64,13 +64,17 @@ class CandidatesDialog(FormDialog):
 
     def _add_preview(self, first: TablePreview) -> None:
         kinds = self._shell.project.schemes.kinds()
-        self.kind = Choice("It holds", {kind_caption(kind): name for name, kind in kinds.items()})
+        self.kind = Choice(
+            "The file contains",
+            {kind_caption(kind): name for name, kind in kinds.items()},
+            explain=lambda name: kinds[name].description,
+        )
         self.preview = RolePreview()
         remembered = recall("candidates", first.roles)
         if remembered.get("kind") not in kinds:
             remembered = {}
         about = f"The columns of {first.source}" + (", as you chose them last time." if remembered else ".")
-        self.form.addRow("It holds", self.kind)
+        self.form.addRow("The file contains", self.kind)
         self.form.addRow(label(about, wrap=True))
         self.form.addRow(self.preview)
         self.kind.choose(remembered.get("kind", first.kind))

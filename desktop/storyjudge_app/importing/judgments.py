@@ -31,7 +31,7 @@ _LAYOUTS = {
     "Columns like tone_ida": {"layout": "judge-last"},
     "Two columns for each variable": {"layout": "pairs"},
 }
-_HEADERS = {"As it seems": None, "Names the columns": True, "Holds answers": False}
+_HEADERS = {"Work it out": None, "Names the columns": True, "Holds answers": False}
 _JUDGE_COLUMN = "judge-column"
 _MOST_SHEETS = 10  # More would not fit in a row.
 

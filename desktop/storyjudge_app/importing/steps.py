@@ -58,7 +58,7 @@ def _readings(error: Exception) -> tuple[str, Mapping[str, Options]] | None:
         return "Take", {part: {"part": part} for part in error.parts}
     if isinstance(error, AmbiguousKind):
         return "It holds", {kind: {"kind": kind} for kind in error.kinds}
-    return ("Read it so", error.readings) if isinstance(error, AmbiguousReading) else None
+    return ("Continue", error.readings) if isinstance(error, AmbiguousReading) else None
 
 
 def ask_what_it_cannot_tell(shell: Shell, error: Exception, again: Callable[[dict[str, Any]], object]) -> None:
@@ -106,7 +106,11 @@ def run_import(
 
 
 def list_refusals(shell: Shell, counts: ImportReport[Any], advice: str, verb: str, act: Callable[[], object]) -> None:
-    table, dialog, found = LazyTable("Refusals"), FormDialog(shell.window, "Refused", verb, act), counts.refusals
+    table, dialog, found = (
+        LazyTable("Rows that could not be read"),
+        FormDialog(shell.window, "Refused", verb, act),
+        counts.refusals,
+    )
     dialog.form.addRow(label(advice, wrap=True))
     dialog.form.addRow(table)
     table.fill(

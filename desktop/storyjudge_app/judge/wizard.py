@@ -33,7 +33,7 @@ _SAMPLES = {
     "All": "all",
     "The top of each run": "top",
     "At random": "random",
-    "Weighted by support": "weighted",
+    "Favour those with more articles": "weighted",
     "Equally from each run": "stratified",
 }
 _ORDERS = {"Shuffled": "shuffled", "Likeliest first, learning from each answer": "likeliest"}
@@ -49,11 +49,11 @@ class TaskWizard(FormDialog):
         start = project.runs.get(run) if run else self._runs[-1] if self._runs else None
         # Judges see the task's name, so the suggestion does not come from the run's.
         self.name = line_edit("Name", unused_name("Review", (task.name for task in project.tasks.all())))
-        self.kind = Choice("About")
+        self.kind = Choice("What to judge", explain=lambda kind: kind.description)
         self._offer_kinds(project.schemes.kind(scheme) if scheme else start.kind if start else CLUSTERING)
         self._revise = button("Revise…", lambda: self._edit_scheme(self.kind.value.name))
         self._kind_row = panel(row((self.kind, 1), self._revise, button("New scheme…", self._edit_scheme)))
-        self._kind_row.setAccessibleName("About")
+        self._kind_row.setAccessibleName("What to judge")
         self.proposals = QCheckBox("Judges start from the run's proposals")
         self._about_runs, self._about_proposals = label(role="muted"), label(_PROPOSALS, "muted")
         self.runs, self.way, self.filters = (
@@ -72,8 +72,14 @@ class TaskWizard(FormDialog):
             spin_box("Judges for each item", 0, 0),
         )
         self.overlap.setSpecialValueText("All")
-        self.checks, self.check_count = Choice("Check items from"), spin_box("Number of check items", 10, 1)
-        self.training, self.training_count = Choice("Training items from"), spin_box("Number of training items", 5, 1)
+        self.checks, self.check_count = (
+            Choice("Test judges with answers from"),
+            spin_box("Number of check items", 10, 1),
+        )
+        self.training, self.training_count = (
+            Choice("Train judges with answers from"),
+            spin_box("Number of training items", 5, 1),
+        )
         self.order, self.preview = Choice("Order", _ORDERS), TaskPreview(shell)
         self._seed = secrets.randbits(31)  # So that the task is the one that was previewed.
         self.carry_over = QCheckBox("Keep answers that these judges gave to the same items in other tasks")

@@ -51,7 +51,9 @@ class TaskPreview(QWidget):
             self._sample.deleteLater()
             self._sample = None
         self.summary.setText("Counting the items…")
-        self._shell.read(self, draft, self._show, lambda error: self.summary.setText(str(error)), lane="figures")
+        self._shell.read(
+            self, draft, self._show, lambda error: self.summary.setText(str(error)), lane="figures", in_worker=True
+        )
 
     def _show(self, drafted: tuple[str, Task, Item]) -> None:
         said, task, item = drafted

@@ -91,7 +91,7 @@ def _merging(user):
 
 def _building(user):
     user.go("Gold")
-    user.click("Build from judgments")
+    user.click("Build")
     return user.dialog.accept
 
 
