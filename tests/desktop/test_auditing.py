@@ -26,7 +26,7 @@ def test_marking_a_model(user, project, judge):
     user.open(project.path)
     user.window.shell.go("Agreement")
     user.settle()
-    user.click("Models")
+    user.click("Mark models")
     user.dialog.findChild(Checklist).item(2).setCheckState(Qt.CheckState.Checked)
     user.click("Save")
     assert project.tasks.get("t").models == ("bot",)

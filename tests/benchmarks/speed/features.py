@@ -75,7 +75,8 @@ def _searching(user):
 def _creating(user):
     user.go("Explore", run="far")
     user.click("New task")
-    user.dialog.steps.setCurrentIndex(2)
+    user.dialog.steps.setCurrentIndex(3)
+    user.settle()
     return user.dialog.accept
 
 

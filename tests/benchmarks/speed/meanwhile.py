@@ -36,7 +36,7 @@ def _waits(path, *command):
 
 def meanwhile(data, root):
     print_heading("Judging while a command works on the project", "Command", "Its time", "Answers", "Median", "Longest")
-    folder = shutil.copytree(prepare(data, root, "team", 10_000), root / "meanwhile")
+    folder = shutil.copytree(prepare(data, root, "team", 10_000), root / "meanwhile", dirs_exist_ok=True)
     path, headlines = folder / PROJECT, root / "meanwhile.jsonl"
     if not headlines.exists():
         write_articles(headlines, corpus(data / "headlines-rss").rows(780_000))
