@@ -92,7 +92,7 @@ def _merging(user):
 
 def _building(user):
     user.go("Gold")
-    user.click("Build")
+    user.click("Build from judgments")
     return user.dialog.accept
 
 
