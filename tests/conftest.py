@@ -176,3 +176,8 @@ def server(monkeypatch):
         yield made
         made.closing.set()
         made.shutdown()
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Archives hold the time at which they were made, and every process must give a test the same name."""
+    return argname if isinstance(val, bytes) else None
