@@ -53,12 +53,14 @@ class Flow:
         (self.work / name).write_text("".join(json.dumps(article) + "\n" for article in articles))
 
     def importing(self):
-        for name in ("articles.jsonl", "gold-clusters.csv"):
+        for name in ("articles.jsonl", "gold-clusters.csv", "gold-topics.csv"):
             shutil.copy(FOLDER / "demo" / name, self.work)
         foreign = [{"title": title, "published": "2024-03-01", "source": "Wire"} for title in FOREIGN.values()]
         self.write_articles("foreign.jsonl", foreign)
         self.run("import $P articles.jsonl foreign.jsonl")
         self.run("gold import $P gold-clusters.csv --name given")
+        self.run("schemes add $P topics")
+        self.run("gold import $P gold-topics.csv --name coded")
         self.writes("articles export $P {}", *(f"all.{suffix}" for suffix in ROW_FORMATS))
         text = max((article["text"] for article in NEWS), key=len)
         (self.work / "page.html").write_text(
