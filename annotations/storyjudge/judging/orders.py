@@ -1,7 +1,6 @@
 """The orders in which a judge meets their items."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 from zlib import crc32
 
 from storyjudge.judging.log import find_judge
@@ -17,9 +16,6 @@ from storyjudge.store.tasks import TaskStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
-
-if TYPE_CHECKING:
-    pass
 
 
 class ItemOrder:

@@ -7,10 +7,6 @@ from storyjudge_app.widgets.dialogs import FormDialog
 from storyjudge_app.widgets.tables import LazyTable
 
 
-def _show(view: LazyTable, rows: list[dict[str, str]], widths: dict[str, int]) -> None:
-    view.fill(widths, len(rows), lambda at: [rows[at][name] for name in widths])
-
-
 def show_history(shell: Shell, task: str) -> None:
     def show(table: Table) -> None:
         view, search, rows = LazyTable("History"), line_edit("Search", hint="Search"), table.records()
@@ -18,7 +14,7 @@ def show_history(shell: Shell, task: str) -> None:
         def narrow(text: str) -> None:
             words = text.casefold().split()
             found = [row for row in rows if all(word in " ".join(row.values()).casefold() for word in words)]
-            _show(view, found, {"Title": 0, "Judge": 10, "Answer": 0, "Note": 16, "State": 11, "Time (UTC)": 18})
+            view.show_records({"Title": 0, "Judge": 10, "Answer": 0, "Note": 16, "State": 11, "Time (UTC)": 18}, found)
 
         dialog = FormDialog(shell.window, table.title, "Close", lambda: None)
         dialog.dismiss.hide()
@@ -57,7 +53,7 @@ def settle_conflicts(shell: Shell, task: str) -> None:
         dialog.dismiss.setText("Later")
         dialog.form.addRow(label(advice, wrap=True))
         dialog.form.addRow(view)
-        _show(view, rows, {"Title": 0, "Judge": 10, "Answer": 0, "Note": 16})
+        view.show_records({"Title": 0, "Judge": 10, "Answer": 0, "Note": 16}, rows)
         view.entered_row.connect(lambda _: dialog.accept())
         dialog.resize(int(shell.window.width() * 0.85), 420)
         dialog.open()

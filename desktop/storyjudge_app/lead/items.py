@@ -129,9 +129,8 @@ def show_missed_checks(shell: Shell, task: str) -> None:
         if not table.rows:
             shell.tell(f"Nobody has missed a check item or a training item in {task}.")
             return
-        view, rows = LazyTable("Missed"), table.records()
-        widths = {"Judge": 10, "Title": 0, "Sort": 8, "Known": 18, "Given": 18, "Note": 16}
-        view.fill(widths, len(rows), lambda at: [rows[at][name] for name in widths])
+        view = LazyTable("Missed")
+        view.show_records({"Judge": 10, "Title": 0, "Sort": 8, "Known": 18, "Given": 18, "Note": 16}, table.records())
         dialog = FormDialog(shell.window, table.title, "Close", lambda: None)
         dialog.dismiss.hide()
         dialog.form.addRow(view)

@@ -1,6 +1,6 @@
 """A table that asks for each row as it scrolls into view."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -123,6 +123,10 @@ class LazyTable(QTableView):
                 header.resizeSection(at, max(width, len(name) + 1) * self.fontMetrics().horizontalAdvance("0") + 16)
         if row is not None:
             self.go(row)
+
+    def show_records(self, columns: dict[str, int], records: Sequence[Mapping[str, Cell]]) -> None:
+        """Some of each record's cells, with widths as `fill` takes them."""
+        self.fill(columns, len(records), lambda at: [records[at][name] for name in columns])
 
     def show_table(self, table: Table) -> None:
         """A small table, with columns as wide as their contents."""
