@@ -1,10 +1,12 @@
 """Extracts the mentions, signals and days of one article with a language pack."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import islice
 from typing import Any, NamedTuple
 
+from storyjudge_engine.detectors.events.grammar.clauses import Fact, Link, clause_openers
 from storyjudge_engine.detectors.events.grammar.days import named_days
 from storyjudge_engine.detectors.events.grammar.groups import Member, armed_groups, build_groups, head, members
 from storyjudge_engine.detectors.events.grammar.pack import NO_TYPE, Pack
@@ -34,6 +36,7 @@ class Mention(NamedTuple):
     reliability: float
     marks: list[str]  # Any of: further, definite, bare, guess, named, denied, past, relative, natural, dated, total.
     ordinal: int = 0  # As in "a third victim died".
+    clause: int = 0  # Counted through the article. A sentence has one for each incident that it tells of.
 
 
 class Signal(NamedTuple):
@@ -43,7 +46,8 @@ class Signal(NamedTuple):
     start: int
     end: int
     kind: str  # "type", "hint" or "cue".
-    name: str
+    name: str  # The cue "recall" opens a clause about an earlier incident, as "two years after" does.
+    clause: int = 0
 
 
 class Day(NamedTuple):
@@ -52,6 +56,7 @@ class Day(NamedTuple):
     end: int
     day: str
     marks: list[str]  # Its form, and any of: said, daypart, past, event, arrest.
+    clause: int = 0
 
 
 class Extraction(NamedTuple):
@@ -93,6 +98,7 @@ def has_trigger(article: Article, pack: Pack) -> bool:
 def extract(article: Article, pack: Pack, depth: int) -> Extraction:
     """What the title and the first `depth` sentences say."""
     extraction, published = Extraction([], [], []), publication_day(article)
+    clause = 0
     for number, text, sentence in _numbered(article, pack, depth):
         signals = list(_signals(number, sentence, pack))
         units = classify(sentence, text, pack)
@@ -111,6 +117,9 @@ def extract(article: Article, pack: Pack, depth: int) -> Extraction:
                     found_now = [_resolved(one, [*extraction.mentions, *mentions]) for one in found_now]
                 mentions += found_now
         roles = {mention.role for mention in mentions}
+        openers = _openers(sentence, mentions, signals, pack)
+        signals += [Signal(number, one.start, one.end, "cue", "recall") for one in openers if one.kind == "recall"]
+        cuts = [opener.start for opener in openers]
         for day, form, first, last in days:
             around = {name for unit in units[max(first - 2, 0) : last + 3] for name in unit.classes}
             found = {
@@ -122,10 +131,25 @@ def extract(article: Article, pack: Pack, depth: int) -> Extraction:
                 "arrest": "arrested" in roles,
             }
             marks = _names_of(found)
-            extraction.days.append(Day(number, units[first].start, units[last].end, day.isoformat(), marks))
-        extraction.mentions.extend(mentions)
-        extraction.signals.extend(signals)
+            start, end = units[first].start, units[last].end
+            extraction.days.append(Day(number, start, end, day.isoformat(), marks, clause + bisect_right(cuts, start)))
+        extraction.mentions.extend(one._replace(clause=clause + bisect_right(cuts, one.phrase)) for one in mentions)
+        extraction.signals.extend(one._replace(clause=clause + bisect_right(cuts, one.start)) for one in signals)
+        clause += len(cuts) + 1
     return extraction
+
+
+def _openers(sentence: Sentence, mentions: Sequence[Mention], signals: Sequence[Signal], pack: Pack) -> list[Link]:
+    facts = [Fact(one.start, one.end, "type") for one in signals if one.kind != "cue"]
+    facts += [Fact(one.start, one.end, one.role) for one in mentions if one.role in VICTIM_ROLES]
+    if not facts:
+        return []
+    links = [
+        Link(sentence.spans[first][0], sentence.spans[last - 1][1], min(kinds))
+        for first, last, kinds in pack.links.scan(sentence.words)
+        if kinds
+    ]
+    return clause_openers(links, facts)
 
 
 def _names_of(flags: dict[str, bool]) -> list[str]:

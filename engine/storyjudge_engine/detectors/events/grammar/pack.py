@@ -16,6 +16,8 @@ PACKS_FOLDER = EVENTS_FOLDER / "packs"
 RELIABILITY = {"sure": 1.0, "likely": 0.7, "weak": 0.4}
 _CUES = "death homicide mourning injury survival suicide addition hospital court weapon opinion fiction animal"
 CUES = tuple(_CUES.split())
+LINKS = ("recall", "apart", "weak")
+_LINKING_MARKS = {**dict.fromkeys(";؛", "apart"), **dict.fromkeys(",،", "weak")}
 NO_TYPE = "none"  # Lists the idioms that hide a type's word, such as "heart attack".
 # The classes that the code gives to units or reads from them. A pack may use them without listing words.
 _BUILT_IN = """start end word name number year digits comma colon dash open close punct one many person people weapons
@@ -62,12 +64,15 @@ class Pack:
         )
         self.words = Lexicon(self.spelling)  # Its phrases become single units.
         self.signals = Lexicon(self.spelling)  # Types and cues, which leave the units as they are.
+        self.links = Lexicon(self.spelling)  # Words that may open a clause.
         self.themes = Lexicon(self.spelling)  # Only for learning a team's own types.
         self._sets: dict[str, str] = data.get("sets", {})
         self.word_classes = {*data.get("words", {}), "weapon", "target"}
         built = (name for stage in data.get("groups", []) for label in stage for name in label.split())
         self._classes = {*_BUILT_IN.split(), *self.word_classes, *built}
         self._add_words(data)
+        for mark, kind in _LINKING_MARKS.items():
+            self.links.add(mark, kind)
         self.stages = [
             Patterns([self._pattern(text, label) for label, texts in stage.items() for text in texts])
             for stage in data.get("groups", [])
@@ -81,7 +86,7 @@ class Pack:
         self.triggers: Classes = _triggers([*own, *patterns[ignored:]], self.stages)
 
     def _add_words(self, data: dict[str, Any]) -> None:
-        for section in ("words", "people", "types", "cues", "themes"):
+        for section in ("words", "people", "types", "cues", "clauses", "themes"):
             for category, listed in data.get(section, {}).items():
                 for entry in entries(listed):
                     with self._blaming(entry):
@@ -114,6 +119,8 @@ class Pack:
             self.signals.add(entry.removesuffix("?"), f"{'hint' if entry.endswith('?') else 'type'}={category}")
         elif section == "cues" and category in CUES:
             self.signals.add(entry, f"cue={category}")
+        elif section == "clauses" and category in LINKS:
+            self.links.add(entry, category)
         elif section == "themes":
             self.themes.add(entry, category)
         else:
