@@ -1,7 +1,7 @@
 """The places that a story names, with the evidence that each is where it happened."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from math import exp, log, log1p
 from typing import NamedTuple
@@ -17,9 +17,24 @@ _NEAR_DEGREES = 0.5
 _MOST_SCENES = 40
 
 
+class Toponym(NamedTuple):
+    """A resolved name with what stands around it, in plain values that can be cached."""
+
+    article_id: str
+    in_title: bool
+    start: int
+    end: int
+    place: int  # A row of the gazetteer.
+    confidence: float
+    usual: float
+    before: str
+    after: str
+    marks: list[str]  # Any of: dateline, has container, is container, list, outlet, demonym.
+
+
 class Scene(NamedTuple):
     place: int
-    mentions: list[Resolved]
+    mentions: list[Toponym]
     evidence: dict[str, float]
 
     @property
@@ -28,22 +43,49 @@ class Scene(NamedTuple):
         return max(found.confidence for found in self.mentions)
 
 
+def toponyms(resolved: Iterable[Resolved]) -> Iterator[Toponym]:
+    """Without those that are hardly places."""
+    for found in resolved:
+        if found.confidence < _LEAST_CONFIDENCE:
+            continue
+        mention = found.mention
+        marks = {
+            "dateline": mention.in_dateline,
+            "has container": mention.container is not None,
+            "is container": mention.contained is not None,
+            "list": mention.in_list,
+            "outlet": _names_outlet(found),
+            "demonym": mention.name.is_demonym,
+        }
+        yield Toponym(
+            found.scanned.article.id,
+            mention.in_title,
+            mention.start,
+            mention.end,
+            found.place,
+            found.confidence,
+            found.usual,
+            mention.before,
+            mention.after,
+            [name for name, holds in marks.items() if holds],
+        )
+
+
 def scenes_by_story(resolved: Sequence[Resolved], gazetteer: Gazetteer) -> Iterator[tuple[int, list[Scene]]]:
     """Leaves out the stories without a mention."""
     for story, mentions in groupby(resolved, lambda found: found.scanned.story):
-        yield story, _possible_scenes(list(mentions), gazetteer)
+        yield story, possible_scenes(list(toponyms(mentions)), gazetteer)
 
 
-def _possible_scenes(story: Sequence[Resolved], gazetteer: Gazetteer) -> list[Scene]:
-    by_place: dict[int, list[Resolved]] = defaultdict(list)
+def possible_scenes(story: Sequence[Toponym], gazetteer: Gazetteer) -> list[Scene]:
+    by_place: dict[int, list[Toponym]] = defaultdict(list)
     for found in story:
-        if found.confidence >= _LEAST_CONFIDENCE:
-            by_place[found.place].append(found)
+        by_place[found.place].append(found)
     places = sorted(by_place, key=lambda place: -sum(one.confidence for one in by_place[place]))[:_MOST_SCENES]
-    articles = len({found.scanned.article.id for found in story})
+    articles = len({found.article_id for found in story})
     scenes = [Scene(place, by_place[place], _own_evidence(by_place[place], articles)) for place in places]
     rows = gazetteer.places[places][["level", "lat", "lon", "population", *PARENTS]].tolist()
-    first = next((found.place for found in story if found.confidence > 0.5 and not found.mention.in_dateline), None)
+    first = next((found.place for found in story if found.confidence > 0.5 and "dateline" not in found.marks), None)
     sure = [scene.sureness for scene in scenes]
     for scene, (level, lat, lon, population, *parents) in zip(scenes, rows, strict=True):
         around = inside = near = 0.0
@@ -67,33 +109,33 @@ def _possible_scenes(story: Sequence[Resolved], gazetteer: Gazetteer) -> list[Sc
     return scenes
 
 
-def _own_evidence(mentions: Sequence[Resolved], articles: int) -> dict[str, float]:
+def _own_evidence(mentions: Sequence[Toponym], articles: int) -> dict[str, float]:
     """Mostly maxima, not sums: a wire story that is reprinted ten times is no surer of its place."""
     evidence: dict[str, float] = defaultdict(float)
     for found in mentions:
-        mention = found.mention
-        body = not (mention.in_title or mention.in_dateline)
+        in_dateline = "dateline" in found.marks
+        body = not (found.in_title or in_dateline)
         cues = {
-            "in a title": mention.in_title,
-            "in a dateline": mention.in_dateline,
-            "beyond the dateline": not mention.in_dateline,
-            "early": body * exp(-mention.start / _LEAD),
-            "has container": mention.container is not None,
-            "is container": mention.contained is not None,
-            "in a list": mention.in_list,
-            f"before {mention.before or 'nothing'}": True,
-            f"after {mention.after or 'nothing'}": True,
-            "early and locative": (mention.before in ("locative", "near")) * exp(-mention.start / _LEAD),
+            "in a title": found.in_title,
+            "in a dateline": in_dateline,
+            "beyond the dateline": not in_dateline,
+            "early": body * exp(-found.start / _LEAD),
+            "has container": "has container" in found.marks,
+            "is container": "is container" in found.marks,
+            "in a list": "list" in found.marks,
+            f"before {found.before or 'nothing'}": True,
+            f"after {found.after or 'nothing'}": True,
+            "early and locative": (found.before in ("locative", "near")) * exp(-found.start / _LEAD),
         }
         for name, value in cues.items():
             if value:
                 evidence[name] = max(evidence[name], value * found.confidence**0.5)
     evidence["confidence"] = log(max(found.confidence for found in mentions))
     evidence["mentions"] = log1p(sum(found.confidence for found in mentions) / articles)
-    evidence["share of articles"] = len({found.scanned.article.id for found in mentions}) / articles
+    evidence["share of articles"] = len({found.article_id for found in mentions}) / articles
     evidence["usual for the outlet"] = max(found.usual for found in mentions)
-    evidence["in the outlet's name"] = any(_names_outlet(found) for found in mentions)
-    evidence["only a demonym"] = all(found.mention.name.is_demonym for found in mentions)
+    evidence["in the outlet's name"] = any("outlet" in found.marks for found in mentions)
+    evidence["only a demonym"] = all("demonym" in found.marks for found in mentions)
     return dict(evidence)
 
 

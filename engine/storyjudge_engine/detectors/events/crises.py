@@ -1,37 +1,27 @@
-"""Decides from titles and leads whether a story reports a crisis."""
+"""How plainly a title and lead tell of a crisis or an arrest, by the pack's patterns alone."""
 
 from collections.abc import Sequence
 from math import ceil, sqrt
 
 from storyjudge_engine.detectors.events.extraction import LEAD, TITLE, Mention, Signal, lead_length
 from storyjudge_engine.detectors.events.extractor import Report
-from storyjudge_engine.detectors.events.fusion.conflicts import settle_roles
 from storyjudge_engine.detectors.events.fusion.evidence import prominence
 from storyjudge_engine.detectors.events.fusion.figures import weight
 from storyjudge_engine.detectors.events.taxonomy import PEOPLE
 
-LEAST = 0.15  # The strength that makes a story an event.
+LEAST = 0.15  # The strength that makes an event, where it need not be current.
 _ROLES = {"killed": 1.0, "injured": 0.9, "hit": 0.9, "kidnapped": 1.0, "displaced": 0.9, "arrested": 0.5}
 _ACT, _TYPE_IN_TITLE, _TYPE_IN_TEXT = 0.3, 0.45, 0.12
 _COMMENT = 0.3  # What is left where the title is about opinion, policy or a trial.
 _COMBATANTS = ("militant", "armed group", "forces", "criminal")
 
 
-def crisis_strength(leads: Sequence[Report], size: int) -> float:
-    """From 0 to 1. `size` counts the story's articles, with those that have no trigger."""
-    strengths = list(map(_strength, settle_roles(leads)))
-    if not strengths:
-        return 0.0
-    # Sequels say less than the first report, but one report cannot speak for a hundred on something else.
-    share = sum(strength >= LEAST for strength in strengths) / size
-    return (sum(strengths) / size + max(strengths) * min(2 * share, 1)) / 2
-
-
-def _strength(lead: Report) -> float:
-    length = lead_length(lead.article)
+def crisis_strength(report: Report) -> float:
+    """From 0 to 1. The report's roles must be settled."""
+    length, (all_mentions, all_signals, _) = lead_length(report.article), report.extraction
     # A longer lead is squeezed into the usual one, so that its last sentence counts as much.
-    signals = [one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in lead.extraction.signals]
-    mentions = [one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in lead.extraction.mentions]
+    signals = [one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in all_signals if one.sentence <= length]
+    mentions = [one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in all_mentions if one.sentence <= length]
     mentions = [one for one in mentions if one.number != 0]
     in_title = {signal.name for signal in signals if signal.sentence == TITLE}
     if "fiction" in in_title:
@@ -40,7 +30,7 @@ def _strength(lead: Report) -> float:
     cause = 2 if "type" in kinds or any(map(_is_combatant, mentions)) else 1 if "hint" in kinds else 0
     victims = [_ROLES[one.role] * weight(one) for one in mentions if one.role in _ROLES and _doubt(one) <= cause]
     acts = [_ACT * weight(one) for one in mentions if one.role == "weapon" or _is_combatant(one)] if cause else []
-    words = _type_words(signals, lead.article.title != "") + max(acts, default=0)
+    words = _type_words(signals, report.article.title != "") + max(acts, default=0)
     words *= _COMMENT if in_title & {"opinion", "court"} else 1
     return 1 - (1 - 0.9 * min(max(victims, default=0), 1)) * (1 - min(words, 0.6))
 

@@ -118,7 +118,7 @@ def extract(article: Article, pack: Pack, depth: int) -> Extraction:
                 mentions += found_now
         roles = {mention.role for mention in mentions}
         openers = _openers(sentence, mentions, signals, pack)
-        signals += [Signal(number, one.start, one.end, "cue", "recall") for one in openers if one.kind == "recall"]
+        signals += [Signal(number, *one[:2], "cue", "recall" if one.kind == "recall" else "turn") for one in openers]
         cuts = [opener.start for opener in openers]
         for day, form, first, last in days:
             around = {name for unit in units[max(first - 2, 0) : last + 3] for name in unit.classes}

@@ -13,6 +13,7 @@ import orjson
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.events.extraction import LEAD, Extraction, extract, has_trigger, lead_length
 from storyjudge_engine.detectors.events.grammar.pack import Addition, Pack, load_pack, pack_languages
+from storyjudge_engine.detectors.events.grammar.sentences import tokenize
 from storyjudge_engine.detectors.events.settings import EVENTS
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.language.identify import UNKNOWN, language_code, languages_of
@@ -22,6 +23,8 @@ from storyjudge_engine.records import Article, Candidate
 T = TypeVar("T")
 
 _CACHE_BATCH = 1000
+_LONGEST_TITLE = 300
+_HARM_CUES = ("cue=death", "cue=injury")
 _SECONDS_A_TRIGGER, _SECONDS_A_SENTENCE, _SECONDS_A_JOB = 0.0003, 0.0003, 0.15
 
 
@@ -55,13 +58,11 @@ class Extractor:
         lang = self._languages[article.id]
         return self._pack(lang) if lang in pack_languages() else None
 
-    def leads(self, articles: Sequence[Article]) -> dict[str, Report]:
-        """The titles and leads of those articles that have a trigger there."""
+    def triggered(self, articles: Sequence[Article]) -> list[Article]:
+        """Those whose title or lead has a word that makes them worth reading."""
         readable = list(filter(self.pack_of, articles))
-        found = self._each(has_trigger, readable, "Looking for crises", _SECONDS_A_TRIGGER)
-        with closing(found):
-            triggered = [article for article, triggers in zip(readable, found, strict=True) if triggers]
-        return self.reports(triggered, None, "Reading leads")
+        with closing(self.each(_is_triggered, readable, "Looking for crises", _SECONDS_A_TRIGGER)) as found:
+            return [article for article, triggers in zip(readable, found, strict=True) if triggers]
 
     def reports(
         self, articles: Sequence[Article], depth: int | None, stage: str = "Reading reports"
@@ -74,7 +75,7 @@ class Extractor:
             stored |= cache.get(wanted[start : start + _CACHE_BATCH])
         missing = {key: article for article in readable if (key := keys[article.id]) not in stored}
         seconds = _SECONDS_A_SENTENCE * (depth or LEAD)
-        extractions = self._each(partial(_packed_extraction, depth), list(missing.values()), stage, seconds)
+        extractions = self.each(partial(_packed_extraction, depth), list(missing.values()), stage, seconds)
         with closing(extractions):
             pairs = zip(missing, extractions, strict=True)
             while new := dict(islice(pairs, _CACHE_BATCH)):
@@ -85,7 +86,7 @@ class Extractor:
             for article in paced(readable, stage, progress)
         }
 
-    def _each(
+    def each(
         self, step: Callable[[Article, Pack], T], articles: Sequence[Article], stage: str, seconds: float
     ) -> Generator[T, None, None]:
         """`step` of each article, on the workers. It takes about `seconds` for a full one, and less for a headline."""
@@ -116,6 +117,13 @@ def _on_each(
     articles: Sequence[tuple[Article, str]],
 ) -> list[T]:
     return [step(article, load_pack(lang, additions.get(lang, ()))) for article, lang in articles]
+
+
+def _is_triggered(article: Article, pack: Pack) -> bool:
+    """In a title, even a word that only hints at a type will do."""
+    words = tokenize(article.title, pack, 0, _LONGEST_TITLE).words
+    hints = (name for _, _, classes in pack.signals.scan(words) for name in classes)
+    return any(name.startswith("hint=") or name in _HARM_CUES for name in hints) or has_trigger(article, pack)
 
 
 def _packed_extraction(depth: int | None, article: Article, pack: Pack) -> bytes:

@@ -23,6 +23,9 @@ class Taxonomy:
     def is_a(self, name: str, other: str) -> bool:
         return name == other or other in self.ancestors(name)
 
+    def root(self, name: str) -> str:
+        return [name, *self.ancestors(name)][-1]
+
 
 def _load(name: str) -> Taxonomy:
     children = tomllib.loads((EVENTS_FOLDER / name).read_text(encoding="utf-8"))

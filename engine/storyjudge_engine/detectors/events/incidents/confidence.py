@@ -1,0 +1,39 @@
+"""The evidence that a group of mentions is a real and current incident, and not part of another."""
+
+from collections.abc import Sequence
+from datetime import date
+from math import log, log1p
+
+from storyjudge_engine.detectors.events.extraction import publication_day
+from storyjudge_engine.detectors.events.incidents.mentions import CURRENT_DAYS, IncidentMention
+from storyjudge_engine.detectors.events.incidents.wording import STATUSES
+from storyjudge_engine.records import Candidate
+
+
+def confidence_features(mentions: Sequence[IncidentMention], event: Candidate, doubt: float) -> dict[str, float]:
+    """`event` is the group's template, and `doubt` the chance that it belongs to a larger group."""
+    fields, sure = event.fields, event.details["confidence"]
+    # Borderline incidents are neither right nor wrong, so it is the other statuses that speak against a report.
+    odds = sorted(log((one.statuses["report"] + 1e-3) / (1 - one.reporting + 1e-3)) for one in mentions)
+    reporting_sources = {one.article.source or one.article.id for one in mentions if one.reporting > 0.5}
+    first_day = min((day for one in mentions if (day := publication_day(one.article))), default=None)
+    age = (first_day - date.fromisoformat(fields["date"])).days if first_day and fields["date"] else 0
+    has_text = sum(len(one.article.text) > 200 for one in mentions) / len(mentions)
+    return {
+        **{status: sum(one.statuses[status] for one in mentions) / len(mentions) for status in STATUSES},
+        "best odds": odds[-1] / 3,
+        "mean odds": sum(odds) / len(odds) / 3,
+        "mentions": log(min(len(mentions), 20)),
+        "reporting sources": log1p(min(len(reporting_sources), 10)),
+        "only asides": not any(one.is_main for one in mentions),
+        "has text": has_text,
+        "doubt": doubt,
+        "old date": age > CURRENT_DAYS,
+        "killed": bool(fields["killed"]),
+        "many killed": log1p(min(fields["killed"] or 0, 30)) / 3,
+        "harmed": any(fields[slot] for slot in ("injured", "kidnapped", "displaced")),
+        "place": sure.get("place", 0),
+        "below country": len(fields["place"]) > 1,
+        "type": sure["type"],
+        event.details["family"]: 1,
+    }

@@ -1,0 +1,93 @@
+"""Decides whether a mention reports a current incident, follows one up, recalls an old one, gives a total, or is none."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from math import log1p
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from storyjudge_engine.detectors.events.crises import crisis_strength
+from storyjudge_engine.detectors.events.extraction import TITLE, lead_length, publication_day
+from storyjudge_engine.detectors.events.fusion.evidence import prominence
+from storyjudge_engine.detectors.events.incidents.mentions import CURRENT_DAYS, HARMS, IncidentMention
+from storyjudge_engine.detectors.events.incidents.wording import STATUSES, Wording, WordingModel, meanings
+from storyjudge_engine.learning.arrays import Floats
+from storyjudge_engine.learning.network import Network
+
+_LEAST_TYPE = 0.01
+
+
+class Impression(NamedTuple):
+    """What the wording of one or two passages suggests, as log chances with a row for each passage."""
+
+    statuses: Floats
+    types: Floats
+
+    @property
+    def current(self) -> float:
+        """The chance that the likelier passage is about a current incident."""
+        return float(np.exp(self.statuses[:, : STATUSES.index("old")]).sum(axis=1).max())
+
+
+def impressions(passages: Sequence[Sequence[Wording]], status: WordingModel, types: WordingModel) -> list[Impression]:
+    flat = [wording for wordings in passages for wording in wordings]
+    vectors, ends = meanings(flat), np.cumsum(list(map(len, passages)), dtype=int)
+    tables = (np.split(model.log_chances(flat, vectors), ends)[:-1] for model in (status, types))
+    return list(map(Impression, *tables))
+
+
+def classified(
+    mentions: Sequence[IncidentMention], seen: Sequence[Impression], model: Network, type_names: Sequence[str]
+) -> list[IncidentMention]:
+    """The same mentions with their statuses and types."""
+    table = model.table_of_rows(list(map(status_features, mentions, seen)))
+    found = []
+    for mention, impression, chances in zip(mentions, seen, softmax(model.forward(table), axis=1), strict=True):
+        types = zip(type_names, softmax(impression.types.mean(axis=0)).tolist(), strict=True)
+        statuses = dict(zip(STATUSES, chances.tolist(), strict=True))
+        found.append(replace(mention, statuses=statuses, types={name: p for name, p in types if p >= _LEAST_TYPE}))
+    return found
+
+
+def status_features(mention: IncidentMention, impression: Impression) -> dict[str, float]:
+    """Besides the wording's verdict, only what is the same in every language."""
+    first, last = impression.statuses[[0, -1]].clip(-8)
+    features: defaultdict[str, float] = defaultdict(float)
+    for status, mean, difference in zip(STATUSES, (first + last) / 2, (first - last) / 2, strict=True):
+        features[f"wording {status}"], features[f"title over lead {status}"] = mean, difference
+    article, (phrases, signals, days) = mention.report
+    opening = min((item.sentence for item in (*phrases, *signals)), default=TITLE)
+    reach = lead_length(article) if mention.is_main else opening
+
+    def note(name: str, value: float = 1) -> None:
+        features[name] = max(features[name], value)
+
+    for phrase in phrases:
+        if phrase.sentence <= reach and phrase.role in (*HARMS, "arrested") and phrase.number != 0:
+            standing = prominence(phrase.sentence) if mention.is_main else 1
+            note(f"role {phrase.role}", phrase.reliability * standing)
+            if phrase.role in HARMS:
+                note("victims", log1p(min(phrase.number or 0, 100)) / 3 * standing)
+                note("thousands", (phrase.number or 0) >= 1000 and phrase.role != "displaced")
+                for mark in phrase.marks:
+                    note(f"mark {mark}", standing)
+    for signal in signals:
+        if signal.sentence <= reach:
+            name = f"cue {signal.name}" if signal.kind == "cue" else signal.kind
+            note(f"{name} in {'title' if signal.sentence == TITLE else 'text'}", prominence(signal.sentence - opening))
+    if published := publication_day(article):
+        for day in days:
+            if day.sentence <= reach and "event" in day.marks and "said" not in day.marks:
+                note("old day" if (published - date.fromisoformat(day.day)).days > CURRENT_DAYS else "recent day")
+    for toponym in mention.toponyms:
+        if toponym.in_title and "demonym" not in toponym.marks:
+            note("place in title", toponym.confidence)
+    features["strength"] = crisis_strength(mention.report) * mention.is_main
+    features["aside"] = not mention.is_main
+    features["has text"] = len(impression.statuses) > 1
+    features["no title"] = not article.title
+    return features

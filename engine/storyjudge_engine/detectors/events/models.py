@@ -1,0 +1,47 @@
+"""The fitted models that `events` uses. engine/training has the steps that fit them."""
+
+from functools import cache
+from typing import NamedTuple
+
+from storyjudge_engine.detectors.events.incidents.wording import WordingModel
+from storyjudge_engine.learning.linear import LinearModel
+from storyjudge_engine.learning.network import Network
+from storyjudge_engine.learning.weights import load_weights, weights_file
+
+
+class MentionModels(NamedTuple):
+    """For finding and classifying mentions."""
+
+    wording: WordingModel  # A passage's status.
+    types: WordingModel
+    aside: LinearModel  # Whether a clause tells of another incident than its article's main one.
+    status: Network
+
+
+class FusionModels(NamedTuple):
+    """For choosing among a slot's possible values."""
+
+    count: Network
+    date: Network
+    place: LinearModel
+
+
+class IncidentModels(NamedTuple):
+    link: Network  # Whether two groups of mentions are one incident.
+    confidence: LinearModel
+
+
+class Models(NamedTuple):
+    mentions: MentionModels
+    fusion: FusionModels
+    incidents: IncidentModels
+
+
+@cache
+def shipped_models() -> Models:
+    (wording, types, aside, status), (count, date, place), (link, confidence) = load_weights(weights_file("events"))
+    return Models(
+        MentionModels(WordingModel(**wording), WordingModel(**types), LinearModel(**aside), Network(**status)),
+        FusionModels(Network(**count), Network(**date), LinearModel(**place)),
+        IncidentModels(Network(**link), LinearModel(**confidence)),
+    )
