@@ -39,13 +39,13 @@ class Extractor:
     def __init__(self, articles: Sequence[Article], context: Context) -> None:
         self._context = context
         self._additions = _additions(context.named.get("lexicon", ()))
-        self._languages = context.memoize("languages", None, lambda: _languages(articles, context))
+        self.languages = context.memoize("languages", None, lambda: _languages(articles, context))
         for lang in self._additions:
             self._pack(lang)  # A bad entry is reported even if no article is in its language.
-        self.unread = Counter(lang for lang in self._languages.values() if lang not in (*pack_languages(), UNKNOWN))
+        self.unread = Counter(lang for lang in self.languages.values() if lang not in (*pack_languages(), UNKNOWN))
 
     def require_a_pack(self) -> None:
-        if self.unread and set(self._languages.values()).isdisjoint(pack_languages()):
+        if self.unread and set(self.languages.values()).isdisjoint(pack_languages()):
             raise StoryjudgeError(
                 f"Events cannot be read in these articles' languages: {self.unread_text()}. "
                 f"There are language packs for: {', '.join(pack_languages())}."
@@ -55,7 +55,7 @@ class Extractor:
         return ", ".join(f"{count:,} in {lang}" for lang, count in self.unread.most_common())
 
     def pack_of(self, article: Article) -> Pack | None:
-        lang = self._languages[article.id]
+        lang = self.languages[article.id]
         return self._pack(lang) if lang in pack_languages() else None
 
     def triggered(self, articles: Sequence[Article]) -> list[Article]:
@@ -95,7 +95,7 @@ class Extractor:
         total = seconds * sum(min(1, 0.1 + len(article.text) / 1000) for article in articles)
         size, done = max(1, round(len(articles) * _SECONDS_A_JOB / total)), 0
         jobs = (
-            [(article, self._languages[article.id]) for article in articles[start : start + size]]
+            [(article, self.languages[article.id]) for article in articles[start : start + size]]
             for start in range(0, len(articles), size)
         )
 

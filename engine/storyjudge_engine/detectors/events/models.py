@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from storyjudge_engine.detectors.events.incidents.wording import WordingModel
+from storyjudge_engine.detectors.events.incidents.wording import WordingModel, WordingModels
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.learning.network import Network
 from storyjudge_engine.learning.weights import load_weights, weights_file
@@ -12,8 +12,7 @@ from storyjudge_engine.learning.weights import load_weights, weights_file
 class MentionModels(NamedTuple):
     """For finding and classifying mentions."""
 
-    wording: WordingModel  # A passage's status.
-    types: WordingModel
+    wording: WordingModels
     aside: LinearModel  # Whether a clause tells of another incident than its article's main one.
     status: Network
 
@@ -39,9 +38,9 @@ class Models(NamedTuple):
 
 @cache
 def shipped_models() -> Models:
-    (wording, types, aside, status), (count, date, place), (link, confidence) = load_weights(weights_file("events"))
+    (wording, aside, status), (count, date, place), (link, confidence) = load_weights(weights_file("events"))
     return Models(
-        MentionModels(WordingModel(**wording), WordingModel(**types), LinearModel(**aside), Network(**status)),
+        MentionModels(WordingModels(*(WordingModel(**one) for one in wording)), LinearModel(**aside), Network(**status)),
         FusionModels(Network(**count), Network(**date), LinearModel(**place)),
         IncidentModels(Network(**link), LinearModel(**confidence)),
     )

@@ -6,6 +6,7 @@ an earthquake as well as a shooting.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from storyjudge_engine.detectors.events.extraction import LEAD, TITLE
 from storyjudge_engine.detectors.events.extractor import Report
@@ -14,9 +15,9 @@ from storyjudge_engine.detectors.events.fusion.figures import Figure, each_artic
 from storyjudge_engine.detectors.events.fusion.scorer import Features
 from storyjudge_engine.detectors.events.taxonomy import TYPES
 
-# A "deadly shooting" has a victim though no phrase names one. Wider disasters seldom have just one.
+# A "deadly shooting" has a victim though no phrase names one. Wider disasters and wars seldom have just one.
 _IMPLYING_CUES = {"killed": ("death",), "injured": ("injury", "survival", "hospital")}
-_ONE_VICTIM_TYPES = ("shooting", "stabbing", "killing")
+_ONE_VICTIM_TYPES = ("shooting", "stabbing", "killing", "road accident", "fire")
 _MOST_OPTIONS = 12
 
 
@@ -39,6 +40,8 @@ def story_features(reports: Sequence[Report]) -> Features:
             if signal.kind == "cue":
                 own[f"cue {signal.name}"] = max(own[f"cue {signal.name}"], prominence(signal.sentence))
                 own[f"cues {signal.name}"] = min(own[f"cues {signal.name}"] + 0.2, 1)
+            elif signal.sentence <= LEAD:
+                own[f"family {TYPES.root(signal.name)}"] = 1
         for mention in extraction.mentions:
             if mention.number != 0 and mention.role not in ("target", "weapon", "released", "displaced"):
                 name = f"role {mention.role}"
@@ -47,6 +50,7 @@ def story_features(reports: Sequence[Report]) -> Features:
             features[name] += value / len(reports)
             features[f"top {name}"] = max(features[f"top {name}"], value)
     features["single"] = 1 / len(reports)
+    features["headlines"] = sum(not report.article.text for report in reports) / len(reports)
     return features
 
 
@@ -63,6 +67,7 @@ def count_options(
     if implied_victim(reports, slot):
         values.add(1)
     own = each_articles_own(found)
+    late = own[len(own) * 2 // 3 :]
     vague = [weight(m) for _, extraction in reports for m in extraction.mentions if m.role == slot and m.number is None]
     shared = {**story, f"slot {slot}": 1.0, "vague": max(vague, default=0), "killed": min(killed, 2) / 2}
     options: dict[int, Features] = {}
@@ -78,6 +83,8 @@ def count_options(
             "share": support.get(value, 0) / (sum(support.values()) + 0.1),
             "own": sum(figure.value == value for figure in own) / len(reports),
             "latest own": bool(own) and own[-1].value == value,
+            "late share": sum(figure.value == value for figure in late) / (len(late) + 0.5),
+            "later than smaller": _later_share(value, own),
             "earliest own": bool(own) and own[0].value == value,
             "larger": max((strongest[other] for other in larger), default=0),
             "larger share": sum(support[other] for other in larger) / (sum(support.values()) + 0.1),
@@ -87,6 +94,12 @@ def count_options(
     # What a funeral or a hospital says about "none" differs from slot to slot.
     options[0] = {**options[0], **{f"no {slot}: {name}": value for name, value in shared.items()}}
     return options
+
+
+def _later_share(value: int, own: Sequence[Figure]) -> float:
+    """Of the reports since the first with this figure, the share that give no smaller one. Tolls rise."""
+    since = list(dropwhile(lambda figure: figure.value != value, own))
+    return sum(figure.value >= value for figure in since) / (len(since) + 1)
 
 
 def _support(same: Sequence[Figure], size: int) -> Features:

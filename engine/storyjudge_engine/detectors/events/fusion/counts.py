@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from storyjudge_engine.detectors.events.extraction import TITLE
 from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.count_options import implied_victim
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote
@@ -18,6 +19,7 @@ _DISBELIEF = 0.5  # A judge can strike out a figure more easily than notice a mi
 _RULE = 1.5  # The published rule gets the close calls, as it holds up better on unfamiliar sorts of text.
 _PLAIN = 1
 _LARGE_TOLL, _FIRM = 3, 0.3
+_FEW, _LEAP, _CREEP = 12, 10, 0.5
 
 
 def largest_group(reports: Sequence[Report], found: Sequence[Figure]) -> Finding[int] | None:
@@ -74,7 +76,14 @@ def _risen(value: int, reports: Sequence[Report], found: Sequence[Figure]) -> in
     times = [reports[figure.report].article.time or 0 for figure in firm]
     since = max((time for time, figure in zip(times, firm, strict=True) if figure.value <= value), default=0)
     later = [figure.value for time, figure in zip(times, firm, strict=True) if time > since]
-    return later[-1] if later else value
+    # One report may have misprinted, or be about something else. It takes a second to make a leap, or to outweigh many.
+    is_few = len(firm) <= _FEW
+    credible = (
+        figure
+        for figure in reversed(later)
+        if later.count(figure) > 1 or is_denial or figure <= value * (_LEAP if is_few else 1 + _CREEP)
+    )
+    return next(credible, value)
 
 
 def quotes_for(value: int, reports: Sequence[Report], found: Sequence[Figure]) -> list[Quote]:
@@ -82,11 +91,22 @@ def quotes_for(value: int, reports: Sequence[Report], found: Sequence[Figure]) -
     return [Quote(reports[figure.report].article.id, mention) for figure in supporting for mention in figure.mentions]
 
 
-def disagreement(reports: Sequence[Report], found: Sequence[Figure], chosen: int) -> list[dict[str, Any]]:
-    """Who gives which figure, if they differ. An article that gives the chosen one anywhere agrees with it."""
-    agreeing = {figure.report for figure in found if figure.value == chosen}
+def reported_figures(reports: Sequence[Report], found: Sequence[Figure], chosen: int | None) -> list[dict[str, Any]]:
+    """Each article's figure, with its outlet, its time and where it stands. One that gives the chosen one agrees."""
+    agreeing = {figure.report: figure for figure in reversed(found) if figure.value == chosen}
+    listed = []
+    for own in each_articles_own(found):
+        figure, article = agreeing.get(own.report, own), reports[own.report].article
+        first = figure.mentions[0]
+        span = {"field": "title" if first.sentence == TITLE else "text", "start": first.start, "end": first.end}
+        outlet = {"article_id": article.id, "source": article.source, "published": article.published}
+        listed.append({"value": figure.value, **outlet, **span})
+    return listed
+
+
+def disagreement(reported: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Who gives which figure, if they differ."""
     sources = defaultdict(list)
-    for figure in each_articles_own(found):
-        value = chosen if figure.report in agreeing else figure.value
-        sources[value].append(reports[figure.report].article.id)
+    for figure in reported:
+        sources[figure["value"]].append(figure["article_id"])
     return [{"value": value, "article_ids": sources[value]} for value in sorted(sources)] if len(sources) > 1 else []

@@ -14,11 +14,13 @@ _AGES = (0, 1, 2, 6, 30, 365)  # Days before the first report.
 
 
 def date_options(reports: Sequence[Report], story: Features) -> dict[str, Features]:
-    """The days that the articles name, and the day of the first report."""
+    """The days that the articles name, and those of the first reports."""
     published = [one for report in reports if (one := publication_day(report.article))]
     options: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
     if first_report := min(published, default=None):
         options[first_report.isoformat()]["first report"] = 1
+        # One early article may be a forecast, or have strayed in from another incident.
+        options[sorted(published)[len(published) // 8].isoformat()]["early reports"] = 1
     for place, (_, extraction) in enumerate(reports):
         for order, named in enumerate(extraction.days):
             features = options[named.day]
@@ -36,7 +38,8 @@ def date_options(reports: Sequence[Report], story: Features) -> dict[str, Featur
     earlier, later = _best_named_before(days, options), _best_named_before(days[::-1], options)
     for day, features in options.items():
         features |= {"earlier": earlier[day], "later": later[day], "single": 1 / len(reports)}
-        features |= {name: story.get(name, 0) for name in ("cue court", "role arrested")}
+        features |= {name: story.get(name, 0) for name in ("cue court", "role arrested", "headlines", "family natural disaster")}
+        features["reports before"] = sum(one.isoformat() < day for one in published) / len(reports)
         if first_report:
             age = (first_report - date.fromisoformat(day)).days
             features["ahead" if age < 0 else f"age {next((most for most in _AGES if age <= most), 'more')}"] = 1

@@ -1,58 +1,46 @@
-"""Fills one event's template."""
+"""Fills one event's template from the mentions of its incident."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from storyjudge_engine.detectors.events.extractor import Report
+from storyjudge_engine.detectors.events.fusion.conflicts import settle_roles
 from storyjudge_engine.detectors.events.fusion.count_options import count_options, story_features
-from storyjudge_engine.detectors.events.fusion.counts import COUNTS, disagreement, largest_group, likeliest
+from storyjudge_engine.detectors.events.fusion.counts import (
+    COUNTS,
+    disagreement,
+    largest_group,
+    likeliest,
+    reported_figures,
+)
 from storyjudge_engine.detectors.events.fusion.date_options import date_options
 from storyjudge_engine.detectors.events.fusion.dates import likeliest_day, most_named_day
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, evidence
 from storyjudge_engine.detectors.events.fusion.figures import figures
 from storyjudge_engine.detectors.events.fusion.names import NAMES, entities
-from storyjudge_engine.detectors.events.fusion.scorer import Scorers
+from storyjudge_engine.detectors.events.fusion.places import place_options
 from storyjudge_engine.detectors.events.fusion.types import event_type, family
-from storyjudge_engine.places.locate import Location
+from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
+from storyjudge_engine.detectors.events.models import FusionModels
+from storyjudge_engine.places.gazetteer import Gazetteer
+from storyjudge_engine.places.locate import best_location
 from storyjudge_engine.records import Candidate
 
 Findings = dict[str, Finding[Any] | None]
 
 
-def counts_and_date(reports: Sequence[Report], scorers: Scorers | None) -> tuple[Findings, dict[str, Any]]:
-    """With the figures on which sources disagree. Without scorers, the published rules decide."""
-    findings: Findings = {}
-    disagreements = {}
-    story = story_features(reports) if scorers else {}
-    for slot in COUNTS:
-        killed = dead.value if (dead := findings.get("killed")) else 0
-        found = figures(reports, slot, killed)
-        if scorers:
-            options = count_options(reports, slot, found, killed, story)
-            count = likeliest(reports, slot, found, options, scorers["count"])
-        else:
-            count = largest_group(reports, found)
-        findings[slot] = count
-        if count and (differing := disagreement(reports, found, count.value)):
-            disagreements[slot] = differing
-    findings["date"] = (
-        likeliest_day(reports, date_options(reports, story), scorers["date"]) if scorers else most_named_day(reports)
-    )
-    return findings, disagreements
-
-
 def fill_template(
-    article_ids: tuple[str, ...],
-    reports: Sequence[Report],
-    score: float,
-    location: Location | None,
-    own_type: Finding[str] | None,
-    scorers: Scorers | None,
+    mentions: Sequence[IncidentMention],
+    gazetteer: Gazetteer,
+    models: FusionModels,
+    is_learned: bool = True,
+    own_type: Finding[str] | None = None,
 ) -> Candidate:
-    """`reports` are in order of time, with their roles settled."""
-    findings, disagreements = counts_and_date(reports, scorers)
+    """`mentions` are in order of time. Unless `is_learned`, the published rules settle counts and the date."""
+    reports = settle_roles([mention.report for mention in mentions])
+    findings, reported = _counts_and_date(reports, models if is_learned else None)
     findings |= {slot: entities(reports, slot) for slot in NAMES}
-    built_in = event_type(reports, {slot for slot, finding in findings.items() if finding and finding.value})
+    built_in = event_type(mentions, {slot for slot, finding in findings.items() if finding and finding.value})
     if family(built_in.value) == "natural disaster":
         findings |= dict.fromkeys(("perpetrators", "weapons"))
     if built_in.value != "hostage release":
@@ -62,17 +50,40 @@ def fill_template(
     fields: dict[str, Any] = {
         slot: known[slot].value if slot in known else [] if slot in NAMES else None for slot in findings
     }
+    reported = {slot: listed for slot, listed in reported.items() if slot in known and listed}
     details: dict[str, Any] = {
         "evidence": [span for slot, finding in known.items() for span in evidence(slot, finding.quotes)],
         "confidence": {slot: round(finding.confidence, 3) for slot, finding in known.items()},
-        "disagreements": disagreements,
+        "figures": reported,
+        "disagreements": {slot: differing for slot, listed in reported.items() if (differing := disagreement(listed))},
         "family": family(built_in.value),
     }
     if released := fields.pop("released"):
         details["released"] = released
     fields |= {"place": [], "lat": None, "lon": None}
-    if location:
+    if location := best_location(place_options(mentions, gazetteer), gazetteer, models.place):
         fields |= {"place": [[name] for name in location.names], "lat": location.lat, "lon": location.lon}
         details["evidence"] += [{**span, "slot": "place"} for span in location.evidence]
-        details["confidence"]["place"] = round(location.confidence, 3)
-    return Candidate(article_ids, fields, round(score, 3), details)
+        details["confidence"]["place"] = location.confidence
+    return Candidate(tuple(dict.fromkeys(mention.article.id for mention in mentions)), fields, None, details)
+
+
+def _counts_and_date(
+    reports: Sequence[Report], models: FusionModels | None
+) -> tuple[Findings, dict[str, list[dict[str, Any]]]]:
+    """With each article's own figures."""
+    findings: Findings = {}
+    reported = {}
+    story = story_features(reports) if models else {}
+    for slot in COUNTS:
+        killed = dead.value if (dead := findings.get("killed")) else 0
+        found = figures(reports, slot, killed)
+        if models:
+            count = likeliest(reports, slot, found, count_options(reports, slot, found, killed, story), models.count)
+        else:
+            count = largest_group(reports, found)
+        findings[slot], reported[slot] = count, reported_figures(reports, found, count.value if count else None)
+    findings["date"] = (
+        likeliest_day(reports, date_options(reports, story), models.date) if models else most_named_day(reports)
+    )
+    return findings, reported

@@ -5,10 +5,13 @@ from collections.abc import Collection, Sequence
 
 from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote, prominence
+from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
 from storyjudge_engine.detectors.events.taxonomy import TYPES
 
 OTHER = "other"
 _HINT = 0.4
+_FOLLOW_UP = 0.2  # What a mention counts for although it reports nothing new.
+_LISTED = 2.0
 _INHERITED = 1.0  # How much of a wider type's rank passes to a narrower one.
 _HARMS = ("killed", "injured", "kidnapped", "displaced")
 # For an event that no word gives a type. The first role found decides.
@@ -22,10 +25,34 @@ _BY_ROLE = {
 
 
 def family(name: str) -> str:
-    return [name, *TYPES.ancestors(name)][-1] if name in TYPES else OTHER
+    return TYPES.root(name) if name in TYPES else OTHER
 
 
-def event_type(reports: Sequence[Report], filled: Collection[str]) -> Finding[str]:
+def event_type(mentions: Sequence[IncidentMention], filled: Collection[str]) -> Finding[str]:
+    """The type that the mentions' wording makes likeliest, where the pack's words count extra."""
+    listed = _listed_type([mention.report for mention in mentions], filled)
+    chances: defaultdict[str, float] = defaultdict(float)
+    for mention in mentions:
+        for name, chance in mention.types.items():
+            chances[name] += chance * (mention.reporting + _FOLLOW_UP)
+    is_reported = any(mention.reporting > 0.5 for mention in mentions)
+    # No incident of these types is labelled, so only rules can give them.
+    if not chances or listed.value == "hostage release" or (listed.value == "arrest" and not is_reported):
+        return listed
+    if listed.quotes:
+        chances[listed.value] *= _LISTED
+    best = max(chances, key=chances.__getitem__)
+    related = sum(chance for name, chance in chances.items() if TYPES.is_a(name, best) or TYPES.is_a(best, name))
+    quotes = [
+        Quote(mention.article.id, signal)
+        for mention in mentions
+        for signal in mention.report.extraction.signals
+        if signal.kind != "cue" and (TYPES.is_a(best, signal.name) or TYPES.is_a(signal.name, best))
+    ]
+    return Finding(best, related / sum(chances.values()), quotes)
+
+
+def _listed_type(reports: Sequence[Report], filled: Collection[str]) -> Finding[str]:
     """The type with the most words, where a narrower one also gets a wider one's. `filled` names the slots found."""
     ranks: defaultdict[str, float] = defaultdict(float)
     quotes = defaultdict(list)
@@ -46,7 +73,7 @@ def event_type(reports: Sequence[Report], filled: Collection[str]) -> Finding[st
 
 
 def _by_rule(best: str, ranks: dict[str, float], filled: Collection[str]) -> str:
-    if "released" in filled and ("kidnapped" in filled or best == "kidnapping"):
+    if "released" in filled and "killed" not in filled and ("kidnapped" in filled or best == "kidnapping"):
         return "hostage release"
     if "arrested" in filled and not any(slot in filled for slot in _HARMS) and ranks.get(best, 0) < 1:
         return "arrest"

@@ -9,8 +9,9 @@ from storyjudge_engine.detectors.events.fusion.conflicts import settle_roles
 from storyjudge_engine.detectors.events.grammar.pack import Pack
 from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention, split_mentions
 from storyjudge_engine.detectors.events.incidents.status import Impression, classified, impressions
-from storyjudge_engine.detectors.events.incidents.wording import Wording, opening_passages, read_wording
+from storyjudge_engine.detectors.events.incidents.wording import Wording, WordingModels, opening_passages, read_wording
 from storyjudge_engine.detectors.events.models import MentionModels
+from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.places.gazetteer import Gazetteer
 from storyjudge_engine.places.scenes import Toponym
 from storyjudge_engine.progress import Progress, paced
@@ -21,13 +22,13 @@ _BATCH = 1000
 _SECONDS_A_WORDING = 0.0005
 
 
-def first_impressions(articles: Sequence[Article], extractor: Extractor, models: MentionModels) -> dict[str, Impression]:
+def first_impressions(articles: Sequence[Article], extractor: Extractor, models: WordingModels) -> dict[str, Impression]:
     """By article id, for those that have a language pack."""
     readable, found = list(filter(extractor.pack_of, articles)), dict[str, Impression]()
     with closing(extractor.each(article_wordings, readable, "Weighing headlines", _SECONDS_A_WORDING)) as wordings:
         for start in range(0, len(readable), _BATCH):
             batch = {article.id: next(wordings) for article in readable[start : start + _BATCH]}
-            found |= zip(batch, impressions(list(batch.values()), models.wording, models.types), strict=True)
+            found |= zip(batch, impressions(list(batch.values()), models), strict=True)
     return found
 
 
@@ -41,7 +42,7 @@ def find_mentions(
     toponyms: Mapping[str, Sequence[Toponym]],
     extractor: Extractor,
     gazetteer: Gazetteer,
-    models: MentionModels,
+    model: LinearModel,
     progress: Progress,
 ) -> list[IncidentMention]:
     """At least one for each article. One in a language without a pack has only its places."""
@@ -50,18 +51,18 @@ def find_mentions(
         named = toponyms.get(article.id, [])
         if pack := extractor.pack_of(article):
             (report,) = settle_roles([reports[article.id]])
-            mentions += split_mentions(report, named, pack, gazetteer, models.aside)
+            mentions += split_mentions(report, named, pack, gazetteer, model)
         else:
             mentions.append(IncidentMention(Report(article, Extraction([], [], [])), named))
     return mentions
 
 
 def impressions_of(
-    mentions: Sequence[IncidentMention], first: Mapping[str, Impression], extractor: Extractor, models: MentionModels
+    mentions: Sequence[IncidentMention], first: Mapping[str, Impression], extractor: Extractor, models: WordingModels
 ) -> list[Impression]:
     """A main mention has its article's, and an aside that of its own words."""
     asides = [[read_wording(one.aside, pack)] for one in mentions if one.aside and (pack := extractor.pack_of(one.article))]
-    own = iter(impressions(asides, models.wording, models.types))
+    own = iter(impressions(asides, models))
     return [first[mention.article.id] if mention.is_main else next(own) for mention in mentions]
 
 
@@ -76,5 +77,6 @@ def classify_mentions(
     mentions, found = [mention for mention in mentions if mention.article.id in first], []
     for start in paced(range(0, len(mentions), _BATCH), "Classifying mentions", progress, every=1):
         batch = mentions[start : start + _BATCH]
-        found += classified(batch, impressions_of(batch, first, extractor, models), models.status, models.types.labels)
+        seen = impressions_of(batch, first, extractor, models.wording)
+        found += classified(batch, seen, models.status, models.wording.types.labels)
     return found

@@ -65,13 +65,19 @@ class Profiles(NamedTuple):
 
 
 def make_profiles(
-    mentions: Sequence[IncidentMention], languages: Sequence[str], gazetteer: Gazetteer, progress: Progress
+    mentions: Sequence[IncidentMention],
+    languages: Mapping[str, str],
+    stories: Mapping[str, int],
+    gazetteer: Gazetteer,
+    progress: Progress,
 ) -> Profiles:
-    """One for each mention."""
-    rows = [
-        {**_words(mention, lang), **_places(mention, gazetteer), **_facts(mention), "language": {lang: 1.0}}
-        for mention, lang in zip(paced(mentions, STAGE, progress), languages, strict=True)
-    ]
+    """One for each mention, of which there must be some. The mappings are by article id."""
+    rows: list[dict[str, Bag]] = []
+    for mention in paced(mentions, STAGE, progress):
+        key = mention.article.id
+        story: Bag = {stories[key]: 1.0} if mention.is_main and key in stories else {}
+        known = _words(mention, languages[key]) | _places(mention, gazetteer) | _facts(mention)
+        rows.append(known | {"language": {languages[key]: 1.0}, "story": story})
     bags = {name: _table([row[name] for row in rows]) for name in rows[0]}
     for name in _WEIGHED_BY_RARITY:
         rarity = np.log((len(rows) + _UNSEEN) / (document_frequencies(bags[name]) + 2))
@@ -163,7 +169,7 @@ def _kin(types: Mapping[str, float]) -> Iterator[tuple[Hashable, float]]:
 
 def search_vectors(groups: Profiles) -> Sparse:
     """Unit rows under which a group's likely partners are among its nearest."""
-    shares = {"words": 0.45, "names": 0.1, "places": 0.2, "region": 0.05, "country": 0.05, "kin": 0.1, "killed": 0.05}
+    shares = {"words": 0.45, "names": 0.1, "places": 0.2, "region": 0.05, "country": 0.05, "kin": 0.1, "killed": 0.05, "story": 0.1}
     return sparse.hstack([unit_sparse_rows(groups.bags[name]) * share**0.5 for name, share in shares.items()], "csr")
 
 
@@ -198,6 +204,7 @@ def pair_features(groups: Profiles, small: Ints, large: Ints) -> dict[str, Float
         features[f"{side} size"] = np.log(size[rows].clip(0, 50)) / 2
         for name in ("report", "follow-up", "none", "full", "aside", *_FAMILIES):
             features[f"{side} {name}"] = groups.sums[name][rows] / size[rows]
+    features["story"] = _covered(groups.bags["story"], small, large)
     features["language"] = (features["language"] > 0.1).astype(np.float32)
     return in_any_language(features, features["language"])
 

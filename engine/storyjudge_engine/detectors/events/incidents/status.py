@@ -14,7 +14,7 @@ from storyjudge_engine.detectors.events.crises import crisis_strength
 from storyjudge_engine.detectors.events.extraction import TITLE, lead_length, publication_day
 from storyjudge_engine.detectors.events.fusion.evidence import prominence
 from storyjudge_engine.detectors.events.incidents.mentions import CURRENT_DAYS, HARMS, IncidentMention
-from storyjudge_engine.detectors.events.incidents.wording import STATUSES, Wording, WordingModel, meanings
+from storyjudge_engine.detectors.events.incidents.wording import STATUSES, Wording, WordingModels, meanings
 from storyjudge_engine.learning.arrays import Floats
 from storyjudge_engine.learning.network import Network
 
@@ -33,10 +33,10 @@ class Impression(NamedTuple):
         return float(np.exp(self.statuses[:, : STATUSES.index("old")]).sum(axis=1).max())
 
 
-def impressions(passages: Sequence[Sequence[Wording]], status: WordingModel, types: WordingModel) -> list[Impression]:
+def impressions(passages: Sequence[Sequence[Wording]], models: WordingModels) -> list[Impression]:
     flat = [wording for wordings in passages for wording in wordings]
     vectors, ends = meanings(flat), np.cumsum(list(map(len, passages)), dtype=int)
-    tables = (np.split(model.log_chances(flat, vectors), ends)[:-1] for model in (status, types))
+    tables = (np.split(model.log_chances(flat, vectors), ends)[:-1] for model in models)
     return list(map(Impression, *tables))
 
 

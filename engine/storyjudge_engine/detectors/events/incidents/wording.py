@@ -97,6 +97,11 @@ class WordingModel:
         return np.asarray(log_softmax(scores + vectors @ self.meaning_weights + self.biases, axis=1))
 
 
+class WordingModels(NamedTuple):
+    status: WordingModel
+    types: WordingModel
+
+
 def term_table(wordings: Sequence[Wording], columns: dict[str, int]) -> Sparse:
     known = [[columns[term] for term in wording.terms if term in columns] for wording in wordings]
     sizes = np.array(list(map(len, known)), int)
