@@ -5,15 +5,23 @@ from math import ceil, sqrt
 
 from storyjudge_engine.detectors.events.extraction import LEAD, TITLE, Mention, Signal, lead_length
 from storyjudge_engine.detectors.events.extractor import Report
+from storyjudge_engine.detectors.events.fusion.conflicts import settle_roles
 from storyjudge_engine.detectors.events.fusion.evidence import prominence
 from storyjudge_engine.detectors.events.fusion.figures import weight
 from storyjudge_engine.detectors.events.taxonomy import PEOPLE
 
-LEAST = 0.15  # The strength that makes an event, where it need not be current.
+_LEAST = 0.15  # The strength that makes an event, where it need not be current.
 _ROLES = {"killed": 1.0, "injured": 0.9, "hit": 0.9, "kidnapped": 1.0, "displaced": 0.9, "arrested": 0.5}
 _ACT, _TYPE_IN_TITLE, _TYPE_IN_TEXT = 0.3, 0.45, 0.12
 _COMMENT = 0.3  # What is left where the title is about opinion, policy or a trial.
 _COMBATANTS = ("militant", "armed group", "forces", "criminal")
+
+
+def is_crisis(lead: Report, by_wording: float) -> bool:
+    """Whether it tells of an incident or an arrest of any time. `by_wording` is the chance that its words give that."""
+    (lead,) = settle_roles([lead])
+    has_victims = any(one.number and _ROLES.get(one.role, 0) > 0.5 for one in lead.extraction.mentions)
+    return crisis_strength(lead) >= _LEAST or by_wording >= (0.2 if has_victims else 0.7)
 
 
 def crisis_strength(report: Report) -> float:

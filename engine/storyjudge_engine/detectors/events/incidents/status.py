@@ -32,6 +32,11 @@ class Impression(NamedTuple):
         """The chance that the likelier passage is about a current incident."""
         return float(np.exp(self.statuses[:, : STATUSES.index("old")]).sum(axis=1).max())
 
+    @property
+    def anything(self) -> float:
+        """The chance that the likelier passage is about any incident, or about many."""
+        return 1 - float(np.exp(self.statuses[:, STATUSES.index("none")]).min())
+
 
 def impressions(passages: Sequence[Sequence[Wording]], models: WordingModels) -> list[Impression]:
     flat = [wording for wordings in passages for wording in wordings]
