@@ -9,7 +9,6 @@ import json
 import lzma
 import time
 from collections.abc import Callable, Iterable
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -34,7 +33,7 @@ from training import (
     fit_tagger,
     joined_stories,
     post_corpora,
-    story_corpora,
+    story_samples,
 )
 from training.corpora import data_and_parts
 from training.manifest import record
@@ -57,8 +56,7 @@ STEPS = {
     "places": Step(fit_places.train, fit_places.CORPORA, ("habits",)),
     "events": Step(fit_events.train, fit_events.CORPORA),
     "boundaries": Step(fit_boundaries.train, joined_stories.CORPORA, ("events", "places")),
-    "stories": Step(fit_stories.train, story_corpora.CORPORA),
-    "busy-stories": Step(partial(fit_stories.train, busy=True), story_corpora.CORPORA),
+    "stories": Step(fit_stories.train, story_samples.CORPORA),
     "posts": Step(fit_posts.train, post_corpora.CORPORA),
     "dominant": Step(fit_dominant.train, fit_dominant.CORPORA),
     "queue": Step(fit_queue.train, fit_queue.CORPORA),

@@ -1,4 +1,4 @@
-"""Fits the story detector's two merge rules: the usual one, and the one for busy days of full texts."""
+"""Fits the story detector's merge rule."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,25 +25,25 @@ from storyjudge_engine.detectors.stories.word_table import read_words
 from storyjudge_engine.learning.arrays import Bools, Floats, Ints, dense_labels
 from storyjudge_engine.progress import silent
 from training.networks import ensemble, fit_mlp
-from training.story_corpora import (
-    FULL_TEXTS,
-    HEADLINES,
-    Sample,
-    big_story_samples,
-    busy_samples,
-    full_text_samples,
-    headline_samples,
-    link_days,
-    read_corpus,
-    unzip,
-)
+from training.story_corpora import HEADLINES, Sample, unzip
+from training.story_samples import CORPORA, samples
 
-NETWORKS, HIDDEN_UNITS, WEIGHT_DECAY = 5, (32, 16), 0.3
+NETWORKS, HIDDEN_UNITS, WEIGHT_DECAY = 5, (32, 16), 1.5
 DRAWS = 150_000
 LEARNING_RATES = np.linspace(0.004, 0.0003, 8)  # One for each draw of examples.
-LINEAR_FEATURES = ("average", "size", "small_length", "large_length", "gap_decay", "sprawl", "undated")
+LINEAR_FEATURES = (
+    "average",
+    "size",
+    "small_length",
+    "large_length",
+    "gap_decay",
+    "sprawl",
+    "undated",
+    "nearest",
+    "sixth_to_nearest",
+)
 NETWORK_SHARE, LINEAR_SHARE = 0.88, 0.25  # The linear model is timid, so the shares add up to more than 1.
-EXAMPLES_PER_SAMPLE = 6000
+EXAMPLES_PER_SAMPLE = 3000
 LINKED_DAYS_WEIGHT = 0.05
 
 
@@ -58,20 +58,14 @@ class TrainingSet(NamedTuple):
     weight: float
 
 
-def prepare(data: Path, first_headline_day: str = "", *, busy: bool = False) -> list[TrainingSet]:
-    random = np.random.default_rng(0)
-    headlines = [pair for pair in read_corpus(data / HEADLINES) if (pair[0].published or "") >= first_headline_day]
-    linked = link_days(headlines)
-    samples = [*headline_samples(linked, random), *(big_story_samples(linked, random) if busy else ())]
-    for name in FULL_TEXTS:
-        samples += (busy_samples if busy else full_text_samples)(name, read_corpus(data / name), random)
-    return [_training_set(sample) for sample in samples]
+def prepare(data: Path, corpus: str) -> list[TrainingSet]:
+    return [_training_set(sample) for sample in samples(data, corpus)]
 
 
 def _training_set(sample: Sample) -> TrainingSet:
     articles, stories = unzip(sample.labelled)
     profiles = make_profiles(articles, read_words(articles, silent), silent)
-    return TrainingSet(sample.corpus, profiles, stories, sample.weight * min(1, (len(articles) / 1000) ** 0.5))
+    return TrainingSet(sample.corpus, profiles, stories, sample.weight)
 
 
 def _answers(training_set: TrainingSet) -> Answers:
@@ -138,6 +132,6 @@ def rough_rule(training_sets: Sequence[TrainingSet]) -> MergeRule:
     return fit_rule(joined(collect_decisions(training_sets[::3], FIRST_RULE)), networks=1)
 
 
-def train(data: Path, busy: bool = False) -> MergeRule:
-    training_sets = prepare(data, busy=busy)
+def train(data: Path) -> MergeRule:
+    training_sets = [training_set for corpus in CORPORA for training_set in prepare(data, corpus)]
     return fit_rule(joined(collect_decisions(training_sets, rough_rule(training_sets))))

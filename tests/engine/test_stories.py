@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 
 from storyjudge_engine.contract import Context
-from storyjudge_engine.detectors.stories.learned.rule import shipped_rule
+from storyjudge_engine.detectors.stories.learned.profiles import make_profiles
 from storyjudge_engine.detectors.stories.settings import STORIES
+from storyjudge_engine.detectors.stories.word_table import read_words
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.progress import silent
 from storyjudge_engine.records import Article, Candidate
-from storyjudge_engine.text.windows import Windows, is_busy
+from storyjudge_engine.text.windows import Windows
 from storyjudge_resources import FOLDER
 
 DAY = 86400
@@ -211,12 +213,37 @@ def test_windows_reach_near_days_and_the_undated():
         assert {20_000, max(rows[0] - 2000, 0), min(rows[-1] + 2000, 19_999)} <= set(others)
 
 
-def test_only_a_busy_day_of_full_texts_gets_the_busy_rule():
-    def stream(count, hours_apart, text):
-        return [Article(str(n), "Shooting", text, time=n * hours_apart * 3600.0) for n in range(count)]
+def among(news, *titles):
+    """The stories that these headlines form among the demo's, all at one time."""
+    time = news[len(news) // 2].time
+    added = [Article(f"new{number}", title, time=time) for number, title in enumerate(titles)]
+    found = detect([article._replace(text="") for article in news] + added)
+    return [story & {article.id for article in added} for story in sets(found) if any("new" in id_ for id_ in story)]
 
-    assert is_busy(stream(600, 0.02, "word " * 100))
-    assert not is_busy(stream(600, 0.02, ""))
-    assert not is_busy(stream(600, 1, "word " * 100))
-    assert not is_busy([article._replace(time=None) for article in stream(600, 0, "word " * 100)])
-    assert shipped_rule(busy=True).names == shipped_rule().names
+
+def test_one_shared_name_does_not_make_a_story(news):
+    titles = (
+        "Inmate found dead in Oregon cell",
+        "Oregon angler falls through lake ice",
+        "Former Oregon governor sues his college",
+    )
+    assert len(among(news, *titles)) == 3
+
+
+def test_like_incidents_with_other_places_and_tolls_stay_apart(news):
+    found = among(
+        news,
+        "Bus crash kills 12 near Cusco in Peru",
+        "Peru: 12 dead as bus plunges off road near Cusco",
+        "Bus crash kills 31 near Kisumu in Kenya",
+        "Kenya: 31 dead as bus overturns near Kisumu",
+    )
+    assert sorted(map(sorted, found)) == [["new0", "new1"], ["new2", "new3"]]
+
+
+def test_copies_do_not_make_a_collection_look_deep(news):
+    def depth(articles):
+        return make_profiles(articles, read_words(articles, silent), silent).depth.sixth_to_nearest
+
+    syndicated = [article._replace(id=f"{article.id}-{copy}") for article in news for copy in range(8)]
+    assert depth(syndicated) == pytest.approx(depth(news), abs=0.05)

@@ -12,8 +12,6 @@ _SLAB = 2048  # Articles that share one window.
 _REACH_DAYS = 2.0
 _REACH_ARTICLES = 3000  # A thin stream is searched further in time, for the same cost.
 _NEAR_ARTICLES = 1000
-_FULL_TEXT = 200  # Characters.
-_BUSY_ARTICLES = 450  # Within a day either side.
 
 
 def in_time_order(articles: Sequence[Article]) -> list[Article]:
@@ -26,11 +24,9 @@ def publication_days(articles: Sequence[Article]) -> Floats:
     return np.array([article.time for article in articles], np.float64) / DAY
 
 
-def is_busy(articles: Sequence[Article]) -> bool:
-    """Whether these are mostly full texts that came in hundreds a day, so that sharing a day says little."""
-    days = np.sort(publication_days([one for one in articles if one.time is not None and len(one.text) > _FULL_TEXT]))
-    around = np.searchsorted(days, days + 1, side="right") - np.searchsorted(days, days - 1)
-    return bool(np.count_nonzero(around > _BUSY_ARTICLES) > len(articles) / 3)
+def nearness(gaps: Floats) -> Floats:
+    """A rough discount for days apart, for ranking neighbours."""
+    return np.asarray(0.4 + 0.6 * np.exp(-np.nan_to_num(np.abs(gaps)) / 4), np.float32)
 
 
 def near_in_time(days: Floats, chosen: Bools) -> Bools:

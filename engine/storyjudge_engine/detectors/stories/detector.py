@@ -14,7 +14,7 @@ from storyjudge_engine.detectors.stories.updating import keep_unchanged, plan_up
 from storyjudge_engine.detectors.stories.word_table import read_words
 from storyjudge_engine.learning.arrays import Ints
 from storyjudge_engine.records import Article, Candidate
-from storyjudge_engine.text.windows import in_time_order, is_busy
+from storyjudge_engine.text.windows import in_time_order
 
 
 def detect(
@@ -26,8 +26,7 @@ def detect(
     context.progress("Reading articles")
     ordered = context.memoize("order", None, lambda: in_time_order(articles))
     if settings.method == "learned":
-        rule = rule or shipped_rule(context.memoize("busy", None, lambda: is_busy(ordered)))
-        stories = _learned_stories(ordered, settings, context, rule)
+        stories = _learned_stories(ordered, settings, context, rule or shipped_rule())
     else:
         stories = _published_stories(ordered, settings, context)
     return sorted(stories, key=lambda story: (-len(story.article_ids), -(story.score or 0)))
@@ -46,12 +45,11 @@ def _learned_stories(
     if not articles:
         return untouched
     word_table = context.memoize("reading", earlier_key, lambda: read_words(articles, progress))
-    families = context.memoize("copies", earlier_key, lambda: copy_families(word_table, progress))
     profiles = context.memoize("profiles", earlier_key, lambda: make_profiles(articles, word_table, progress))
     inputs = (earlier_key, gold_key)
     tree = context.memoize("tree", inputs, lambda: learned_tree(articles, profiles, rule, stories, progress))
     progress("Listing stories")
-    return keep_unchanged(_cut(articles, tree, least_chance(settings.breadth), families), earlier) + untouched
+    return keep_unchanged(_cut(articles, tree, least_chance(settings.breadth), profiles.families), earlier) + untouched
 
 
 def _published_stories(articles: list[Article], settings: StorySettings, context: Context) -> list[Candidate]:

@@ -5,10 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyjudge_engine.detectors.stories.learned.groups import SIMILARITIES, Groups
+from storyjudge_engine.detectors.stories.learned.depth import Depth
+from storyjudge_engine.detectors.stories.learned.groups import COMPARISONS, SIMILARITIES, Groups
 from storyjudge_engine.learning.arrays import Bools, Floats, Ints, rank_within
+from storyjudge_engine.text.windows import nearness
 
-_WORDS, _RARE, _MEANING = map(SIMILARITIES.index, ("words", "rare", "meaning"))
+_WORDS, _RARE, _MEANING, _SHARED_WORDS = map(COMPARISONS.index, ("words", "rare", "meaning", "shared_words"))
+_PARTICULARS = ("title_names", "lead_names", "lead_numbers")
+_MOST_PEERS = 5000  # No labelled stream is busier.
 _RIVALS = 6
 _BATCH = 20_000
 
@@ -61,12 +65,7 @@ class _Ranking(NamedTuple):
         return np.asarray(np.einsum("ij,ij->i", self.neighbours[group] == other[:, None], self.likeness[group]))
 
 
-def nearness(gaps: Floats) -> Floats:
-    """A rough discount for days apart, for ranking neighbours. The rule weighs time for itself."""
-    return np.asarray(0.4 + 0.6 * np.exp(-np.nan_to_num(np.abs(gaps)) / 4), np.float32)
-
-
-def gather_evidence(groups: Groups, links: Links, chosen: Ints) -> Iterator[tuple[Ints, Evidence]]:
+def gather_evidence(groups: Groups, depth: Depth, links: Links, chosen: Ints) -> Iterator[tuple[Ints, Evidence]]:
     """The evidence on the chosen links, in batches, each with its positions in `links`."""
     similar = links.similarities
     alike = 0.5 * similar[:, _WORDS] + 0.15 * similar[:, _RARE] + 0.35 * similar[:, _MEANING]
@@ -85,8 +84,10 @@ def gather_evidence(groups: Groups, links: Links, chosen: Ints) -> Iterator[tupl
         swap = (groups.sizes[first] - groups.sizes[second]) + (crowding[first] - crowding[second]) / 10 > 0
         small, large = np.where(swap, second, first), np.where(swap, first, second)
         evidence = _likeness(similar[part], traits["cohesion"][small] * traits["cohesion"][large])
+        evidence |= _conflicts(groups, small, large, evidence)
         evidence |= _timing(groups, small, large)
         evidence |= {"alike": alike[part], "timely": timely[part]}
+        evidence |= {name: np.full(len(part), value, np.float32) for name, value in depth._asdict().items()}
         evidence["size"] = np.log(groups.sizes[small] + groups.sizes[large]).clip(0, 6)
         for side, group, partner in (("small", small, large), ("large", large, small)):
             evidence |= {f"{side}_{name}": values[group] for name, values in traits.items()}
@@ -117,7 +118,18 @@ def _likeness(similar: Floats, cohesion: Floats) -> Evidence:
     evidence = {name: np.sqrt(similar[:, column]) for column, name in enumerate(SIMILARITIES[:-1])}
     # Cosine of the centres times both cohesions is the mean similarity over all pairs of articles.
     average = (0.6 * similar[:, _WORDS] + 0.4 * similar[:, _MEANING]) * cohesion
-    return evidence | {"meaning": similar[:, _MEANING], "average": np.log(np.maximum(average, 0.005))}
+    evidence |= {"meaning": similar[:, _MEANING], "average": np.log(np.maximum(average, 0.005))}
+    return evidence | {"shared_words": np.log1p(similar[:, _SHARED_WORDS])}
+
+
+def _conflicts(groups: Groups, one: Ints, other: Ints, likeness: Evidence) -> Evidence:
+    """Both groups give names, or figures, but not the same ones: another place, another toll."""
+    evidence = {}
+    for view in _PARTICULARS:
+        amounts = groups.norms[:, SIMILARITIES.index(view)] / groups.sizes
+        evidence[f"{view}_given"] = np.minimum(amounts[one], amounts[other])
+        evidence[f"{view}_conflict"] = evidence[f"{view}_given"] * (1 - likeness[view])
+    return evidence
 
 
 def _timing(groups: Groups, one: Ints, other: Ints) -> Evidence:
@@ -128,6 +140,11 @@ def _timing(groups: Groups, one: Ints, other: Ints) -> Evidence:
     evidence: Evidence = {"undated": np.isnan(gap).astype(np.float32), "span": np.log1p(np.nan_to_num(span)).clip(0, 6)}
     # Two big groups that would cover weeks together are a topic, where a lone late article is a follow-up.
     evidence["sprawl"] = evidence["span"] * np.log(groups.sizes[one]).clip(0, 6)
+    # Sharing a day says much in a thin stream, and next to nothing on a wire or where all articles have one date.
+    reach = np.maximum(gap, 1)
+    peers = np.searchsorted(groups.stream, groups.days[one] + reach, "right")
+    peers -= np.searchsorted(groups.stream, groups.days[one] - reach)
+    evidence["peers"] = np.log1p(np.where(np.isnan(gap), groups.sizes.sum(), peers).clip(0, _MOST_PEERS))
     for name, days in (("gap", np.nan_to_num(gap)), ("apart", np.nan_to_num(apart).clip(0))):
         evidence |= {f"{name}_log": np.log1p(days).clip(0, 6), f"{name}_decay": np.exp(-days / 2)}
     return evidence

@@ -11,6 +11,7 @@ from storyjudge_engine.learning.neighbours import pair_similarities
 from storyjudge_engine.progress import Progress
 
 SIMILARITIES = (*VIEWS, "meaning")
+COMPARISONS = (*SIMILARITIES, "shared_words")
 
 _CELLS_PER_CALL = 500_000
 _SMALL_CORPUS = 50  # In fewer articles than about this, what they all share may well be one story.
@@ -19,9 +20,10 @@ _MOST_TYPICAL = 0.8
 
 @dataclass(frozen=True)
 class Groups:
-    """Every field but `views` has a row for each group."""
+    """Every field from `terms` on has a row for each group."""
 
     views: Floats
+    stream: Floats  # The day of every dated article, in order.
     terms: Sparse
     first: Floats  # Days, or NaN.
     last: Floats
@@ -41,6 +43,7 @@ class Groups:
         own = with_values(terms, terms.data**2) @ views
         return cls(
             views=views,
+            stream=np.sort(days[~np.isnan(days)]),
             terms=terms,
             first=days,
             last=days,
@@ -62,7 +65,7 @@ class Groups:
         terms = members @ self.terms
         terms.sort_indices()  # Sorted rows multiply several times faster.
         summed = (self.embeddings, self.unshared, self.common, self.sizes, self.length_sums, self.day_sums, self.dated)
-        return Groups(self.views, terms, first, last, *(members @ values for values in summed))
+        return Groups(self.views, self.stream, terms, first, last, *(members @ values for values in summed))
 
     @cached_property
     def days(self) -> Floats:
@@ -74,13 +77,20 @@ class Groups:
         squares = with_values(self.terms, self.terms.data**2) @ self.views + self.unshared
         return np.asarray(np.sqrt(np.column_stack([squares, np.einsum("ij,ij->i", self.embeddings, self.embeddings)])))
 
-    def similarities(self, first: Ints, second: Ints, progress: Progress) -> Floats:
-        """A column for each of SIMILARITIES: the cosine, less what being typical of the corpus explains."""
+    def compare(self, first: Ints, second: Ints, progress: Progress) -> Floats:
+        """A column for each of COMPARISONS. A similarity is the cosine, less what being typical of the corpus explains."""
         products = np.zeros((len(first), len(SIMILARITIES)), np.float32)
+        squares = np.zeros(len(first), np.float32)
+        is_word = np.ascontiguousarray(self.views[:, 0])
         cells = np.diff(self.terms.indptr)
         for part in batches(cells[first] + cells[second], _CELLS_PER_CALL):
             progress("Comparing articles")
-            products[part, :-1] = self.terms[first[part]].multiply(self.terms[second[part]]) @ self.views
+            shared = self.terms[first[part]].multiply(self.terms[second[part]])
+            products[part, :-1] = shared @ self.views
+            shared.data **= 2
+            squares[part] = shared @ is_word
+        # The effective number of words that make up the likeness: about 1 where one name is all that is shared.
+        shared_words = products[:, 0] ** 2 / np.maximum(squares, 1e-12)
         products[:, -1] = pair_similarities(self.embeddings, first, second, progress)
         norms = np.maximum(self.norms, 1e-6)
         products /= norms[first] * norms[second]
@@ -88,4 +98,4 @@ class Groups:
         rest = np.sqrt(1 - typical**2)
         excess = (products[:, :-1] - typical[first] * typical[second]) / (rest[first] * rest[second])
         products[:, :-1] = excess.clip(0, 1)
-        return products
+        return np.column_stack([products, shared_words])

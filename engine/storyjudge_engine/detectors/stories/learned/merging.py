@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from storyjudge_engine.detectors.stories.learned.evidence import Evidence, Links, gather_evidence, nearness
-from storyjudge_engine.detectors.stories.learned.groups import SIMILARITIES, Groups
+from storyjudge_engine.detectors.stories.learned.evidence import Evidence, Links, gather_evidence
+from storyjudge_engine.detectors.stories.learned.groups import COMPARISONS, Groups
 from storyjudge_engine.detectors.stories.learned.profiles import Profiles
 from storyjudge_engine.detectors.stories.learned.rule import MergeRule
 from storyjudge_engine.detectors.stories.tree import MergeTree, TreeBuilder, best_pairs
@@ -13,12 +13,12 @@ from storyjudge_engine.learning.arrays import Bools, Floats, Ints, distinct_pair
 from storyjudge_engine.learning.neighbours import nearest_within
 from storyjudge_engine.progress import Progress, pinned, silent
 from storyjudge_engine.text.terms import document_frequencies
-from storyjudge_engine.text.windows import Windows
+from storyjudge_engine.text.windows import Windows, nearness
 
 # The least chance that merges, at a breadth of -1, 0 and 1.
-NARROWEST, USUAL, BROADEST = 0.9, 0.38, 0.08
+NARROWEST, USUAL, BROADEST = 0.9, 0.38, 0.05
 
-_LEVELS = (0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.44, USUAL, 0.3, 0.2, 0.13, BROADEST)
+_LEVELS = (0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.44, USUAL, 0.3, 0.2, 0.12, BROADEST)
 _MOST_ROUNDS_PER_LEVEL = 12
 _SETTLED = 0.02  # A level ends with a round that merges less than this share of the groups.
 _SURE = 0.9
@@ -59,14 +59,14 @@ class _Merger:
     def __init__(
         self, profiles: Profiles, rule: MergeRule, given: Ints, closed: Bools | None, watch: Watcher | None
     ) -> None:
-        self._rule, self._watch = rule, watch
+        self._rule, self._watch, self._depth = rule, watch, profiles.depth
         self._windows, self._word_columns = Windows(profiles.days), profiles.word_columns
         self.builder = TreeBuilder(given)
         self.groups = Groups.of_articles(profiles).merged(given)
         self._closed = np.bincount(given, np.zeros(len(given)) if closed is None else closed) > 0
         self._grown = np.ones(len(self._closed), bool)
         nobody = np.zeros(0, np.int32)
-        self._links = Links(nobody, nobody, np.zeros((0, len(SIMILARITIES)), np.float32), np.zeros(0, np.float32))
+        self._links = Links(nobody, nobody, np.zeros((0, len(COMPARISONS)), np.float32), np.zeros(0, np.float32))
 
     def merge(self, level: float, progress: Progress) -> int:
         """Make one round of the merges that are at least this likely, and say how many there were."""
@@ -94,10 +94,10 @@ class _Merger:
             np.concatenate([old.first, rows]), np.concatenate([old.second, columns])
         )
         new = self._grown[first] | self._grown[second]
-        similarities = np.empty((len(first), len(SIMILARITIES)), np.float32)
+        similarities = np.empty((len(first), len(COMPARISONS)), np.float32)
         chances = np.ones(len(first), np.float32)
         similarities[~new], chances[~new] = old.similarities[sources[~new]], old.chances[sources[~new]]
-        similarities[new] = self.groups.similarities(first[new], second[new], progress)
+        similarities[new] = self.groups.compare(first[new], second[new], progress)
         self._links = Links(first, second, similarities, chances)
 
     def _neighbours(self, progress: Progress) -> tuple[Ints, Ints]:
@@ -123,7 +123,7 @@ class _Merger:
         affected[links.first[new]] = affected[links.second[new]] = True
         links.chances[self._closed[links.first] & self._closed[links.second]] = 0
         chosen = np.flatnonzero((affected[links.first] | affected[links.second]) & (links.chances > _HOPELESS))
-        for part, evidence in gather_evidence(self.groups, links, chosen):
+        for part, evidence in gather_evidence(self.groups, self._depth, links, chosen):
             progress("Judging")
             links.chances[part] = self._rule.chances(evidence)
             if self._watch:

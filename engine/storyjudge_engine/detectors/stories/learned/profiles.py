@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from storyjudge_engine.detectors.stories.copies import copy_families
+from storyjudge_engine.detectors.stories.learned.depth import Depth, coverage_depth
 from storyjudge_engine.detectors.stories.learned.embeddings import article_embeddings
 from storyjudge_engine.detectors.stories.learned.term_weights import (
     burstiness,
@@ -31,7 +33,10 @@ from storyjudge_engine.text.terms import document_frequencies, factorize
 from storyjudge_engine.text.windows import publication_days
 
 # The ways of comparing two articles' terms. Each gives the columns of `Profiles.terms` its own weights.
-VIEWS = ("words", "bursts", "title", "lead", "names", "rare", "numbers", "phrases", "rare_phrases", "source")
+VIEWS = (
+    *("words", "bursts", "plain", "title", "title_names", "lead", "lead_names", "lead_numbers"),
+    *("names", "rare", "numbers", "phrases", "rare_phrases", "source"),
+)
 
 _STAGE = "Weighing words"
 _STEM_LETTERS = 5  # Cutting words short is a stemmer for every language.
@@ -51,6 +56,8 @@ class Profiles(NamedTuple):
     embeddings: Floats
     lengths: Floats  # Log of the number of words.
     days: Floats
+    families: Ints  # An article shares its number with its copies.
+    depth: Depth
 
 
 class _Block(NamedTuple):
@@ -77,10 +84,15 @@ def make_profiles(articles: Sequence[Article], word_table: WordTable, progress: 
 
     counts = count(stem_uses, len(stems))
     stem_weights = idf_by_language(counts, languages) * content
-    blocks = [_block(counts, stem_weights, words=1, bursts=burstiness(counts, days))]
-    for view, chosen in (("title", in_title), ("lead", in_title | (word_table.positions < _LEAD_WORDS))):
-        uses = np.flatnonzero(chosen)
-        blocks.append(_block(count(stem_uses[uses], len(stems), uses), stem_weights, **{view: 1}))
+    stem_names = group_means(stem_uses, names[words], len(stems))
+    stem_numbers = np.array([stem[0].isdigit() for stem in stems], np.float32)
+    naming = stem_names * (1 - stem_numbers)
+    blocks = [_block(counts, stem_weights, words=1, bursts=burstiness(counts, days), plain=1 - stem_names)]
+    uses = np.flatnonzero(in_title)
+    blocks.append(_block(count(stem_uses[uses], len(stems), uses), stem_weights, title=1, title_names=naming**2))
+    uses = np.flatnonzero(in_title | (word_table.positions < _LEAD_WORDS))
+    lead_counts = count(stem_uses[uses], len(stems), uses)
+    blocks.append(_block(lead_counts, stem_weights, lead=1, lead_names=naming**2, lead_numbers=stem_numbers))
 
     counts = count(words, len(word_table.words))
     idf = idf_by_language(counts, languages)
@@ -97,8 +109,8 @@ def make_profiles(articles: Sequence[Article], word_table: WordTable, progress: 
     )
     left, right = np.divmod(phrases, max(len(stems), 1))
     counts = count(columns, len(phrases), uses)
-    idf, naming = idf_by_language(counts, languages), group_means(stem_uses, names[words], len(stems)) + 0.3
-    named = _rare(counts, idf) * (naming[left] * naming[right]) ** 2
+    idf = idf_by_language(counts, languages)
+    named = _rare(counts, idf) * ((stem_names[left] + 0.3) * (stem_names[right] + 0.3)) ** 2
     blocks.append(_block(counts, idf * np.sqrt(content[left] * content[right]), phrases=1, rare_phrases=named))
     blocks.append(_sources(articles))
 
@@ -108,6 +120,7 @@ def make_profiles(articles: Sequence[Article], word_table: WordTable, progress: 
     embeddings = article_embeddings(
         counts, word_table.spellings, vectors, spelling_stems, stem_weights, languages, progress
     )
+    families = copy_families(word_table, progress)
     return Profiles(
         terms=sparse.hstack([block.terms for block in blocks], format="csr"),
         views=np.vstack([block.views for block in blocks]),
@@ -116,6 +129,8 @@ def make_profiles(articles: Sequence[Article], word_table: WordTable, progress: 
         embeddings=embeddings,
         lengths=np.log1p(np.bincount(rows, minlength=word_table.size), dtype=np.float32),
         days=days,
+        families=families,
+        depth=coverage_depth(blocks[0].terms, days, families, progress),
     )
 
 

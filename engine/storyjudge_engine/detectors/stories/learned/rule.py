@@ -39,7 +39,7 @@ class MergeRule:
 
 
 @cache
-def shipped_rule(busy: bool = False) -> MergeRule:
-    saved = load_weights(weights_file("busy-stories" if busy else "stories"))
+def shipped_rule() -> MergeRule:
+    saved = load_weights(weights_file("stories"))
     saved["network"] = Network(**saved["network"])
     return MergeRule(**saved)
