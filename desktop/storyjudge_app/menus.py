@@ -12,6 +12,7 @@ from storyjudge_app.articles.feeds import FeedsDialog
 from storyjudge_app.articles.importing import import_articles, import_folder
 from storyjudge_app.backups import back_up, restore_backup
 from storyjudge_app.cluster import choose_cluster
+from storyjudge_app.geonames import GeoNamesDialog
 from storyjudge_app.models import manage_models
 from storyjudge_app.theme import apply_theme, text_scale
 from storyjudge_resources import BUNDLED
@@ -64,6 +65,7 @@ def build_menus(window: "Window") -> QActionGroup:
     with_project.addAction(file.addAction("&Back up now", lambda: back_up(shell)))
     with_project.addAction(file.addAction("&Restore a backup…", lambda: restore_backup(shell, window.open_project)))
     file.addAction("&Language models…", lambda: manage_models(shell))
+    file.addAction("&GeoNames files…", lambda: GeoNamesDialog(shell).open())
     if not BUNDLED.exists():  # The bundled app has no Dask.
         file.addAction("Cl&uster…", lambda: choose_cluster(shell))
     file.addSeparator()

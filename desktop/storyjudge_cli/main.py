@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Exit, Option, Typer
 
-from storyjudge_cli import articles, gold, judging, leading, measuring, models, runs, schemes, upkeep
+from storyjudge_cli import articles, geonames, gold, judging, leading, measuring, models, runs, schemes, upkeep
 from storyjudge_cli import options as o
 from storyjudge_cli.console import TerminalProgress, opened, say, show
 from storyjudge_engine.errors import StoryjudgeError
@@ -84,6 +84,7 @@ app.add_typer(gold.gold, name="gold")
 app.add_typer(upkeep.feeds, name="feeds")
 app.add_typer(upkeep.backups, name="backups")
 app.add_typer(models.models, name="models")
+app.add_typer(geonames.geonames, name="geonames")
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -108,6 +108,7 @@ class Detector:
     settings: type[Settings]
     module: str  # Has detect(articles, settings, context), which returns candidates, best first.
     streams: bool = False  # It only goes through its articles in order, so they need not all be in memory.
+    uses_geonames: bool = False  # Its results depend on the GeoNames files that the user has added.
 
     def configure(self, values: Mapping[str, object]) -> Settings:
         """Check settings, which may be given as text."""

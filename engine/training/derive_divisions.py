@@ -69,7 +69,7 @@ def districts(folder: Path) -> dict[str, dict[str, Any]]:
                 f"US.{county['state']}.{county['fips'][2:]}", {"name": county["name"], "towns": []}
             )
             entry["point"] = points[county["fips"]]
-    return {code: entry for code, entry in found.items() if entry["towns"] or "point" in entry}
+    return found
 
 
 def county_points(path: Path) -> dict[str, list[float]]:

@@ -1,5 +1,7 @@
 """Reads the corpora on which places are fitted and measured."""
 
+import csv
+import re
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -8,12 +10,17 @@ from zlib import crc32
 from storyjudge_engine.records import Article
 from training.corpora import Row, read_articles, read_lines
 
+LABELS_FILE = Path(__file__).with_name("place_labels.csv")
+UNLABELLED = 2000  # Articles that go with a labelled sample, so that its outlets vote as they would in a project.
+
 
 class Corpus(NamedTuple):
     name: str
     stories: list[list[Article]]
-    toponyms: dict[str, list[Row]]  # By article. Empty, unless every mention is labelled.
+    toponyms: dict[str, list[Row]]  # By article. Only those in which every mention is labelled.
     scenes: list[Row | None]  # For each story, its gold event, if it has just one.
+    labels_titles: bool = False
+    labels_demonyms: bool = True
 
 
 def read_toponyms(folder: Path) -> Corpus:
@@ -22,6 +29,30 @@ def read_toponyms(folder: Path) -> Corpus:
     for row in read_lines(folder / "gold-places.jsonl"):
         toponyms[row["article_id"]].append(row)
     return Corpus(folder.name, [[article] for article in articles], toponyms, [None] * len(articles))
+
+
+def read_posts(folder: Path) -> Corpus:
+    return read_toponyms(folder)._replace(labels_demonyms=False)
+
+
+def read_samples(folder: Path) -> dict[str, Corpus]:
+    """The model-labelled samples of a corpus, by name. A toponym without a point may be found or not."""
+    samples: dict[str, dict[str, list[Row]]] = defaultdict(dict)
+    with LABELS_FILE.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            if row["corpus"] == folder.name:
+                toponyms = samples[row["part"]].setdefault(row["article_id"], [])
+                if row["field"]:
+                    numbers = {
+                        name: float(row[name]) for name in ("start", "end", "lat", "lon", "radius_km") if row[name]
+                    }
+                    toponyms.append({"field": row["field"], "optional": not row["lat"], **numbers})
+    articles, corpora = read_articles(folder), {}
+    for part, labels in samples.items():
+        stories = [[article] for at, article in enumerate(articles) if at < UNLABELLED or article.id in labels]
+        name = folder.name if part == "random" else f"{folder.name} {part}"
+        corpora[part] = Corpus(name, stories, labels, [None] * len(stories), labels_titles=True, labels_demonyms=False)
+    return corpora
 
 
 def read_events(folder: Path, most: int | None = None) -> Corpus:
@@ -44,6 +75,18 @@ def in_capitals(corpus: Corpus) -> Corpus:
         [one._replace(title=upper(one.title), text=upper(one.text)) for one in story] for story in corpus.stories
     ]
     return corpus._replace(name=f"{corpus.name} in capitals", stories=stories)
+
+
+def in_title_case(corpus: Corpus) -> Corpus:
+    """The Same Headlines, as American Papers Write Them."""
+
+    def titled(title: str) -> str:
+        return re.sub(
+            r"(?<![\w'’])(?!(?:a|an|and|as|at|by|for|in|of|on|or|the|to)\b)[a-z]", lambda s: s[0].upper(), title
+        )
+
+    stories = [[one._replace(title=titled(one.title)) for one in story] for story in corpus.stories]
+    return corpus._replace(name=f"{corpus.name} in title case", stories=stories)
 
 
 def without_outlets(corpus: Corpus) -> Corpus:

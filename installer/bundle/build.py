@@ -13,7 +13,7 @@ from bundle.icons import write_icons
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.language.models import install
 from storyjudge_engine.places.gazetteer import load_index
-from storyjudge_engine.places.sources import fingerprint
+from storyjudge_engine.places.sources import shipped_fingerprint
 
 _APP = DIST / "Storyjudge"
 # These carry many megabytes of symbols. Stripping everything would damage the libraries that wheels have relinked.
@@ -25,7 +25,7 @@ def stage_data() -> None:
     english = install("en").folder
     shutil.copytree(english, STAGED / "models" / english.name)
     load_index(WORK / "gazetteer")
-    shutil.copytree(WORK / "gazetteer" / fingerprint(), STAGED / "gazetteer")
+    shutil.copytree(WORK / "gazetteer" / shipped_fingerprint(), STAGED / "gazetteer")
 
 
 def freeze() -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.places.settings import PlaceSettings
 from storyjudge_engine.language.analysis import analyse
-from storyjudge_engine.places.gazetteer import open_gazetteer
+from storyjudge_engine.places.gazetteer import shipped_gazetteer
 from storyjudge_engine.places.locate import best_location
 from storyjudge_engine.places.resolving import resolve_stories
 from storyjudge_engine.places.scenes import scenes_by_story
@@ -21,10 +21,27 @@ from storyjudge_engine.places.spelling import bare_key, name_key
 from storyjudge_engine.places.weights import shipped_weights
 from storyjudge_engine.progress import silent
 from training.corpora import data_and_parts
-from training.fit_places import SCENE_KM, agrees, fit, is_within, prepare, toponym_at
-from training.place_corpora import fold_of
+from training.fit_places import (
+    SCENE_KM,
+    Resolution,
+    TrainingSet,
+    agrees,
+    fit,
+    is_labelled,
+    is_within,
+    prepare,
+    toponym_at,
+)
+from training.place_corpora import fold_of, read_samples
 
 FOLDS = 3
+# Each fit leaves out one line, with every copy that is made of those corpora.
+LEFT_OUT = (
+    ("lgl", "headlines-fr", "headlines-ru"),
+    ("tr-news", "headlines-it", "headlines-india", "aid-workers"),
+    ("geocorpora", "headlines-pt", "headlines-reuters"),
+    ("headlines-rss", "headlines-ar"),
+)
 ENTITY_CLASSES = {"GPE": "place", "LOC": "place", "NORP": "nationality", "PERSON": "person", "ORG": "organisation"}
 
 
@@ -33,15 +50,16 @@ class Scores:
         self.mentions, self.stories = defaultdict(list), defaultdict(list)
 
     def add(self, corpus, resolved, weights, counts=lambda _: True):
-        gazetteer = open_gazetteer()
+        gazetteer = shipped_gazetteer()
         if corpus.toponyms:
             for scanned, mention, place, confidence, _ in resolved:
                 sure = confidence >= PlaceSettings().min_confidence
-                if sure and not mention.in_title and counts(corpus.stories[scanned.story]):
+                if sure and is_labelled(corpus, scanned, mention) and counts(corpus.stories[scanned.story]):
                     gold = toponym_at(corpus, scanned, mention)
                     self.mentions[corpus.name].append(
                         id(gold) if gold and agrees(gazetteer.place(place), gold) else None
                     )
+            return
         offered = dict(scenes_by_story(resolved, gazetteer))
         for number, (story, gold) in enumerate(zip(corpus.stories, corpus.scenes, strict=True)):
             if gold and counts(story):
@@ -53,12 +71,15 @@ class Scores:
         print(f"\n{label}")
         for corpus in (training_set.corpus for training_set in training_sets):
             if found := self.mentions[corpus.name]:
-                right, gold = len(set(found) - {None}), sum(map(len, corpus.toponyms.values()))
+                right = len(set(found) - {None})
+                gold = sum(not row.get("optional") for rows in corpus.toponyms.values() for row in rows)
                 figures = {"P": right / len(found), "R": right / gold, "F1": 2 * right / (gold + len(found))}
-            else:
+            elif self.stories[corpus.name]:
                 figures = story_figures(self.stories[corpus.name])
+            else:
+                continue
             print(
-                f"  {corpus.name:22}", "  ".join(f"{name} {value:.3f}" for name, value in figures.items()), flush=True
+                f"  {corpus.name:38}", "  ".join(f"{name} {value:.3f}" for name, value in figures.items()), flush=True
             )
 
 
@@ -88,7 +109,7 @@ def prepared(data):
 def shipped(data):
     scores, weights = Scores(), shipped_weights()
     for corpus, _ in prepared(data):
-        scores.add(corpus, resolve_stories(corpus.stories, open_gazetteer(), weights, silent), weights)
+        scores.add(corpus, resolve_stories(corpus.stories, shipped_gazetteer(), weights, silent), weights)
     scores.show("The shipped weights, in sample", prepared(data))
 
 
@@ -109,6 +130,22 @@ def unseen(data):
     cross_validate(f"Cross-validated in {FOLDS} folds", prepared(data))
 
 
+def left_out(data):
+    scores = Scores()
+    for names in LEFT_OUT:
+        weights, _ = fit([one for one in prepared(data) if not one.corpus.name.startswith(names)])
+        for training_set in (one for one in prepared(data) if one.corpus.name.startswith(names)):
+            resolved = Resolution(training_set, weights.mention).resolved(weights.referent, weights.verdict)
+            scores.add(training_set.corpus, resolved, weights)
+    scores.show("Each with its whole corpus left out", prepared(data))
+
+
+def arabic(data):
+    scores, weights, corpus = Scores(), shipped_weights(), read_samples(data / "headlines-ar")["second"]
+    scores.add(corpus, resolve_stories(corpus.stories, shipped_gazetteer(), weights, silent), weights)
+    scores.show("A sample that was labelled after all fitting", [TrainingSet(corpus, [])])
+
+
 def entities(data):
     """What spaCy's entities would add as evidence. Needs the English model."""
     training_sets = [
@@ -126,7 +163,7 @@ def entities(data):
     cross_validate("Cross-validated, with spaCy's entities in lgl and tr-news", training_sets)
 
 
-PARTS = {part.__name__: part for part in (shipped, unseen, entities)}
+PARTS = {part.__name__: part for part in (shipped, unseen, left_out, arabic, entities)}
 
 
 if __name__ == "__main__":

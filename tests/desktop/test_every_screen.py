@@ -85,7 +85,7 @@ def tour(user, project):
         yield text
         user.press("Esc")
     of_a_task = "Revise questions and guidelines…", "Add items…", "Send the disputed items back…", "Delete…"
-    for text in ("&Schemes…", "&Feeds…", "&Language models…", "Cl&uster…", *of_a_task):
+    for text in ("&Schemes…", "&Feeds…", "&Language models…", "&GeoNames files…", "Cl&uster…", *of_a_task):
         user.choose(text)
         yield text
         user.press("Esc")

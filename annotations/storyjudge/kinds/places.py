@@ -1,6 +1,7 @@
-"""Places: a name's span in the text, and its point on the map."""
+"""Places: a name's span in a headline or a text, and its point on the map."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 from types import MappingProxyType
 
@@ -17,7 +18,7 @@ RADIUS_KM = 161  # 100 miles, as is usual in this field.
 
 class Places(SpanKind):
     name, noun, plural = "places", "place", "places"
-    description = "Place names in the text, each with its point on the map."
+    description = "Place names in headlines and texts, each with its point on the map."
     fields = (*OFFSETS, *POINT)
     own_details = ("radius_km", "place")
     columns = MappingProxyType({"place": 30, "Score": 6})
@@ -44,8 +45,16 @@ class Places(SpanKind):
     def score(self, contest: Contest) -> Tally:
         from storyjudge.kinds.scoring.detection import FALSE_ALARMS, MISSES, Detections
 
+        notes = []
+        # Such a gold may never have looked at headlines. Only a verdict on the very span tells that it did.
+        if contest.gold and not any(map(_in_title, contest.gold)):
+            judged = set(contest.coverage.judged or ())
+            kept = [found for found in contest.found if not _in_title(found) or self.candidate_id(found) in judged]
+            if len(kept) < len(contest.found):
+                notes.append("The gold marks no headline, so the run's places in headlines are not scored.")
+                contest = replace(contest, found=kept)
         places = Detections(self, contest, lambda place: place.article_ids, _similarity)
-        sheet, headline, notes = places.sheet, "detection.f1", []
+        sheet, headline = places.sheet, "detection.f1"
         for found, answer in places.pairs:
             if (distance := kilometres(found.fields, answer.fields)) is not None:
                 sheet.observe(places.unit(answer), "distance_km", distance)
@@ -59,6 +68,10 @@ class Places(SpanKind):
             notes.append(f"A place is located if it is within the gold's radius_km, or else {RADIUS_KM} km.")
         places.score_spans()
         return places.tally("articles", headline, notes=notes)
+
+
+def _in_title(place: Candidate) -> bool:
+    return place.fields.get("field") == "title"
 
 
 def _is_near(found: Candidate, answer: Candidate) -> bool:

@@ -79,4 +79,6 @@ class Provenance:
             )
         if self.undecided:
             said.append(f"The rule could not settle {counted(self.undecided, 'item')}; adjudicate and build again.")
+        if files := self.findings.get("geonames"):
+            said.append(f"It used these GeoNames files: {', '.join(files)}.")
         return [*said, *self.findings.get("notes", [])]

@@ -22,6 +22,7 @@ from storyjudge.store.streaming import StreamedArticles
 from storyjudge_engine.contract import ANY_SCHEME, Context, Names, Settings
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.parallel.workers import Workers
+from storyjudge_engine.places import geonames
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.registry import find_detector
@@ -98,7 +99,10 @@ class Detection:
     def save(self, name: str, settings: Settings, progress: Progress) -> Collection:
         runs, began = CollectionStore(self._store, "run"), time.perf_counter()
         runs.check_new_name(name)
+        geonames_files = [file.label for file in geonames.added()] if self.detector.uses_geonames else []
         candidates = self.find(settings, progress)
+        if geonames_files:
+            self._findings["geonames"] = geonames_files
         progress("Saving the run")
         provenance = Provenance(
             detector=self.detector.name,

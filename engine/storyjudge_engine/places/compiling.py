@@ -12,15 +12,16 @@ from typing import Any
 import numpy as np
 import pycountry
 
-from storyjudge_engine.places.schema import COUNTRY, KEY_BYTES, NONE, PLACE, REFERENT, Form, Level, Table
+from storyjudge_engine.places.schema import CODE, COUNTRY, KEY_BYTES, NONE, PLACE, REFERENT, Form, Level, Table
 from storyjudge_engine.places.sources import DIVISIONS_FILE, LANGUAGES, NAMES_FILE, geonames_text
-from storyjudge_engine.places.spelling import bare_key, name_key
+from storyjudge_engine.places.spelling import bare_key, name_key, variant_keys
 from storyjudge_engine.progress import Progress
 
 _STAGE = "Building the gazetteer, which is done only once"
 _ABOUT_TOWNS = 240_000
 _SHORT = {"saint": "st", "sainte": "ste", "fort": "ft", "mount": "mt", "county": "co", "township": "twp"}
 _SWAPS = _SHORT | {"st": "saint", "purba": "east", "purbi": "east", "pashchim": "west", "paschim": "west"}
+_SWAPS |= {f"{side}ern": side for side in ("north", "south", "east", "west")}
 # "City of Norfolk" and "Dublin City" are said of any town with the name, not only of those that GeoNames calls so.
 _CITY = re.compile(r"^(?:city|town) of | (?:city|town)$")
 _SWAPPABLE = re.compile(rf"\b(?:{'|'.join(_SWAPS)})\b")
@@ -39,7 +40,12 @@ def compile_tables(progress: Progress) -> dict[str, Table]:
     _measure_divisions(places, progress)
     for code, point in extras["points"].items():
         places["lat"][index.rows[code]], places["lon"][index.rows[code]] = point
-    return {"places": places, "countries": countries, **index.name_tables(places)}
+    # The middle of its region is the best guess for a district none of whose towns is listed.
+    unplaced = np.isnan(places["lat"]) & (places["region"] != NONE)
+    for axis in ("lat", "lon"):
+        places[axis][unplaced] = places[axis][places["region"][unplaced]]
+    codes = np.array(list(index.rows.items()), CODE)
+    return {"places": places, "countries": countries, "codes": codes, **index.name_tables(places)}
 
 
 class _Index:
@@ -59,6 +65,7 @@ class _Index:
         population: int = 0,
         fame: int = 0,
         within: str = "",
+        geonames_id: int = 0,
     ) -> int:
         """`code` or `within` is "country.region.district", as far as it goes."""
         row = len(self.places)
@@ -68,7 +75,7 @@ class _Index:
             self.rows[code] = row
         parts = (within or code).split(".")
         parents = (self.rows.get(".".join(parts[:depth]), NONE) if len(parts) >= depth else NONE for depth in (3, 2, 1))
-        self.places.append((name.encode(), level, *point, population, fame, *parents))
+        self.places.append((name.encode(), level, *point, population, fame, *parents, geonames_id))
         return row
 
     def call(self, row: int, keys: Iterable[str], form: Form = Form.NAME, lang: str = "") -> None:
@@ -104,7 +111,7 @@ class _Index:
             part = order[initials == initial]
             parts.append(part[np.argsort(keys[part], kind="stable")])
         order = np.concatenate(parts)
-        has_point = ~np.isnan(places["lat"])[referents["place"]]  # A division without towns has none.
+        has_point = ~np.isnan(places["lat"])[referents["place"]]  # A region without towns has none.
         order = order[has_point[order]]
         return {"keys": keys[order], "referents": referents[order]}
 
@@ -141,7 +148,7 @@ def _add_regions(index: _Index, regions: Mapping[str, list[str]]) -> None:
         row = index.add(code, name, Level.REGION)
         index.call_division(row, name)
         if code.startswith("US."):
-            index.call(row, [code[3:].lower()], Form.POSTAL)
+            index.call(row, [code[3:].lower()], Form.POSTAL, "en")
         if own_name := native.get(iso_code):
             index.call_division(row, own_name)
             index.call_division(row, english)
@@ -150,23 +157,25 @@ def _add_regions(index: _Index, regions: Mapping[str, list[str]]) -> None:
                     index.call_division(row, translated, lang)
 
 
-def _add_districts(index: _Index, districts: Mapping[str, Any]) -> dict[int, str]:
-    """Returns each town's district."""
-    district_of: dict[int, str] = {}
+def _add_districts(index: _Index, districts: Mapping[str, Any]) -> dict[object, str]:
+    """Returns each town's district, by the town's id, or else by its region and the key of the name that both bear."""
+    district_of: dict[object, str] = {}
     for code, district in districts.items():
         row = index.add(code, district["name"], Level.DISTRICT, district.get("point", (np.nan, np.nan)))
         index.call_division(row, district["name"])
         district_of |= dict.fromkeys(accumulate(district["towns"]), code)
+        district_of[code.rpartition(".")[0], bare_key(name_key(district["name"]))] = code
     return district_of
 
 
-def _add_towns(index: _Index, district_of: Mapping[int, str], extras: Mapping[str, Any]) -> None:
-    wanted = {*extras["names"], *extras["abbreviations"]}
+def _add_towns(index: _Index, district_of: Mapping[object, str], extras: Mapping[str, Any]) -> None:
+    wanted = set(extras["names"]).union(extras["abbreviations"], *extras["names_in"].values())
 
     def add(town: dict[str, Any]) -> None:
         if "geonameid" not in town:
             return  # The object that holds the towns.
         code, others = str(town["geonameid"]), town["alternatenames"]
+        key, region = name_key(town["name"]), f"{town['countrycode']}.{town['admin1code']}"
         row = index.add(
             code if code in wanted else "",
             town["name"],
@@ -174,13 +183,11 @@ def _add_towns(index: _Index, district_of: Mapping[int, str], extras: Mapping[st
             (town["latitude"], town["longitude"]),
             town["population"],
             len(others),
-            district_of.get(town["geonameid"]) or f"{town['countrycode']}.{town['admin1code']}",
+            district_of.get(town["geonameid"]) or district_of.get((region, key), region),
+            town["geonameid"],
         )
-        key = name_key(town["name"])
         index.call(row, [key])
-        # Names in capitals are airport codes, and those in lower case are machine transliterations.
-        variants = {name_key(name) for name in others if not (name.isupper() or name.islower())}
-        index.call(row, variants - {key, f"{key} city", f"{key} town", f"city of {key}"}, Form.VARIANT)
+        index.call(row, variant_keys(key, others), Form.VARIANT)
 
     json.loads(geonames_text("cities500"), object_hook=add)
 
@@ -193,6 +200,9 @@ def _add_extras(index: _Index, extras: Mapping[str, Any], territories: Mapping[s
         names[code], demonyms[code] = area["names"], area.get("demonyms", [])
     for code, spellings in names.items():
         _translate(index, index.rows[code], {"": spellings})
+    for lang, translated in extras["names_in"].items():
+        for code, spellings in translated.items():
+            _translate(index, index.rows[code], {lang: spellings})
     for code, spellings in demonyms.items():
         keys = [name_key(name) + plural for name in spellings for plural in ("", "s")]
         index.call(index.rows[code], keys, Form.DEMONYM, "en")

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from storyjudge_engine.places.sources import PLACES_FOLDER
 from storyjudge_engine.places.spelling import word_key
 
-_BEFORE = ("locative", "near", "origin", "of", "article", "title", "division", "town", "joiner")
+_BEFORE = ("locative", "near", "origin", "of", "article", "division", "town", "joiner")
 _AFTER = ("speech", "street", "body", "police", "division", "town", "joiner")
+# These may be names too, as King, Real and Hit are.
+_OPEN = ("title", "team", "reaches")
 
 
 class Cues(NamedTuple):
@@ -16,6 +18,14 @@ class Cues(NamedTuple):
     after: dict[str, str]
     never: frozenset[str]
     prefixes: dict[str, str]
+    adjective_endings: list[str]
+    sport: frozenset[str]
+    common: frozenset[str]
+    spellings: frozenset[str]  # Of the words in `never`, with their accents.
+
+    def is_never_a_name(self, key: str, word: str) -> bool:
+        """Pará is not the "para" that has its key."""
+        return key in self.never and (word.isascii() or not key.isascii() or word.lower() in self.spellings)
 
 
 @cache
@@ -26,5 +36,14 @@ def cues_for(lang: str) -> Cues:
     def classes(*names: str) -> dict[str, str]:
         return {word_key(word): name for name in names for word in lists.get(name, "").split()}
 
-    never = frozenset(classes("never", "speech", *(name for name in _BEFORE if name != "title")))
-    return Cues(classes(*_BEFORE), classes(*_AFTER), never, lists.get("prefixes", {}))
+    closed = ("never", "speech", *_BEFORE)
+    return Cues(
+        before=classes(*_OPEN, *_BEFORE),
+        after=classes("incident", "team", *_AFTER),
+        never=frozenset(classes(*closed)),
+        prefixes=lists.get("prefixes", {}),
+        adjective_endings=lists.get("adjective_endings", []),
+        sport=frozenset(classes("sport")),
+        common=frozenset(classes("common")),
+        spellings=frozenset(word for name in closed for word in lists.get(name, "").split()),
+    )

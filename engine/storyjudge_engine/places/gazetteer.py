@@ -1,7 +1,9 @@
 """The world's towns, districts, regions and countries, by name."""
 
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
@@ -9,16 +11,19 @@ from threading import Lock
 import numpy as np
 from platformdirs import user_cache_path
 
+from storyjudge_engine.places.geonames import added, index_folder
+from storyjudge_engine.places.merging import merge_tables
 from storyjudge_engine.places.schema import KEY_BYTES, NONE, Form, Level, Table
-from storyjudge_engine.places.sources import fingerprint
+from storyjudge_engine.places.sources import fingerprint, shipped_fingerprint
 from storyjudge_engine.places.spelling import name_key
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_resources import BUNDLED
 
 PARENTS = ("district", "region", "country")
 
-_TABLES = ("places", "countries", "keys", "referents")
-_opened: list["Gazetteer"] = []
+_TABLES = ("places", "countries", "codes", "keys", "referents")
+_SHIPPED, _WITH_ADDED = "shipped", "with added files"
+_opened: dict[str, tuple[str, "Gazetteer"]] = {}  # Each with its version.
 _opening = Lock()
 
 
@@ -36,10 +41,14 @@ class Place:
 
 
 class Gazetteer:
-    def __init__(self, folder: Path) -> None:
-        self.places, self.countries, self._keys, self._referents = (
+    def __init__(self, folder: Path, shipped: int | None = None) -> None:
+        self.places, self.countries, self.codes, self._keys, self._referents = (
             np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _TABLES
         )
+        self.shipped = shipped or len(self.places)  # The rows from this one on are of added GeoNames files.
+
+    def tables(self) -> dict[str, Table]:
+        return dict(zip(_TABLES, (self.places, self.countries, self.codes, self._keys, self._referents), strict=True))
 
     def place(self, row: int) -> Place:
         found = self.places[row]
@@ -119,29 +128,55 @@ class Gazetteer:
 
 
 def open_gazetteer(progress: Progress = silent) -> Gazetteer:
-    """A process opens it once. Outside the bundled app, the first call on a machine takes seconds to compile it."""
+    """With the GeoNames files that the user has added."""
+    shipped, files = shipped_gazetteer(progress), added()
+    if not files:
+        _opened.pop(_WITH_ADDED, None)
+        return shipped
+    name, merge = fingerprint(), partial(merge_tables, shipped, files, progress)
+    return _open_once(_WITH_ADDED, name, lambda: _cached(index_folder() / name, merge, shipped.shipped), progress)
+
+
+def shipped_gazetteer(progress: Progress = silent) -> Gazetteer:
+    """Outside the bundled app, the first call on a machine takes seconds to compile it."""
+
+    def load() -> Gazetteer:
+        bundled, cache = BUNDLED / "gazetteer", user_cache_path("storyjudge", appauthor=False) / "gazetteer"
+        return Gazetteer(bundled) if bundled.is_dir() else load_index(cache, progress)
+
+    return _open_once(_SHIPPED, "", load, progress)
+
+
+def _open_once(which: str, version: str, load: Callable[[], Gazetteer], progress: Progress) -> Gazetteer:
     while not _opening.acquire(timeout=0.2):
         progress("Waiting for the gazetteer")
     try:
-        if not _opened:
-            bundled, cache = BUNDLED / "gazetteer", user_cache_path("storyjudge", appauthor=False) / "gazetteer"
-            _opened.append(Gazetteer(bundled) if bundled.is_dir() else load_index(cache, progress))
-        return _opened[0]
+        if which not in _opened or _opened[which][0] != version:
+            _opened[which] = version, load()
+        return _opened[which][1]
     finally:
         _opening.release()
 
 
 def load_index(cache: Path, progress: Progress = silent) -> Gazetteer:
-    """Compile the index into `cache`, unless a sound one is there."""
-    folder = cache / fingerprint()
+    """Compile the shipped index into `cache`, unless a sound one is there."""
+
+    def compiled() -> dict[str, Table]:
+        from storyjudge_engine.places.compiling import compile_tables
+
+        return compile_tables(progress)
+
+    return _cached(cache / shipped_fingerprint(), compiled)
+
+
+def _cached(folder: Path, make_tables: Callable[[], dict[str, Table]], shipped: int | None = None) -> Gazetteer:
+    """Any other index beside it is outdated, and is deleted."""
     try:
-        return Gazetteer(folder)
+        return Gazetteer(folder, shipped)
     except (OSError, ValueError, EOFError):
         if folder.exists():
             shutil.rmtree(folder, ignore_errors=True)
-    from storyjudge_engine.places.compiling import compile_tables
-
-    tables = compile_tables(progress)
+    tables, cache = make_tables(), folder.parent
     cache.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".building-", dir=cache) as scratch:
         built = Path(scratch) / "index"
@@ -155,4 +190,4 @@ def load_index(cache: Path, progress: Progress = silent) -> Gazetteer:
                 raise
     for outdated in set(cache.glob("[!.]*")) - {folder}:
         shutil.rmtree(outdated, ignore_errors=True)
-    return Gazetteer(folder)
+    return Gazetteer(folder, shipped)

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
 from storyjudge_engine.places.gazetteer import Gazetteer
 from storyjudge_engine.places.schema import Form, Level, Table
 
-_CITY = 100_000  # People. Such a town has its own names in other languages.
+CITY = 100_000  # People. Such a town has its own names in other languages.
 
 
 class Writing(IntEnum):
@@ -17,6 +17,7 @@ class Writing(IntEnum):
 
     PLAIN = auto()
     CAPITALS = auto()  # "US"
+    CODE = auto()  # "TX" in a headline or a post, where it needs no town before it.
     CLIPPED = auto()  # "Ill."
     ADDRESS = auto()  # After a town and a comma: "Ill" or "IL".
 
@@ -24,6 +25,7 @@ class Writing(IntEnum):
 _ABBREVIATIONS = {
     Writing.PLAIN: (),
     Writing.CAPITALS: (Form.INITIALS,),
+    Writing.CODE: (Form.INITIALS, Form.POSTAL),
     Writing.CLIPPED: (Form.CLIPPED,),
     Writing.ADDRESS: (Form.INITIALS, Form.CLIPPED, Form.POSTAL),
 }
@@ -39,6 +41,11 @@ class Name:
     is_mostly_large: bool  # A country or a region bears it, and no city does.
     traits: dict[str, float]  # Evidence that the name, wherever it stands, is a place's.
 
+    @cached_property
+    def evidence(self) -> dict[str, float]:
+        """The traits that it has."""
+        return {name: value for name, value in self.traits.items() if value}
+
     @property
     def is_abbreviation(self) -> bool:
         return bool(self.traits["abbreviation"])
@@ -47,6 +54,10 @@ class Name:
     def is_large(self) -> bool:
         """Whether a country or a region bears it."""
         return bool(self.traits["country"] or self.traits["region size"])
+
+    @property
+    def is_well_known(self) -> bool:
+        return self.is_large or self.traits["town size"] > 0
 
     @property
     def is_demonym(self) -> bool:
@@ -59,8 +70,9 @@ def size(population: Table) -> Table:
 
 
 class Lexicon:
-    def __init__(self, gazetteer: Gazetteer, lang: str) -> None:
+    def __init__(self, gazetteer: Gazetteer, lang: str, with_added: bool = False) -> None:
         self.gazetteer, self._lang = gazetteer, lang
+        self._rows = len(gazetteer.places) if with_added else gazetteer.shipped
         self._home = set(gazetteer.countries_speaking(lang))
         self.continues = cache(gazetteer.continues)
         self.begins_a_name = cache(self._begins_a_name)
@@ -72,6 +84,7 @@ class Lexicon:
 
     def _name(self, key: str, writing: Writing) -> Name | None:
         referents = self.gazetteer.referents(key)
+        referents = referents[referents["place"] < self._rows] if self._rows < len(self.gazetteer.places) else referents
         usable = [(place, form) for place, form, lang in referents.tolist() if lang.decode() in ("", self._lang)]
         chosen = [pair for pair in usable if pair[1] in _ABBREVIATIONS[writing]]
         chosen = chosen or [pair for pair in usable if pair[1] < Form.INITIALS]
@@ -80,17 +93,23 @@ class Lexicon:
         forms: dict[int, int] = {}
         for place, form in chosen:
             forms.setdefault(place, form)
-        places = np.array(list(forms))
+        return self._named(key, np.array(list(forms)), np.array(list(forms.values())))
+
+    def narrowed(self, name: Name, kept: Table) -> Name:
+        """The name with only some of its referents."""
+        return self._named(name.key, name.places[kept], name.forms[kept])
+
+    def _named(self, key: str, places: Table, forms: Table) -> Name:
         identity = (key, places.tobytes())  # "PARIS" and "Paris" are one name.
         if identity not in self._names:
-            self._names[identity] = self._described(key, places, np.array(list(forms.values())))
+            self._names[identity] = self._described(key, places, forms)
         return self._names[identity]
 
     def _described(self, key: str, places: Table, forms: Table) -> Name:
         rows = self.gazetteer.places[places]
         at_home = np.array([country in self._home for country in rows["country"].tolist()])
         # GeoNames' main names are English or local, so in other languages a variant is often the usual name.
-        usual = (self._lang != "en") & (at_home | (rows["population"] >= _CITY))
+        usual = (self._lang != "en") & (at_home | (rows["population"] >= CITY))
         translated = bool((forms == Form.VARIANT).all())
         forms = np.where((forms == Form.VARIANT) & usual, Form.NAME, forms)
         levels, proper = rows["level"], forms != Form.VARIANT
@@ -107,12 +126,13 @@ class Lexicon:
             "only a variant": not proper.any(),
             "demonym": (forms == Form.DEMONYM).any(),
             "abbreviation": (forms >= Form.INITIALS).any(),
+            "postal code": (forms == Form.POSTAL).all(),
             "several words": " " in key,
             "short": len(key) <= 3 and (forms < Form.INITIALS).all(),
             "referents": np.log(len(places)) / 2,
         }
         full = (levels > Level.DISTRICT) | ((levels == Level.DISTRICT) & ~towns.any())
-        mostly_large = bool((levels >= Level.REGION).any() and rows["population"][towns].max(initial=0) < _CITY)
+        mostly_large = bool((levels >= Level.REGION).any() and rows["population"][towns].max(initial=0) < CITY)
         divisions = places[full & (forms != Form.DEMONYM)]
         evidence = {name: float(value) for name, value in traits.items()}
         return Name(key, places, forms, divisions, translated, mostly_large, evidence)

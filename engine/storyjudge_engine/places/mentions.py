@@ -26,6 +26,7 @@ class Mention:
     before: str  # The classes of the cues on either side, or "".
     after: str
     in_title: bool = False
+    prefixed: bool = False
     in_dateline: bool = False
     in_list: bool = False
     among_large: bool = False  # Listed next to a country or a region.
@@ -42,7 +43,12 @@ def find_mentions(passage: SplitText, lexicon: Lexicon, cues: Cues, in_title: bo
     for at in passage.could_be_names():
         if mentions and at <= mentions[-1].last:
             continue
-        if mention := _longest(passage, at, passage.keys[at], lexicon, cues) or _prefixed(passage, at, lexicon, cues):
+        mention = _longest(passage, at, passage.keys[at], lexicon, cues)
+        if cues.adjective_endings and not (mention and mention.last > at):
+            mention = _adjective(passage, at, lexicon, cues) or mention
+        if cues.prefixes and not mention:
+            mention = _prefixed(passage, at, lexicon, cues)
+        if mention:
             mention.in_title = in_title
             mentions.append(mention)
     _link_neighbours(mentions, passage, lexicon, cues)
@@ -59,29 +65,55 @@ def _longest(passage: SplitText, first: int, key: str, lexicon: Lexicon, cues: C
         keys.append(f"{keys[-1]} {passage.keys[first + len(keys)]}")
     for last in reversed(range(first, first + len(keys))):
         key = keys[last - first]
-        lacks_capital = passage.words[last][0].islower() and not passage.all_lower
-        if lacks_capital and cues.after.get(passage.keys[last]) != "division":
+        is_word = cues.is_never_a_name(key, passage.words[first])
+        name = lexicon.name(key, _writing(passage, first, last, is_word))
+        if name is None or (is_word and not name.is_abbreviation):
             continue
-        name = lexicon.name(key, _writing(passage, first, last, key in cues.never))
-        if name is None or (key in cues.never and not name.is_abbreviation):
+        ends_in_lower_case = passage.lacks_capital(last) and cues.after.get(passage.keys[last]) != "division"
+        # People who post leave out capitals, but too many words are some small town's name to try them all.
+        if (ends_in_lower_case or passage.lacks_capital(first)) and not (passage.is_post and name.is_well_known):
             continue
         dotted = name.is_abbreviation and passage.gaps[last + 1].startswith(".")
         dotted = dotted and (last > first or not passage.words[last].isupper())
         before = cues.before.get(passage.keys[first - 1], "") if passage.follows_closely(first) else ""
+        if first == last and before not in ("town", "division") and _is_common(key, passage.words[first], cues):
+            continue
         after = cues.after.get(passage.keys[last + 1], "") if passage.follows_closely(last + 1) else ""
         end = passage.end(last) + 1 if dotted else passage.end(last)
         return Mention(name, first, last, passage.starts[first], end, before, after)
     return None
 
 
-def _prefixed(passage: SplitText, at: int, lexicon: Lexicon, cues: Cues) -> Mention | None:
-    """Arabic writes "in" and "and" as the first letter of the name."""
-    key = passage.keys[at]
-    if key[:1] not in cues.prefixes or len(key) < 4 or key in cues.never:
+def _is_common(key: str, word: str, cues: Cues) -> bool:
+    # A key drops the hamza that tells a short Arabic noun from a name: فأس, an axe, from فاس, Fez.
+    return key in cues.common or (len(key) == 3 and word[-2:-1] == "أ")
+
+
+def _adjective(passage: SplitText, at: int, lexicon: Lexicon, cues: Cues) -> Mention | None:
+    """Russian names a district by an adjective made from its town's name, which then stands in for it."""
+    if not passage.follows_closely(at + 1) or cues.after.get(passage.keys[at + 1]) != "division":
         return None
-    if mention := _longest(passage, at, key[1:], lexicon, cues):
-        mention.start, mention.before = mention.start + 1, cues.prefixes[key[0]]
-    return mention
+    key = passage.keys[at]
+    for ending in cues.adjective_endings:
+        if key.endswith(ending) and (mention := _longest(passage, at, key.removesuffix(ending), lexicon, cues)):
+            mention.last, mention.end = at + 1, passage.end(at + 1)
+            return mention
+    return None
+
+
+def _prefixed(passage: SplitText, at: int, lexicon: Lexicon, cues: Cues) -> Mention | None:
+    """Arabic writes "in", "to" and "and" as the first letters of the name."""
+    key = passage.keys[at]
+    for prefix, cue in cues.prefixes.items():
+        if not key.startswith(prefix) or key in cues.never:
+            continue
+        rest = key.removeprefix(prefix)
+        if prefix.endswith("ل") and rest.startswith("ل") and not lexicon.begins_a_name(rest):
+            rest = f"ا{rest}"  # After "to", the article loses its first letter.
+        if len(rest) > 2 and (mention := _longest(passage, at, rest, lexicon, cues)):
+            mention.start, mention.before, mention.prefixed = mention.start + len(prefix), cue, True
+            return mention
+    return None
 
 
 def _writing(passage: SplitText, first: int, last: int, is_word: bool) -> Writing:
@@ -95,7 +127,7 @@ def _writing(passage: SplitText, first: int, last: int, is_word: bool) -> Writin
     if passage.follows_name_and_comma(first) and (dotted or capitals or not passage.follows_closely(last + 1)):
         return Writing.ADDRESS
     if capitals:
-        return Writing.CAPITALS
+        return Writing.CODE if passage.is_terse and first == last and not is_word else Writing.CAPITALS
     return Writing.CLIPPED if dotted else Writing.PLAIN
 
 

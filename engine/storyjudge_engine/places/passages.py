@@ -1,12 +1,16 @@
 """A title or a text, split into words."""
 
+import re
 from itertools import accumulate
 
 from storyjudge_engine.places.spelling import word_key
-from storyjudge_engine.text.tokens import WORD
+from storyjudge_engine.text.tokens import WORD, hashtag_words
 
 _CASE_SAMPLE = 200  # Words.
-_JOINING = frozenset((" ", "  ", "\xa0", "-", "‑", ".", "'", "’", "&"))
+_LONGEST_HEADLINE, _LONGEST_POST = 200, 600  # Characters.
+_ADDRESS = re.compile(r"@\w+|https?://\S+")  # A user's name or a link, whose words mean no place.
+_POST_MARK = re.compile(r"[@#][^\W\d]|https?://")
+_JOINING = frozenset(("", " ", " #", "  ", "\xa0", "-", "‑", ".", "'", "’", "&"))
 _CLIPPED = frozenset(("mrs", "sgt", "capt", "gen", "col", "cpl", "det", "rep", "sen", "gov", "rev", "prof", "ste"))
 
 
@@ -14,7 +18,9 @@ class SplitText:
     """Word i lies between gaps i and i + 1."""
 
     def __init__(self, text: str) -> None:
-        parts = WORD.split(text)
+        self.is_post = len(text) <= _LONGEST_POST and bool(_POST_MARK.search(text))
+        self.is_terse = self.is_post or len(text) <= _LONGEST_HEADLINE
+        parts = _split_post(text) if self.is_post else WORD.split(text)
         self.text = text
         self.words: list[str] = parts[1::2]
         self.gaps: list[str] = parts[::2]
@@ -29,9 +35,11 @@ class SplitText:
         return self.starts[at] + len(self.words[at])
 
     def could_be_names(self) -> list[int]:
-        return [
-            at for at, word in enumerate(self.words) if word[0].isalpha() and (self.all_lower or not word[0].islower())
-        ]
+        any_case = self.all_lower or self.is_post
+        return [at for at, word in enumerate(self.words) if word[0].isalpha() and (any_case or not word[0].islower())]
+
+    def lacks_capital(self, at: int) -> bool:
+        return self.words[at][0].islower() and not self.all_lower
 
     def follows_closely(self, at: int) -> bool:
         """Whether the word is in one phrase with the word before it, which may be "Mr." or "l'"."""
@@ -48,3 +56,14 @@ class SplitText:
 
     def opens_sentence(self, at: int) -> bool:
         return not self.follows_closely(at) and (at == 0 or self.gaps[at] != ", ")
+
+
+def _split_post(text: str) -> list[str]:
+    """Gaps and words in turn, with addresses as gaps, and "#PrayForGaza" as three words."""
+    gap, *rest = WORD.split(_ADDRESS.sub(lambda found: "@" * len(found[0]), text))
+    parts = [gap]
+    for word, gap in zip(rest[::2], rest[1::2], strict=True):
+        for piece in hashtag_words(word) if parts[-1].endswith("#") else [word]:
+            parts += [piece, ""]
+        parts[-1] = gap
+    return parts

@@ -11,15 +11,25 @@ from storyjudge_engine.places.mentions import Mention
 from storyjudge_engine.places.passages import SplitText
 
 _AGE = re.compile(r", \d\d?[,.]")
+_SCORE = re.compile(r"(?<![\d-])\d\d?[-:]\d\d?(?![\d-])")
+_OPENING, _CLOSING = tuple('«"“'), tuple('»"”')
+_SHORT = 40  # Words.
 _COMMON, _SOMETIMES_COMMON = 0.5, 0.15
 # What a name's other mentions in the article pass on to it.
 _TELLING = ("before locative", "before title", "after speech", "first name before", "has container", "dateline", "age")
 _SHARED = {name: f"somewhere {name}" for name in _TELLING}
 
 
-def describe(mention: Mention, passage: SplitText, habits: Habits, cues: Cues) -> None:
+def describe(mentions: Sequence[Mention], passage: SplitText, habits: Habits, cues: Cues) -> None:
+    # Only so short a passage is wholly about the match that it mentions.
+    is_sport = len(passage.keys) < _SHORT and bool(cues.sport.intersection(passage.keys) or _SCORE.search(passage.text))
+    for mention in mentions:
+        _describe(mention, passage, habits, cues, is_sport)
+
+
+def _describe(mention: Mention, passage: SplitText, habits: Habits, cues: Cues, is_sport: bool) -> None:
     first, last = mention.first, mention.last
-    evidence = dict(mention.name.traits)
+    evidence = dict(mention.name.evidence)
     if not mention.name.is_abbreviation:
         if first == last:
             habit = habits[mention.name.key]
@@ -29,7 +39,10 @@ def describe(mention: Mention, passage: SplitText, habits: Habits, cues: Cues) -
                 evidence |= {"only a variant": 1, "town fame": 0}  # As Tour is of Tours.
             evidence["often locative"] = habit.locative**0.5
             evidence["often leads"], evidence["often trails"] = habit.leads, habit.trails
-            evidence["familiar"] = habit.familiarity
+            evidence["familiar"], evidence["often called"] = habit.familiarity, habit.called**0.5
+            evidence["familiar and small"] = habit.familiarity * (not mention.name.is_well_known)
+            here = habits.here(mention.name.key)
+            evidence["locative here"], evidence["trails here"] = here.locative**0.5, here.trails
         else:
             common = min(habits[key].common for key in passage.keys[first : last + 1])
             evidence["all common, capitals say nothing" if passage.caseless else "all common"] = common
@@ -37,11 +50,11 @@ def describe(mention: Mention, passage: SplitText, habits: Habits, cues: Cues) -
         evidence[f"before {mention.before}"] = 1
     if mention.after:
         evidence[f"after {mention.after}"] = 1
-    if mention.before in ("", "article") and _is_part_of_name(passage, first - 1, first, habits, cues):
+    if mention.before in ("", "article", "team") and _is_part_of_name(passage, first - 1, first, habits, cues):
         habit = habits[passage.keys[first - 1]]
         evidence["name before"] = 1
         evidence["first name before"] = (1 - habit.common) * (1 - habit.locative**0.5)
-    if mention.after in ("", "street", "body") and _is_part_of_name(passage, last + 1, last + 1, habits, cues):
+    if mention.after in ("", "street", "body", "team") and _is_part_of_name(passage, last + 1, last + 1, habits, cues):
         habit = habits[passage.keys[last + 1]]
         evidence["name after"] = 1
         evidence["surname after"] = 1 - habit.common
@@ -56,15 +69,24 @@ def describe(mention: Mention, passage: SplitText, habits: Habits, cues: Cues) -
         "number before": passage.follows_closely(first) and passage.words[first - 1].isdigit(),
         "hyphenated": "-" in (passage.gaps[first], passage.gaps[last + 1]),
         "caseless": passage.caseless,
+        "in lower case": passage.lacks_capital(first),
+        "prefixed": mention.prefixed,
+        "hashtag": passage.gaps[first].endswith("#"),
+        "in quotes": passage.gaps[first].endswith(_OPENING) and passage.gaps[last + 1].startswith(_CLOSING),
+        "opens": first == 0,
+        "colon after": passage.gaps[last + 1].lstrip().startswith(":"),
     }
+    if not mention.name.traits["country"]:  # "La Roma" and "Leeds" in a match are teams. Countries stay countries.
+        flags["article before a town"] = mention.before == "article" and mention.name.traits["town"]
+        flags["in sport"] = mention.before != "locative" and is_sport
     mention.evidence = evidence | {name: 1 for name, holds in flags.items() if holds}
 
 
 def _is_part_of_name(passage: SplitText, at: int, gap: int, habits: Habits, cues: Cues) -> bool:
-    if not passage.follows_closely(gap):
+    if not passage.follows_closely(gap) or passage.gaps[gap].endswith("#"):
         return False
     word, key = passage.words[at], passage.keys[at]
-    is_clitic = len(word) == 1 and passage.gaps[gap] in "'’"
+    is_clitic = len(word) == 1 and passage.gaps[gap] in ("'", "’")
     if is_clitic or key in cues.never or not (word[0].isupper() or passage.all_lower):
         return False
     return habits[key].common < _COMMON or not (passage.caseless or passage.opens_sentence(at))

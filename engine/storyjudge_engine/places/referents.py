@@ -9,9 +9,10 @@ import numpy as np
 from storyjudge_engine.places.gazetteer import Gazetteer
 from storyjudge_engine.places.lexicon import Name, size
 from storyjudge_engine.places.mentions import Mention
+from storyjudge_engine.places.origins import origin_evidence
 from storyjudge_engine.places.scanning import ScannedArticle
-from storyjudge_engine.places.schema import NONE, Form, Level, Table
-from storyjudge_engine.places.weights import Evidence
+from storyjudge_engine.places.schema import Form, Level, Table
+from storyjudge_engine.places.weights import STYLES, Evidence
 from storyjudge_engine.progress import Progress, paced
 
 STAGE = "Choosing among places of one name"
@@ -33,6 +34,7 @@ class Referents(NamedTuple):
     place: Table
     evidence: Evidence
     ruled_out: Table
+    styles: dict[str, Table]  # Whether its article is in each style.
 
 
 def list_referents(scanned_articles: Sequence[ScannedArticle], gazetteer: Gazetteer, progress: Progress) -> Referents:
@@ -57,7 +59,7 @@ def list_referents(scanned_articles: Sequence[ScannedArticle], gazetteer: Gazett
     def cued(*cues: str) -> Table:
         return marked(lambda one: one.before in cues or one.after in cues)
 
-    level, country = gazetteer.places["level"][place], gazetteer.places["country"][place]
+    level = gazetteer.places["level"][place]
     town, sizes = level == Level.TOWN, size(gazetteer.places["population"][place])
     scanned = np.array([usage.scanned for usage in usages])[row_usage]
     evidence = {
@@ -72,11 +74,12 @@ def list_referents(scanned_articles: Sequence[ScannedArticle], gazetteer: Gazett
         "listed with its like": marked(lambda one: one.among_large) & (level >= Level.REGION),
         "called a division": cued("division") & ~town,
         "called a town": (cued("town", "police") | marked(lambda one: one.in_dateline)) & town,
-        **_national_evidence(scanned_articles, scanned, country, gazetteer),
+        **origin_evidence(scanned_articles, scanned, place, gazetteer),
     }
     ruled_out = marked(lambda one: one.is_address) & ~inside
     ruled_out |= marked(lambda one: one.among_large and one.name.is_mostly_large) & (level < Level.REGION) & ~inside
-    return Referents(usages, row_usage, place, evidence, ruled_out)
+    styles = {style: np.array([style in one.styles for one in scanned_articles])[scanned] for style in STYLES}
+    return Referents(usages, row_usage, place, evidence, ruled_out, styles)
 
 
 def _usages(number: int, scanned: ScannedArticle) -> list[Usage]:
@@ -90,18 +93,3 @@ def _usages(number: int, scanned: ScannedArticle) -> list[Usage]:
         meaning = (mention.name, mention.container or containers.get(mention.name))
         found.setdefault(meaning, Usage(number, mention.name, [])).mentions.append(mention)
     return list(found.values())
-
-
-def _national_evidence(
-    scanned_articles: Sequence[ScannedArticle], scanned: Table, country: Table, gazetteer: Gazetteer
-) -> Evidence:
-    by_domain = {str(row["domain"]): row["place"] for row in gazetteer.countries if row["domain"]}
-    domains = [by_domain.get((one.article.source or "").rpartition(".")[2].lower(), NONE) for one in scanned_articles]
-    langs = np.array([one.lang for one in scanned_articles])
-    spoken = np.zeros(len(country), bool)
-    for lang in set(langs.tolist()):
-        spoken |= (langs == lang)[scanned] & np.isin(country, gazetteer.countries_speaking(lang))
-    return {
-        "outlet's domain": (np.array(domains)[scanned] == country) & (country != NONE),
-        "language is spoken": spoken,
-    }

@@ -1,6 +1,7 @@
 """Decides which mentions mean places, and which places they mean."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,15 @@ from storyjudge_engine.places.referents import STAGE, Referents, list_referents
 from storyjudge_engine.places.scanning import ScannedArticle, scan_stories
 from storyjudge_engine.places.schema import Table
 from storyjudge_engine.places.voting import Voting
-from storyjudge_engine.places.weights import Evidence, Weights, group_argmax, group_softmax, shipped_weights
+from storyjudge_engine.places.weights import (
+    Evidence,
+    Weights,
+    group_argmax,
+    group_softmax,
+    in_styles,
+    shipped_weights,
+    styled_sum,
+)
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 
@@ -69,7 +78,7 @@ def resolve_in_batches(
 def resolve_stories(
     stories: Sequence[Sequence[Article]], gazetteer: Gazetteer, weights: Weights, progress: Progress
 ) -> list[Resolved]:
-    scanned_articles = [plausible(scanned, weights.mention) for scanned in scan_stories(stories, gazetteer, progress)]
+    scanned_articles = plausible(scan_stories(stories, gazetteer, progress), weights.mention)
     if not any(scanned.mentions for scanned in scanned_articles):
         return []
     referents = list_referents(scanned_articles, gazetteer, progress)
@@ -77,21 +86,24 @@ def resolve_stories(
     return verdicts(scanned_articles, referents, choice, gazetteer, weights.verdict, progress)
 
 
-def plausible(scanned: ScannedArticle, model: LinearModel) -> ScannedArticle:
+def plausible(scanned_articles: Iterable[ScannedArticle], model: LinearModel) -> list[ScannedArticle]:
     """Gives each mention its odds, and leaves out those that are surely no places."""
-    for mention in scanned.mentions:
-        mention.odds = model.log_odds(mention.evidence)
-    return scanned._replace(mentions=[mention for mention in scanned.mentions if mention.odds > _HOPELESS])
+    model_in, kept = cache(partial(in_styles, model)), []
+    for scanned in scanned_articles:
+        for mention in scanned.mentions:
+            mention.odds = model_in(scanned.styles).log_odds(mention.evidence)
+        kept.append(scanned._replace(mentions=[mention for mention in scanned.mentions if mention.odds > _HOPELESS]))
+    return kept
 
 
 def choose(referents: Referents, voting: Voting, model: LinearModel) -> Choice:
     """Each round, every name votes for its referents by the chances that the last round gave them."""
     voice = expit(np.array([max(one.odds for one in usage.mentions) for usage in referents.usages]))[referents.usage]
-    prior = model.weighted_sum(referents.evidence) - _RULED_OUT * referents.ruled_out
+    prior = styled_sum(model, referents.evidence, referents.styles) - _RULED_OUT * referents.ruled_out
     chances = group_softmax(prior / 2, referents.usage)  # Flattened, so that small referents get a hearing.
     for _ in range(_ROUNDS):
         support = voting.evidence(chances * voice)
-        chances = group_softmax(prior + model.weighted_sum(support), referents.usage)
+        chances = group_softmax(prior + styled_sum(model, support, referents.styles), referents.usage)
     return Choice(referents.evidence | support, chances)
 
 
@@ -118,11 +130,16 @@ def verdicts(
     places, evidence = winners_evidence(referents, choice, gazetteer)
     usual = (evidence["referent: outlet: country"] + evidence["referent: outlet: in reach"]) / 2
     found, odds = [], []
-    supports = model.weighted_sum(evidence).tolist()
+    first_rows = np.searchsorted(referents.usage, np.arange(len(places)))
+    supports = styled_sum(
+        model, evidence, {style: rows[first_rows] for style, rows in referents.styles.items()}
+    ).tolist()
+    model_in = cache(partial(in_styles, model))
     for number, usage in enumerate(paced(referents.usages, STAGE, progress)):
+        scanned = scanned_articles[usage.scanned]
         for mention in usage.mentions:
-            found.append((scanned_articles[usage.scanned], mention, number))
-            odds.append(supports[number] + model.log_odds(mention.evidence))
+            found.append((scanned, mention, number))
+            odds.append(supports[number] + model_in(scanned.styles).log_odds(mention.evidence))
     chances = expit(np.array(odds)).tolist()
     return [
         Resolved(scanned, mention, int(places[number]), chance, float(usual[number]))

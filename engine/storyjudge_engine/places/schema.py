@@ -44,8 +44,10 @@ PLACE = np.dtype(
         ("district", "i4"),
         ("region", "i4"),
         ("country", "i4"),
+        ("geonames_id", "u4"),  # Of a town. Otherwise 0.
     ]
 )
 # Parallel to the sorted keys. An empty `lang` means every language.
 REFERENT = np.dtype([("place", "i4"), ("form", "u1"), ("lang", "S2")])
+CODE = np.dtype([("code", "S32"), ("place", "i4")])  # GeoNames' "country.region.district".
 COUNTRY = np.dtype([("place", "i4"), ("domain", "U3"), ("languages", "U12")])

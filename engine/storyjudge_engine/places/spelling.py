@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from storyjudge_engine.text.tokens import WORD
@@ -14,12 +15,14 @@ _RUSSIAN_ENDINGS = re.compile(r"(?<=\w{3})(?:ого|[оеыиа]м|[аяыи]х|
 # The words by which a division's name says what it is.
 _GENERIC_BEFORE = re.compile(
     r"^(?:(?:provinc[ei]a?|departa?e?mento?|municipio|partido|canton|regione?|state|republic|county|city|district"
-    r"|borough|royal borough|citta metropolitana|landkreis|kreis|gemeente|powiat|okres|республик)"
-    r"(?: (?:of|di|de|del|du|do|da|d))? )"
+    r"|(?:royal |metropolitan |city and )?borough|citta metropolitana|provincia autonoma|landkreis|kreis|gemeente|powiat"
+    r"|okres|республик|circunscricao|concelho|distrito|degmada|delegation|cercle|territoire|ville|ولايه|محافظه)"
+    r"(?: (?:of|di|de|del|dell|du|des|do|da|d))? )"
 )
 _GENERIC_AFTER = re.compile(
     r"(?: (?:county|parish|borough|census area|planning region|district|province|region|department|governorate|oblast"
-    r"|krai|kray|raion|rayon|republic|state|prefecture|division|municipality|kommune?|autonomous|okrug|shi|sheng))+$"
+    r"|krai|kray|raion|rayon|republic|state|prefecture|division|municipality|kommune?|autonomous|okrug|shi|sheng"
+    r"|cercle|zone|awraja|sub|regional|local government area))+$"
 )
 
 
@@ -36,6 +39,13 @@ def name_key(name: str) -> str:
     if name.isascii() and name.isalpha():
         return name.lower()
     return " ".join(map(word_key, WORD.findall(name)))
+
+
+def variant_keys(key: str, names: Iterable[str]) -> set[str]:
+    """Of the other names that GeoNames lists for a place whose main name has this key."""
+    # Names in capitals are airport codes, and those in lower case are machine transliterations.
+    variants = {name_key(name) for name in names if not (name.isupper() or name.islower())}
+    return variants - {key, f"{key} city", f"{key} town", f"city of {key}"}
 
 
 def bare_key(key: str) -> str:

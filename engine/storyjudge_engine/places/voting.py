@@ -56,12 +56,15 @@ class Voting:
         scanned = np.array([usage.scanned for usage in referents.usages])
         for voters, (numbers, kinds) in groups.items():
             group = numbers[scanned]
-            named = _numbered(zip(group.tolist(), (usage.name for usage in referents.usages), strict=True))
+            named = _numbered(zip(group.tolist(), (usage.name.key for usage in referents.usages), strict=True))
             for kind in kinds:
                 progress(STAGE)
                 self._ballots[voters, kind] = [
                     _Ballot(group[referents.usage], named[referents.usage], zone) for zone in zones[kind]
                 ]
+        # Where one of an outlet's articles says which Ferguson it means, its others mostly mean the same.
+        namesakes = _numbered((scanned_articles[one.scanned].article.source, one.name.key) for one in referents.usages)
+        self._ballots["namesakes", "place"] = [_Ballot(namesakes[referents.usage], referents.usage, referents.place)]
 
     def evidence(self, votes: Table) -> Evidence:
         """`votes` is each row's chance of being what its article means."""
@@ -79,6 +82,9 @@ class Voting:
             turnout = self._count(voters, "anywhere", votes) + _CAUTION
             for kind in kinds:
                 found[f"{voters}: {kind}"] = np.sqrt(self._count(voters, kind, votes) / turnout)
+        settled = np.maximum(found["its region is named"], found["article: any near"])
+        found["namesakes: settled"] = _some(self._count("namesakes", "place", votes * settled))
+        found["namesakes: all"] = np.log1p(self._count("namesakes", "place", votes)) / 3
         return found
 
     def _count(self, voters: str, kind: str, votes: Table) -> Table:

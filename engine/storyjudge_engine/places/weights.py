@@ -1,5 +1,6 @@
 """The fitted weights, and how they turn evidence into chances."""
 
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -10,6 +11,9 @@ from storyjudge_engine.learning.weights import load_weights, weights_file
 from storyjudge_engine.places.schema import Table
 
 WEIGHTS_FILE = weights_file("places")
+
+# A headline or a sentence, a post, and a script such as Arabic. "brief: dateline" is a weight for the first only.
+STYLES = BRIEF, POST, NO_CAPITALS = "brief", "post", "no capitals"
 
 Evidence = dict[str, Table]  # A column for each named piece.
 
@@ -24,6 +28,26 @@ class Weights(NamedTuple):
 @cache
 def shipped_weights() -> Weights:
     return Weights(*(LinearModel(**saved) for saved in load_weights(WEIGHTS_FILE)))
+
+
+def in_styles(model: LinearModel, styles: tuple[str, ...]) -> LinearModel:
+    """The model with these styles' weights added to the general ones."""
+    weights: dict[str, float] = {}
+    for feature, weight in model.by_name.items():
+        style, _, general = feature.partition(": ")
+        if style in styles or style not in STYLES:
+            name = general if style in styles else feature
+            weights[name] = weights.get(name, 0) + weight
+    return LinearModel.rounded(weights, weights.values())
+
+
+def styled_sum(model: LinearModel, evidence: Evidence, styles: Mapping[str, Table]) -> Table:
+    """The weighted sum of each row. `styles` says which rows are in each style."""
+    total = model.weighted_sum(evidence)
+    for style, holds in styles.items():
+        if holds.any():
+            total = total + holds * model.weighted_sum({f"{style}: {name}": one for name, one in evidence.items()})
+    return total
 
 
 def group_softmax(scores: Table, groups: Table) -> Table:

@@ -13,7 +13,7 @@ import orjson
 from branca.element import Element
 
 from storyjudge.reports.maps.points import Point
-from storyjudge_engine.places.gazetteer import open_gazetteer
+from storyjudge_engine.places.gazetteer import shipped_gazetteer
 from storyjudge_engine.progress import Progress
 from storyjudge_resources import FOLDER
 
@@ -59,7 +59,7 @@ def map_page(points: Sequence[Point], progress: Progress, *, dark: bool = False,
         },
         "towns": [
             (town.names[0], round(town.lat, 2), round(town.lon, 2))
-            for town in open_gazetteer(progress).largest_towns(_TOWNS)
+            for town in shipped_gazetteer(progress).largest_towns(_TOWNS)
         ],
         "bounds": _bounds(points),
         "dark": dark,

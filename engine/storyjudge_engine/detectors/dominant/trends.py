@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from storyjudge_engine.detectors.dominant.superstrings import MATCHING, Phrase, superstrings
-from storyjudge_engine.places.gazetteer import open_gazetteer
+from storyjudge_engine.places.gazetteer import shipped_gazetteer
 from storyjudge_engine.places.resolving import resolve_in_batches
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
@@ -53,7 +53,7 @@ def keyword_trends(openings: Sequence[Opening], progress: Progress) -> Trends:
 def place_trends(
     articles: Sequence[Article], openings: Sequence[Opening], progress: Progress, *, countries: bool
 ) -> Trends:
-    gazetteer = open_gazetteer(progress)
+    gazetteer = shipped_gazetteer(progress)
     pairs = zip(paced(articles, "Finding places", progress), openings, strict=True)
     alone = [[article._replace(id=str(row), **opening._asdict())] for row, (article, opening) in enumerate(pairs)]
     places: list[list[str]] = [[] for _ in articles]

@@ -43,4 +43,5 @@ EVENTS = Detector(
     summary="Finds violence and disasters: who did what to whom, where and when.",
     settings=EventSettings,
     module="storyjudge_engine.detectors.events.detector",
+    uses_geonames=True,
 )

@@ -6,7 +6,7 @@ from storyjudge_engine.detectors.infobox.entry import Entry, EntryType, Mention
 from storyjudge_engine.detectors.keyphrases.tagging.frequencies import frequencies
 from storyjudge_engine.detectors.keyphrases.tagging.phrases import Use, plain, singular
 from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
-from storyjudge_engine.places.gazetteer import open_gazetteer
+from storyjudge_engine.places.gazetteer import shipped_gazetteer
 from storyjudge_engine.places.schema import Form
 from storyjudge_engine.places.spelling import name_key
 from storyjudge_engine.progress import Progress
@@ -29,7 +29,7 @@ def checked_type(entry: Entry, progress: Progress) -> EntryType:
         return entry.type
     votes = _votes(entry.mentions)
     words = [plain(word) for word in entry.phrase.split()]
-    gazetteer = open_gazetteer(progress)
+    gazetteer = shipped_gazetteer(progress)
     referents = gazetteer.referents(name_key(entry.phrase))
     notable = gazetteer.places["population"][referents["place"]] >= _NOTABLE_POPULATION
     if (notable & (referents["form"] != Form.DEMONYM) & (referents["form"] != Form.VARIANT)).any():

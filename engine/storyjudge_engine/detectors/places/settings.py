@@ -1,6 +1,6 @@
 """The settings of `places`."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -17,6 +17,11 @@ class PlaceSettings(Settings):
     min_confidence: float = Field(
         0.35, ge=0, le=1, title="Minimum confidence", description="Lower finds more places, and makes more mistakes."
     )
+    headlines: Literal["new", "all", "none"] = Field(
+        "new",
+        title="In headlines",
+        description="Which places to mark in a headline: those that its text does not name as well, all, or none.",
+    )
     demonyms: bool = Field(
         True, title="Nationalities", description='Count words such as "Russian" and "Texans" as mentions of places.'
     )
@@ -29,7 +34,8 @@ PLACES = Detector(
     name="places",
     version=VERSION,
     kind="places",
-    summary="Finds the place names in each article's text, and puts them on the map.",
+    summary="Finds the place names in each article's headline and text, and puts them on the map.",
     settings=PlaceSettings,
     module="storyjudge_engine.detectors.places.detector",
+    uses_geonames=True,
 )

@@ -1,0 +1,84 @@
+"""Admits the places of added GeoNames files, where an article gives a reason to.
+
+Nearly every word and surname is some village's name. So these places are not simply more referents: an article is
+first read without them, and what is found then stays unless a village has a claim to the same words.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from storyjudge_engine.places.habits import Habits
+from storyjudge_engine.places.lexicon import Lexicon
+from storyjudge_engine.places.mentions import Mention
+from storyjudge_engine.places.schema import NONE, Level, Table
+
+_MOST_REFERENTS = 20
+_ANCHORS = 3  # Of a name's referents, only the largest say where an article may be.
+_COMMON, _PERSONAL = 0.2, 0.3  # Shares of a word's uses: in lower case, and next to another capital.
+_LOCATIVE = 0.1
+_DESIGNATIONS = ("town", "division")
+_PREPOSITIONS = ("locative", "near")
+
+
+def with_villages(
+    known: Sequence[Mention], everything: Sequence[Mention], lexicon: Lexicon, habits: Habits
+) -> list[Mention]:
+    """One article's mentions. `known` were found without the added places, and `everything` with them."""
+    gazetteer = lexicon.gazetteer
+    cued = {mention.name.key for mention in everything if _is_cued(mention)}
+    admitted = []
+    for mention in everything:
+        name = mention.name
+        is_added = name.places >= gazetteer.shipped
+        if not is_added.any() or name.key not in cued:
+            continue
+        nearby = _in_named_region(name.places, [one for one in known if one.name.key != name.key], lexicon)
+        if mention.container:
+            nearby |= gazetteer.contains(mention.container.places, name.places)
+        if not is_added.all():  # To rival a shipped place, a village needs its region, and it never rivals a region.
+            chosen = is_added & nearby & (not name.is_mostly_large)
+        elif _is_ordinary_word(name.key, habits):
+            called = [one for one in everything if one.name is name and _is_designated(one)]
+            chosen = nearby & bool(called)
+        else:
+            chosen = nearby if nearby.any() else is_added
+        if chosen.any():
+            mention.name = lexicon.narrowed(name, ~is_added | (chosen & (np.cumsum(chosen) <= _MOST_REFERENTS)))
+            admitted.append(mention)
+    kept = [one for one in known if not any(_overlap(one, village) for village in admitted)]
+    for village in admitted:  # Its "Borno" is now a container, and any container means what it did without villages.
+        for one in kept:
+            if village.container and one.name.key == village.container.key:
+                village.container, one.contained = one.name, one.contained or village.name
+    return sorted([*kept, *admitted], key=lambda one: (not one.in_title, one.start))
+
+
+def _is_designated(mention: Mention) -> bool:
+    """As in "the village of Hope", "Hope village" or "Hope, Kent"."""
+    return mention.is_address or mention.before in _DESIGNATIONS or mention.after in _DESIGNATIONS
+
+
+def _is_cued(mention: Mention) -> bool:
+    return _is_designated(mention) or mention.before in _PREPOSITIONS or bool(mention.container or mention.in_dateline)
+
+
+def _is_ordinary_word(key: str, habits: Habits) -> bool:
+    """Whether it is known as a common word or as a person's name. A name of several words is if all of them are."""
+    found = [habits[word] for word in key.split()]
+    return all(
+        habit.common > _COMMON or (habit.leads + habit.trails > _PERSONAL and habit.locative < _LOCATIVE)
+        for habit in found
+    )
+
+
+def _in_named_region(places: Table, others: Sequence[Mention], lexicon: Lexicon) -> Table:
+    """Whether each lies in a region that the other mentions name, or name a part of."""
+    table = lexicon.gazetteer.places
+    anchors = [row for one in others for row in one.name.places[:_ANCHORS].tolist()]
+    regions = {int(table["region"][row]) for row in anchors if table["level"][row] <= Level.REGION} - {NONE}
+    return np.array([region in regions for region in table["region"][places].tolist()])
+
+
+def _overlap(one: Mention, other: Mention) -> bool:
+    return one.in_title == other.in_title and one.start < other.end and other.start < one.end
