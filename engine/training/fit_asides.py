@@ -15,8 +15,11 @@ MAIN = "main"
 # The labels are few, and lack some sorts of clause. So the fit starts from what each piece of evidence plainly means.
 _PRIOR = {
     BIAS: -3.0,
-    "cue recall": 3.5,
-    "cue turn": 3.5,
+    "cue recall": 1.5,
+    "cue turn": 1.5,
+    "recall with a type": 1.5,
+    "turn with a type": 1.0,
+    "type and toll": 0.5,
     "cue separate": 3.0,
     "cue addition": 0.3,
     "mark past": 0.7,
@@ -32,7 +35,7 @@ _PRIOR = {
     "other day": 1.5,
     "same type": -0.3,
     "other type": 0.7,
-    "other family": 1.5,
+    "other family": 2.0,
     "same place": -1.5,
     "other place": 0.5,
     "other region": 1.0,
@@ -40,7 +43,7 @@ _PRIOR = {
     "after an aside": 1.0,
 }
 PRIOR = LinearModel.rounded(_PRIOR, _PRIOR.values())
-_SPREAD = 0.8
+_SPREAD = 0.7
 
 
 class Label(NamedTuple):

@@ -1,9 +1,7 @@
 """Fits the weights with which the event detector settles counts, dates and places."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -21,8 +19,7 @@ from storyjudge_engine.detectors.events.incidents.mentions import IncidentMentio
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.learning.network import Network
 from storyjudge_engine.places.gazetteer import Gazetteer
-from storyjudge_engine.records import Article, Candidate
-from training.corpora import Row, read_articles, read_gold_events
+from training.corpora import Row
 from training.fit_places import Ranking, fit_ranking, is_within, right_scenes
 from training.networks import ensemble, fit_mlp
 
@@ -45,16 +42,6 @@ class TrainingExample(NamedTuple):
     def acceptable(self, slot: str) -> list[object]:
         value = self.gold.get(slot)
         return value if isinstance(value, list) else [] if value is None else [value]
-
-
-def read_corpus(folder: Path, gold: str = "gold-events.jsonl") -> tuple[list[Article], list[Candidate]]:
-    return read_articles(folder), read_gold_events(folder / gold)
-
-
-def sole_events(gold: Sequence[Candidate]) -> list[Candidate]:
-    """Gold does not say which clauses are about which event, so articles with several are left out."""
-    uses = Counter(key for event in gold for key in event.article_ids)
-    return [event for event in gold if all(uses[key] == 1 for key in event.article_ids)]
 
 
 def count_questions(example: TrainingExample) -> Iterator[Ranking]:

@@ -10,9 +10,10 @@ from sklearn.neural_network import MLPClassifier
 from storyjudge_engine.detectors.events.incidents.grouping import Pairs, group_mentions
 from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
 from storyjudge_engine.detectors.events.incidents.profiles import Profiles, in_any_language
-from storyjudge_engine.learning.arrays import Bools, Floats, Ints, members
+from storyjudge_engine.learning.arrays import Bools, Floats, members
 from storyjudge_engine.learning.network import Network
 from storyjudge_engine.records import Candidate
+from training.fit_places import Example
 from training.incident_corpora import Period
 from training.networks import ensemble, fit_mlp, for_raw_inputs
 
@@ -108,9 +109,9 @@ def matches(period: Period, events: Sequence[Candidate]) -> dict[int, int]:
 
 def confidence_examples(
     period: Period, events: Sequence[Candidate], features: Sequence[Mapping[str, float]]
-) -> Iterator[tuple[Mapping[str, float], bool, float]]:
+) -> Iterator[Example]:
     """Events for borderline incidents are neither right nor wrong."""
     found = matches(period, events)
     for place, evidence in enumerate(features):
         if place not in found or not period.incidents[found[place]].get("optional"):
-            yield evidence, place in found, 1.0
+            yield Example(evidence, place in found, 1.0)

@@ -1,23 +1,21 @@
 """Fits the models that find and classify mentions of incidents."""
 
 import csv
+import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import date
 from pathlib import Path
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 
-from storyjudge_engine.detectors.events.extraction import publication_day
+from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.events.extractor import Extractor
 from storyjudge_engine.detectors.events.grammar.lexicon import forms
 from storyjudge_engine.detectors.events.grammar.pack import PACKS_FOLDER, entries, load_pack, pack_languages
 from storyjudge_engine.detectors.events.incidents.finding import article_wordings
-from storyjudge_engine.detectors.events.incidents.mentions import CURRENT_DAYS
 from storyjudge_engine.detectors.events.incidents.wording import (
     STATUSES,
     Wording,
@@ -29,11 +27,9 @@ from storyjudge_engine.detectors.events.incidents.wording import (
 )
 from storyjudge_engine.detectors.events.taxonomy import TYPES
 from storyjudge_engine.learning.network import Network
-from storyjudge_engine.records import Article
-from training.corpora import read_articles, read_gold_events
+from training.corpora import read_articles
 from training.incident_corpora import Period, made_up_news
 from training.softmax import fit_softmax
-import tomllib
 
 CURRENT = STATUSES[:3]
 TYPE_NAMES = sorted({*TYPES.parents} - {"arrest", "displacement", "casualties", "hostage release"})
@@ -51,19 +47,14 @@ class Passage(NamedTuple):
     weight: float
 
 
-def article_weight(period: Period, article: Article) -> float:
-    """Hundreds of reports of one incident must not outweigh the many incidents that have one."""
-    sizes = (len(period.incidents[place]["article_ids"]) for place in period.incidents_of.get(article.id, ()))
-    return float(min(1, (4 / min(sizes, default=1)) ** 0.5))
-
-
-def period_passages(period: Period, triggered: Sequence[Article], extractor: Extractor) -> Iterator[Passage]:
-    for article in triggered:
-        status, places = period.statuses.get(article.id, "none"), period.incidents_of.get(article.id, [])
-        types = period.incidents[places[0]].get("type") or [] if len(places) == 1 else []
-        if pack := extractor.pack_of(article):
+def passages(period: Period) -> Iterator[Passage]:
+    extractor = Extractor(period.articles, Context())
+    for article in extractor.triggered(period.articles) if period.is_whole else period.articles[::2]:
+        places = period.incidents_of.get(article.id, [])
+        types = period.incidents[places[0]].get("type") or [] if period.is_whole and len(places) == 1 else []
+        if (statuses := period.possible_statuses(article)) and (pack := extractor.pack_of(article)):
             for wording in article_wordings(article, pack):
-                yield Passage(period.name, wording, [status], types[:1], article_weight(period, article))
+                yield Passage(period.name, wording, statuses, types[:1], period.weight_of(article))
 
 
 def other_passages(data: Path) -> Iterator[Passage]:
@@ -82,27 +73,6 @@ def other_passages(data: Path) -> Iterator[Passage]:
     for article in read_articles(data / "wikipedia-crisis")[::2]:
         statuses = (*CURRENT, "total") if is_crisis[article.id] else STATUSES[2:]
         yield Passage("wikipedia-crisis", read_wording(article.text, english), statuses, [], 0.3)
-    for article, statuses in shootings(data):
-        for wording in article_wordings(article, english):
-            yield Passage("gun-violence", wording, statuses, [], 0.3)
-
-
-def shootings(data: Path, most: int = 400) -> list[tuple[Article, Sequence[str]]]:
-    """Local full texts, which their gold dates show to be current or old."""
-    days = {
-        key: date.fromisoformat(event.fields["date"])
-        for event in read_gold_events(data / "gun-violence" / "gold-events.jsonl")
-        for key in event.article_ids
-    }
-    labelled: list[tuple[Article, Sequence[str]]] = []
-    for article in read_articles(data / "gun-violence"):
-        if (published := publication_day(article)) and article.id in days:
-            age = (published - days[article.id]).days
-            if 0 <= age <= CURRENT_DAYS:
-                labelled.append((article, ["report"] if age <= 1 else ["report", "follow-up"]))
-            elif age > 4 * CURRENT_DAYS:
-                labelled.append((article, ["old"]))
-    return Random(0).sample(labelled, most)
 
 
 def fit_wordings(passages: Sequence[Passage]) -> WordingModels:

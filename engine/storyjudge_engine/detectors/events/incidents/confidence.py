@@ -6,11 +6,11 @@ from math import log, log1p
 from scipy.special import expit
 
 from storyjudge_engine.detectors.events.crises import crisis_strength
-from storyjudge_engine.detectors.events.incidents.linking import Incident
-from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.detectors.events.extraction import publication_day
+from storyjudge_engine.detectors.events.incidents.linking import Incident
 from storyjudge_engine.detectors.events.incidents.mentions import CURRENT_DAYS
 from storyjudge_engine.detectors.events.incidents.wording import STATUSES
+from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.records import Candidate
 
 

@@ -194,6 +194,9 @@ class _Facts:
         features: dict[str, float] = {
             **{f"cue {cue}": 1 for cue in clause.cues & {*_OPENERS, "separate", "addition", "court"}},
             **{f"mark {mark}": 1 for mark in marks & {"past", "relative", "definite", "named", "further", "denied"}},
+            **{f"{cue} with a type": bool(clause.types) for cue in clause.cues & {*_OPENERS}},
+            "type and toll": bool(clause.types) and max(counts.values(), default=0) > 1,
+            "unnamed victim": bool(clause.victims) and not any(victim.spellings for victim in clause.victims),
             "in title": clause.in_title,
             "depth": log1p(self._clauses),
             "no victims": not clause.victims,
