@@ -3,13 +3,13 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import date
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any, NamedTuple
 
 from storyjudge_engine.detectors.events.grammar.clauses import Fact, Link, clause_openers
-from storyjudge_engine.detectors.events.grammar.days import named_days
+from storyjudge_engine.detectors.events.grammar.days import NamedDay, named_days
 from storyjudge_engine.detectors.events.grammar.groups import Member, armed_groups, build_groups, head, members
-from storyjudge_engine.detectors.events.grammar.pack import NO_TYPE, Pack
+from storyjudge_engine.detectors.events.grammar.pack import HALVES, NO_TYPE, Pack
 from storyjudge_engine.detectors.events.grammar.patterns import VICTIM_ROLES
 from storyjudge_engine.detectors.events.grammar.roles import Filled, fill_roles
 from storyjudge_engine.detectors.events.grammar.sentences import Sentence, classify, sentences
@@ -19,6 +19,9 @@ from storyjudge_engine.records import Article
 TITLE = 0  # The title's number among the sentences.
 LEAD = 3  # The sentences of the text that, with the title, say what an article is about.
 _LONGEST_TITLE, _LONGEST_TEXT = 500, 6000
+_NEAR = 50  # Code points: between the halves of a pair, and from a word for the future to its day.
+_OUTLAWS = frozenset(["criminal", "militant", "armed_group", "affiliated"])
+_VAGUE = ("determiner", "definite", "approx", "several", "of")  # What a spelling does not start with.
 _SHORTEST = 6  # Tokens. Shorter sentences, such as bylines, share the next one's number.
 
 
@@ -35,6 +38,7 @@ class Mention(NamedTuple):
     spellings: list[str]
     reliability: float
     marks: list[str]  # Any of: further, definite, bare, guess, named, denied, past, relative, natural, dated, total.
+    # A perpetrator may have: harming, if its verb has victims; response, if it stopped an attacker.
     ordinal: int = 0  # As in "a third victim died".
     clause: int = 0  # Counted through the article. A sentence has one for each incident that it tells of.
 
@@ -90,7 +94,7 @@ def has_trigger(article: Article, pack: Pack) -> bool:
     for _, _, sentence in _numbered(article, pack, lead_length(article)):
         if any(not pack.triggers.isdisjoint(classes) for _, _, classes in pack.words.scan(sentence.words)):
             return True
-        if any(signal.kind == "type" for signal in _signals(0, sentence, pack)):
+        if any(signal.kind in ("type", "pair") for signal in _signals(0, sentence, pack)):
             return True
     return False
 
@@ -100,10 +104,10 @@ def extract(article: Article, pack: Pack, depth: int) -> Extraction:
     extraction, published = Extraction([], [], []), publication_day(article)
     clause = 0
     for number, text, sentence in _numbered(article, pack, depth):
-        signals = list(_signals(number, sentence, pack))
+        signals = _signals(number, sentence, pack)
         units = classify(sentence, text, pack)
         present = frozenset().union(*(unit.classes for unit in units))
-        days = list(named_days(units, text, published, pack))
+        days = [one for one in named_days(units, text, published, pack) if not _is_ahead(one, units, signals)]
         mentions: list[Mention] = []
         if not present.isdisjoint(pack.triggers):
             years = [unit.value for unit in units if "year" in unit.classes and unit.value]
@@ -111,14 +115,13 @@ def extract(article: Article, pack: Pack, depth: int) -> Extraction:
                 any(year < published.year for year in years) or any((published - one.day).days > 7 for one in days)
             )
             marks = _names_of({"dated": is_dated, "total": "total" in present})
-            for filled in fill_roles(build_groups(units, pack), pack):
-                found_now = list(_mentions(number, text, filled, marks, pack))
-                if filled.role in VICTIM_ROLES and _refers_back(filled.group):
-                    found_now = [_resolved(one, [*extraction.mentions, *mentions]) for one in found_now]
-                mentions += found_now
+            mentions = _in_roles(number, text, build_groups(units, pack), marks, extraction.mentions, pack)
         roles = {mention.role for mention in mentions}
+        # "Car hits" may be about sales, unless there are victims.
+        paired = "hint" if roles.isdisjoint(("killed", "injured", "hit")) else "type"
+        signals = [one._replace(kind=paired) if one.kind == "pair" else one for one in signals]
         openers = _openers(sentence, mentions, signals, pack)
-        signals += [Signal(number, one.start, one.end, "cue", "recall") for one in openers if one.kind == "recall"]
+        signals += [Signal(number, *one[:2], "cue", "recall" if one.kind == "recall" else "turn") for one in openers]
         cuts = [opener.start for opener in openers]
         for day, form, first, last in days:
             around = {name for unit in units[max(first - 2, 0) : last + 3] for name in unit.classes}
@@ -137,6 +140,35 @@ def extract(article: Article, pack: Pack, depth: int) -> Extraction:
         extraction.signals.extend(one._replace(clause=clause + bisect_right(cuts, one.start)) for one in signals)
         clause += len(cuts) + 1
     return extraction
+
+
+def _is_ahead(day: NamedDay, units: Sequence[Unit], signals: Sequence[Signal]) -> bool:
+    """As in "flights will resume on Friday", but not in "will be tried for the attack on Friday"."""
+    start = units[day.first].start
+    before = [one for one in signals if start - _NEAR < one.end <= start]
+    telling = [one for one in before if one.kind != "cue" or one.name in ("future", "death", "injury")]
+    return bool(telling) and telling[-1].name == "future"
+
+
+def _in_roles(
+    number: int, text: str, groups: Sequence[Unit], marks: list[str], earlier: Sequence[Mention], pack: Pack
+) -> list[Mention]:
+    """One sentence's mentions. All get the `marks`."""
+    mentions: list[Mention] = []
+    slots = list(fill_roles(groups, pack))
+    for filled in slots:
+        own = _marks_of_perpetrator(filled, slots) if filled.role == "perpetrator" else []
+        found = list(_mentions(number, text, filled, marks + own, pack))
+        if filled.role in VICTIM_ROLES and _refers_back(filled.group):
+            found = [_resolved(one, [*earlier, *mentions]) for one in found]
+        mentions += found
+    return mentions
+
+
+def _marks_of_perpetrator(doer: Filled, slots: Sequence[Filled]) -> list[str]:
+    victims = [one.group for one in slots if one.trigger == doer.trigger and one.role in VICTIM_ROLES]
+    is_response = _OUTLAWS.isdisjoint(doer.group.classes) and any(_OUTLAWS & one.classes for one in victims)
+    return _names_of({"harming": bool(victims), "response": is_response})
 
 
 def _openers(sentence: Sentence, mentions: Sequence[Mention], signals: Sequence[Signal], pack: Pack) -> list[Link]:
@@ -168,11 +200,25 @@ def _numbered(article: Article, pack: Pack, depth: int) -> Iterator[tuple[int, s
             return
 
 
-def _signals(number: int, sentence: Sentence, pack: Pack) -> Iterator[Signal]:
-    for first, last, classes in pack.signals.scan(sentence.words):
-        for kind, _, name in (one.partition("=") for one in sorted(classes)):
-            if name != NO_TYPE:
-                yield Signal(number, sentence.spans[first][0], sentence.spans[last - 1][1], kind, name)
+def _signals(number: int, sentence: Sentence, pack: Pack) -> list[Signal]:
+    """In order. Of the two halves of a pair, the word for what happens stays, with the kind "pair"."""
+    found = [
+        Signal(number, sentence.spans[first][0], sentence.spans[last - 1][1], kind, name)
+        for first, last, classes in pack.signals.scan(sentence.words)
+        if classes
+        for kind, _, name in (one.partition("=") for one in sorted(classes))
+        if name != NO_TYPE
+    ]
+    things = [one for one in found if one.kind == "what"]
+    signals = []
+    for signal in found:
+        if signal.kind not in HALVES:
+            signals.append(signal)
+        elif signal.kind == "happens" and any(
+            thing.name == signal.name and 0 < abs(thing.start - signal.start) <= _NEAR for thing in things
+        ):
+            signals.append(signal._replace(kind="pair"))
+    return signals
 
 
 def _mentions(number: int, text: str, filled: Filled, shared: list[str], pack: Pack) -> Iterator[Mention]:
@@ -180,7 +226,7 @@ def _mentions(number: int, text: str, filled: Filled, shared: list[str], pack: P
     start, end = filled.span
     named = members(group, pack) if "people" in group.classes else [Member(group, None, "", False)]
     if filled.role == "perpetrator":
-        named += armed_groups(group, named, pack)
+        named = armed_groups(group)[:1] or named
     for member in named:
         inside = {name for leaf in member.unit.leaves() for name in leaf.classes}
         found = {
@@ -226,8 +272,8 @@ def _spellings(member: Member, text: str, pack: Pack) -> list[str]:
     group = member.unit
     if not group.classes.isdisjoint(("bare", "personal", "tally")):
         return []
-    parts = [part for part in group.parts if part.classes.isdisjoint(("determiner", "definite"))] or [group]
-    words = [part for part in parts if part.value is None and part.classes.isdisjoint(("several", "approx"))] or parts
+    parts = list(dropwhile(lambda part: not part.classes.isdisjoint(_VAGUE), group.parts)) or [group]
+    words = [part for part in parts if part.value is None] or parts
     noun = head(group, pack)
     names = member.aliases if member.number == 1 else ()
     pairs = [

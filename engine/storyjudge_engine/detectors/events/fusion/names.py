@@ -1,11 +1,12 @@
-"""Gathers the perpetrators, victims, targets and weapons."""
+"""Gathers the perpetrators, victims, targets and weapons. docs/detectors/roles.md gives the rules."""
 
-from collections.abc import Iterable, Sequence
-from math import pow
+from collections import defaultdict
+from collections.abc import Sequence
 
 from storyjudge_engine.detectors.events.extraction import Mention
 from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote, prominence
+from storyjudge_engine.detectors.events.taxonomy import PEOPLE
 
 NAMES = {
     "perpetrators": ("perpetrator",),
@@ -14,58 +15,83 @@ NAMES = {
     "weapons": ("weapon",),
 }
 _MOST = 5
-_LEAST = {"perpetrators": 0.04, "victims": 0.3, "targets": 0.15, "weapons": 0.1}  # The support that an entity needs.
-# Most who act in the news harm nobody. These classes are perpetrators on less evidence than the rest.
-_LIKELY_PERPETRATORS = ("militant", "criminal", "armed group", "man")
-_UNLIKELY, _LIKELY = 0.3, 0.6
+_LEAST = {"perpetrators": 0.2, "victims": 0.3, "targets": 0.15, "weapons": 0.1}  # The support that an entity needs.
+_SHARE = 0.25  # Of the best entity's support, or of the best spelling's, that another needs.
+_EARLIER = 0.5  # What is left of a mention that may be about an earlier incident.
+_OUTLAWS = ("militant", "criminal", "armed group")
+_LONGEST = 5  # Words. A longer phrase has often taken in its neighbours.
+
+Entity = list[tuple[str, Mention]]  # Its mentions, each with its article's id.
 
 
 def entities(reports: Sequence[Report], slot: str) -> Finding[list[list[str]]] | None:
-    """The best supported first. Phrases with the same noun are one entity, unless they have different names."""
-    groups: dict[str, list[tuple[str, Mention]]] = {}
+    """The best supported first, each with one spelling."""
+    groups: defaultdict[str, Entity] = defaultdict(list)
     for article, extraction in reports:
         for mention in extraction.mentions:
             if mention.role in NAMES[slot] and _names_someone(mention):
-                groups.setdefault(_identity(mention), []).append((article.id, mention))
-    support = {key: sum(_support(mention) for _, mention in group) for key, group in groups.items()}
-    least = max(_LEAST[slot], 0.1 * max(support.values(), default=0))
-    kept = sorted((key for key in groups if support[key] >= least), key=lambda key: -support[key])[:_MOST]
-    if not kept:
+                groups[_identity(mention)].append((article.id, mention))
+    found = sorted(groups.values(), key=_support, reverse=True)
+    least = max(_LEAST[slot], _SHARE * _support(found[0])) if found else 0
+    kept = [entity for entity in found if _support(entity) >= least]
+    if slot == "perpetrators":
+        kept = _without_responders(kept)
+    if not (kept := kept[:_MOST]):
         return None
-    value = [_distinct(name for _, mention in groups[key] for name in mention.spellings) for key in kept]
-    confidence = sum(support[key] / (support[key] + 1) for key in kept) / len(kept)
-    return Finding(value, confidence, [Quote(*one) for key in kept for one in groups[key]])
+    confidence = sum(_support(entity) / (_support(entity) + 1) for entity in kept) / len(kept)
+    spellings = dict.fromkeys(map(_spelling, kept))
+    return Finding([[one] for one in spellings], confidence, [Quote(*one) for entity in kept for one in entity])
 
 
 def _names_someone(mention: Mention) -> bool:
     """An unknown noun, or one word with a capital, is as often a storm or a town as a person."""
     if not mention.spellings or mention.number == 0:
         return False
-    if mention.role == "perpetrator" and mention.reliability < _LIKELY and mention.number == 1:
-        return False  # As in "a terrorist attack".
-    if "guess" in mention.marks:
-        return mention.role != "perpetrator" and (mention.number or 0) > 1
-    if mention.role == "perpetrator" and mention.concept in ("official", "worker") and mention.reliability <= 1:
+    if mention.role == "perpetrator" and not {"guess", "response"}.isdisjoint(mention.marks):
         return False
+    if mention.role == "perpetrator" and mention.concept == "official":
+        return False  # "The president killed them" is blame or a figure of speech.
+    if "guess" in mention.marks:
+        return (mention.number or 0) > 1
     return "named" not in mention.marks or " " in mention.spellings[0]
 
 
 def _identity(mention: Mention) -> str:
     """A person's surname, or else the noun."""
-    if mention.role == "perpetrator" and mention.concept == "militant":
+    if mention.role == "perpetrator" and mention.concept in ("militant", "criminal"):
         return mention.concept  # One report calls the same band rebels, guerrillas and terrorists.
     name = mention.spellings[0].split()[-1] if "named" in mention.marks else mention.spellings[-1]
     return name.casefold()
 
 
-def _support(mention: Mention) -> float:
-    is_unlikely = mention.role == "perpetrator" and mention.concept not in _LIKELY_PERPETRATORS
-    return mention.reliability * pow(prominence(mention.sentence), 0.7) * (_UNLIKELY if is_unlikely else 1)
+def _weight(mention: Mention) -> float:
+    doubt = 1 if {"dated", "past"}.isdisjoint(mention.marks) else _EARLIER
+    return float(doubt * mention.reliability * prominence(mention.sentence) ** 0.7)
 
 
-def _distinct(spellings: Iterable[str]) -> list[str]:
-    """Without those that differ only in case. The lower-case one is kept, since headlines use capitals."""
-    distinct: dict[str, str] = {}
-    for spelling in spellings:
-        distinct[spelling.casefold()] = max(distinct.get(spelling.casefold(), ""), spelling)
-    return list(distinct.values())[:12]
+def _support(entity: Entity) -> float:
+    return sum(_weight(mention) for _, mention in entity)
+
+
+def _without_responders(perpetrators: list[Entity]) -> list[Entity]:
+    """Where someone else attacked, the police or soldiers who fired were answering."""
+
+    def is_force(entity: Entity) -> bool:
+        concept = entity[0][1].concept
+        return concept == "authority" or PEOPLE.is_a(concept, "forces")
+
+    if perpetrators and is_force(perpetrators[0]) and not any(one[0][1].concept in _OUTLAWS for one in perpetrators):
+        return perpetrators
+    return [entity for entity in perpetrators if not is_force(entity)]
+
+
+def _spelling(entity: Entity) -> str:
+    """The fullest of the phrases that are well supported. Headlines use capitals, so lower case is preferred."""
+    support: defaultdict[str, float] = defaultdict(float)
+    written: dict[str, str] = {}
+    for _, mention in entity:
+        phrase = next((one for one in mention.spellings if len(one.split()) <= _LONGEST), mention.spellings[-1])
+        support[phrase.casefold()] += _weight(mention)
+        written[phrase.casefold()] = max(written.get(phrase.casefold(), ""), phrase)
+    usual = [phrase for phrase in support if support[phrase] >= _SHARE * max(support.values())]
+    return written[max(usual, key=lambda phrase: (len(phrase.split()), support[phrase]))]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from storyjudge_engine.detectors.events.grammar.lexicon import Classes
 from storyjudge_engine.detectors.events.grammar.pack import Pack
+from storyjudge_engine.detectors.events.grammar.patterns import Match
 from storyjudge_engine.detectors.events.grammar.units import Unit
 
 _NOUNS = {"people": "person", "weapons": "weapon", "targets": "target"}
@@ -24,7 +25,7 @@ class Member(NamedTuple):
 def build_groups(units: list[Unit], pack: Pack) -> list[Unit]:
     """Run the stages in turn. In each, the leftmost match wins, then the longest, then the first listed."""
     for stage in pack.stages:
-        found = [(match.focus(), match) for match in stage.matches(units)]
+        found = [(match.focus(), match) for match in stage.matches(units) if not _joins_a_tally(match, units)]
         if not found:
             continue
         built, done = [], 0
@@ -38,6 +39,11 @@ def build_groups(units: list[Unit], pack: Pack) -> list[Unit]:
     return units
 
 
+def _joins_a_tally(match: Match, units: list[Unit]) -> bool:
+    """A count that names its own role, as in "one death and 150 cases", adds up with nothing."""
+    return match.pattern.label == "joined" and any("tally" in units[place].classes for place in match.focus())
+
+
 def _group(parts: tuple[Unit, ...], label: str, pack: Pack) -> Unit:
     group = Unit(parts[0].start, parts[-1].end, _labelled(label), parts=parts)
     if inner := next((part for part in parts if "people" in part.classes), None):
@@ -48,6 +54,9 @@ def _group(parts: tuple[Unit, ...], label: str, pack: Pack) -> Unit:
             group.classes |= noun.classes - {"number"}
         if any(part.value is not None for part in parts):
             group.classes |= {"counted"}
+    # "Taliban members" and "members of the militia" can do what the Taliban and the militia can.
+    if "concept=person" in group.classes and any("armed_group" in leaf.classes for leaf in group.leaves()):
+        group.classes |= {"affiliated"}
     return group
 
 
@@ -70,7 +79,10 @@ def members(group: Unit, pack: Pack) -> list[Member]:
         first, *others = [member for part in inner for member in members(part, pack)]
         # In "two guards, Ann Lee and Bo Ray", the names are those of the two.
         is_roll_call = (first.number or 0) >= max(len(others), 2) and all(is_name(other.unit) for other in others)
-        return [first] if is_roll_call else [first, *others]
+        # So are the parts in "four people, two men and two women".
+        counts = [other.number or 0 for other in others]
+        is_breakdown = first.concept == "person" and len(counts) > 1 and first.number == sum(counts)
+        return [first] if is_roll_call or is_breakdown else [first, *others]
     if inner:
         first, *others = members(inner[0], pack)
         names = tuple(member.unit for part in inner[1:] for member in members(part, pack) if is_name(member.unit))
@@ -85,11 +97,9 @@ def members(group: Unit, pack: Pack) -> list[Member]:
     return [Member(group, _count(group, noun), (noun and noun.tagged("concept=")) or "person", is_further)]
 
 
-def armed_groups(group: Unit, known: list[Member], pack: Pack) -> list[Member]:
-    """The organisations that a phrase names in passing, as "Taliban gunmen" does."""
-    nouns = [head(member.unit, pack) for member in known]
-    named = (leaf for leaf in group.leaves() if "armed_group" in leaf.classes and leaf not in nouns)
-    return [Member(leaf, None, "armed group", False) for leaf in named]
+def armed_groups(group: Unit) -> list[Member]:
+    """The organisations that a phrase names, as "Taliban gunmen" does."""
+    return [Member(leaf, None, "armed group", False) for leaf in group.leaves() if "faction" in leaf.classes]
 
 
 def is_name(group: Unit) -> bool:

@@ -35,7 +35,8 @@ def join_numbers(units: list[Unit]) -> list[Unit]:
             linked = len(joined) > 1 and "plus" in joined[-1].classes
             place = -2 if linked else -1  # Of the number before, which an "and" may stand after.
             if (value := _combined(joined[place], unit, linked)) is not None:
-                joined[place:] = [Unit(joined[place].start, unit.end, _NUMBER, value)]
+                classes = _NUMBER | unit.classes & {"digits"}  # More digits may follow, as in "1 338 000".
+                joined[place:] = [Unit(joined[place].start, unit.end, classes, value)]
                 continue
         joined.append(unit)
     return joined
@@ -47,7 +48,7 @@ def _combined(first: Unit, second: Unit, linked: bool) -> float | None:
         return None
     if "digits" in second.classes:
         spaced = "digits" in first.classes and second.end - second.start == 3 and second.start == first.end + 1
-        return left * 1000 + right if spaced and left < 100 else None
+        return left * 1000 + right if spaced and "year" not in first.classes else None
     if not right:
         return None
     if not linked and (right >= 100 or right == _DOZEN) and left % 1000 < right and left % 1000:

@@ -14,15 +14,18 @@ from storyjudge_engine.errors import StoryjudgeError
 
 PACKS_FOLDER = EVENTS_FOLDER / "packs"
 RELIABILITY = {"sure": 1.0, "likely": 0.7, "weak": 0.4}
-_CUES = "death homicide mourning injury survival suicide addition hospital court weapon opinion fiction animal"
+_CUES = """death homicide mourning injury survival suicide addition hospital court weapon opinion fiction animal
+    future separate"""
 CUES = tuple(_CUES.split())
+HALVES = ("what", "happens")  # The lists of a pair, such as "bus" and "overturns".
 LINKS = ("recall", "apart", "weak")
 _LINKING_MARKS = {**dict.fromkeys(";؛", "apart"), **dict.fromkeys(",،", "weak")}
 NO_TYPE = "none"  # Lists the idioms that hide a type's word, such as "heart attack".
 # The classes that the code gives to units or reads from them. A pack may use them without listing words.
 _BUILT_IN = """start end word name number year digits comma colon dash open close punct one many person people weapons
     targets counted bare guess described joined weekday month day filler several plus negation unreal past total said
-    relative daypart determiner definite other weapon target barrier natural ordinal capital anaphor approx of"""
+    relative daypart determiner definite other weapon target barrier natural ordinal capital anaphor approx of faction
+    affiliated"""
 
 
 class Addition(NamedTuple):
@@ -91,6 +94,13 @@ class Pack:
                 for entry in entries(listed):
                     with self._blaming(entry):
                         self._add_word(section, category, entry)
+        for name, halves in data.get("pairs", {}).items():
+            for half, listed in halves.items():
+                for entry in entries(listed):
+                    with self._blaming(entry):
+                        if name not in TYPES or half not in HALVES:
+                            raise ValueError(f"[pairs] has no list {name}.{half}")
+                        self.signals.add(entry, f"{half}={name}")
         calendar = data.get("calendar", {})
         numbered = [
             *((listed, "number", value) for listed, value in data.get("numbers", {}).items()),
@@ -106,6 +116,9 @@ class Pack:
 
     def _add_word(self, section: str, category: str, entry: str) -> None:
         if section == "words":
+            self.words.add(entry, category)
+        elif section == "people" and category == "faction":  # An armed group with a name of its own.
+            self._add_word(section, "armed group", entry)
             self.words.add(entry, category)
         elif section == "people" and category in PEOPLE:
             classes = [name.replace(" ", "_") for name in (category, *PEOPLE.ancestors(category))]

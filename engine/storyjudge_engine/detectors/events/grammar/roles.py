@@ -20,6 +20,7 @@ class Filled(NamedTuple):
     is_past: bool  # After a word that turns to an earlier event.
     is_relative: bool  # In a relative clause.
     is_natural: bool  # The trigger does not tell violence from illness or sport, as "died" does not.
+    trigger: int  # Its place among the units. A perpetrator shares it with the victims.
 
 
 def fill_roles(units: Sequence[Unit], pack: Pack) -> Iterator[Filled]:
@@ -54,6 +55,7 @@ def fill_roles(units: Sequence[Unit], pack: Pack) -> Iterator[Filled]:
                     "past" in earlier,
                     "relative" in earlier or "relative" in before,
                     all("natural" in units[place].classes for place in focus),
+                    focus[0],
                 )
 
 
@@ -72,6 +74,7 @@ def _just_before(units: Sequence[Unit], place: int) -> set[str]:
 
 def _within(units: Sequence[Unit], match: Match) -> set[str]:
     """The classes between a trigger and its object, as in "sustained no injuries", and just before its subject."""
-    inside = units[match.focus()[0] : match.start + len(match.elements)]
+    last = max(at for at, element in enumerate(match.elements) if element.roles or element.in_focus)
+    inside = units[match.focus()[0] : match.start + last + 1]
     opening = units[match.start - 1].classes & {"unreal"} if match.start else frozenset()
     return {*opening, *(name for unit in inside if not unit.parts and unit.value is None for name in unit.classes)}
