@@ -102,6 +102,18 @@ def write(tmp_path):
 
 
 @pytest.fixture
+def villages():
+    """A GeoNames file: made-up villages in Borno State, a river, and Maiduguri, which the gazetteer has."""
+    rows = [(99_000_000, "Kwarzumi", "Kwarzoumi", "P", "PPL")]
+    rows += [
+        (99_000_001 + n, name, "", "P", "PPL") for n, name in enumerate(["Hope", "Police", "Obama", "Paris", "Fading"])
+    ]
+    rows += [(99_000_009, "Kwarzumi River", "", "H", "STM"), (2_331_447, "Maiduguri", "", "P", "PPLA")]
+    line = "{0}\t{1}\t{1}\t{2}\t11.5\t13.5\t{3}\t{4}\tNG\t\t27\t\t\t\t0\t\t300\tAfrica/Lagos\t2026-01-01\n"
+    return "".join(line.format(*row) for row in rows)
+
+
+@pytest.fixture
 def judge():
     """Answers a judge's items. `answers` maps an item's article ids, joined, to a label or to (label, details)."""
 

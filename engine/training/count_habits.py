@@ -1,4 +1,4 @@
-"""Counts how words are usually written. None of these corpora is used to measure the accuracy of places."""
+"""Counts how words are usually written."""
 
 from pathlib import Path
 
@@ -24,7 +24,11 @@ def count(data: Path, lang: str) -> dict[str, list[int]]:
         for article in read_articles(data / corpus):
             tally.add(SplitText(article.text or article.title))
     counts = {word: list(map(round, tally.counts(word))) for word in tally.words() if word.isalpha()}
-    return {word: uses for word, uses in counts.items() if uses[0] + uses[1] >= FEWEST_USES.get(lang, 2)}
+    return {word: _trimmed(uses) for word, uses in counts.items() if uses[0] + uses[1] >= FEWEST_USES.get(lang, 2)}
+
+
+def _trimmed(uses: list[int]) -> list[int]:
+    return uses[: max(at for at, count in enumerate(uses) if count) + 1]
 
 
 def train(data: Path) -> dict[str, dict[str, list[int]]]:

@@ -60,7 +60,8 @@ SPEAKS_FOR = re.compile(
     r"^address|^namesakes: settled|^locative here|^often called|^before reaches|^after incident"
 )
 SPEAKS_AGAINST = re.compile(
-    r"name (before|after|and)|^age|^number before|common|^only a|^never alone|^after speech|team$|^in sport|^trails here"
+    r"name (before|after|and)|^age|^number before|common|^only a|^never alone|^after speech|"
+    r"team$|^in sport|^trails here"
 )
 HAVERSINE = DistanceMetric.get_metric("haversine")
 FIRST_MODEL = {"size of town": 1.0, "size of division": 1.0, "is country": 4.0, "inside its container": 4.0}
@@ -153,7 +154,7 @@ def fit_ranking(rankings: Sequence[Ranking], penalty: float = 1) -> LinearModel:
         return cost, ((penalties * model + slope) @ to_differences.T).ravel()
 
     limits = [bounds(name) for name in names for _ in penalties]
-    fitted = minimize(loss, np.zeros(len(limits)), jac=True, method="L-BFGS-B", bounds=limits, tol=1e-6).x
+    fitted = minimize(loss, np.zeros(len(limits)), jac=True, method="L-BFGS-B", bounds=limits, tol=1e-8).x
     features = [f"{prefix}{name}" for name in names for prefix in ("", *(f"{style}: " for style in styles))]
     return LinearModel.rounded(features, differences(fitted).ravel())
 

@@ -175,6 +175,16 @@ def test_against_a_pool_unjudged_is_neither_right_nor_wrong(project, judge):
     assert (result["detection"]["precision"].value, result["judged"].value) == (0.5, pytest.approx(2 / 3))
 
 
+def test_headlines_are_scored_only_against_a_gold_that_marks_some(project):
+    in_text = Candidate(("a",), {"start": 0, "end": 4, "surface": "More"})
+    in_title = [Candidate((id_,), {"start": 0, "end": 5, "surface": "Flood", "field": "title"}) for id_ in "ab"]
+    project.runs.add("places", PLACES, [in_text, *in_title], {})
+    project.golds.add("texts", PLACES, [in_text], {})
+    project.golds.add("titles", PLACES, in_title, {})
+    assert project.evaluate("places", "texts")["detection"]["precision"].value == 1
+    assert project.evaluate("places", "titles")["detection"]["precision"].value == pytest.approx(2 / 3)
+
+
 def test_cohesion_matches_scikit_learn(demo):
     story_of = {a: n for n, story in enumerate(demo.runs.candidates("stories")) for a in story.article_ids}
     articles = demo.articles.get(list(story_of))

@@ -46,19 +46,21 @@ ENTITY_CLASSES = {"GPE": "place", "LOC": "place", "NORP": "nationality", "PERSON
 
 
 class Scores:
-    def __init__(self):
+    def __init__(self, gazetteer=None):
+        self.gazetteer = gazetteer or shipped_gazetteer()
         self.mentions, self.stories = defaultdict(list), defaultdict(list)
 
     def add(self, corpus, resolved, weights, counts=lambda _: True):
-        gazetteer = shipped_gazetteer()
+        gazetteer = self.gazetteer
         if corpus.toponyms:
             for scanned, mention, place, confidence, _ in resolved:
-                sure = confidence >= PlaceSettings().min_confidence
-                if sure and is_labelled(corpus, scanned, mention) and counts(corpus.stories[scanned.story]):
+                if confidence < PlaceSettings().min_confidence or not counts(corpus.stories[scanned.story]):
+                    continue
+                # GeoCorpora does not mark demonyms. Its figure is that of the default settings, so they count as wrong.
+                if is_labelled(corpus, scanned, mention) or corpus.name == "geocorpora":
                     gold = toponym_at(corpus, scanned, mention)
-                    self.mentions[corpus.name].append(
-                        id(gold) if gold and agrees(gazetteer.place(place), gold) else None
-                    )
+                    is_right = gold and agrees(gazetteer.place(place), gold)
+                    self.mentions[corpus.name].append(id(gold) if is_right else None)
             return
         offered = dict(scenes_by_story(resolved, gazetteer))
         for number, (story, gold) in enumerate(zip(corpus.stories, corpus.scenes, strict=True)):

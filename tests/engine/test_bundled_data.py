@@ -37,7 +37,7 @@ def test_installing_never_writes_into_the_bundle(bundled, tmp_path):
 
 def test_a_bundled_gazetteer_is_not_compiled_again(bundled, monkeypatch):
     (bundled / "gazetteer").mkdir(parents=True)
-    for table in ("places", "countries", "keys", "referents"):
+    for table in ("places", "countries", "codes", "keys", "referents"):
         np.save(bundled / "gazetteer" / table, np.arange(3))
-    monkeypatch.setattr(gazetteer, "_opened", [])
+    monkeypatch.setattr(gazetteer, "_opened", {})
     assert len(gazetteer.open_gazetteer().places) == 3

@@ -29,6 +29,8 @@ def test_a_town_has_its_hierarchy(gazetteer):
         ("U.S.", "United States", "United States"),
         ("Toscana", "Tuscany", "Italy"),
         ("Белгородской области", "Belgorod Oblast", "Russia"),
+        ("Cataluña", "Catalonia", "Spain"),
+        ("Guzamala", "Guzamala", "Nigeria"),
         ("سوسة", "Sousse", "Tunisia"),
     ],
 )
@@ -72,7 +74,7 @@ def test_the_index_is_built_once_and_again_if_damaged(gazetteer, tmp_path, monke
 
     def small_tables(_):
         builds.append(1)
-        return dict.fromkeys(("places", "countries", "keys", "referents"), gazetteer.places[:9])
+        return dict.fromkeys(("places", "countries", "codes", "keys", "referents"), gazetteer.places[:9])
 
     monkeypatch.setattr(compiling, "compile_tables", small_tables)
     load_index(tmp_path / "cache")

@@ -2,7 +2,6 @@ import pytest
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.places.settings import PLACES
-from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.places import locate, resolving
 from storyjudge_engine.places.locate import locate_stories
 from storyjudge_engine.records import Article, Candidate
@@ -31,7 +30,7 @@ def where(*articles):
 
 def test_offsets_count_code_points_of_the_text():
     text = "🌊🌊 Floods reached\r\nhomes in São Paulo and in W.Va. on Monday."
-    found = detect(article(text, title="Floods in Brazil"))
+    found = detect(article(text, title="Floods in Brazil"), headlines="none")
     assert [text[one.fields["start"] : one.fields["end"]] for one in found] == ["São Paulo", "W.Va."]
     assert all(0 < one.score <= 1 for one in found)
 
@@ -108,9 +107,65 @@ def test_an_outlets_usual_region_votes():
     assert "Minnesota" not in detect(*news, outlets_vote=False, min_confidence=0)[0].details["place"]
 
 
-def test_headlines_alone_get_an_explanation():
-    with pytest.raises(StoryjudgeError, match="only headlines"):
-        detect(article("", title="Floods in Leeds"))
+@pytest.mark.parametrize(
+    ("headlines", "marked"),
+    [
+        ("new", ["title York", "text Leeds"]),
+        ("all", ["title Leeds", "title York", "text Leeds"]),
+        ("none", ["text Leeds"]),
+    ],
+)
+def test_a_headlines_spans_point_into_the_title(headlines, marked):
+    one = article("Rivers burst their banks overnight in Leeds, England.", title="🌊 Floods in Leeds and York")
+    spans = [found.fields for found in detect(one, headlines=headlines) if found.fields["surface"] != "England"]
+    parts = [span.get("field", "text") for span in spans]
+    quoted = [
+        f"{part} {getattr(one, part)[span['start'] : span['end']]}" for part, span in zip(parts, spans, strict=True)
+    ]
+    assert quoted == marked
+
+
+@pytest.mark.parametrize(
+    ("lang", "title", "names"),
+    [
+        ("en", "Police Fear More Dead After Fire Guts Mobile Home Near Tulsa", ["Tulsa"]),
+        ("en", "Two hurt as bus overturns in WI", ["Wisconsin"]),
+        ("en", "White House Says Michael Jordan Will Speak", []),
+        ("fr", "Haute-Garonne : un mort dans un incendie", ["Upper Garonne"]),
+        ("fr", "Deux blessés dans une explosion dans le Var", ["Var"]),
+        ("it", "Frontale nel Bresciano, due feriti", ["Provincia di Brescia"]),
+        ("it", "La Francia chiude le frontiere", ["France"]),
+        ("es", "Mueren tres personas en un incendio en Cataluña", ["Catalonia"]),
+        ("es", "Victoria de la oposición: Sánchez pide calma", []),
+        ("pt", "Chuva deixa dois mortos no Pará e em MG", ["Pará", "Minas Gerais"]),
+        ("ru", "В Сумской области и в Шебекинском районе произошли взрывы", ["Sumy", "Shebekino"]),
+        ("ar", "السجن لرجل قتل جاره بفأس في صفاقس", ["Sfax"]),
+        ("ar", "الصادرات لليبيا ترتفع 40 بالمائة في إطار اتفاق مع بلد مجاور", ["Libya"]),
+    ],
+)
+def test_headlines_are_read_in_their_language(lang, title, names):
+    assert [one.details["place"][0] for one in detect(article("", title=title, lang=lang))] == names
+
+
+def test_a_post_has_places_in_hashtags_and_not_in_addresses():
+    text = "RT @Chicago_Desk: floods in kenya #PrayForSierraLeone https://example.org/Berlin"
+    assert surfaces(text) == ["kenya", "SierraLeone"]
+
+
+@pytest.mark.parametrize(
+    ("url", "country"),
+    [("https://news.example.com/us/kent-fire", "United States"), ("https://news.example.co.uk/1", "United Kingdom")],
+)
+def test_the_address_settles_a_headlines_name(url, country):
+    (found,) = detect(
+        Article("a", "Fire closes school in Kent", source="The News", url=url, lang="en"), min_confidence=0
+    )
+    assert found.details["place"][-1] == country
+
+
+def test_an_outlets_signature_is_no_place():
+    titles = [f"Prices rise by {n}% - Times of India" for n in range(3)]
+    assert detect(*(article("", title, title, "times.example") for title in titles)) == []
 
 
 def test_the_scene_beats_the_dateline():

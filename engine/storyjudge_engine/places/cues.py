@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from storyjudge_engine.places.sources import PLACES_FOLDER
-from storyjudge_engine.places.spelling import word_key
+from storyjudge_engine.places.spelling import name_key
 
 _BEFORE = ("locative", "near", "origin", "of", "article", "division", "town", "joiner")
 _AFTER = ("speech", "street", "body", "police", "division", "town", "joiner")
@@ -34,7 +34,7 @@ def cues_for(lang: str) -> Cues:
     lists = tomllib.loads((PLACES_FOLDER / "cues.toml").read_text(encoding="utf-8")).get(lang, {})
 
     def classes(*names: str) -> dict[str, str]:
-        return {word_key(word): name for name in names for word in lists.get(name, "").split()}
+        return {name_key(word): name for name in names for word in lists.get(name, "").split()}
 
     closed = ("never", "speech", *_BEFORE)
     return Cues(

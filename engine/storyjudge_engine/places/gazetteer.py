@@ -65,6 +65,11 @@ class Gazetteer:
         """The places that have a name with this key, largest first."""
         return self._referents[self._between(key, b"", b"\x01")]
 
+    def begins_a_name(self, key: str) -> bool:
+        """Whether these words are a name, or the first of one."""
+        found = self._between(key, b"", b"!")
+        return bool(found.stop > found.start)
+
     def continues(self, key: str) -> bool:
         """Whether a longer name begins with these words."""
         found = self._between(key, b" ", b"!")

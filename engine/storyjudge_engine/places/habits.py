@@ -44,7 +44,7 @@ class Tally:
         if passage.caseless and all(map(has_case, filter(str.isalpha, keys[:5]))):
             return
         self._lower.update({key for word, key in zip(words, keys, strict=True) if word[0].islower()})
-        uses = [at for at in passage.could_be_names() if not (words[at][0].islower() or passage.opens_sentence(at))]
+        uses = [at for at in passage.could_be_names if not (words[at][0].islower() or passage.opens_sentence(at))]
         repeats = Counter(keys[at] for at in uses)
         for at in uses:
             counts, weight, joined = self._named[keys[at]], 1 / repeats[keys[at]], passage.follows_closely(at)
@@ -64,7 +64,7 @@ class Tally:
                 counts[2] += weight
 
     def counts(self, key: str) -> list[float]:
-        """Its uses in lower case, its other uses, and those of the others that are locative, lead, trail and are called."""
+        """Its uses in lower case, its other uses, and of those the locative, leading, trailing and called ones."""
         return [self._lower[key], *self._named.get(key, _UNSEEN[1:])]
 
     def words(self) -> list[str]:
@@ -81,13 +81,13 @@ class Habits(dict[str, Habit]):
         self._lower_case = {} if self._shipped else _lower_case().get(lang, {})
 
     def __missing__(self, key: str) -> Habit:
-        lower, *named = map(add, self._shipped.get(key, _UNSEEN), self._tally.counts(key))
+        lower, *named = map(add, _padded(self._shipped.get(key, ())), self._tally.counts(key))
         habit = _habit(key, lower, *named)
         common = habit.common
         if key in self._lower_case:
             common = (lower + _BORROWED_USES * self._lower_case[key]) / (lower + named[0] + _BORROWED_USES)
         if key in self._english:  # People keep their names in every language.
-            _, *abroad = self._english[key]
+            _, *abroad = _padded(self._english[key])
             weight = _BORROWED_USES / max(abroad[0], _BORROWED_USES)
             habit = _habit(key, lower, *(own + weight * more for own, more in zip(named, abroad, strict=True)))
         habit = self[key] = habit._replace(common=common)
@@ -101,7 +101,12 @@ class Habits(dict[str, Habit]):
 
 
 def shipped_habit(lang: str, key: str) -> Habit:
-    return _habit(key, *_shipped().get(lang, {}).get(key, _UNSEEN))
+    return _habit(key, *_padded(_shipped().get(lang, {}).get(key, ())))
+
+
+def _padded(counts: Sequence[int]) -> tuple[int, ...]:
+    """The file leaves out zeros at the end, and so loads faster."""
+    return (*counts, *_UNSEEN[len(counts) :])
 
 
 def _habit(key: str, lower: float, named: float, locative: float, leads: float, trails: float, called: float) -> Habit:

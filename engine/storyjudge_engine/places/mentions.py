@@ -40,10 +40,11 @@ class Mention:
 
 def find_mentions(passage: SplitText, lexicon: Lexicon, cues: Cues, in_title: bool) -> list[Mention]:
     mentions: list[Mention] = []
-    for at in passage.could_be_names():
+    for at in passage.could_be_names:
         if mentions and at <= mentions[-1].last:
             continue
-        mention = _longest(passage, at, passage.keys[at], lexicon, cues)
+        key = passage.keys[at]
+        mention = _longest(passage, at, key, lexicon, cues) if lexicon.begins_a_name(key) else None
         if cues.adjective_endings and not (mention and mention.last > at):
             mention = _adjective(passage, at, lexicon, cues) or mention
         if cues.prefixes and not mention:
@@ -58,30 +59,41 @@ def find_mentions(passage: SplitText, lexicon: Lexicon, cues: Cues, in_title: bo
 
 
 def _longest(passage: SplitText, first: int, key: str, lexicon: Lexicon, cues: Cues) -> Mention | None:
-    if not lexicon.begins_a_name(key):
-        return None
     keys = [key]
-    while len(keys) < _MOST_WORDS and passage.follows_closely(first + len(keys)) and lexicon.continues(keys[-1]):
+    while len(keys) < _MOST_WORDS and lexicon.continues(keys[-1]) and passage.follows_closely(first + len(keys)):
         keys.append(f"{keys[-1]} {passage.keys[first + len(keys)]}")
     for last in reversed(range(first, first + len(keys))):
         key = keys[last - first]
+        if not lexicon.usable(key):
+            continue
         is_word = cues.is_never_a_name(key, passage.words[first])
         name = lexicon.name(key, _writing(passage, first, last, is_word))
-        if name is None or (is_word and not name.is_abbreviation):
+        if name is None or (is_word and not name.is_abbreviation) or passage.gaps[last + 1].startswith("$"):
             continue
-        ends_in_lower_case = passage.lacks_capital(last) and cues.after.get(passage.keys[last]) != "division"
+        if last > first and not name.is_well_known and _is_article_and_country(passage, first, last, lexicon, cues):
+            continue
+        has_generic = cues.after.get(passage.keys[last]) == "division" or (last > first and name.traits["area"])
+        ends_in_lower_case = passage.lacks_capital(last) and not has_generic
         # People who post leave out capitals, but too many words are some small town's name to try them all.
         if (ends_in_lower_case or passage.lacks_capital(first)) and not (passage.is_post and name.is_well_known):
             continue
         dotted = name.is_abbreviation and passage.gaps[last + 1].startswith(".")
         dotted = dotted and (last > first or not passage.words[last].isupper())
         before = cues.before.get(passage.keys[first - 1], "") if passage.follows_closely(first) else ""
-        if first == last and before not in ("town", "division") and _is_common(key, passage.words[first], cues):
+        if before not in ("town", "division") and _is_common(key, passage.words[first], cues):
             continue
         after = cues.after.get(passage.keys[last + 1], "") if passage.follows_closely(last + 1) else ""
         end = passage.end(last) + 1 if dotted else passage.end(last)
         return Mention(name, first, last, passage.starts[first], end, before, after)
     return None
+
+
+def _is_article_and_country(passage: SplitText, first: int, last: int, lexicon: Lexicon, cues: Cues) -> bool:
+    """As "La Francia" is, although Argentina has a town of that name."""
+    if cues.before.get(passage.keys[first]) != "article":
+        return False
+    rest = lexicon.name(" ".join(passage.keys[first + 1 : last + 1]), Writing.PLAIN)
+    return bool(rest and rest.traits["country"])
 
 
 def _is_common(key: str, word: str, cues: Cues) -> bool:
@@ -110,7 +122,8 @@ def _prefixed(passage: SplitText, at: int, lexicon: Lexicon, cues: Cues) -> Ment
         rest = key.removeprefix(prefix)
         if prefix.endswith("ل") and rest.startswith("ل") and not lexicon.begins_a_name(rest):
             rest = f"ا{rest}"  # After "to", the article loses its first letter.
-        if len(rest) > 2 and (mention := _longest(passage, at, rest, lexicon, cues)):
+        mention = _longest(passage, at, rest, lexicon, cues)
+        if mention and len(mention.name.key) > 2:
             mention.start, mention.before, mention.prefixed = mention.start + len(prefix), cue, True
             return mention
     return None

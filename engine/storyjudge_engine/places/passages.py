@@ -1,6 +1,7 @@
 """A title or a text, split into words."""
 
 import re
+from functools import cached_property
 from itertools import accumulate
 
 from storyjudge_engine.places.spelling import word_key
@@ -34,6 +35,7 @@ class SplitText:
     def end(self, at: int) -> int:
         return self.starts[at] + len(self.words[at])
 
+    @cached_property
     def could_be_names(self) -> list[int]:
         any_case = self.all_lower or self.is_post
         return [at for at, word in enumerate(self.words) if word[0].isalpha() and (any_case or not word[0].islower())]

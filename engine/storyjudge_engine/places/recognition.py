@@ -17,6 +17,7 @@ _SHORT = 40  # Words.
 _COMMON, _SOMETIMES_COMMON = 0.5, 0.15
 # What a name's other mentions in the article pass on to it.
 _TELLING = ("before locative", "before title", "after speech", "first name before", "has container", "dateline", "age")
+_PERSONAL = ("often leads", "often trails", "known first name before", "first name and surname")
 _SHARED = {name: f"somewhere {name}" for name in _TELLING}
 
 
@@ -54,11 +55,15 @@ def _describe(mention: Mention, passage: SplitText, habits: Habits, cues: Cues, 
         habit = habits[passage.keys[first - 1]]
         evidence["name before"] = 1
         evidence["first name before"] = (1 - habit.common) * (1 - habit.locative**0.5)
+        evidence["known first name before"] = (1 - habit.common) * habit.leads
     if mention.after in ("", "street", "body", "team") and _is_part_of_name(passage, last + 1, last + 1, habits, cues):
         habit = habits[passage.keys[last + 1]]
         evidence["name after"] = 1
         evidence["surname after"] = 1 - habit.common
+        evidence["known surname after"] = (1 - habit.common) * habit.trails
         evidence["first name and surname"] = (1 - habit.common) * evidence.get("often leads", 0)
+    if mention.name.is_large:  # "Jordan" and "Victoria" need more against them than "Smith" does.
+        evidence |= {f"large, {name}": evidence[name] for name in _PERSONAL if name in evidence}
     flags = {
         "has container": mention.container,
         "is container": mention.contained,

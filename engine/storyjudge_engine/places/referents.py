@@ -67,6 +67,9 @@ def list_referents(scanned_articles: Sequence[ScannedArticle], gazetteer: Gazett
         "size of town": sizes * town,
         "size of division": sizes * ((level == Level.DISTRICT) | (level == Level.REGION)),
         "fame": np.log1p(gazetteer.places["fame"][place], dtype="f4") / 3,
+        "a town with a country's name": town & marked(lambda one: bool(one.name.traits["country"])),
+        "a country with a region's name": (level == Level.COUNTRY)
+        & marked(lambda one: one.name.traits["region size"] > 1),
         "bare name": forms == Form.BARE,
         "variant name": forms == Form.VARIANT,
         "inside its container": inside,

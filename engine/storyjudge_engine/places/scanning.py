@@ -34,13 +34,14 @@ def scan_stories(
 ) -> Iterator[ScannedArticle]:
     articles = [(number, article) for number, story in enumerate(stories) for article in story]
     step = 1 + sum(len(article.title) + len(article.text) for _, article in articles) // _TALLIED_CHARACTERS
-    langs, tallies = [], dict[str, Tally]()
+    langs, tallies, split = [], dict[str, Tally](), dict[str, SplitText]()
     for done, (_, article) in enumerate(paced(articles, "Learning the articles' words", progress, every=10)):
         langs.append(lang := language_of(article))
         if lang not in tallies:
             tallies[lang] = Tally(cues_for(lang))
         if done % step == 0:
-            tallies[lang].add(SplitText(article.text or article.title))
+            tallied = SplitText(article.text or article.title)
+            tallies[lang].add(split.setdefault(tallied.text, tallied))
     tools = {lang: (Lexicon(gazetteer, lang), Habits(lang, tally), cues_for(lang)) for lang, tally in tallies.items()}
     has_added = gazetteer.shipped < len(gazetteer.places)
     with_added = {lang: Lexicon(gazetteer, lang, with_added=True) for lang in tallies if has_added}
@@ -49,7 +50,8 @@ def scan_stories(
     for (story, article), lang, bare_title in zip(finding, langs, titles, strict=True):
         lexicon, habits, cues = tools[lang]
         title = article.title[: len(bare_title)]  # " - Times of India" is no part of the news.
-        passages = {in_title: SplitText(text) for in_title, text in ((True, title), (False, article.text)) if text}
+        texts = ((True, title), (False, article.text))
+        passages = {in_title: split.pop(text, None) or SplitText(text) for in_title, text in texts if text}
         mentions = _find(passages, lexicon, cues)
         if has_added:
             mentions = with_villages(mentions, _find(passages, with_added[lang], cues), with_added[lang], habits)

@@ -15,8 +15,8 @@ _RUSSIAN_ENDINGS = re.compile(r"(?<=\w{3})(?:ого|[оеыиа]м|[аяыи]х|
 # The words by which a division's name says what it is.
 _GENERIC_BEFORE = re.compile(
     r"^(?:(?:provinc[ei]a?|departa?e?mento?|municipio|partido|canton|regione?|state|republic|county|city|district"
-    r"|(?:royal |metropolitan |city and )?borough|citta metropolitana|provincia autonoma|landkreis|kreis|gemeente|powiat"
-    r"|okres|республик|circunscricao|concelho|distrito|degmada|delegation|cercle|territoire|ville|ولايه|محافظه)"
+    r"|(?:royal |metropolitan |city and )?borough|citta metropolitana|provincia autonoma|landkreis|kreis|gemeente"
+    r"|powiat|okres|республик|circunscricao|concelho|distrito|degmada|delegation|cercle|territoire|ville|ولايه|محافظه)"
     r"(?: (?:of|di|de|del|dell|du|des|do|da|d))? )"
 )
 _GENERIC_AFTER = re.compile(
