@@ -20,7 +20,7 @@ from storyjudge_engine.detectors.events.incidents.linking import is_worth_linkin
 from storyjudge_engine.detectors.events.incidents.mentions import Clause, IncidentMention, aside_of, later_clauses
 from storyjudge_engine.detectors.events.incidents.profiles import make_profiles
 from storyjudge_engine.detectors.events.incidents.status import Impression, status_features
-from storyjudge_engine.detectors.events.incidents.wording import WordingModels
+from storyjudge_engine.detectors.events.incidents.wording import TYPE_NAMES, WordingModels
 from storyjudge_engine.detectors.events.models import FusionModels, IncidentModels, MentionModels, Models
 from storyjudge_engine.detectors.events.settings import EventSettings
 from storyjudge_engine.learning.linear import LinearModel
@@ -34,7 +34,7 @@ from training import fit_asides, fit_fusion, fit_mentions, incident_corpora
 from training.fit_fusion import TrainingExample
 from training.fit_incidents import Stream, confidence_examples, fit_link
 from training.fit_mentions import StatusExample
-from training.fit_places import Example, fit_binary
+from training.fit_places import Example, Ranking, fit_binary, fit_ranking
 from training.incident_corpora import Period, read_cases, read_periods
 
 CORPORA = sorted({*incident_corpora.CORPORA, *fit_fusion.CORPORA, "wikipedia-crisis"})
@@ -118,6 +118,15 @@ def status_examples(reading: Reading, mentions: Sequence[IncidentMention]) -> It
         yield StatusExample(status_features(mention, impression), statuses, weight)
 
 
+def type_rankings(reading: Reading, mentions: Sequence[IncidentMention]) -> Iterator[Ranking]:
+    """From the first reports of each incident."""
+    main = {mention.article.id: mention for mention in mentions if mention.is_main}
+    for incident in reading.period.incidents:
+        if (types := incident.get("type")) and types[0] in TYPE_NAMES:
+            for key in filter(main.__contains__, incident.get("reports", [])[:2]):
+                yield fit_mentions.type_ranking(main[key], reading.first[key], types[0], 1.0)
+
+
 def fit_mention_models(
     readings: Sequence[Reading], wording: WordingModels
 ) -> tuple[MentionModels, dict[str, list[IncidentMention]]]:
@@ -125,7 +134,8 @@ def fit_mention_models(
     aside = fit_asides.fit_aside([(features, label) for one in readings for _, _, features, label in labelled_clauses(one)])
     found = {reading.period.name: mentions_of(reading, aside) for reading in readings}
     status = fit_mentions.fit_status([one for each in readings for one in status_examples(each, found[each.period.name])])
-    models = MentionModels(wording, aside, status)
+    types = fit_ranking([one for each in readings for one in type_rankings(each, found[each.period.name])])
+    models = MentionModels(wording, aside, status, types)
     return models, {one.period.name: classified_of(one, found[one.period.name], models) for one in readings}
 
 

@@ -14,7 +14,7 @@ from storyjudge_engine.detectors.events.fusion.count_options import count_option
 from storyjudge_engine.detectors.events.fusion.counts import COUNTS
 from storyjudge_engine.detectors.events.fusion.date_options import date_options
 from storyjudge_engine.detectors.events.fusion.figures import figures
-from storyjudge_engine.detectors.events.fusion.places import place_options
+from storyjudge_engine.detectors.events.fusion.places import place_options, styles_of
 from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.learning.network import Network
@@ -47,10 +47,10 @@ class TrainingExample(NamedTuple):
 def count_questions(example: TrainingExample) -> Iterator[Ranking]:
     """Only where a right value is on offer, and is not the only one."""
     reports = example.reports
-    story = story_features(reports)
+    story, trust = story_features(reports), [mention.current for mention in example.mentions]
     for slot in filter(example.acceptable, COUNTS):
         killed = 0 if slot == "killed" else example.gold.get("killed") or 0
-        options = count_options(reports, slot, figures(reports, slot, killed), killed, story)
+        options = count_options(reports, slot, figures(reports, slot, killed), killed, story, trust)
         right = [value in example.acceptable(slot) for value in options]
         if any(right) and not all(right):
             yield Ranking(list(options.values()), right, example.weight * _RARE.get(slot, 1.0))
@@ -76,7 +76,7 @@ def place_questions(example: TrainingExample, gazetteer: Gazetteer) -> Iterator[
     else:
         right = right_scenes(places, example.gold)
     if any(right) and not all(right):
-        yield Ranking([scene.evidence for scene in scenes], right, example.weight)
+        yield Ranking([scene.evidence for scene in scenes], right, example.weight, styles_of(example.mentions))
 
 
 def fit_scorer(questions: Sequence[Ranking], networks: int, units: int, penalty: float, steps: int) -> Network:

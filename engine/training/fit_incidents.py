@@ -59,7 +59,7 @@ def _links(stream: Stream, model: Network | None) -> list[Links]:
         known &= np.array([key not in seen for key in keys])
         seen.update(keys)
         sizes = np.bincount(truth + 1)[np.maximum(small, large) + 1]
-        weights = np.where(right, np.minimum(1, (8 / sizes) ** 0.5), np.where(np.minimum(small, large) == _NONE, 0.3, 1))
+        weights = np.where(right, np.minimum(1, (5 / sizes) ** 0.5), np.where(np.minimum(small, large) == _NONE, 0.3, 1))
         links.append(Links({name: column[known] for name, column in pairs.features.items()}, right[known], weights[known]))
         if model:
             return model.probabilities(model.table_of_columns(pairs.features))
@@ -82,7 +82,7 @@ def _fit(links: Sequence[Links], networks: int) -> Network:
     table = np.column_stack([np.r_[columns[name][kept], foreign[name][again]] for name in names]).astype(np.float32)
     right, weights = np.r_[right[kept], right[again]], np.r_[weights[kept], weights[again]]
     means, scales = table.mean(axis=0), np.maximum(table.std(axis=0), 0.2)
-    options = {"solver": "lbfgs", "alpha": 20.0, "max_iter": 80}
+    options = {"solver": "lbfgs", "alpha": 30.0, "max_iter": 80}
     models = [MLPClassifier((12,), random_state=seed, **options) for seed in range(networks)]
     fitted = ensemble([fit_mlp(model, (table - means) / scales, right, weights) for model in models])
     limits = np.array([table.min(axis=0), table.max(axis=0)])

@@ -16,8 +16,11 @@ from storyjudge_engine.detectors.events.extractor import Extractor
 from storyjudge_engine.detectors.events.grammar.lexicon import forms
 from storyjudge_engine.detectors.events.grammar.pack import PACKS_FOLDER, entries, load_pack, pack_languages
 from storyjudge_engine.detectors.events.incidents.finding import article_wordings
+from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
+from storyjudge_engine.detectors.events.incidents.status import Impression, type_features
 from storyjudge_engine.detectors.events.incidents.wording import (
     STATUSES,
+    TYPE_NAMES,
     Wording,
     WordingModel,
     WordingModels,
@@ -25,14 +28,13 @@ from storyjudge_engine.detectors.events.incidents.wording import (
     read_wording,
     term_table,
 )
-from storyjudge_engine.detectors.events.taxonomy import TYPES
 from storyjudge_engine.learning.network import Network
 from training.corpora import read_articles
+from training.fit_places import Ranking
 from training.incident_corpora import Period, made_up_news
 from training.softmax import fit_softmax
 
 CURRENT = STATUSES[:3]
-TYPE_NAMES = sorted({*TYPES.parents} - {"arrest", "displacement", "casualties", "hostage release"})
 _MEANING = 8.0  # Scales the word vectors, which lightens their penalty.
 _FEWEST_USES = 3
 
@@ -78,7 +80,7 @@ def other_passages(data: Path) -> Iterator[Passage]:
 def fit_wordings(passages: Sequence[Passage]) -> WordingModels:
     with_status = [(passage, passage.statuses) for passage in passages if passage.statuses]
     typed = [(passage, passage.types) for passage in passages if not {*passage.types}.isdisjoint(TYPE_NAMES)]
-    return WordingModels(_fit_wording(with_status, STATUSES, 8.0), _fit_wording(typed, TYPE_NAMES, 1.0, 40))
+    return WordingModels(_fit_wording(with_status, STATUSES, 8.0), _fit_wording(typed, TYPE_NAMES, 2.0, 60))
 
 
 def _fit_wording(
@@ -91,7 +93,7 @@ def _fit_wording(
     acceptable = np.array([[label in right for label in labels] for _, right in examples])
     weights = np.array([passage.weight for passage, _ in examples])
     by_term, by_meaning, biases = fit_softmax(table, meanings(wordings) * _MEANING, acceptable, weights, penalty, steps)
-    return WordingModel(list(labels), terms, by_term.astype(np.float16), by_meaning * _MEANING, biases)
+    return WordingModel(terms, by_term.astype(np.float16), by_meaning * _MEANING, biases)
 
 
 class StatusExample(NamedTuple):
@@ -107,3 +109,9 @@ def fit_status(examples: Sequence[StatusExample]) -> Network:
     weights = np.array([example.weight for example in examples])
     _, by_feature, biases = fit_softmax(sparse.csr_matrix((len(table), 0)), table, acceptable, weights, 3.0, 200)
     return Network([by_feature], [biases], features=columns.feature_names_)
+
+
+def type_ranking(mention: IncidentMention, impression: Impression, right: str, weight: float) -> Ranking:
+    columns = type_features(mention, impression)
+    options = [{name: float(column[at]) for name, column in columns.items() if column[at]} for at in range(len(TYPE_NAMES))]
+    return Ranking(options, [name == right for name in TYPE_NAMES], weight)

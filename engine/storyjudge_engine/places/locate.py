@@ -51,8 +51,8 @@ def toponyms_by_article(
     return dict(by_article)
 
 
-def best_location(scenes: Sequence[Scene], gazetteer: Gazetteer, model: LinearModel) -> Location | None:
-    scenes = [scene for scene in scenes if scene.sureness >= _LEAST_SURENESS]
+def best_location(scenes: Sequence[Scene], gazetteer: Gazetteer, model: LinearModel, least: float = _LEAST_SURENESS) -> Location | None:
+    scenes = [scene for scene in scenes if scene.sureness >= least]
     if not scenes:
         return None
     chances = group_softmax(np.array([model.log_odds(scene.evidence) for scene in scenes]), np.zeros(len(scenes), int))

@@ -15,6 +15,7 @@ class MentionModels(NamedTuple):
     wording: WordingModels
     aside: LinearModel  # Whether a clause tells of another incident than its article's main one.
     status: Network
+    type: LinearModel
 
 
 class FusionModels(NamedTuple):
@@ -38,9 +39,9 @@ class Models(NamedTuple):
 
 @cache
 def shipped_models() -> Models:
-    (wording, aside, status), (count, date, place), (link, confidence) = load_weights(weights_file("events"))
+    (wording, aside, status, kind), (count, date, place), (link, confidence) = load_weights(weights_file("events"))
     return Models(
-        MentionModels(WordingModels(*(WordingModel(**one) for one in wording)), LinearModel(**aside), Network(**status)),
+        MentionModels(WordingModels(*(WordingModel(**one) for one in wording)), LinearModel(**aside), Network(**status), LinearModel(**kind)),
         FusionModels(Network(**count), Network(**date), LinearModel(**place)),
         IncidentModels(Network(**link), LinearModel(**confidence)),
     )

@@ -7,6 +7,7 @@ an earthquake as well as a shooting.
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import dropwhile
+from math import log
 
 from storyjudge_engine.detectors.events.extraction import LEAD, TITLE
 from storyjudge_engine.detectors.events.extractor import Report
@@ -55,7 +56,7 @@ def story_features(reports: Sequence[Report]) -> Features:
 
 
 def count_options(
-    reports: Sequence[Report], slot: str, found: Sequence[Figure], killed: int, story: Features
+    reports: Sequence[Report], slot: str, found: Sequence[Figure], killed: int, story: Features, trust: Sequence[float]
 ) -> dict[int, Features]:
     """0 is always an option, and stands for "not reported" too."""
     by_value: defaultdict[int, list[Figure]] = defaultdict(list)
@@ -71,6 +72,7 @@ def count_options(
     vague = [weight(m) for _, extraction in reports for m in extraction.mentions if m.role == slot and m.number is None]
     shared = {**story, f"slot {slot}": 1.0, "vague": max(vague, default=0), "killed": min(killed, 2) / 2}
     options: dict[int, Features] = {}
+    most_trust = max(trust)
     for value in sorted(values):
         larger = [other for other in support if other > value]
         smaller = [other for other in support if 0 < other < value]
@@ -85,6 +87,8 @@ def count_options(
             "latest own": bool(own) and own[-1].value == value,
             "late share": sum(figure.value == value for figure in late) / (len(late) + 0.5),
             "later than smaller": _later_share(value, own),
+            "doubted": most_trust - max((trust[one.report] for one in by_value.get(value, [])), default=most_trust),
+            "leap": _leap(value, own),
             "earliest own": bool(own) and own[0].value == value,
             "larger": max((strongest[other] for other in larger), default=0),
             "larger share": sum(support[other] for other in larger) / (sum(support.values()) + 0.1),
@@ -94,6 +98,13 @@ def count_options(
     # What a funeral or a hospital says about "none" differs from slot to slot.
     options[0] = {**options[0], **{f"no {slot}: {name}": value for name, value in shared.items()}}
     return options
+
+
+def _leap(value: int, own: Sequence[Figure]) -> float:
+    """From 0 to 1, as a figure is from three to a hundred times the next one that any other report gives."""
+    below = max((figure.value for figure in own if figure.value < value), default=0)
+    is_lone = sum(figure.value == value for figure in own) < 2
+    return min(max(log(value / below / 3) / log(33), 0), 1) if below and is_lone else 0
 
 
 def _later_share(value: int, own: Sequence[Figure]) -> float:

@@ -2,15 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from math import exp, log
+from math import exp, log, log1p
 
 from storyjudge_engine.detectors.events.extraction import TITLE
 from storyjudge_engine.detectors.events.incidents.mentions import HARMS, IncidentMention
-from storyjudge_engine.places.gazetteer import Gazetteer
+from storyjudge_engine.learning.linear import LinearModel
+from storyjudge_engine.places.gazetteer import PARENTS, Gazetteer
+from storyjudge_engine.places.locate import Location, best_location
 from storyjudge_engine.places.scenes import Scene, Toponym, possible_scenes
-from storyjudge_engine.places.weights import shipped_weights
+from storyjudge_engine.places.schema import NONE, Level
+from storyjudge_engine.places.weights import BRIEF, in_styles, shipped_weights
 
 _NEAR = 80  # Characters.
+_MANY = 6
+_LEAST_SURENESS = 0.12  # Lower than for any name, as a report of an incident mostly does name its place.
+
+
+def likeliest_place(mentions: Sequence[IncidentMention], gazetteer: Gazetteer, model: LinearModel) -> Location | None:
+    scenes = place_options(mentions, gazetteer)
+    return best_location(scenes, gazetteer, in_styles(model, styles_of(mentions)), _LEAST_SURENESS) if scenes else None
+
+
+def styles_of(mentions: Sequence[IncidentMention]) -> tuple[str, ...]:
+    """Headlines have weights of their own."""
+    return () if any(mention.article.text for mention in mentions) else (BRIEF,)
 
 
 def place_options(mentions: Sequence[IncidentMention], gazetteer: Gazetteer) -> list[Scene]:
@@ -23,10 +38,17 @@ def place_options(mentions: Sequence[IncidentMention], gazetteer: Gazetteer) -> 
     for mention in mentions:
         for toponym in mention.toponyms:
             own = evidence[toponym.place]
-            for name, value in _standing(toponym, mention).items():
+            for name, value in _standing(toponym, mention, gazetteer.places["level"][toponym.place] == Level.COUNTRY).items():
                 own[name] = max(own[name], value * toponym.confidence**0.5)
         for place in {toponym.place for toponym in mention.toponyms}:
             evidence[place]["share of reports"] += mention.reporting / reporting
+            evidence[place]["reports"] += mention.reporting
+    for scene in scenes:
+        own, row = evidence[scene.place], gazetteer.places[scene.place]
+        around = [evidence[int(row[level])]["share of reports"] for level in PARENTS if row[level] not in (scene.place, NONE)]
+        own["share around it"] = max(around, default=0) if not own["of the perpetrator"] else 0
+        own["reports"] = log1p(min(own["reports"], 4))
+        own["lone voice"] = own["reports"] <= log(2) and len(mentions) > _MANY
     model = shipped_weights().story
     return [
         scene._replace(
@@ -41,7 +63,7 @@ def place_options(mentions: Sequence[IncidentMention], gazetteer: Gazetteer) -> 
     ]
 
 
-def _standing(toponym: Toponym, mention: IncidentMention) -> Mapping[str, float]:
+def _standing(toponym: Toponym, mention: IncidentMention, is_country: bool) -> Mapping[str, float]:
     """In "US strike kills two in Iraq", the first name is the attacker's and the second the place's."""
     phrases, signals, _ = mention.report.extraction
     phrases = [one for one in phrases if (one.sentence == TITLE) == toponym.in_title]
@@ -60,6 +82,7 @@ def _standing(toponym: Toponym, mention: IncidentMention) -> Mapping[str, float]
         "last in a title": toponym.in_title and len(mention.article.title) - toponym.end < 2,
         "before its type": is_attribute and not is_strike,
         "before a strike": is_attribute and is_strike,
+        "country in a strike": is_strike and not is_locative and is_country and toponym.start < min(anchors)[0],
         "of the perpetrator": not is_locative and "perpetrator" in holding,
         "of the victims": not is_locative and not holding.isdisjoint(HARMS),
     }

@@ -18,12 +18,11 @@ from storyjudge_engine.detectors.events.fusion.dates import likeliest_day, most_
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, evidence
 from storyjudge_engine.detectors.events.fusion.figures import figures
 from storyjudge_engine.detectors.events.fusion.names import NAMES, entities
-from storyjudge_engine.detectors.events.fusion.places import place_options
+from storyjudge_engine.detectors.events.fusion.places import likeliest_place
 from storyjudge_engine.detectors.events.fusion.types import event_type, family
 from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
 from storyjudge_engine.detectors.events.models import FusionModels
 from storyjudge_engine.places.gazetteer import Gazetteer
-from storyjudge_engine.places.locate import best_location
 from storyjudge_engine.records import Candidate
 
 Findings = dict[str, Finding[Any] | None]
@@ -38,7 +37,7 @@ def fill_template(
 ) -> Candidate:
     """`mentions` are in order of time. Unless `is_learned`, the published rules settle counts and the date."""
     reports = settle_roles([mention.report for mention in mentions])
-    findings, reported = _counts_and_date(reports, models if is_learned else None)
+    findings, reported = _counts_and_date(reports, [mention.current for mention in mentions], models if is_learned else None)
     findings |= {slot: entities(reports, slot) for slot in NAMES}
     built_in = event_type(mentions, {slot for slot, finding in findings.items() if finding and finding.value})
     if family(built_in.value) == "natural disaster":
@@ -61,7 +60,7 @@ def fill_template(
     if released := fields.pop("released"):
         details["released"] = released
     fields |= {"place": [], "lat": None, "lon": None}
-    if location := best_location(place_options(mentions, gazetteer), gazetteer, models.place):
+    if location := likeliest_place(mentions, gazetteer, models.place):
         fields |= {"place": [[name] for name in location.names], "lat": location.lat, "lon": location.lon}
         details["evidence"] += [{**span, "slot": "place"} for span in location.evidence]
         details["confidence"]["place"] = location.confidence
@@ -69,9 +68,9 @@ def fill_template(
 
 
 def _counts_and_date(
-    reports: Sequence[Report], models: FusionModels | None
+    reports: Sequence[Report], trust: Sequence[float], models: FusionModels | None
 ) -> tuple[Findings, dict[str, list[dict[str, Any]]]]:
-    """With each article's own figures."""
+    """With each article's own figures. `trust` is each report's chance of being about a current incident."""
     findings: Findings = {}
     reported = {}
     story = story_features(reports) if models else {}
@@ -79,7 +78,7 @@ def _counts_and_date(
         killed = dead.value if (dead := findings.get("killed")) else 0
         found = figures(reports, slot, killed)
         if models:
-            count = likeliest(reports, slot, found, count_options(reports, slot, found, killed, story), models.count)
+            count = likeliest(reports, slot, found, count_options(reports, slot, found, killed, story, trust), models.count)
         else:
             count = largest_group(reports, found)
         findings[slot], reported[slot] = count, reported_figures(reports, found, count.value if count else None)

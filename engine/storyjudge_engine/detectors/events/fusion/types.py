@@ -1,17 +1,23 @@
 """Gives an event its type from the taxonomy."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote, prominence
 from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
+from storyjudge_engine.detectors.events.incidents.wording import TYPE_NAMES
 from storyjudge_engine.detectors.events.taxonomy import TYPES
 
 OTHER = "other"
 _HINT = 0.4
 _FOLLOW_UP = 0.2  # What a mention counts for although it reports nothing new.
-_LISTED = 2.0
+_VAGUE = 0.7
+_ALSO_COVERS = {
+    "attack": ("killing", "armed conflict"),
+    "killing": ("attack",),
+    "accident": ("collapse", "poisoning", "stampede"),
+}
 _INHERITED = 1.0  # How much of a wider type's rank passes to a narrower one.
 _HARMS = ("killed", "injured", "kidnapped", "displaced")
 # For an event that no word gives a type. The first role found decides.
@@ -29,19 +35,16 @@ def family(name: str) -> str:
 
 
 def event_type(mentions: Sequence[IncidentMention], filled: Collection[str]) -> Finding[str]:
-    """The type that the mentions' wording makes likeliest, where the pack's words count extra."""
+    """The type that the mentions' wording makes likeliest, unless a rule says otherwise."""
     listed = _listed_type([mention.report for mention in mentions], filled)
     chances: defaultdict[str, float] = defaultdict(float)
     for mention in mentions:
         for name, chance in mention.types.items():
             chances[name] += chance * (mention.reporting + _FOLLOW_UP)
     is_reported = any(mention.reporting > 0.5 for mention in mentions)
-    # No incident of these types is labelled, so only rules can give them.
     if not chances or listed.value == "hostage release" or (listed.value == "arrest" and not is_reported):
         return listed
-    if listed.quotes:
-        chances[listed.value] *= _LISTED
-    best = max(chances, key=chances.__getitem__)
+    best = max(TYPE_NAMES, key=lambda name: _merit(name, chances, filled))
     related = sum(chance for name, chance in chances.items() if TYPES.is_a(name, best) or TYPES.is_a(best, name))
     quotes = [
         Quote(mention.article.id, signal)
@@ -50,6 +53,13 @@ def event_type(mentions: Sequence[IncidentMention], filled: Collection[str]) -> 
         if signal.kind != "cue" and (TYPES.is_a(best, signal.name) or TYPES.is_a(signal.name, best))
     ]
     return Finding(best, related / sum(chances.values()), quotes)
+
+
+def _merit(name: str, chances: Mapping[str, float], filled: Collection[str]) -> float:
+    """A wider type is worth less than the exact one, but more than a wrong guess at it."""
+    covered = {name, *_ALSO_COVERS.get(name, ())} if name != "killing" or "killed" in filled else {name}
+    vaguely = sum(chance for other, chance in chances.items() if any(TYPES.is_a(other, one) for one in covered))
+    return (1 - _VAGUE) * chances.get(name, 0) + _VAGUE * vaguely
 
 
 def _listed_type(reports: Sequence[Report], filled: Collection[str]) -> Finding[str]:

@@ -78,5 +78,5 @@ def classify_mentions(
     for start in paced(range(0, len(mentions), _BATCH), "Classifying mentions", progress, every=1):
         batch = mentions[start : start + _BATCH]
         seen = impressions_of(batch, first, extractor, models.wording)
-        found += classified(batch, seen, models.status, models.wording.types.labels)
+        found += classified(batch, seen, models.status, models.type)
     return found

@@ -11,7 +11,7 @@ from scipy import sparse
 from storyjudge_engine.detectors.events.extraction import TITLE, lead_length
 from storyjudge_engine.detectors.events.fusion.evidence import prominence
 from storyjudge_engine.detectors.events.fusion.figures import each_articles_own, figures
-from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
+from storyjudge_engine.detectors.events.incidents.mentions import HARMS, IncidentMention
 from storyjudge_engine.detectors.events.incidents.wording import STATUSES, opening_passages
 from storyjudge_engine.detectors.events.taxonomy import TYPES
 from storyjudge_engine.learning.arrays import (
@@ -37,12 +37,11 @@ from storyjudge_engine.text.words import cased_words, lower, without_accents
 
 Bag = Mapping[Hashable, float]
 STAGE = "Grouping mentions"
-IN_WORDS = ("words", "names", "meaning", "closest words", "rarest shared")  # These mean nothing across languages.
+IN_WORDS = ("words", "names", "meaning", "closest words", "words back")  # These mean nothing across languages.
 _WEIGHED_BY_RARITY = ("words", "names", "places")
-_FACTS = ("spot", "region", "country", "killed", "injured", "day")
+_FACTS = ("spot", "region", "country", "killed", "injured", "day", "victims", "numbers")
 _UNSEEN = 300  # Mentions that a run is taken to lack, so that the words of a small run still count as rare.
 _TEXT = 1200  # Characters.
-_DIMENSIONS = 128
 _FAMILIES = ("violence", "natural disaster", "man-made disaster")
 
 
@@ -94,7 +93,7 @@ def make_profiles(
         "toll": np.array([log1p(max(row["killed"], default=0)) for row in rows]),  # type: ignore[type-var, arg-type]
     }
     days = publication_days([mention.article for mention in mentions])
-    meaning = unit_rows(token_sums(list(map(lower, texts)), progress)[:, :_DIMENSIONS])
+    meaning = unit_rows(token_sums(texts, progress))
     return Profiles(bags, meaning, sums, days, days)
 
 
@@ -124,7 +123,8 @@ def _words(mention: IncidentMention, lang: str) -> dict[str, Bag]:
                 stems.append((stem, weight))
                 if has_case and word[0].isupper():
                     names.append((without_accents(lower(word))[:6], weight))
-    return {"words": _largest(stems), "names": _largest(names)}
+    numbers = _largest((stem, weight) for stem, weight in stems if stem.isdigit() and len(stem) < 4)
+    return {"words": _largest(stems), "names": _largest(names), "numbers": numbers}
 
 
 def _places(mention: IncidentMention, gazetteer: Gazetteer) -> dict[str, Bag]:
@@ -149,10 +149,12 @@ def _facts(mention: IncidentMention) -> dict[str, Bag]:
     for name, chance in mention.types.items():
         families[TYPES.root(name)] += chance
     reach = lead_length(mention.article) if mention.is_main else 1000
-    _, (_, signals, days) = mention.report
+    _, (phrases, signals, days) = mention.report
+    victims = [one for one in phrases if one.role in HARMS and one.sentence <= reach and one.concept != "person"]
     return {
         **{slot: {one.value: 1.0 for one in each_articles_own(figures([mention.report], slot))} for slot in ("killed", "injured")},
         "day": _largest((day.day, prominence(day.sentence)) for day in days if "event" in day.marks and "said" not in day.marks),
+        "victims": {one.concept: 1.0 for one in victims if one.concept},
         "type": dict(mention.types.items()),
         "kin": _largest(_kin(mention.types)),
         "family": families,
@@ -181,12 +183,14 @@ def pair_features(groups: Profiles, small: Ints, large: Ints) -> dict[str, Float
     # A word that one of many reports uses is lost in their sum, but may be all that a follow-up repeats.
     words = groups.bags["words"]
     features["closest words"] = _covered(words, small, large)
-    features["rarest shared"] = _covered(groups.bags["names"], small, large)
+    features["words back"] = _covered(words, large, small)
     for name in (*_FACTS, "names", "type words"):
         known = row_sums(groups.bags[name]).clip(0, 1)
         both = known[small] * known[large]
         covered = np.maximum(_covered(groups.bags[name], small, large), features[name])
         features[f"{name} agrees"], features[f"{name} differs"] = both * covered, both * (1 - covered)
+    features["same act and place"] = features["kin"] * np.maximum(features["spot agrees"], features["places"])
+    features["same act and toll"] = features["kin"] * features["killed"] * features["country agrees"]
     located = row_sums(groups.bags["country"]).clip(0, 1)
     features["small is located"], features["large is located"] = located[small], located[large]
     tolls = groups.sums["toll"] / np.maximum(row_sums(groups.bags["killed"]), 1)

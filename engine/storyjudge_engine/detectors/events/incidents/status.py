@@ -14,11 +14,15 @@ from storyjudge_engine.detectors.events.crises import crisis_strength
 from storyjudge_engine.detectors.events.extraction import TITLE, lead_length, publication_day
 from storyjudge_engine.detectors.events.fusion.evidence import prominence
 from storyjudge_engine.detectors.events.incidents.mentions import CURRENT_DAYS, HARMS, IncidentMention
-from storyjudge_engine.detectors.events.incidents.wording import STATUSES, Wording, WordingModels, meanings
+from storyjudge_engine.detectors.events.incidents.wording import STATUSES, TYPE_NAMES, Wording, WordingModels, meanings
+from storyjudge_engine.detectors.events.taxonomy import TYPES
 from storyjudge_engine.learning.arrays import Floats
+from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.learning.network import Network
 
-_LEAST_TYPE = 0.01
+_LEAST_TYPE = 0.005
+_NARROWER = np.array([[other in TYPES.ancestors(one) for other in TYPE_NAMES] for one in TYPE_NAMES], float)
+_KIN = np.array([[TYPES.root(one) == TYPES.root(other) for other in TYPE_NAMES] for one in TYPE_NAMES], float)
 
 
 class Impression(NamedTuple):
@@ -46,16 +50,34 @@ def impressions(passages: Sequence[Sequence[Wording]], models: WordingModels) ->
 
 
 def classified(
-    mentions: Sequence[IncidentMention], seen: Sequence[Impression], model: Network, type_names: Sequence[str]
+    mentions: Sequence[IncidentMention], seen: Sequence[Impression], status: Network, type_model: LinearModel
 ) -> list[IncidentMention]:
     """The same mentions with their statuses and types."""
-    table = model.table_of_rows(list(map(status_features, mentions, seen)))
+    table = status.table_of_rows(list(map(status_features, mentions, seen)))
     found = []
-    for mention, impression, chances in zip(mentions, seen, softmax(model.forward(table), axis=1), strict=True):
-        types = zip(type_names, softmax(impression.types.mean(axis=0)).tolist(), strict=True)
+    for mention, impression, chances in zip(mentions, seen, softmax(status.forward(table), axis=1), strict=True):
+        types = zip(TYPE_NAMES, softmax(type_model.weighted_sum(type_features(mention, impression))).tolist(), strict=True)
         statuses = dict(zip(STATUSES, chances.tolist(), strict=True))
         found.append(replace(mention, statuses=statuses, types={name: p for name, p in types if p >= _LEAST_TYPE}))
     return found
+
+
+def type_features(mention: IncidentMention, impression: Impression) -> dict[str, Floats]:
+    """A value for each type. The pack's words count alike for all, so rare types and new languages need no examples."""
+    signals = [one for one in mention.report.extraction.signals if one.kind != "cue" and one.name in TYPE_NAMES]
+    opening = min((signal.sentence for signal in signals), default=TITLE)
+    features = {"wording": impression.types.mean(axis=0).clip(-9), "first": np.zeros(len(TYPE_NAMES))}
+    for kind in ("type", "hint"):
+        named = np.zeros(len(TYPE_NAMES))
+        for signal in signals:
+            if signal.kind == kind:
+                named[TYPE_NAMES.index(signal.name)] += prominence(signal.sentence - opening + 1)
+        named = np.tanh(1.5 * named)
+        features |= {kind: named, f"narrower {kind}": (named @ _NARROWER).clip(0, 1), f"wider {kind}": (_NARROWER @ named).clip(0, 1)}
+        features[f"{kind} of the family"] = (_KIN @ named).clip(0, 1)
+    if signals:
+        features["first"][TYPE_NAMES.index(min(signals, key=lambda one: (one.sentence, one.start)).name)] = 1
+    return features
 
 
 def status_features(mention: IncidentMention, impression: Impression) -> dict[str, float]:

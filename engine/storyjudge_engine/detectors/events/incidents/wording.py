@@ -12,6 +12,7 @@ from scipy.special import log_softmax
 
 from storyjudge_engine.detectors.events.grammar.pack import Pack
 from storyjudge_engine.detectors.events.grammar.sentences import tokenize
+from storyjudge_engine.detectors.events.taxonomy import TYPES
 from storyjudge_engine.learning.arrays import Floats, Sparse, unit_rows
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.embeddings import token_sums
@@ -19,6 +20,8 @@ from storyjudge_engine.text.words import without_accents
 
 # A borderline report is of an incident that an editor might leave out, such as a brawl or a near miss.
 STATUSES = ("report", "borderline", "follow-up", "old", "total", "none")
+# No incident of the other types is labelled, so only rules can give those.
+TYPE_NAMES = sorted(TYPES.parents.keys() - {"arrest", "displacement", "casualties", "hostage release"})
 _STEM = 5  # Letters. Related languages share many such stems.
 _SHORTEST, _LONGEST = 50, 450  # Characters.
 _USUAL_TERMS = 60  # A passage with more terms is scaled down to this many.
@@ -82,7 +85,6 @@ def meanings(wordings: Sequence[Wording]) -> Floats:
 class WordingModel:
     """Multinomial logistic regression on a passage's terms and its word vectors."""
 
-    labels: Sequence[str]
     terms: Sequence[str]
     term_weights: Floats  # A row for each term, and a column for each label.
     meaning_weights: Floats
