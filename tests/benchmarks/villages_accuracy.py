@@ -25,7 +25,7 @@ from training.corpora import data_and_parts
 from training.fit_places import TrainingSet
 from training.place_corpora import read_samples, read_toponyms
 
-COPIES = 3
+COPIES = 15
 
 
 def line(town):

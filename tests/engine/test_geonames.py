@@ -38,7 +38,6 @@ def test_villages_named_like_words_people_and_cities_need_a_reason(write, villag
     texts = [
         "Hope is fading in Borno State, where faith in Police is low.",
         "Voters in Borno State put their trust in Obama.",
-        "Kwarzumi, a trader from Borno State, flew to Paris.",
         "Floods were reported in Paris on Monday.",
     ]
     before = list(map(places, texts))

@@ -1,10 +1,11 @@
 """Admits the places of added GeoNames files, where an article gives a reason to.
 
-Nearly every word and surname is some village's name. So these places are not simply more referents: an article is
-first read without them, and what is found then stays unless a village has a claim to the same words.
+Nearly every word and surname is some village's name. So an article is first read without them, and what is found
+then stays unless a village has a claim to the same words. Those that are admitted are weighed like any small town.
 """
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -13,12 +14,11 @@ from storyjudge_engine.places.lexicon import Lexicon
 from storyjudge_engine.places.mentions import Mention
 from storyjudge_engine.places.schema import NONE, Level, Table
 
-_MOST_REFERENTS = 20
+_MOST_REFERENTS = 20  # Of more villages with one name, only those in a region that the article names can be meant.
 _ANCHORS = 3  # Of a name's referents, only the largest say where an article may be.
 _COMMON, _PERSONAL = 0.2, 0.3  # Shares of a word's uses: in lower case, and next to another capital.
 _LOCATIVE = 0.1
 _DESIGNATIONS = ("town", "division")
-_PREPOSITIONS = ("locative", "near")
 
 
 def with_villages(
@@ -26,41 +26,36 @@ def with_villages(
 ) -> list[Mention]:
     """One article's mentions. `known` were found without the added places, and `everything` with them."""
     gazetteer = lexicon.gazetteer
-    cued = {mention.name.key for mention in everything if _is_cued(mention)}
+    designated = {mention.name for mention in everything if _is_designated(mention)}
     admitted = []
     for mention in everything:
         name = mention.name
         is_added = name.places >= gazetteer.shipped
-        if not is_added.any() or name.key not in cued:
+        if not is_added.any() or name.is_mostly_large or name.is_abbreviation:
             continue
-        nearby = _in_named_region(name.places, [one for one in known if one.name.key != name.key], lexicon)
+        others = [one for one in known if one.name.key != name.key]
+        nearby = is_added & _in_named_region(name.places, others, lexicon)
         if mention.container:
-            nearby |= gazetteer.contains(mention.container.places, name.places)
-        if not is_added.all():  # To rival a shipped place, a village needs its region, and it never rivals a region.
-            chosen = is_added & nearby & (not name.is_mostly_large)
-        elif _is_ordinary_word(name.key, habits):
-            called = [one for one in everything if one.name is name and _is_designated(one)]
-            chosen = nearby & bool(called)
-        else:
-            chosen = nearby if nearby.any() else is_added
+            nearby |= is_added & gazetteer.contains(mention.container.places, name.places)
+        if is_added.all():
+            # "West Texas" is a village too, but that is no reason to lose Texas.
+            is_doubtful = _is_ordinary_word(name.key, habits) or any(_overlap(one, mention) for one in others)
+            if is_doubtful and not (nearby.any() and name in designated):
+                continue
+        chosen = is_added if is_added.sum() <= _MOST_REFERENTS else nearby
         if chosen.any():
-            mention.name = lexicon.narrowed(name, ~is_added | (chosen & (np.cumsum(chosen) <= _MOST_REFERENTS)))
+            mention.name = lexicon.narrowed(name, ~is_added | chosen)
             admitted.append(mention)
     kept = [one for one in known if not any(_overlap(one, village) for village in admitted)]
-    for village in admitted:  # Its "Borno" is now a container, and any container means what it did without villages.
-        for one in kept:
-            if village.container and one.name.key == village.container.key:
-                village.container, one.contained = one.name, one.contained or village.name
+    for village, one in product(admitted, kept):
+        if village.container and one.name.key == village.container.key:  # The "Borno" that was alone now contains it.
+            village.container, one.contained = one.name, one.contained or village.name
     return sorted([*kept, *admitted], key=lambda one: (not one.in_title, one.start))
 
 
 def _is_designated(mention: Mention) -> bool:
     """As in "the village of Hope", "Hope village" or "Hope, Kent"."""
     return mention.is_address or mention.before in _DESIGNATIONS or mention.after in _DESIGNATIONS
-
-
-def _is_cued(mention: Mention) -> bool:
-    return _is_designated(mention) or mention.before in _PREPOSITIONS or bool(mention.container or mention.in_dateline)
 
 
 def _is_ordinary_word(key: str, habits: Habits) -> bool:
