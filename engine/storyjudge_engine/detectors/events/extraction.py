@@ -37,8 +37,9 @@ class Mention(NamedTuple):
     concept: str
     spellings: list[str]
     reliability: float
-    marks: list[str]  # Any of: further, definite, bare, guess, named, denied, past, relative, natural, dated, total.
-    # A perpetrator may have: harming, if its verb has victims; response, if it stopped an attacker.
+    # Any of: further, definite, bare, guess, nounless, named, denied, past, relative, natural, dated, total. For a
+    # perpetrator also: response, if it stopped an attacker; self, if it is its own victim.
+    marks: list[str]
     ordinal: int = 0  # As in "a third victim died".
     clause: int = 0  # Counted through the article. A sentence has one for each incident that it tells of.
 
@@ -168,7 +169,7 @@ def _in_roles(
 def _marks_of_perpetrator(doer: Filled, slots: Sequence[Filled]) -> list[str]:
     victims = [one.group for one in slots if one.trigger == doer.trigger and one.role in VICTIM_ROLES]
     is_response = _OUTLAWS.isdisjoint(doer.group.classes) and any(_OUTLAWS & one.classes for one in victims)
-    return _names_of({"harming": bool(victims), "response": is_response})
+    return _names_of({"response": is_response, "self": any("reflexive" in one.classes for one in victims)})
 
 
 def _openers(sentence: Sentence, mentions: Sequence[Mention], signals: Sequence[Signal], pack: Pack) -> list[Link]:
@@ -234,6 +235,7 @@ def _mentions(number: int, text: str, filled: Filled, shared: list[str], pack: P
             "definite": "definite" in inside,
             "bare": "bare" in member.unit.classes,
             "guess": "guess" in member.unit.classes,
+            "nounless": "nounless" in member.unit.classes,
             "named": "name" in inside and "person" not in inside,
             "denied": filled.is_denied,
             "past": filled.is_past,

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from storyjudge_engine.detectors.events.extraction import Mention
 from storyjudge_engine.detectors.events.taxonomy import PEOPLE
 
+_AND = len(", and ")
+
 
 def total(mentions: Sequence[Mention]) -> int:
     """The victims of one sentence. A class adds nothing to a wider one that could hold it.
 
-    Phrases of one class add up only when they are joined, or when one says "others".
+    Phrases of one class add up only when they or their clauses are joined, or when one says "others".
     """
     distinct = list({mention.phrase: mention for mention in mentions if mention.number}.values())
     return sum(mention.number or 0 for mention in distinct if not any(_holds(other, mention) for other in distinct))
@@ -20,6 +22,8 @@ def _holds(whole: Mention, part: Mention) -> bool:
         return False
     if "further" in whole.marks or "further" in part.marks:
         return False
+    if 0 < max(part.start - whole.end, whole.start - part.end) <= _AND and "definite" not in whole.marks + part.marks:
+        return False  # "One guard was killed and two drivers died" tells of three.
     is_related = PEOPLE.is_a(part.concept, whole.concept) or (part.concept == "person" and part.number == 1)
     if is_related and whole.number == part.number and whole.phrase > part.phrase:
         # Of two phrases that could hold each other, the first stays.

@@ -6,7 +6,6 @@ from storyjudge_engine.detectors.events.extraction import Extraction, Mention
 from storyjudge_engine.detectors.events.extractor import Report
 
 _HARMED = ("killed", "injured", "hit", "kidnapped")
-_LIKELY = 0.6
 
 
 def settle_roles(reports: Sequence[Report]) -> list[Report]:
@@ -26,8 +25,7 @@ def _kept(extraction: Extraction, as_victim: dict[str, float]) -> list[Mention]:
     mentions = extraction.mentions
     is_on_animals = any(signal.name == "animal" and signal.sentence <= 1 for signal in extraction.signals)
     dead = {(one.sentence, one.phrase) for one in mentions if one.role == "killed" and one.number != 0}
-
-    harmed = [one for one in mentions if one.role in (*_HARMED, "arrested")]
+    dead |= _died_later(mentions)
 
     def stands(mention: Mention) -> bool:
         if "total" in mention.marks or (is_on_animals and not mention.spellings):
@@ -35,13 +33,19 @@ def _kept(extraction: Extraction, as_victim: dict[str, float]) -> list[Mention]:
         if mention.role in ("injured", "hit"):
             return (mention.sentence, mention.phrase) not in dead
         if mention.role == "perpetrator" and mention.spellings:
-            if mention.reliability < _LIKELY and any(_overlap(mention, one) for one in harmed):
-                return False
             return mention.reliability > as_victim.get(mention.spellings[0].lower(), 0)
         return True
 
     return list(filter(stands, mentions))
 
 
-def _overlap(doer: Mention, victim: Mention) -> bool:
-    return doer.sentence == victim.sentence and victim.start <= doer.phrase < victim.end
+def _died_later(mentions: Sequence[Mention]) -> set[tuple[int, int]]:
+    """The sentence and phrase of the only victim so far, in "A guard was injured. He died the next day"."""
+    victims = sorted((one for one in mentions if one.role in _HARMED), key=lambda one: (one.sentence, one.phrase))
+    if len(victims) < 2:
+        return set()
+    hurt, dead = victims[:2]
+    is_pronoun = not dead.spellings and "bare" not in dead.marks
+    refers_back = is_pronoun or ("definite" in dead.marks and dead.concept == hurt.concept)
+    is_same = hurt.number == dead.number == 1 and "natural" in dead.marks and refers_back
+    return {(hurt.sentence, hurt.phrase)} if is_same and (hurt.role, dead.role) == ("injured", "killed") else set()

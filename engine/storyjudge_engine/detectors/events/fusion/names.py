@@ -36,7 +36,7 @@ def entities(reports: Sequence[Report], slot: str) -> Finding[list[list[str]]] |
     kept = [entity for entity in found if _support(entity) >= least]
     if slot == "perpetrators":
         kept = _without_responders(kept)
-    if not (kept := kept[:_MOST]):
+    if not (kept := _merged(kept)[:_MOST]):
         return None
     confidence = sum(_support(entity) / (_support(entity) + 1) for entity in kept) / len(kept)
     spellings = dict.fromkeys(map(_spelling, kept))
@@ -45,9 +45,9 @@ def entities(reports: Sequence[Report], slot: str) -> Finding[list[list[str]]] |
 
 def _names_someone(mention: Mention) -> bool:
     """An unknown noun, or one word with a capital, is as often a storm or a town as a person."""
-    if not mention.spellings or mention.number == 0:
+    if not mention.spellings or mention.number == 0 or "nounless" in mention.marks:
         return False
-    if mention.role == "perpetrator" and not {"guess", "response"}.isdisjoint(mention.marks):
+    if mention.role == "perpetrator" and not {"guess", "response", "self"}.isdisjoint(mention.marks):
         return False
     if mention.role == "perpetrator" and mention.concept == "official":
         return False  # "The president killed them" is blame or a figure of speech.
@@ -73,6 +73,31 @@ def _support(entity: Entity) -> float:
     return sum(_weight(mention) for _, mention in entity)
 
 
+def _merged(found: Sequence[Entity]) -> list[Entity]:
+    """ "The teenager" and "a 16-year-old boy" are one, unless something tells them apart."""
+    merged: list[Entity] = []
+    for entity in found:
+        if same := next((one for one in merged if _could_be_one(one, entity)), None):
+            same += entity
+        else:
+            merged.append(list(entity))
+    return merged
+
+
+def _could_be_one(first: Entity, second: Entity) -> bool:
+    one, other = first[0][1], second[0][1]
+    if one.role in ("target", "weapon") or one.number != other.number:
+        return False
+    if all(any("named" in mention.marks for _, mention in entity) for entity in (first, second)):
+        return False
+    phrases = {(article, mention.sentence): mention.phrase for article, mention in first}
+    if any(phrases.get((article, mention.sentence), mention.phrase) != mention.phrase for article, mention in second):
+        return False  # One sentence has both.
+    concepts = {one.concept, other.concept}
+    is_related = PEOPLE.is_a(one.concept, other.concept) or PEOPLE.is_a(other.concept, one.concept)
+    return is_related or (all(PEOPLE.is_a(name, "civilian") for name in concepts) and concepts != {"man", "woman"})
+
+
 def _without_responders(perpetrators: list[Entity]) -> list[Entity]:
     """Where someone else attacked, the police or soldiers who fired were answering."""
 
@@ -86,10 +111,11 @@ def _without_responders(perpetrators: list[Entity]) -> list[Entity]:
 
 
 def _spelling(entity: Entity) -> str:
-    """The fullest of the phrases that are well supported. Headlines use capitals, so lower case is preferred."""
+    """A name, or else the fullest of the usual phrases. Headlines use capitals, so lower case is preferred."""
     support: defaultdict[str, float] = defaultdict(float)
     written: dict[str, str] = {}
-    for _, mention in entity:
+    mentions = [mention for _, mention in entity]
+    for mention in [one for one in mentions if "named" in one.marks] or mentions:
         phrase = next((one for one in mention.spellings if len(one.split()) <= _LONGEST), mention.spellings[-1])
         support[phrase.casefold()] += _weight(mention)
         written[phrase.casefold()] = max(written.get(phrase.casefold(), ""), phrase)

@@ -89,7 +89,7 @@ def members(group: Unit, pack: Pack) -> list[Member]:
         count = first.number
         if count is None and len(names) > 1 and "organisation" not in first.unit.classes:
             count = len(names)
-        if len(group.parts) > 1 and "of" in group.parts[1].classes:
+        if len(group.parts) > 1 and group.parts[1].classes & {"of", "preposition"}:
             return [first._replace(extent=group), *others]
         return [first._replace(number=count, aliases=first.aliases + names), *others]
     noun = head(group, pack)
