@@ -37,8 +37,8 @@ class Mention(NamedTuple):
     concept: str
     spellings: list[str]
     reliability: float
-    # Any of: further, definite, bare, guess, nounless, named, denied, past, relative, natural, dated, total. For a
-    # perpetrator also: response, if it stopped an attacker; self, if it is its own victim.
+    # Any of: further, definite, bare, guess, nounless, named, denied, past, relative, natural, toll, dated, total.
+    # For a perpetrator also: response, if it stopped an attacker; self, if it is its own victim.
     marks: list[str]
     ordinal: int = 0  # As in "a third victim died".
     clause: int = 0  # Counted through the article. A sentence has one for each incident that it tells of.
@@ -241,6 +241,7 @@ def _mentions(number: int, text: str, filled: Filled, shared: list[str], pack: P
             "past": filled.is_past,
             "relative": filled.is_relative,
             "natural": filled.is_natural,
+            "toll": filled.is_toll,
         }
         marks = shared + _names_of(found)
         count = 0 if filled.is_denied else member.number

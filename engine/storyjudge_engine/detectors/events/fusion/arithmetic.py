@@ -14,6 +14,8 @@ def total(mentions: Sequence[Mention]) -> int:
     Phrases of one class add up only when they or their clauses are joined, or when one says "others".
     """
     distinct = list({mention.phrase: mention for mention in mentions if mention.number}.values())
+    if tolls := [mention.number or 0 for mention in distinct if "toll" in mention.marks]:
+        return tolls[0]
     return sum(mention.number or 0 for mention in distinct if not any(_holds(other, mention) for other in distinct))
 
 

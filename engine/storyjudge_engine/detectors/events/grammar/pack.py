@@ -25,7 +25,7 @@ NO_TYPE = "none"  # Lists the idioms that hide a type's word, such as "heart att
 _BUILT_IN = """start end word name number year digits comma colon dash open close punct one many person people weapons
     targets counted bare guess described joined weekday month day filler several plus negation unreal past total said
     relative daypart determiner definite other weapon target barrier natural ordinal capital anaphor approx of faction
-    affiliated preposition reflexive"""
+    affiliated preposition reflexive toll"""
 
 
 class Addition(NamedTuple):
