@@ -15,6 +15,7 @@ from storyjudge.project import Project
 from storyjudge.reports.exploring import Explorer, Fact, Overview, Track
 from storyjudge.reports.report import Report, chart_image
 from storyjudge.reports.text import save_table
+from storyjudge.runs.fitting import StoryFit
 from storyjudge.store.collections import Collection
 from storyjudge.tasks.merging import Merge
 from storyjudge.tasks.removing import Removal
@@ -44,6 +45,7 @@ __all__ = [
     "Selection",
     "Session",
     "Span",
+    "StoryFit",
     "StoryjudgeError",
     "Table",
     "Track",

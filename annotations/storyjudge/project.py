@@ -22,6 +22,7 @@ from storyjudge.model.results import Result, Table
 from storyjudge.model.selection import EVERYTHING, Selection
 from storyjudge.reports.listings import cases_table, golds_table
 from storyjudge.reports.report import Report
+from storyjudge.runs.fitting import QUESTIONS, StoryFit, can_be_fitted
 from storyjudge.runs.workspace import Workspace
 from storyjudge.store.collections import Collection
 from storyjudge.store.database import Store
@@ -144,6 +145,44 @@ class Project:
     def save_varied(self, run: str, changes: Mapping[str, Any], name: str, progress: Progress = silent) -> Collection:
         detection, settings = self._again(run, changes, same_articles=True)
         return detection.save(name, detection.detector.configure(settings), progress)
+
+    def can_fit_stories(self, run: str) -> bool:
+        made = self.runs.get(run).provenance
+        return can_be_fitted(made.detector, made.settings)
+
+    def fit_stories(
+        self,
+        run: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+        *,
+        selection: Selection = EVERYTHING,
+        questions: int = QUESTIONS,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> StoryFit:
+        """Prepare the questions that fit `breadth` to a person, on a run's articles and settings or on a selection."""
+        # Earlier stories can be neither split nor joined, so the articles are grouped afresh.
+        values = {**(settings or {}), "extends": ""}
+        if run is None:
+            detection = self._detection("stories", selection)
+        elif selection != EVERYTHING:
+            raise StoryjudgeError("A run has its own articles. Give a run or a selection, not both.")
+        else:
+            detection, values = self._again(run, values, same_articles=True)
+        if not can_be_fitted(detection.detector.name, values):
+            raise StoryjudgeError("Only the stories detector with its learned method can be fitted to answers.")
+        return detection.fit_stories(detection.detector.configure(values), questions, seed, progress)
+
+    def save_fit(
+        self, fit: StoryFit, name: str, *, preset: str | None = None, progress: Progress = silent
+    ) -> Collection:
+        """Save the stories at the fitted breadth as a run and, for other news, their settings as a `preset`."""
+        detection = self._detection("stories", fit.selection, up_to_key=fit.last_article_key)
+        values = {**fit.settings, "breadth": fit.breadth}
+        run = detection.save(name, detection.detector.configure(values), progress, fit.summary)
+        if preset:
+            self.presets.save("stories", preset, values)
+        return run
 
     def update(self, run: str, name: str, progress: Progress = silent) -> Collection:
         """Make a run that extends an earlier one with the articles that have arrived since."""

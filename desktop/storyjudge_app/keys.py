@@ -13,6 +13,8 @@ from storyjudge_app import preferences
 from storyjudge_app.widgets.basics import button, column, label, panel, row
 from storyjudge_app.widgets.dialogs import FormDialog
 
+# Keys typed while a save was slow arrive just after the next item shows, and must not answer it.
+UNSEEN_MILLISECONDS = 50
 _NO_FINGER_IS_QUICKER_MS = 15
 
 

@@ -6,8 +6,9 @@ from typer import Argument, Option
 
 from storyjudge_cli import options as o
 from storyjudge_cli.console import TerminalProgress, opened, say, show, show_table
+from storyjudge_cli.fitting import ask
 
-runs = o.group("List, show, update, import, export and delete runs.")
+runs = o.group("List, show, update, fit, import, export and delete runs.")
 
 
 def detect(
@@ -83,6 +84,24 @@ def update_run(project: o.ProjectFile, run: o.RunName, name: o.NewName) -> None:
     """Extend a run's stories with the articles that have arrived since."""
     with opened(project) as p:
         say(p.update(run, name, TerminalProgress()))
+
+
+@runs.command("fit")
+def fit_run(
+    project: o.ProjectFile,
+    run: o.RunName,
+    name: o.NewName,
+    keep: Annotated[str | None, Option(metavar="PRESET", help="Save the settings too, for other news.")] = None,
+    questions: Annotated[int, Option(min=1, help="How many pairs to answer.")] = 20,
+    seed: Annotated[int, Option(help="Another seed asks about other pairs.")] = 0,
+) -> None:
+    """Fit a run of stories to your idea of a story, by answering whether pairs of articles are one."""
+    with opened(project) as p:
+        p.runs.check_new_name(name)  # Before any answer can be lost.
+        fit = p.fit_stories(run, questions=questions, seed=seed, progress=TerminalProgress())
+        ask(p, fit)
+        say(fit.summary)
+        say(p.save_fit(fit, name, preset=keep, progress=TerminalProgress()))
 
 
 @runs.command("import")

@@ -12,6 +12,7 @@ from storyjudge.kinds.base import Kind
 from storyjudge.model.provenance import Provenance, Role
 from storyjudge.model.selection import Selection
 from storyjudge.model.wording import choices
+from storyjudge.runs.fitting import StoryFit
 from storyjudge.runs.workspace import Workspace
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.cache import StoredCache
@@ -72,12 +73,31 @@ class Detection:
             raise StoryjudgeError("No articles match." if self._last_key else "The project has no articles yet.")
         return articles
 
-    def find(self, settings: Settings, progress: Progress) -> list[Candidate]:
+    def _inputs(self, settings: Settings, progress: Progress) -> tuple[Sequence[Article], Any, Context]:
         named = self.named(settings)
         progress("Loading articles")
         articles = self.articles
         context = Context(progress, named, self._workspace.memory, self.cache, self._findings, self.workers)
-        return self.kind(settings).completed(self.detector.detect(articles, self.pinned(settings), context))
+        return articles, self.pinned(settings), context
+
+    def find(self, settings: Settings, progress: Progress) -> list[Candidate]:
+        return self.kind(settings).completed(self.detector.detect(*self._inputs(settings, progress)))
+
+    def fit_stories(self, settings: Settings, questions: int, seed: int, progress: Progress) -> StoryFit:
+        from threadpoolctl import threadpool_limits
+
+        from storyjudge_engine.detectors.stories.detector import merge_tree
+        from storyjudge_engine.detectors.stories.fitting import BreadthModel
+
+        if questions < 1:
+            raise StoryjudgeError(f"Fitting needs at least 1 question, not {questions}.")
+        with threadpool_limits(1):  # As in a run, so that the tree is the same.
+            articles, tree = merge_tree(*self._inputs(settings, progress))
+        values, ids = self.pinned(settings).model_dump(exclude_defaults=True), [article.id for article in articles]
+        fit = StoryFit(values, self._selection, self._last_key, questions, ids, BreadthModel(tree, seed))
+        if not fit.pair:
+            raise StoryjudgeError("These articles make the same stories at every breadth, so there is nothing to ask.")
+        return fit
 
     def kind(self, settings: Settings) -> Kind:
         """Of what it finds. A detector for any scheme finds that of the gold which it is given."""
@@ -95,10 +115,12 @@ class Detection:
             named[setting] = source.kind.examples(*contents, ArticleStore(self._store).get)
         return named
 
-    def save(self, name: str, settings: Settings, progress: Progress) -> Collection:
+    def save(self, name: str, settings: Settings, progress: Progress, note: str = "") -> Collection:
         runs, began = CollectionStore(self._store, "run"), time.perf_counter()
         runs.check_new_name(name)
         candidates = self.find(settings, progress)
+        if note:
+            self._findings["notes"] = [*self._findings.get("notes", []), note]
         progress("Saving the run")
         provenance = Provenance(
             detector=self.detector.name,

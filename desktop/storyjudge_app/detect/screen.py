@@ -9,6 +9,8 @@ from storyjudge.model.wording import counted
 from storyjudge_app.articles.importing import import_articles
 from storyjudge_app.cluster import scheduler
 from storyjudge_app.detect.histogram import Histogram
+from storyjudge_app.explore.fitting import TITLE as FIT_TITLE
+from storyjudge_app.explore.fitting import FitDialog
 from storyjudge_app.importing import import_run
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, panel, row, unused_name
@@ -18,6 +20,7 @@ from storyjudge_app.widgets.screen import Screen
 from storyjudge_app.widgets.settings_form import SettingsForm
 from storyjudge_app.widgets.tables import LazyTable
 from storyjudge_engine.detectors.dominant.peaks import coverage_peaks
+from storyjudge_engine.detectors.stories.settings import STORIES
 from storyjudge_engine.registry import DETECTORS
 
 _PEAKS = 5
@@ -43,6 +46,7 @@ class DetectScreen(Screen):
         self.peaks.on_change(lambda: self._pick_days(*self.peaks.value))
         self._runs: list[Collection] = []
         self.start = button("Run", self._run, "play", "primary")
+        self.fit = button(FIT_TITLE, self._fit, "tune")
         self.detector.on_change(self._show_detector)
         self.preset.on_change(lambda: self.form.set_values(self.preset.value or {}))
         self.filters.changed.connect(self._count_articles)
@@ -52,7 +56,7 @@ class DetectScreen(Screen):
         choices = QFormLayout()
         choices.addRow("Detector", self.detector)
         choices.addRow("Settings", row((self.preset, 1), button("Save these settings", self._save_preset)))
-        left = column(choices, self._summary, (self._scroll, 1))
+        left = column(choices, row((self._summary, 1), self.fit), (self._scroll, 1))
         starting = column(
             *(row(label("Articles", "heading"), (self._count, 1)), self.filters, self.histogram, self.peaks),
             *(label("Name of the run", "heading"), row((self.name, 1), self.start)),
@@ -92,6 +96,7 @@ class DetectScreen(Screen):
     def _show_detector(self) -> None:
         project, detector = self.shell.project, self.detector.value
         self._summary.setText(detector.summary)
+        self.fit.setVisible(detector is STORIES)
         self.form = SettingsForm(project, detector)
         self._scroll.setWidget(self.form)
         self.preset.offer({"Default settings": {}} | project.presets.all(detector.name))
@@ -128,6 +133,12 @@ class DetectScreen(Screen):
             self.enter()
 
         ask_text(self, "Save these settings", "Name", "Save", save)
+
+    def _fit(self) -> None:
+        try:
+            FitDialog(self.shell, settings=self.form.values(), selection=self.filters.selection()).open()
+        except StoryjudgeError as error:
+            self.shell.fail(error)
 
     def _run(self) -> None:
         if not self.start.isEnabled():

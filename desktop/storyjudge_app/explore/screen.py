@@ -10,6 +10,8 @@ from storyjudge import Candidate, Collection, Explorer, Project, Selection
 from storyjudge.model.wording import counted
 from storyjudge_app.cluster import scheduler
 from storyjudge_app.explore.detail import Detail
+from storyjudge_app.explore.fitting import TITLE as FIT_TITLE
+from storyjudge_app.explore.fitting import FitDialog
 from storyjudge_app.explore.geo_map import GeoMap
 from storyjudge_app.explore.graph import Graph
 from storyjudge_app.explore.infobox import InfoboxView
@@ -47,6 +49,7 @@ class ExploreScreen(Screen):
         self.slider.tried.connect(lambda candidates: self._take(self._stored if candidates is None else candidates))
         self.findings = label(role="muted", wrap=True)
         self.make_infobox = button("Make an infobox", self._make_infobox, "card-text-outline")
+        self.fit = button(FIT_TITLE, lambda: FitDialog(shell, run=self.source.value.name).open(), "tune")
         self.update_run = button("", self._update, "update")
         pause = QTimer(self, singleShot=True, interval=150)
         pause.timeout.connect(self._filter)
@@ -60,6 +63,7 @@ class ExploreScreen(Screen):
         more.setMenu(menu)
         self.views = QTabWidget()
         self.views.addTab(self.table, "List")
+        self.views.setCornerWidget(self.fit)  # Under the slider, which sets the same thing by hand.
         self.pictures = [view(shell) for view in _VIEWS]
         for picture in self.pictures:
             picture.picked.connect(self.table.go)
@@ -125,6 +129,7 @@ class ExploreScreen(Screen):
     def _load(self) -> None:
         self._loaded = source = self.source.value
         self.slider.show_run(source)
+        self.fit.setVisible(source.role == "run" and self.shell.project.can_fit_stories(source.name))
         self.make_infobox.setVisible(source.kind.has_infobox)
         self._offer_update()
         self._delete_action.setEnabled(source.role == "run")

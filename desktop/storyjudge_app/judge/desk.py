@@ -9,11 +9,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QProgressBar, QTextBrowse
 
 from storyjudge import StoryjudgeError
 from storyjudge.kinds.ways.task import Task
-from storyjudge_app.keys import Keys
+from storyjudge_app.keys import UNSEEN_MILLISECONDS, Keys
 from storyjudge_app.widgets.basics import column, label, row
-
-# Keys typed while a save was slow arrive just after the next item shows, and must not answer it.
-_UNSEEN_MILLISECONDS = 50
 
 
 class MarkdownView(QTextBrowser):
@@ -49,7 +46,7 @@ class Desk(QWidget):
         self.bar.setAccessibleName("Progress")
         self.guidelines = MarkdownView("Guidelines")
         self.guidelines.show_markdown(task.guidelines or "This task has no guidelines.")
-        self._unseen = QTimer(self, singleShot=True, interval=_UNSEEN_MILLISECONDS)
+        self._unseen = QTimer(self, singleShot=True, interval=UNSEEN_MILLISECONDS)
         self._shown_at = time.monotonic()
         guide = self.keys.button(
             "guidelines", "Guidelines", lambda: self.guidelines.setVisible(self.guidelines.isHidden())

@@ -33,6 +33,14 @@ def detect(
     return sorted(stories, key=lambda story: (-len(story.article_ids), -(story.score or 0)))
 
 
+def merge_tree(
+    articles: Sequence[Article], settings: StorySettings, context: Context
+) -> tuple[list[Article], MergeTree]:
+    """The tree that the learned method cuts when it extends no run, and the articles in the order of its rows."""
+    detect(articles, settings, context)
+    return context.memory["order"][1], context.memory["tree"][1]
+
+
 def _learned_stories(
     everything: list[Article], settings: StorySettings, context: Context, rule: MergeRule
 ) -> list[Candidate]:
