@@ -74,6 +74,7 @@ class Context:
     cache: Cache = field(default_factory=MemoryCache)
     findings: dict[str, Any] = field(default_factory=dict)  # The detector may fill this, as JSON, about the whole run.
     workers: Workers = field(default_factory=Workers)
+    keywords: Mapping[str, Sequence[str]] = field(default_factory=dict)  # By article, if the detector reads them.
 
     def inner(self, named: Mapping[str, Sequence[Candidate]] | None = None) -> "Context":
         """For another detector that this one runs."""
@@ -108,6 +109,7 @@ class Detector:
     settings: type[Settings]
     module: str  # Has detect(articles, settings, context), which returns candidates, best first.
     streams: bool = False  # It only goes through its articles in order, so they need not all be in memory.
+    reads_keywords: bool = False  # It wants the keywords that pages give for themselves, in `Context.keywords`.
 
     def configure(self, values: Mapping[str, object]) -> Settings:
         """Check settings, which may be given as text."""

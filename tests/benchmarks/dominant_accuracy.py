@@ -18,7 +18,7 @@ THRESHOLDS = (0.4, 0.2, 0.1, 0.05, 0)  # The default first.
 
 
 def scores(frame, method):
-    """F1 at each threshold, and the error in dominance at the default."""
+    """F1 at each threshold, and how far the predicted share is from the dominance at the default."""
     relscores = {
         one.article_ids[0]: one.score for one in DOMINANT.detect(frame.articles, DOMINANT.settings(method=method))
     }
@@ -32,7 +32,7 @@ def show(name, learned, published):
     best = published[:, :-1].mean(axis=0)
     print(
         f"{name:18}{len(learned):4}  mean {learned[:, 0].mean():.3f}  median {middle:.3f}  10%-90% {low:.2f}-{high:.2f}"
-        f"  below 0.5: {(learned[:, 0] < 0.5).sum():2}  dominance off by {learned[:, -1].mean():.3f}"
+        f"  below 0.5: {(learned[:, 0] < 0.5).sum():2}  share off by {learned[:, -1].mean():.3f}"
         f"  published {best[0]:.2f}, or {best.max():.2f} at {THRESHOLDS[best.argmax()]}",
         flush=True,
     )

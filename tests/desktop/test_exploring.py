@@ -165,7 +165,7 @@ def test_a_timeframe_is_picked_on_the_histogram_and_its_threshold_slides(user, d
     before = user.screen.findings.text()
     user.screen.slider.slider.setFocus()
     user.press("End")
-    assert before.startswith("The dominant event has")
+    assert before.startswith("Labelled as the dominant event")
     assert user.screen.findings.text() != before
 
 

@@ -57,7 +57,7 @@ def test_every_article_is_labelled_and_the_story_is_described():
     assert [one.score for one in found] == sorted((one.score for one in found), reverse=True)
     assert context.findings["places"][0] == ["Kathmandu", 5]
     assert context.findings["keywords"][0] == ["earthquake", 7]
-    assert context.findings["dominance"] == 0.4
+    assert context.findings["predicted_share"] == 0.4
     assert context.findings["timeframe"] == ["2026-03-04", "2026-03-20"]
     [spans] = [one.details["evidence"] for one in found if one.article_ids == ("a0",)]
     assert {QUAKE[0][span["start"] : span["end"]] for span in spans} == {"Earthquake", "Kathmandu"}
@@ -75,7 +75,7 @@ def test_the_threshold_is_the_dial_and_only_cuts_again():
     assert "Scoring articles" in stages
     stages.clear()
     assert chosen(detect(context=context, threshold=1)) == set()
-    assert context.findings["dominance"] == 0
+    assert context.findings["predicted_share"] == 0
     assert "Scoring articles" not in stages
 
 

@@ -176,3 +176,20 @@ def test_a_cached_infobox_is_reused_only_for_the_same_articles():
 def test_settings_without_effect_are_refused(settings):
     with pytest.raises(StoryjudgeError, match="not valid"):
         INFOBOX.configure(settings)
+
+
+def test_a_storm_is_one_concept_under_all_its_names():
+    texts = [
+        "Tropical Cyclone Gloria struck Malawi on Monday. Gloria killed nine people, officials said.",
+        "Cyclone Gloria has weakened. Rescuers said that Gloria left Malawi without power.",
+        "Roads are shut after Tropical Storm Gloria. Helen Marsh, who runs a shelter, blamed Gloria.",
+    ]
+    found = entries([article(str(at), 5, "", text) for at, text in enumerate(texts)], query="Gloria")
+    (storm,) = (fields for phrase, fields in found.items() if "Gloria" in phrase)
+    assert (storm["type"], "Gloria" in storm["aliases"]) == ("concept", True)
+
+
+def test_initials_are_a_place_only_if_a_place_goes_by_them():
+    titles = ["Aid convoy held at UN as UK objects", "Row in UN over aid to UK", "Aid talks move from UK to UN"]
+    found = entries([article(str(at), 5, title, "") for at, title in enumerate(titles)], query="aid")
+    assert (found["UN"]["type"], found["UK"]["type"]) == ("organisation", "place")

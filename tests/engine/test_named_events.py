@@ -124,14 +124,29 @@ def test_title_case_and_outlet_names_are_not_part_of_a_name():
 def test_type_and_popular_months(name, days, type_, durations):
     event = only(background() + coverage(name, *days))
     assert event.fields["type"] == type_
-    assert [(run["from"], run["to"]) for run in event.details["durations"]] == durations
+    assert [(run["from"], run["to"]) for run in event.fields["durations"]] == durations
     assert event.details["months"] == {day[:7]: 3 for day in days}
 
 
 def test_the_category_comes_from_urls():
     event = only(coverage("Harbour Cup", "2020-05-10", section="news/india/cricket/2020/may"))
     assert (event.fields["category"], event.details["category_words"]) == ("Sports", ["india", "cricket"])
-    assert only(coverage("Harbour Cup", "2020-05-10", section="article")).fields["category"] is None
+    assert only(coverage("Lantern Day", "2020-05-10", section="article")).fields["category"] is None
+
+
+@pytest.mark.parametrize(
+    ("name", "sections", "category"),
+    [
+        ("Hurricane Odile", ["business"], "News"),
+        ("Harbour Cup", ["article"], "Sports"),
+        ("Harbour Cup", ["gaming"], "Games"),
+        ("Lantern Day", ["sport/harbour-games"], "Sports"),
+        ("Lantern Day", ["uk", "politics", "money"], "Society"),
+    ],
+)
+def test_the_noun_counts_and_a_stray_section_does_not(name, sections, category):
+    filed = [coverage(name, "2020-05-10", section=sections[at % len(sections)])[at] for at in range(3)]
+    assert only(filed).fields["category"] == category
 
 
 def test_copies_count_once_and_evidence_marks_the_name():

@@ -20,14 +20,19 @@ _STARTING_SECONDS = 1.0
 class _TrialRunner:
     """All that a worker needs to run a trial without the project. It keeps its features from trial to trial."""
 
-    def __init__(self, detector: str, articles: list[Article], cached: Mapping[str, bytes]) -> None:
+    def __init__(
+        self, detector: str, articles: list[Article], cached: Mapping[str, bytes], keywords: dict[str, list[str]]
+    ) -> None:
         self._detector, self._articles, self._cache = detector, articles, MemoryCache()
         self._memory: dict[str, Any] = {}
+        self._keywords = keywords
         self._cache.put(cached)
 
     def __call__(self, trial: tuple[Settings, Mapping[str, Sequence[Candidate]]]) -> list[Candidate]:
         settings, named = trial
-        context = Context(named=named, memory=self._memory, cache=self._cache, workers=Workers(most=1))
+        context = Context(
+            named=named, memory=self._memory, cache=self._cache, workers=Workers(most=1), keywords=self._keywords
+        )
         return find_detector(self._detector).detect(self._articles, settings, context)
 
 
@@ -68,7 +73,9 @@ class Trials:
 
     def _spread(self, trials: Sequence[Settings]) -> Generator[list[Candidate], None, None]:
         detection = self._detection
-        kit = _TrialRunner(detection.detector.name, list(detection.articles), detection.cache.used())
+        kit = _TrialRunner(
+            detection.detector.name, list(detection.articles), detection.cache.used(), detection.keywords
+        )
         jobs = ((detection.pinned(settings), detection.named(settings)) for settings in trials)
         with closing(detection.workers.map(kit, jobs, self._tick, self._estimate(len(trials)))) as results:
             for found in results:

@@ -1,12 +1,14 @@
 """Bursts: terms that were suddenly common together."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from random import Random
 from types import MappingProxyType
 
 from storyjudge.kinds.base import Kind
 from storyjudge.measures.similarity import spellings
 from storyjudge.measures.tally import Contest, Tally
-from storyjudge.model.fields import Date, Phrases
+from storyjudge.model.fields import Date, Phrases, Record
+from storyjudge.model.items import Description, Item
 from storyjudge_engine.records import Candidate
 
 
@@ -15,11 +17,24 @@ class Bursts(Kind):
     description = "Words that suddenly occur together in the news, with their dates."
     signature = ("terms", "start", "end")
     fields = (Phrases("terms", "Terms", required=True), Date("start", "From"), Date("end", "To"))
-    titled_by = ("terms",)
-    columns = MappingProxyType({"start": 16, "Articles": 6, "Score": 6})
+    columns = MappingProxyType({"terms": 24, "start": 16, "Articles": 6, "Score": 6})
     has_timeline = has_coverage_chart = has_cutoff = True
     ways, ways_without_runs = ("verdict", "form"), ("form",)
     question = "Do these terms and dates match a real event?"
+
+    def title(self, record: Record) -> str:
+        return self.fields[0].show(record.get("terms"))
+
+    def describe(self, candidate: Candidate, story: Description) -> Description:
+        """A headline of its articles. An imported burst may cite none."""
+        title = story.title if candidate.article_ids else self.title(candidate.fields)
+        return Description(title, self.claimed_words(candidate))
+
+    def decoys(self, true: Sequence[Candidate], real: Sequence[Item], random: Random) -> list[Candidate]:
+        return []  # Terms put to other articles would still match a real event.
+
+    def subjects(self, candidate: Candidate) -> Sequence[str]:
+        return [f"{candidate.article_ids}{candidate.fields.get('start')}{self.title(candidate.fields)}"]
 
     def score(self, contest: Contest) -> Tally:
         from storyjudge.kinds.scoring.detection import Detections

@@ -1,15 +1,23 @@
 """Events that have a name, such as a storm or a summit."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from storyjudge.kinds.base import Kind, Marked
 from storyjudge.measures.similarity import spellings
 from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.answers import Span
-from storyjudge.model.fields import Field, Phrases, Record, Value
+from storyjudge.model.fields import Field, Phrases, Record
 from storyjudge.model.labels import label_key
+from storyjudge.model.periods import Periods
 from storyjudge_engine.records import Candidate
+
+if TYPE_CHECKING:
+    from storyjudge.kinds.scoring.detection import Detections
+
+DURATIONS = Periods("durations", "Popular in")
 
 
 class NamedEvents(Kind):
@@ -21,8 +29,9 @@ class NamedEvents(Kind):
         Phrases("aliases", "Also called"),
         Field("category", "Category"),
         Field("type", "Type"),
+        DURATIONS,
     )
-    own_details = ("support", "durations")
+    own_details = ("support",)
     titled_by = ("name",)
     columns = MappingProxyType({"support": 7, "category": 14, "type": 10})
     has_timeline = has_coverage_chart = has_infobox = has_cutoff = can_be_missed = True
@@ -32,11 +41,6 @@ class NamedEvents(Kind):
 
     def infobox_settings(self, candidate: Candidate, source: str) -> dict[str, str]:
         return {"query": candidate.fields["name"]}
-
-    def cells(self, row: Record) -> dict[str, Value]:
-        if isinstance(row.get("durations"), list):
-            row = {**row, "durations": list(map(period_in_words, row["durations"]))}
-        return super().cells(row)
 
     def from_marks(self, marked: Marked) -> list[Candidate]:
         """An event for each name, the commonest first."""
@@ -58,12 +62,33 @@ class NamedEvents(Kind):
         events = Detections(self, contest, _names, lambda *_: 1, lambda event: event.fields["name"])
         events.report_found()
         events.score_matched("category", "type")
+        _score_durations(events)
         return ranked_tally(events, "Events match if a name or an alias has the same words, in any order.")
 
 
-def period_in_words(period: object) -> str:
-    """A duration is {"from": month, "to": month}."""
-    return " to ".join(dict.fromkeys(map(str, period.values()))) if isinstance(period, dict) else str(period)
+def _score_durations(events: "Detections") -> None:
+    """The thesis counts an event right if any of its durations meets one of the gold's. Months are stricter."""
+    if not any(_with_durations(answer).fields["durations"] for answer in events.contest.gold):
+        return
+    for pair in events.pairs:
+        found, answer = map(_with_durations, pair)
+        ours, theirs = (DURATIONS.months(side.fields["durations"]) for side in (found, answer))
+        if theirs:
+            events.sheet.observe(events.unit(answer), "durations_overlap", bool(ours & theirs))
+            events.sheet.count(events.unit(answer), "months", len(ours & theirs), len(ours), len(theirs))
+            if ours != theirs:
+                events.disagreement("Other durations", found, answer, "durations")
+    events.sheet.mean("durations_overlap", "Durations: at least one overlaps", "Other durations")
+    events.sheet.family("months", "Popular months", "Other durations")
+
+
+def _with_durations(event: Candidate) -> Candidate:
+    """Earlier releases kept durations among the details, and imported anything under that name."""
+    try:
+        durations = DURATIONS.parse(event.fields.get("durations") or event.details.get("durations"))
+    except ValueError:
+        durations = None
+    return replace(event, fields={**event.fields, "durations": durations})
 
 
 def _names(event: Candidate) -> frozenset[Hashable]:

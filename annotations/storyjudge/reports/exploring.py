@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from storyjudge.judging.describing import Describer
 from storyjudge.kinds import Kind
-from storyjudge.kinds.named_events import period_in_words
+from storyjudge.model.periods import period_in_words
 from storyjudge.model.query import matches
 from storyjudge.model.results import Cell, Lines, Row, Table, cell_text
 from storyjudge.model.selection import Selection
@@ -22,7 +22,7 @@ from storyjudge_engine.text.dates import to_datetime
 
 _DETAILS = {
     "support": "Support",
-    "durations": "Popular in",
+    "durations": "Popular in",  # In runs of earlier releases. It is now a field.
     "category_words": "Sections",
     "related": "Related",
     "place": "Lies in",
@@ -82,10 +82,12 @@ class Explorer:
     def summary(self, candidates: Sequence[Candidate]) -> str:
         """What the detector found about the run as a whole."""
         found, lines = self.findings, []
-        if "dominance" in found and candidates:
+        if {"places", "keywords"} <= found.keys() and candidates:
             relevant = sum(candidate.fields["label"] == "1" for candidate in candidates)
             share = relevant / len(candidates)
-            lines.append(f"The dominant event has {relevant:,} of {len(candidates):,} articles: {share:.0%}.")
+            lines.append(
+                f"Labelled as the dominant event: {relevant:,} of {len(candidates):,} articles, or {share:.0%}."
+            )
             for name in ("places", "keywords"):
                 if trending := ", ".join(f"{word} ({count:,})" for word, count in found[name][:6]):
                     lines.append(f"Trending {name}: {trending}.")
@@ -166,7 +168,11 @@ class Explorer:
         if self.kind.titled_by:
             return [c for c in candidates if matches(query, self.kind.title(c.fields))]
         found = set(self._articles.ids(selection))
-        return [candidate for candidate in candidates if not found.isdisjoint(candidate.article_ids)]
+        return [
+            c
+            for c in candidates
+            if (not found.isdisjoint(c.article_ids) if c.article_ids else matches(query, self.kind.title(c.fields)))
+        ]
 
     def columns(self) -> dict[str, int]:
         labels = _DETAILS | {field.name: field.label for field in self.kind.fields}

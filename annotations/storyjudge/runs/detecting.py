@@ -73,11 +73,18 @@ class Detection:
             raise StoryjudgeError("No articles match." if self._last_key else "The project has no articles yet.")
         return articles
 
+    @cached_property
+    def keywords(self) -> dict[str, list[str]]:
+        if not self.detector.reads_keywords:
+            return {}
+        return ArticleStore(self._store).keywords([article.id for article in self.articles])
+
     def _inputs(self, settings: Settings, progress: Progress) -> tuple[Sequence[Article], Any, Context]:
         named = self.named(settings)
         progress("Loading articles")
         articles = self.articles
-        context = Context(progress, named, self._workspace.memory, self.cache, self._findings, self.workers)
+        memory = self._workspace.memory
+        context = Context(progress, named, memory, self.cache, self._findings, self.workers, self.keywords)
         return articles, self.pinned(settings), context
 
     def find(self, settings: Settings, progress: Progress) -> list[Candidate]:

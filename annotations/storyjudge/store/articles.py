@@ -7,6 +7,7 @@ import orjson
 
 from storyjudge.model.article_imports import ImportedArticles
 from storyjudge.model.dates import seconds
+from storyjudge.model.keywords import keywords_in
 from storyjudge.model.selection import EVERYTHING, Order, Selection
 from storyjudge.store.bulk import VISIBLE, bulk_write
 from storyjudge.store.database import Store
@@ -144,6 +145,11 @@ class ArticleStore:
         """Each article with the other columns of its file."""
         for *fields, extra in self._look_up(f"{_FIELDS}, extra", "key", keys):
             yield Article(*fields), orjson.loads(extra or "{}")
+
+    def keywords(self, ids: Sequence[str]) -> dict[str, list[str]]:
+        """Those of each article that has any, from its other columns."""
+        rows = self._look_up("a.id, iif(extra like '%keywords%', extra, null)", "id", ids)
+        return {id_: found for id_, extra in rows if extra and (found := keywords_in(orjson.loads(extra)))}
 
     def _look_up(self, columns: str, by: str, wanted: Sequence[object]) -> Iterator[Any]:
         joined = f"json_each(?) wanted cross join articles a on a.{by} = wanted.value"

@@ -9,11 +9,16 @@ from storyjudge.formats.news.markup import PAGES, page_markup, parse_page
 from storyjudge.formats.news.several import documents_in_page, documents_in_text
 from storyjudge.formats.readers import ArticleReader, InputFile, Rows
 from storyjudge.model.dates import iso_time, no_order
+from storyjudge.model.keywords import split_keywords
 from storyjudge.model.paths import stem_of
 from storyjudge.model.problems import MAX_ROW_CHARACTERS, Refusal, bad_line
 from storyjudge.model.wording import tidy
 
 _LONGEST_TITLE = 200
+_KEYWORDS = (
+    "//meta[translate(@name, 'KEYWORDS', 'keywords')='keywords' or @name='news_keywords' or @property='article:tag']"
+    "/@content"
+)
 _CALLS_ITSELF_AN_ARTICLE = re.compile(r'article:published_time|"@type"\s*:\s*"(NewsArticle|LiveBlogPosting)"')
 
 
@@ -91,6 +96,7 @@ def _page_rows(file: InputFile) -> Rows:
         "source": found.sitename or found.hostname,
         "lang": page.get("lang"),
         "author": found.author or "",
+        "keywords": "; ".join(split_keywords(page.xpath(_KEYWORDS))),
     }
     yield "", row
 

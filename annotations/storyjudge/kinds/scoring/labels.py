@@ -80,6 +80,12 @@ def score_labels(contest: Contest) -> Tally:
     report_labels(sheet, labels, "", "", each=True)
     points = None
     positive = next((label for label in ("1", "yes", "true") if label in labels and len(labels) == 2), None)
+    if positive:
+        for item, label in wanted.items():
+            sheet.observe(item, "dominance", label_key(label) == positive)
+            sheet.observe(item, "predicted_share", label_key(given.get(item, "")) == positive)
+        sheet.mean("dominance", f"Dominance: share that the gold labels {labels[positive]}")
+        sheet.mean("predicted_share", f"Share that the run labels {labels[positive]}")
     if positive and any(found.score is not None for found in contest.found):
         ranked = (contest.found[at].fields["item"] for at in by_score(contest.found))
         hits = [label_key(wanted[item]) == positive for item in ranked if item in wanted]

@@ -33,16 +33,16 @@ class Scored(NamedTuple):
 
 
 def detect(articles: Sequence[Article], settings: DominantSettings, context: Context) -> list[Candidate]:
-    context.findings.update(places=[], keywords=[], dominance=0.0, timeframe=None, notes=[])
+    context.findings.update(places=[], keywords=[], predicted_share=0.0, timeframe=None, notes=[])
     if not articles:
         return []
     context.progress("Reading articles")
     inputs = (settings.timeframe, settings.method, settings.trending)
     scored = context.memoize("relscores", inputs, lambda: _score(articles, settings, context))
-    dominance = sum(score > settings.threshold for _, score, _ in scored.articles) / len(scored.articles)
+    share = sum(score > settings.threshold for _, score, _ in scored.articles) / len(scored.articles)
     weak = ["No story holds a tenth of these articles at this threshold. A shorter timeframe may have one that does."]
-    notes = scored.notes + (weak if dominance < _DOMINANT else [])
-    context.findings.update(scored.findings, dominance=round(dominance, 4), notes=notes)
+    notes = scored.notes + (weak if share < _DOMINANT else [])
+    context.findings.update(scored.findings, predicted_share=round(share, 4), notes=notes)
     return [
         Candidate((id_,), {"item": id_, "label": "1" if score > settings.threshold else "0"}, score, details)
         for id_, score, details in paced(scored.articles, "Labelling articles", context.progress)

@@ -35,7 +35,7 @@ class DominantSettings(Settings):
 
 DOMINANT = Detector(
     name="dominant",
-    version=2,
+    version=3,
     kind="labels",
     summary="Finds the story that dominates a timeframe, and labels each article as part of it or not.",
     settings=DominantSettings,

@@ -40,6 +40,6 @@ def _cache_key(articles: Sequence[Article], settings: InfoboxSettings, context: 
         return digest.hexdigest()
 
     named = [[(one.article_ids, dict(one.fields)) for one in found] for _, found in sorted(context.named.items())]
-    inputs = [context.memoize("digest", None, digest_articles), settings.model_dump(), named]
+    inputs = [context.memoize("digest", None, digest_articles), settings.model_dump(), named, context.keywords]
     versions = [INFOBOX.version, STORIES.version, [model.name for model in installed()]]
     return f"infobox/{blake2b(json.dumps([inputs, versions]).encode(), digest_size=16).hexdigest()}"

@@ -61,9 +61,10 @@ class InfoboxSettings(Settings):
 
 INFOBOX = Detector(
     name="infobox",
-    version=2,
+    version=3,
     kind="infobox",
     summary="Sums up an event by its people, places, organisations and concepts.",
     settings=InfoboxSettings,
     module="storyjudge_engine.detectors.infobox.detector",
+    reads_keywords=True,
 )

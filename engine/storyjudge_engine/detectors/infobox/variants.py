@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from storyjudge_engine.detectors.infobox.entry import Entry, EntryType, Mention
-from storyjudge_engine.detectors.infobox.name_types import type_of
+from storyjudge_engine.detectors.infobox.name_types import is_storm, type_of
 from storyjudge_engine.detectors.keyphrases.tagging.phrases import Key, plain, usual_spelling
 from storyjudge_engine.detectors.keyphrases.tagging.vocabulary import vocabulary
 from storyjudge_engine.progress import Progress, paced
@@ -76,6 +76,8 @@ def _folded(word: str) -> str:
 def _essence(key: Key, type_: EntryType) -> Key:
     """The same for Chris and Christopher Wray, and for the Justice Department and the Department of Justice."""
     lists = vocabulary()
+    if is_storm(key):
+        return ("storm", key[-1])  # A tropical storm grows into a hurricane.
     if type_ == "person":
         return ("person", lists.nicknames.get(key[0], key[0])[:3], *key[-2 if key[-1] in lists.generations else -1 :])
     return tuple(sorted(word for word in key if word not in lists.name_links))
@@ -83,6 +85,9 @@ def _essence(key: Key, type_: EntryType) -> Key:
 
 def _short_forms(key: Key, type_: EntryType, names: Names, types: dict[Key, EntryType]) -> Iterator[Key]:
     lists = vocabulary()
+    if is_storm(key):
+        yield key[-1:]
+        return
     if type_ == "person":
         if key[-1] not in lists.generations and key[-1] not in lists.heads:
             yield from (key[-1:], key[:1])
@@ -144,7 +149,7 @@ def _entry(key: Key, mentions: list[Mention]) -> Entry:
     phrase = next(full, spellings[0])
     aliases = [one for one in spellings if one != phrase and counts[one] >= _LEAST_SHARE * len(mentions)]
     phrase = phrase.title() if _is_shouted(phrase, mentions) else phrase
-    type_ = type_of(mentions)
+    type_ = "concept" if is_storm(key) else type_of(mentions)
     if type_ != "place" and len(key) == 1 and not phrase.isupper() and _only_qualifies(mentions):
         type_ = "concept"
     return Entry(phrase, aliases[:_MOST_ALIASES], type_, mentions, is_name=True)

@@ -7,6 +7,7 @@ import numpy as np
 from storyjudge_engine.detectors.keyphrases.candidates import find_candidates
 from storyjudge_engine.detectors.keyphrases.extractors import thesis_phrases
 from storyjudge_engine.detectors.keyphrases.features import describe
+from storyjudge_engine.detectors.keyphrases.keywords import used_keywords
 from storyjudge_engine.detectors.keyphrases.settings import Method
 from storyjudge_engine.detectors.keyphrases.tagging.phrases import Key, Use, by_key
 from storyjudge_engine.detectors.keyphrases.tagging.reader import TaggedArticle
@@ -14,6 +15,7 @@ from storyjudge_engine.learning.arrays import Floats
 from storyjudge_engine.learning.network import shipped_network
 
 _REPEAT = 0.6  # What a phrase keeps of its chance when it holds a chosen phrase, or is held by one.
+_KEYWORD = 0.25  # The chance that a keyword of the page is a key-phrase, whatever the ranker says.
 
 
 def score_phrases(tagged: TaggedArticle, method: Method) -> tuple[dict[Key, list[Use]], Floats]:
@@ -22,9 +24,12 @@ def score_phrases(tagged: TaggedArticle, method: Method) -> tuple[dict[Key, list
         phrases = by_key(thesis_phrases(tagged, method))
         return phrases, np.array([len(uses) for uses in phrases.values()], float)
     found, ranker = find_candidates(tagged), shipped_network("keyphrases")
-    if not found.phrases:
-        return {}, np.zeros(0)
-    return found.phrases, ranker.probabilities(ranker.table_of_columns(describe(tagged, found)))
+    chances = ranker.probabilities(ranker.table_of_columns(describe(tagged, found))) if found.phrases else np.zeros(0)
+    if not (keywords := used_keywords(tagged)):
+        return found.phrases, chances
+    phrases = found.phrases | keywords
+    chances = np.pad(chances, (0, len(phrases) - len(chances)))
+    return phrases, chances + _KEYWORD * (1 - chances) * np.array([key in keywords for key in phrases])
 
 
 def choose(phrases: Mapping[Key, list[Use]], chances: Floats, most: int) -> list[Key]:

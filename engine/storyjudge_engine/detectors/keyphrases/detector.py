@@ -6,6 +6,7 @@ from functools import partial
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.keyphrases.choosing import best_phrases
+from storyjudge_engine.detectors.keyphrases.keywords import KEYWORDS_FIELD
 from storyjudge_engine.detectors.keyphrases.settings import KeyphraseSettings
 from storyjudge_engine.detectors.keyphrases.tagging.phrases import usual_spelling
 from storyjudge_engine.detectors.keyphrases.tagging.reader import (
@@ -29,8 +30,9 @@ def detect(articles: Sequence[Article], settings: KeyphraseSettings, context: Co
     if not articles or parsed_languages(languages_of(articles, context.progress), settings.tagger):
         return _find(settings, articles, context)  # There the parsing is what is spread, and kept.
     costs, found = sizes(articles), list[Candidate]()
-    jobs = ([articles[at] for at in batch.tolist()] for batch in batches(costs, _JOB_CHARACTERS))
-    find = partial(_find, settings.model_copy(update={"tagger": "built-in"}))
+    parts = ([articles[at] for at in batch.tolist()] for batch in batches(costs, _JOB_CHARACTERS))
+    jobs = ((part, {one.id: context.keywords.get(one.id, ()) for one in part}) for part in parts)
+    find = partial(_find_in_job, settings.model_copy(update={"tagger": "built-in"}))
 
     def tick() -> None:
         context.progress("Reading phrases", len(found), len(articles))
@@ -41,11 +43,17 @@ def detect(articles: Sequence[Article], settings: KeyphraseSettings, context: Co
     return found
 
 
-def _find(settings: KeyphraseSettings, articles: Sequence[Article], context: Context | None = None) -> list[Candidate]:
+def _find_in_job(settings: KeyphraseSettings, job: tuple[list[Article], dict[str, Sequence[str]]]) -> list[Candidate]:
+    articles, keywords = job
+    return _find(settings, articles, Context(keywords=keywords))
+
+
+def _find(settings: KeyphraseSettings, articles: Sequence[Article], context: Context) -> list[Candidate]:
     found = []
-    for tagged in tag_as_given(articles, settings.tagger, context or Context()):
+    for tagged in tag_as_given(articles, settings.tagger, context):
         best = best_phrases(tagged, settings.method, settings.phrases)
         fields = {"keyphrases": [usual_spelling(uses) for uses in best]}
-        evidence = [uses[0].span(tagged.article.id) for uses in best]
+        in_article = ([use for use in uses if use.passage.field != KEYWORDS_FIELD] for uses in best)
+        evidence = [uses[0].span(tagged.article.id) for uses in in_article if uses]
         found.append(Candidate((tagged.article.id,), fields, details={"evidence": evidence}))
     return found

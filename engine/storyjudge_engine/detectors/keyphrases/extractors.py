@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from storyjudge_engine.detectors.keyphrases.keywords import listed_keywords
 from storyjudge_engine.detectors.keyphrases.settings import Method
 from storyjudge_engine.detectors.keyphrases.tagging.passages import Passage
 from storyjudge_engine.detectors.keyphrases.tagging.phrases import Use, is_news_talk
@@ -15,7 +16,7 @@ _NOUN_FAMILY = re.compile(r"[NPJD](?:[NPJDCS]*[NPD])?")
 
 
 def thesis_phrases(tagged: TaggedArticle, method: Method) -> list[Use]:
-    uses: list[Use] = []
+    uses = listed_keywords(tagged) if method == "thesis" else []
     if method != "linguistic":
         uses += [*marked(tagged.title), *hashtags(tagged.title), *hashtags(tagged.text)]
     if method != "syntactic":

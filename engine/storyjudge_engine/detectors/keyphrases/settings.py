@@ -31,9 +31,10 @@ class KeyphraseSettings(Settings):
 
 KEYPHRASES = Detector(
     name="keyphrases",
-    version=2,
+    version=3,
     kind="keyphrases",
     summary="Lists the phrases that sum up each article.",
     settings=KeyphraseSettings,
     module="storyjudge_engine.detectors.keyphrases.detector",
+    reads_keywords=True,
 )

@@ -67,16 +67,21 @@ def _score(event: Name) -> float:
 
 def _describe(event: Name, spans: list[dict[str, Any]], found: Survey, as_thesis: bool) -> Candidate:
     name, *aliases = spellings(event, found.corpus)
-    category, words = categorise(event.mentions, found.corpus.sections, as_thesis)
+    category, words = categorise(event, found.corpus.sections, as_thesis)
     timing = found.calendar.timing(event.mentions["day"], as_thesis, event.nature())
     return Candidate(
         tuple(span["article_id"] for span in spans),
-        {"name": name, "aliases": aliases[:_ALIASES], "category": category, "type": timing.type},
+        {
+            "name": name,
+            "aliases": aliases[:_ALIASES],
+            "category": category,
+            "type": timing.type,
+            "durations": timing.durations,
+        },
         round(_score(event), 4),
         {
             "support": len(event.mentions),
             **({} if as_thesis else {"confidence": round(event.confidence, 3)}),
-            "durations": timing.durations,
             "months": timing.months,
             "category_words": words,
             "evidence": spans,

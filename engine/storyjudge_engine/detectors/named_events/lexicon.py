@@ -32,6 +32,7 @@ class Lexicon:
         self.weekdays, self.counters = listed("weekdays"), listed("counters")
         self.dates = listed("dates") | self.weekdays
         self.divisions = listed("divisions")
+        self.disasters, self.classes = listed("disasters"), classed("classes")
         self.cues, self.wares = listed("cues"), listed("wares")
         self.verb_endings = tuple(listed("verb_endings"))
         self.nationality_endings = tuple(listed("nationality_endings"))

@@ -31,7 +31,7 @@ class NamedEventSettings(Settings):
 
 NAMED_EVENTS = Detector(
     name="named-events",
-    version=3,
+    version=4,
     kind="named-events",
     summary="Lists the events that headlines call by a name, such as cups, festivals, storms and days.",
     settings=NamedEventSettings,

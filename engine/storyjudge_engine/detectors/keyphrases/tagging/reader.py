@@ -26,6 +26,7 @@ class TaggedArticle(NamedTuple):
     article: Article
     title: Passage
     text: Passage
+    keywords: Sequence[str] = ()  # As its page gives them.
 
     @property
     def passages(self) -> tuple[Passage, Passage]:
@@ -58,7 +59,7 @@ def tag_as_given(articles: Sequence[Article], tagging: Tagging, context: Context
                 _tag_by_stop_words(passage)
         for at, tagged in zip(batch.tolist(), tagged_articles, strict=True):
             context.progress("Reading phrases", at, len(articles))  # The caller's work on each is the slow part.
-            yield tagged
+            yield tagged._replace(keywords=context.keywords.get(tagged.article.id, ()))
 
 
 def sizes(articles: Sequence[Article]) -> Ints:
