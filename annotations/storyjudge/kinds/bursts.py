@@ -17,7 +17,7 @@ class Bursts(Kind):
     description = "Words that suddenly occur together in the news, with their dates."
     signature = ("terms", "start", "end")
     fields = (Phrases("terms", "Terms", required=True), Date("start", "From"), Date("end", "To"))
-    columns = MappingProxyType({"terms": 24, "start": 16, "Articles": 6, "Score": 6})
+    columns = MappingProxyType({"start": 16, "Articles": 6, "Score": 6})
     has_timeline = has_coverage_chart = has_cutoff = True
     ways, ways_without_runs = ("verdict", "form"), ("form",)
     question = "Do these terms and dates match a real event?"

@@ -38,8 +38,11 @@ def _commonest_class(urls: Urls) -> str | None:
 def likeliest_class(phrase: Phrase, urls: Urls) -> str | None:
     lexicon = phrase.lexicon
     noun = phrase.keys[-1] if phrase.keys[-1] in lexicon.heads else phrase.keys[0]
+    # Every desk covers a hurricane or Easter, each from its own side.
     if noun in lexicon.disasters:
-        return "News"  # Every desk covers a hurricane, from its own side.
+        return "News"
+    if lexicon.heads.get(noun) == "feast":
+        return "Society"
     votes: dict[str, float] = defaultdict(float)
     if hinted := lexicon.classes.get(noun):
         votes[hinted] = _NOUN_VOTES

@@ -33,14 +33,6 @@ def detect(
     return sorted(stories, key=lambda story: (-len(story.article_ids), -(story.score or 0)))
 
 
-def merge_tree(
-    articles: Sequence[Article], settings: StorySettings, context: Context
-) -> tuple[list[Article], MergeTree]:
-    """The tree that the learned method cuts when it extends no run, and the articles in the order of its rows."""
-    detect(articles, settings, context)
-    return context.memory["order"][1], context.memory["tree"][1]
-
-
 def _learned_stories(
     everything: list[Article], settings: StorySettings, context: Context, rule: MergeRule
 ) -> list[Candidate]:
@@ -59,7 +51,17 @@ def _learned_stories(
     inputs = (earlier_key, gold_key)
     tree = context.memoize("tree", inputs, lambda: learned_tree(articles, profiles, rule, stories, progress))
     progress("Listing stories")
+    context.memory["last cut"] = (None, (articles, tree))
     return keep_unchanged(_cut(articles, tree, least_chance(settings.breadth), families), earlier) + untouched
+
+
+def merge_tree(
+    articles: Sequence[Article], settings: StorySettings, context: Context
+) -> tuple[list[Article], MergeTree]:
+    """The tree that the learned method cuts for these settings, after the articles in the order of its rows."""
+    detect(articles, settings, context)
+    ordered, tree = context.memory["last cut"][1]
+    return ordered, tree
 
 
 def _published_stories(articles: list[Article], settings: StorySettings, context: Context) -> list[Candidate]:
