@@ -54,9 +54,9 @@ class DetectScreen(Screen):
         self.runs.doubleClicked.connect(lambda index: self._explore(index.row()))
         self.runs.entered_row.connect(self._explore)
         choices = QFormLayout()
-        choices.addRow("Detector", self.detector)
+        choices.addRow("Detector", row((self.detector, 1), self.fit))
         choices.addRow("Settings", row((self.preset, 1), button("Save these settings", self._save_preset)))
-        left = column(choices, row((self._summary, 1), self.fit), (self._scroll, 1))
+        left = column(choices, self._summary, (self._scroll, 1))
         starting = column(
             *(row(label("Articles", "heading"), (self._count, 1)), self.filters, self.histogram, self.peaks),
             *(label("Name of the run", "heading"), row((self.name, 1), self.start)),

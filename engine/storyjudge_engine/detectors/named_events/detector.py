@@ -93,7 +93,7 @@ def _notes(corpus: Corpus, total: int) -> list[str]:
     gaps = {
         "have no headline, and were left out": corpus.untitled,
         "have no date, which popular months and types need": corpus.days[UNDATED],
-        "have no URL, which categories need": corpus.without_url,
+        "have no URL, which most categories need": corpus.without_url,
         "are in a language with no list of event words, so only numbered names were sought": corpus.without_lexicon,
     }
     return [f"{count:,} of {total:,} articles {gap}." for gap, count in gaps.items() if count]
