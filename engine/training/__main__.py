@@ -54,7 +54,7 @@ STEPS = {
     "keyphrases": Step(fit_keyphrases.train, fit_keyphrases.CORPORA, ("frequencies", "tagger")),
     "named-events": Step(fit_named_events.train, fit_named_events.CORPORA, ("habits",)),
     "places": Step(fit_places.train, fit_places.CORPORA, ("habits",)),
-    "events": Step(fit_events.train, fit_events.CORPORA),
+    "events": Step(fit_events.train, fit_events.CORPORA, ("places",)),
     "boundaries": Step(fit_boundaries.train, joined_stories.CORPORA, ("events", "places")),
     "stories": Step(fit_stories.train, story_samples.CORPORA),
     "posts": Step(fit_posts.train, post_corpora.CORPORA),

@@ -1,17 +1,14 @@
 """Fits the model that tells whether a clause is about another incident than its article's main one."""
 
-import csv
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from storyjudge_engine.detectors.events.incidents.mentions import Clause
 from storyjudge_engine.learning.linear import BIAS, LinearModel
 from storyjudge_engine.learning.logistic import fit_logistic
-from training.incident_corpora import LABELS_FOLDER
+from training.incident_corpora import MAIN, ClauseLabel
 
-MAIN = "main"
 # The labels are few, and lack some sorts of clause. So the fit starts from what each piece of evidence plainly means.
 _PRIOR = {
     BIAS: -3.0,
@@ -31,6 +28,7 @@ _PRIOR = {
     "same count": -3.0,
     "other count": 0.7,
     "far larger count": 1.5,
+    "toll unlike the lead": 2.0,
     "same day": -1.0,
     "other day": 1.5,
     "same type": -0.3,
@@ -46,29 +44,11 @@ PRIOR = LinearModel.rounded(_PRIOR, _PRIOR.values())
 _SPREAD = 0.7
 
 
-class Label(NamedTuple):
-    corpus: str
-    field: str
-    start: int  # Of a word in the clause.
-    status: str  # MAIN, or the status of the other mention.
-    weight: float  # Plain clauses were sampled more thinly.
+def labels_of(clause: Clause, labels: Sequence[ClauseLabel]) -> Iterator[ClauseLabel]:
+    return (one for one in labels if one.in_title == clause.in_title and clause.start < one.end and one.start < clause.end)
 
 
-def read_labels() -> dict[str, list[Label]]:
-    """By article id."""
-    labels: dict[str, list[Label]] = {}
-    with (LABELS_FOLDER / "clauses.csv").open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file):
-            label = Label(row["corpus"], row["field"], int(row["start"]), row["status"], float(row["weight"]))
-            labels.setdefault(row["article_id"], []).append(label)
-    return labels
-
-
-def labels_of(clause: Clause, labels: Sequence[Label]) -> Iterator[Label]:
-    return (one for one in labels if (one.field == "title") == clause.in_title and clause.start <= one.start < clause.end)
-
-
-def fit_aside(examples: Sequence[tuple[Mapping[str, float], Label]]) -> LinearModel:
+def fit_aside(examples: Sequence[tuple[Mapping[str, float], ClauseLabel]]) -> LinearModel:
     names = sorted({*_PRIOR, *(name for features, _ in examples for name in features)})
     table = np.array([[{**features, BIAS: 1}.get(name, 0) for name in names] for features, _ in examples], float)
     weights = fit_logistic(

@@ -35,7 +35,7 @@ from training.fit_fusion import TrainingExample
 from training.fit_incidents import Stream, confidence_examples, fit_link
 from training.fit_mentions import StatusExample
 from training.fit_places import Example, Ranking, fit_binary, fit_ranking
-from training.incident_corpora import Period, read_cases, read_periods
+from training.incident_corpora import MAIN, ClauseLabel, Period, made_up_articles, read_cases, read_periods
 
 CORPORA = sorted({*incident_corpora.CORPORA, *fit_fusion.CORPORA, "wikipedia-crisis"})
 _FOLDS = 3
@@ -85,10 +85,10 @@ def read(period: Period, wording: WordingModels, context: Context | None = None)
     return Reading(period, wording, first, extractor.reports(wanted, EventSettings().sentences), toponyms)
 
 
-def labelled_clauses(reading: Reading) -> Iterator[tuple[Article, Clause, dict[str, float], fit_asides.Label]]:
+def labelled_clauses(reading: Reading) -> Iterator[tuple[Article, Clause, dict[str, float], ClauseLabel]]:
     extractor = reading.extractor
-    for key, labels in fit_asides.read_labels().items():
-        if key in reading.reports and labels[0].corpus == reading.period.corpus:
+    for key, labels in reading.period.asides.items():
+        if key in reading.reports:
             (report,) = settle_roles([reading.reports[key]])
             if pack := extractor.pack_of(report.article):
                 named = reading.toponyms.get(key, [])
@@ -111,7 +111,7 @@ def status_examples(reading: Reading, mentions: Sequence[IncidentMention]) -> It
     labelled += [
         (aside_of(article, clause), [label.status], 2.0)
         for article, clause, _, label in labelled_clauses(reading)
-        if label.status != fit_asides.MAIN
+        if label.status != MAIN
     ]
     seen = impressions_of([mention for mention, _, _ in labelled], reading.first, reading.extractor, reading.wording)
     for (mention, statuses, weight), impression in zip(labelled, seen, strict=True):
@@ -151,7 +151,8 @@ def fusion_examples(period: Period, mentions: Sequence[IncidentMention]) -> Iter
             by_incident.setdefault(places[0], []).append(mention)
     for place, own in by_incident.items():
         incident = period.incidents[place]
-        yield TrainingExample(incident, own, fit_fusion.CORPORA.get(period.name, 0.5 if incident.get("optional") else 1.5))
+        weight = fit_fusion.CORPORA.get(period.name, period.weight * (0.5 if incident.get("optional") else 1.5))
+        yield TrainingExample(incident, own, weight)
 
 
 def fit_fusion_models(periods: Sequence[Period], mentions: Mapping[str, Sequence[IncidentMention]]) -> FusionModels:
@@ -189,4 +190,4 @@ def fit(data: Path, periods: Sequence[Period], cases: Sequence[Period]) -> Model
 
 
 def train(data: Path) -> Models:
-    return fit(data, list(read_periods(data)), [read_cases(data / name) for name in fit_fusion.CORPORA])
+    return fit(data, list(read_periods(data)), [*(read_cases(data / name) for name in fit_fusion.CORPORA), made_up_articles()])

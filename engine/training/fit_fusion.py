@@ -68,15 +68,21 @@ def place_questions(example: TrainingExample, gazetteer: Gazetteer) -> Iterator[
     """Of the places that are near enough, the most exact are right."""
     scenes = place_options(example.mentions, gazetteer)
     places = [gazetteer.place(scene.place) for scene in scenes]
-    if len(places) < 2 or not example.gold.get("place"):
+    if len(places) < 2 or not (example.gold.get("place") or "surface" in example.gold):
         return
-    if "radius_km" in example.gold:
+    if "surface" in example.gold:
+        article = example.mentions[0].article
+        written = [{(article.title if one.in_title else article.text)[one.start : one.end] for one in scene.mentions} for scene in scenes]
+        right = [any(example.gold["surface"] in surface for surface in surfaces) for surfaces in written]
+    elif "radius_km" in example.gold:
         depths = [len(one.names) * is_within(one, example.gold, example.gold["radius_km"]) for one in places]
         right = [depth > 0 and depth >= min(max(depths), 3) for depth in depths]
     else:
         right = right_scenes(places, example.gold)
     if any(right) and not all(right):
-        yield Ranking([scene.evidence for scene in scenes], right, example.weight, styles_of(example.mentions))
+        # The corpora of cases are large, and local: their datelines are mostly right, and they name no foreign attacker.
+        weight = example.weight * (0.3 if isinstance(example.gold.get("place"), list) else 1)
+        yield Ranking([scene.evidence for scene in scenes], right, weight, styles_of(example.mentions))
 
 
 def fit_scorer(questions: Sequence[Ranking], networks: int, units: int, penalty: float, steps: int) -> Network:

@@ -37,6 +37,7 @@ from training.softmax import fit_softmax
 CURRENT = STATUSES[:3]
 _MEANING = 8.0  # Scales the word vectors, which lightens their penalty.
 _FEWEST_USES = 3
+_MOST_CASES = 1000
 
 
 class Passage(NamedTuple):
@@ -51,7 +52,7 @@ class Passage(NamedTuple):
 
 def passages(period: Period) -> Iterator[Passage]:
     extractor = Extractor(period.articles, Context())
-    for article in extractor.triggered(period.articles) if period.is_whole else period.articles[::2]:
+    for article in extractor.triggered(period.articles) if period.is_whole else period.articles[-_MOST_CASES:]:
         places = period.incidents_of.get(article.id, [])
         types = period.incidents[places[0]].get("type") or [] if period.is_whole and len(places) == 1 else []
         if (statuses := period.possible_statuses(article)) and (pack := extractor.pack_of(article)):

@@ -3,6 +3,8 @@
 The labels are model-labelled. labels/incidents/README.md describes them.
 """
 
+import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,6 +12,7 @@ from datetime import date
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from storyjudge_engine.detectors.events.extraction import publication_day
 from storyjudge_engine.detectors.events.incidents.mentions import CURRENT_DAYS
@@ -20,7 +23,24 @@ from training.corpora import Row, read_articles, read_lines
 LABELS_FOLDER = Path(__file__).parent / "labels" / "incidents"
 _FILES = sorted(LABELS_FOLDER.glob("*_*_*.jsonl"))
 _CASE_WEIGHT = 0.1  # They have no articles about nothing, and must not make every full text a report.
+# No weight is fitted on these, so that the shipped ones can be measured: a wire, French headlines and full texts.
+HELD_OUT = (
+    "headlines-rss_2023-03-01_2023-03-03",
+    "headlines-fr_2023-07-08_2023-07-31",
+    "allsides-stream_2017-03-15_2017-06-30",
+)
+MAIN = "main"
+_MARK = re.compile(r"\{([a-z-]+): |[][}]")
+_MADE_UP_DAY = "2024-05-13"  # A Monday.
 CORPORA = sorted({path.stem.split("_")[0] for path in _FILES})
+
+
+class ClauseLabel(NamedTuple):
+    in_title: bool
+    start: int  # A clause has the label if it overlaps these characters.
+    end: int
+    status: str  # MAIN, or the status of the other incident's mention.
+    weight: float  # Plain clauses were sampled more thinly.
 
 
 @dataclass
@@ -29,7 +49,9 @@ class Period:
     articles: list[Article]
     incidents: list[Row]  # The current ones, each with its `article_ids`.
     statuses: dict[str, str] = field(default_factory=dict)  # By article, unless it is about no incident.
-    is_whole: bool = True  # False for a corpus of cases, whose gold gives no statuses.
+    is_whole: bool = True  # False for a collection of cases, which has few articles or none about anything else.
+    weight: float = 1.0  # Of its statuses.
+    asides: dict[str, list[ClauseLabel]] = field(default_factory=dict)  # By article.
 
     @property
     def corpus(self) -> str:
@@ -50,7 +72,7 @@ class Period:
 
     def possible_statuses(self, article: Article) -> list[str]:
         """Among cases, an article's age may tell. It is empty if nothing does."""
-        if self.is_whole:
+        if self.is_whole or self.statuses:
             return [self.statuses.get(article.id, "none")]
         day, published = self.incidents[self.incidents_of[article.id][0]].get("date"), publication_day(article)
         if not (day and published and article.title):
@@ -63,7 +85,7 @@ class Period:
     def weight_of(self, article: Article) -> float:
         """Hundreds of reports of one incident must not outweigh the many incidents that have one."""
         sizes = (len(self.incidents[place]["article_ids"]) for place in self.incidents_of.get(article.id, ()))
-        return float(min(1, (4 / min(sizes, default=1)) ** 0.5)) * (1 if self.is_whole else _CASE_WEIGHT)
+        return float(min(1, (4 / min(sizes, default=1)) ** 0.5)) * self.weight
 
 
 def read_cases(folder: Path) -> Period:
@@ -73,11 +95,12 @@ def read_cases(folder: Path) -> Period:
     sole = [event for event in gold if all(uses[key] == 1 for key in event["article_ids"])]
     keys = {key for event in sole for key in event["article_ids"]}
     articles = in_time_order([article for article in read_articles(folder) if article.id in keys])
-    return Period(folder.name, articles, sole, is_whole=False)
+    return Period(folder.name, articles, sole, is_whole=False, weight=_CASE_WEIGHT, asides=_clause_labels(folder.name))
 
 
-def read_periods(data: Path) -> Iterator[Period]:
-    for corpus, paths in groupby(_FILES, lambda path: path.stem.split("_")[0]):
+def read_periods(data: Path, *, held_out: bool = False) -> Iterator[Period]:
+    chosen = [path for path in _FILES if (path.stem in HELD_OUT) == held_out]
+    for corpus, paths in groupby(chosen, lambda path: path.stem.split("_")[0]):
         articles = read_articles(data / corpus)
         for path in paths:
             _, first, last = path.stem.split("_")
@@ -93,7 +116,7 @@ def _period(name: str, articles: list[Article], rows: list[Row]) -> Period:
         incident["article_ids"] = [*incident["reports"], *incident["follow_ups"]]
         statuses |= {key: "follow-up" for key in incident["follow_ups"] if statuses.get(key) != "report"}
         statuses |= dict.fromkeys(incident["reports"], "borderline" if incident.get("optional") else "report")
-    return Period(name, articles, incidents, statuses)
+    return Period(name, articles, incidents, statuses, asides=_clause_labels(name.split("_")[0]))
 
 
 def made_up_news() -> Iterator[tuple[str, str, str, str]]:
@@ -105,3 +128,33 @@ def made_up_news() -> Iterator[tuple[str, str, str, str]]:
                 status, _, kind = line.strip("[]").partition(": ")
             else:
                 yield path.stem.removeprefix("made-up-"), status, kind, line
+
+
+def _clause_labels(corpus: str) -> dict[str, list[ClauseLabel]]:
+    labels: dict[str, list[ClauseLabel]] = {}
+    with (LABELS_FOLDER / "clauses.csv").open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            if row["corpus"] == corpus:
+                start = int(row["start"])
+                label = ClauseLabel(row["field"] == "title", start, start + 1, row["status"], float(row["weight"]))
+                labels.setdefault(row["article_id"], []).append(label)
+    return labels
+
+
+def made_up_articles() -> Period:
+    """Sorts of report that the corpora have too few of, with the right [place] and each {status: aside} marked."""
+    period = Period("made-up", [], [], is_whole=False, weight=2.0)
+    for number, line in enumerate((LABELS_FOLDER / "made-up-articles.tsv").read_text(encoding="utf-8").splitlines()):
+        key, (lang, status, killed, title, text) = str(number), line.split("\t")
+        article = Article(key, _MARK.sub("", title), _MARK.sub("", text), _MADE_UP_DAY, lang=lang)
+        period.articles.append(article)
+        period.statuses[key] = status
+        if place := re.search(r"\[(.+?)]", title + text):
+            period.incidents.append({"article_ids": [key], "killed": [int(killed)], "surface": place[1]})
+        asides = [
+            ClauseLabel(False, (start := article.text.index(said)), start + len(said), other, 2.0)
+            for other, said in re.findall(r"\{([a-z-]+): (.+?)}", text)
+        ]
+        end = min((aside.start for aside in asides), default=len(article.text))
+        period.asides[key] = [ClauseLabel(False, 0, end, MAIN, 1.0), *asides]
+    return period

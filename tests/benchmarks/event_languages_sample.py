@@ -72,7 +72,7 @@ def described(titles, lang):
     """Each headline's event as a line, or None."""
     articles = [Article(str(place), title, lang=lang) for place, title in enumerate(titles)]
     lines = [None] * len(titles)
-    for event in EVENTS.detect(articles, EventSettings(stories=PER_ARTICLE), Context()):
+    for event in EVENTS.detect(articles, EventSettings(stories=PER_ARTICLE, only_current=False), Context()):
         counts = (f"{slot}={event.fields[slot]}" for slot in COUNTS if event.fields[slot])
         lines[int(event.article_ids[0])] = " ".join([event.fields["type"], *counts])
     return lines

@@ -175,7 +175,7 @@ def cases(lang):
 
 
 def events(articles):
-    found = EVENTS.detect(articles, EventSettings(stories=PER_ARTICLE))
+    found = EVENTS.detect(articles, EventSettings(stories=PER_ARTICLE, only_current=False))
     return {event.article_ids[0]: event.fields for event in found}
 
 

@@ -5,18 +5,12 @@ from datetime import UTC, datetime
 import pytest
 
 from storyjudge_engine.contract import Context
-from storyjudge_engine.detectors.events import detector, extractor
+from storyjudge_engine.detectors.events import extractor
 from storyjudge_engine.detectors.events.settings import EVENTS
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.places.locate import Location
 from storyjudge_engine.records import Article, Candidate
 
 TUESDAY = "2024-03-12"
-
-
-@pytest.fixture(autouse=True)
-def no_gazetteer(monkeypatch):
-    monkeypatch.setattr(detector, "locate_stories", lambda stories, context: [None] * len(stories))
 
 
 def article(title, text="", key="a", published=f"{TUESDAY}T08:00", lang="en"):
@@ -31,7 +25,7 @@ def detect(articles, named=None, context=None, **settings):
 
 
 def event(title, text="", **settings):
-    (found,) = detect([article(title, text)], **settings)
+    (found,) = detect([article(title, text)], only_current=False, **settings)
     return found
 
 
@@ -116,12 +110,10 @@ def test_names_and_their_evidence():
     assert quotes.keys() <= found.details["confidence"].keys()
 
 
-def test_place_comes_with_its_evidence(monkeypatch):
+def test_place_comes_with_its_evidence():
     span = {"article_id": "a", "field": "title", "start": 14, "end": 18}
-    gary = Location(("Gary", "Indiana"), 41.6, -87.3, 0.8, (span,))
-    monkeypatch.setattr(detector, "locate_stories", lambda stories, context: [gary])
-    found = event("Two killed in Gary shooting")
-    assert (found.fields["place"], found.fields["lat"]) == ([["Gary"], ["Indiana"]], 41.6)
+    found = event("Two killed in Gary, Indiana shooting")
+    assert (found.fields["place"][0], round(found.fields["lat"], 1)) == (["Gary"], 41.6)
     assert {**span, "slot": "place"} in found.details["evidence"]
 
 

@@ -3,7 +3,10 @@ import pytest
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.places.settings import PLACES
 from storyjudge_engine.places import locate, resolving
-from storyjudge_engine.places.locate import locate_stories
+from storyjudge_engine.places.gazetteer import open_gazetteer
+from storyjudge_engine.places.locate import best_location, toponyms_by_article
+from storyjudge_engine.places.scenes import possible_scenes
+from storyjudge_engine.places.weights import shipped_weights
 from storyjudge_engine.records import Article, Candidate
 
 
@@ -22,6 +25,13 @@ def places(text):
 
 def surfaces(text, **settings):
     return [one.fields["surface"] for one in detect(article(text), **settings)]
+
+
+def locate_stories(stories, context):
+    gazetteer = open_gazetteer()
+    named = toponyms_by_article(stories, gazetteer, context)
+    toponyms = ([one for article in story for one in named.get(article.id, [])] for story in stories)
+    return [best_location(possible_scenes(own, gazetteer), gazetteer, shipped_weights().story) for own in toponyms]
 
 
 def where(*articles):

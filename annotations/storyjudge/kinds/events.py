@@ -58,6 +58,10 @@ class Events(Kind):
         children = tomllib.loads((FOLDER / "events" / "types.toml").read_text(encoding="utf-8"))
         return sorted({*children, *chain.from_iterable(children.values())})
 
+    def tags(self, candidate: Candidate) -> dict[str, str]:
+        later = candidate.details.get("follow_ups")
+        return dict.fromkeys(map(str, later), "Follow-up") if isinstance(later, list) else {}
+
     def disagreements(self, candidate: Candidate) -> dict[str, str]:
         found = candidate.details.get("disagreements")
         return {

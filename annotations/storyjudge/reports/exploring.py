@@ -27,6 +27,7 @@ _DETAILS = {
     "related": "Related",
     "place": "Lies in",
     "released": "Released",
+    "not_current": "Not current",
     "meaning": "In words",
 }
 

@@ -23,7 +23,7 @@ def events_of(steps: Sequence[Step], context: Context) -> dict[str, Candidate]:
     named = {"stories": [Candidate(tuple(article.id for article in step)) for step in read]}
     events = EVENTS.detect(
         list({article.id: article for step in read for article in step}.values()),
-        EVENTS.configure({"stories": "steps", "sentences": _SENTENCES}),
+        EVENTS.configure({"stories": "steps", "only_current": False, "sentences": _SENTENCES}),
         context.inner(named),
     )
     return {key: event for event in events for key in event.article_ids}

@@ -98,11 +98,12 @@ class _Run:
             else:
                 score = chance_of_any(incident)
             later = [mention.article for mention in incident.mentions if mention.reporting < 0.5] + [*incident.quiet]
-            details = {
-                "status": likeliest_status(incident),
+            details: dict[str, object] = {
                 "in_passing": not any(mention.is_main for mention in incident.mentions),
                 "follow_ups": list(dict.fromkeys(article.id for article in in_time_order(later))),
             }
+            if not self.settings.only_current and (status := likeliest_status(incident)) != "current":
+                details["not_current"] = status
             articles = in_time_order([*(mention.article for mention in incident.mentions), *incident.quiet])
             article_ids = tuple(dict.fromkeys(article.id for article in articles))
             yield Candidate(article_ids, event.fields, round(score, 2), {**event.details, **details})

@@ -15,6 +15,7 @@ from storyjudge_engine.places.weights import BRIEF, in_styles, shipped_weights
 
 _NEAR = 80  # Characters.
 _MANY = 6
+_PLAINLY = 0.35
 _LEAST_SURENESS = 0.12  # Lower than for any name, as a report of an incident mostly does name its place.
 
 
@@ -49,6 +50,10 @@ def place_options(mentions: Sequence[IncidentMention], gazetteer: Gazetteer) -> 
         own["share around it"] = max(around, default=0) if not own["of the perpetrator"] else 0
         own["reports"] = log1p(min(own["reports"], 4))
         own["lone voice"] = own["reports"] <= log(2) and len(mentions) > _MANY
+    located = [scene.place for scene in scenes if evidence[scene.place]["locative near the incident"] > _PLAINLY]
+    for scene in scenes:
+        if scene.place not in located:
+            evidence[scene.place] |= _rivalry(scene, located, gazetteer)
     model = shipped_weights().story
     return [
         scene._replace(
@@ -63,6 +68,20 @@ def place_options(mentions: Sequence[IncidentMention], gazetteer: Gazetteer) -> 
     ]
 
 
+def _rivalry(scene: Scene, located: Sequence[int], gazetteer: Gazetteer) -> dict[str, float]:
+    """For a place that the incident is not said to be in: whether it is said to be somewhere else."""
+    own = gazetteer.places[scene.place]
+    evidence: dict[str, float] = {}
+    for other in gazetteer.places[list(located)]:
+        if other["country"] != own["country"]:
+            evidence["located in another country"] = 1
+        elif NONE != other["region"] != own["region"] != NONE:
+            evidence["located in another region"] = 1
+    if evidence and not scene.evidence.get("beyond the dateline"):
+        evidence["dateline, and located elsewhere"] = 1
+    return evidence
+
+
 def _standing(toponym: Toponym, mention: IncidentMention, is_country: bool) -> Mapping[str, float]:
     """In "US strike kills two in Iraq", the first name is the attacker's and the second the place's."""
     phrases, signals, _ = mention.report.extraction
@@ -70,7 +89,10 @@ def _standing(toponym: Toponym, mention: IncidentMention, is_country: bool) -> M
     words = [one for one in signals if one.kind != "cue" and (one.sentence == TITLE) == toponym.in_title]
     anchors = [(one.start, one.end) for one in words] + [(one.start, one.end) for one in phrases if one.role in HARMS]
     distance = min((max(start - toponym.end, toponym.start - end, 0) for start, end in anchors), default=10 * _NEAR)
-    is_locative = toponym.before in ("locative", "near", "town", "division")
+    is_locative = toponym.before in ("locative", "near", "town", "division") or (toponym.before == "of" and not toponym.in_title)
+    passage = mention.article.title if toponym.in_title else mention.article.text
+    # In "Two killed in Syria, officials said in Moscow", a comma parts the second place from the incident.
+    is_parted = not any("," not in passage[min(end, toponym.end) : max(start, toponym.start)] for start, end in anchors)
     closeness = exp(-distance / _NEAR)
     holding = {one.role for one in phrases if one.phrase <= toponym.end + 2 and toponym.start <= one.phrase + 4}
     is_attribute = not is_locative and any(0 <= one.start - toponym.end <= 2 for one in words)
@@ -79,6 +101,7 @@ def _standing(toponym: Toponym, mention: IncidentMention, is_country: bool) -> M
         "near the incident": closeness,
         "locative near the incident": is_locative * closeness,
         "locative in a title": is_locative and toponym.in_title,
+        "locative in its clause": is_locative and not is_parted and distance < 2 * _NEAR,
         "last in a title": toponym.in_title and len(mention.article.title) - toponym.end < 2,
         "before its type": is_attribute and not is_strike,
         "before a strike": is_attribute and is_strike,

@@ -53,7 +53,7 @@ def fill_template(
     details: dict[str, Any] = {
         "evidence": [span for slot, finding in known.items() for span in evidence(slot, finding.quotes)],
         "confidence": {slot: round(finding.confidence, 3) for slot, finding in known.items()},
-        "figures": reported,
+        "reported": reported,
         "disagreements": {slot: differing for slot, listed in reported.items() if (differing := disagreement(listed))},
         "family": family(built_in.value),
     }

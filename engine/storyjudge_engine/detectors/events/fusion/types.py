@@ -12,7 +12,8 @@ from storyjudge_engine.detectors.events.taxonomy import TYPES
 OTHER = "other"
 _HINT = 0.4
 _FOLLOW_UP = 0.2  # What a mention counts for although it reports nothing new.
-_VAGUE = 0.7
+_VAGUE = 0.6
+_LISTED = 1.4  # A type that the pack finds named is not passed over for a wider one lightly.
 _ALSO_COVERS = {
     "attack": ("killing", "armed conflict"),
     "killing": ("attack",),
@@ -44,7 +45,7 @@ def event_type(mentions: Sequence[IncidentMention], filled: Collection[str]) -> 
     is_reported = any(mention.reporting > 0.5 for mention in mentions)
     if not chances or listed.value == "hostage release" or (listed.value == "arrest" and not is_reported):
         return listed
-    best = max(TYPE_NAMES, key=lambda name: _merit(name, chances, filled))
+    best = max(TYPE_NAMES, key=lambda name: _merit(name, chances, filled) * (_LISTED if name == listed.value and listed.quotes else 1))
     related = sum(chance for name, chance in chances.items() if TYPES.is_a(name, best) or TYPES.is_a(best, name))
     quotes = [
         Quote(mention.article.id, signal)

@@ -16,7 +16,7 @@ from storyjudge_engine.records import Candidate
 
 def chance_of_current(incident: Incident, event: Candidate, model: LinearModel) -> float:
     """`event` is the incident's template."""
-    return float(expit(model.log_odds(confidence_features(incident, event))))
+    return min(float(expit(model.log_odds(confidence_features(incident, event)))), 0.99)
 
 
 def chance_of_any(incident: Incident) -> float:

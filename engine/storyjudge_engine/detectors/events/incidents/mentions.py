@@ -22,6 +22,7 @@ from storyjudge_engine.text.tokens import sentence_spans
 HARMS = ("killed", "injured", "hit", "kidnapped", "displaced")
 CURRENT_DAYS = 7
 _OPENERS = ("recall", "turn")
+_MANY = 9
 _SURE = 0.5  # That a name means the place which it was resolved to.
 
 
@@ -82,7 +83,7 @@ def split_mentions(
     report: Report, toponyms: Sequence[Toponym], pack: Pack, gazetteer: Gazetteer, model: LinearModel
 ) -> list[IncidentMention]:
     """The main one first. It keeps all that no other one takes."""
-    article, extraction = report
+    article, extraction = report = _without_past_deeds(report)
     asides = [clause for clause, features in later_clauses(report, toponyms, pack, gazetteer, model) if model.log_odds(features) > 0]
     if not asides:
         return [IncidentMention(report, toponyms)]
@@ -95,6 +96,19 @@ def split_mentions(
     taken = [toponym for clause in asides for toponym in clause.toponyms]
     main = IncidentMention(Report(article, rest), [toponym for toponym in toponyms if toponym not in taken])
     return [main, *(aside_of(article, clause) for clause in asides)]
+
+
+def _without_past_deeds(report: Report) -> Report:
+    """In "Man who killed 15 is killed in prison", the fifteen only say who the victim is."""
+    dead = [one for one in report.extraction.mentions if one.role == "killed"]
+    own = [one for one in dead if "relative" not in one.marks]
+    earlier = [
+        one
+        for one in dead
+        if "relative" in one.marks and any(it.sentence == one.sentence and it.start < one.start < one.end < it.end for it in own)
+    ]
+    kept = [one for one in report.extraction.mentions if one not in earlier]
+    return Report(report.article, report.extraction._replace(mentions=kept)) if earlier else report
 
 
 def aside_of(article: Article, clause: Clause) -> IncidentMention:
@@ -171,13 +185,14 @@ class _Facts:
         self._counts: defaultdict[str, set[int]] = defaultdict(set)
         self._days: set[date] = set()
         self._places: defaultdict[str, set[int]] = defaultdict(set)
-        self._is_old = False
+        self._is_old = self._has_victims = False
         self._clauses = 0
 
     def add(self, clause: Clause) -> None:
         self._types |= clause.types
         for role, count in _counts(clause).items():
             self._counts[role].add(count)
+        self._has_victims |= bool(_counts(clause).keys() - {"hit"})
         self._days |= _days(clause)
         self.add_places(clause.toponyms)
         self._is_old |= self._clauses < 2 and (self._looks_old(clause) or "court" in clause.cues)
@@ -205,6 +220,8 @@ class _Facts:
             "same count": any(count in self._counts[role] and count > 1 for role, count in counts.items()),
             "other count": any(count not in self._counts[role] for role, count in compared.items()),
             "far larger count": any(count > 2 * max(self._counts[role]) + 2 for role, count in compared.items()),
+            # Had so many died in this incident, its title and lead would have said so, and not counted the injured.
+            "toll unlike the lead": counts.get("killed", 0) > _MANY and not self._counts["killed"] and self._has_victims,
             "same day": bool(days & self._days),
             "other day": bool(days and self._days) and all(abs((a - b).days) > 1 for a in days for b in self._days),
         }

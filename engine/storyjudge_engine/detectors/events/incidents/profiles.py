@@ -37,7 +37,7 @@ from storyjudge_engine.text.words import cased_words, lower, without_accents
 
 Bag = Mapping[Hashable, float]
 STAGE = "Grouping mentions"
-IN_WORDS = ("words", "names", "meaning", "closest words", "words back")  # These mean nothing across languages.
+_IN_WORDS = ("words", "meaning", "closest words", "words back")  # These mean nothing across languages.
 _WEIGHED_BY_RARITY = ("words", "names", "places")
 _FACTS = ("spot", "region", "country", "killed", "injured", "day", "victims", "numbers")
 _UNSEEN = 300  # Mentions that a run is taken to lack, so that the words of a small run still count as rare.
@@ -191,6 +191,7 @@ def pair_features(groups: Profiles, small: Ints, large: Ints) -> dict[str, Float
         features[f"{name} agrees"], features[f"{name} differs"] = both * covered, both * (1 - covered)
     features["same act and place"] = features["kin"] * np.maximum(features["spot agrees"], features["places"])
     features["same act and toll"] = features["kin"] * features["killed"] * features["country agrees"]
+    features["other act"] = _other_act(groups, small, large, features["kin"])
     located = row_sums(groups.bags["country"]).clip(0, 1)
     features["small is located"], features["large is located"] = located[small], located[large]
     tolls = groups.sums["toll"] / np.maximum(row_sums(groups.bags["killed"]), 1)
@@ -213,8 +214,16 @@ def pair_features(groups: Profiles, small: Ints, large: Ints) -> dict[str, Float
     return in_any_language(features, features["language"])
 
 
+def _other_act(groups: Profiles, small: Ints, large: Ints, kin: Floats) -> Floats:
+    """How surely the types rule each other out. A storm may be a flood too, and a shooting a killing."""
+    shares = {family: groups.sums[family] / groups.sums["size"] for family in ("violence", "natural disaster")}
+    blurred = sum(share[small] * share[large] for share in shares.values())
+    named = row_sums(groups.bags["type words"]).clip(0, 1)
+    return np.asarray((1 - blurred - 2 * kin).clip(0) * named[small] * named[large])
+
+
 def in_any_language(features: Mapping[str, Floats], same_language: Floats) -> dict[str, Floats]:
-    muted = (*IN_WORDS, "names agrees", "names differs", "source")
+    muted = (*_IN_WORDS, "names differs", "source")
     return {**features, **{name: features[name] * same_language for name in muted}, "language": same_language}
 
 

@@ -21,6 +21,7 @@ from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.learning.network import Network
 
 _LEAST_TYPE = 0.005
+_FICTION = 0.2  # What is left of the other statuses.
 _NARROWER = np.array([[other in TYPES.ancestors(one) for other in TYPE_NAMES] for one in TYPE_NAMES], float)
 _KIN = np.array([[TYPES.root(one) == TYPES.root(other) for other in TYPE_NAMES] for one in TYPE_NAMES], float)
 
@@ -58,6 +59,9 @@ def classified(
     for mention, impression, chances in zip(mentions, seen, softmax(status.forward(table), axis=1), strict=True):
         types = zip(TYPE_NAMES, softmax(type_model.weighted_sum(type_features(mention, impression))).tolist(), strict=True)
         statuses = dict(zip(STATUSES, chances.tolist(), strict=True))
+        # Reviews and drills are too rare in the labels to be learned, and read just like reports.
+        if any(one.name == "fiction" and one.sentence == TITLE for one in mention.report.extraction.signals):
+            statuses = {status: _FICTION * chance + (1 - _FICTION) * (status == "none") for status, chance in statuses.items()}
         found.append(replace(mention, statuses=statuses, types={name: p for name, p in types if p >= _LEAST_TYPE}))
     return found
 
