@@ -105,7 +105,7 @@ def test_reads_further_when_the_lead_gives_no_figure():
 def test_names_and_their_evidence():
     text = "🙂 Masked gunmen attacked a police station with grenades on Monday night and killed two officers."
     found = event("", text)
-    assert found.fields["perpetrators"] == [["Masked gunmen", "gunmen"]]
+    assert found.fields["perpetrators"] == [["Masked gunmen"]]
     assert "police station" in found.fields["targets"][0]
     assert found.fields["weapons"] == [["grenades"]]
     assert "two officers" in found.fields["victims"][0]

@@ -1,7 +1,7 @@
 """Extracts the mentions, signals and days of one article with a language pack."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import dropwhile, islice
 from typing import Any, NamedTuple
@@ -108,7 +108,7 @@ def extract(article: Article, pack: Pack, depth: int) -> Extraction:
         signals = _signals(number, sentence, pack)
         units = classify(sentence, text, pack)
         present = frozenset().union(*(unit.classes for unit in units))
-        days = [one for one in named_days(units, text, published, pack) if not _is_ahead(one, units, signals)]
+        days = list(_past_days(named_days(units, text, published, pack), units, signals))
         mentions: list[Mention] = []
         if not present.isdisjoint(pack.triggers):
             years = [unit.value for unit in units if "year" in unit.classes and unit.value]
@@ -143,12 +143,16 @@ def extract(article: Article, pack: Pack, depth: int) -> Extraction:
     return extraction
 
 
-def _is_ahead(day: NamedDay, units: Sequence[Unit], signals: Sequence[Signal]) -> bool:
-    """As in "flights will resume on Friday", but not in "will be tried for the attack on Friday"."""
-    start = units[day.first].start
-    before = [one for one in signals if start - _NEAR < one.end <= start]
-    telling = [one for one in before if one.kind != "cue" or one.name in ("future", "death", "injury")]
-    return bool(telling) and telling[-1].name == "future"
+def _past_days(days: Iterable[NamedDay], units: Sequence[Unit], signals: Sequence[Signal]) -> Iterator[NamedDay]:
+    """Without the day in "flights will resume on Friday", but with that in "will be tried for the attack on Friday"."""
+    telling = [one for one in signals if one.kind != "cue" or one.name in ("future", "death", "injury")]
+    previous = 0
+    for day in days:
+        start = units[day.first].start
+        before = [one for one in telling if max(start - _NEAR, previous) < one.end <= start]
+        if not before or before[-1].name != "future":
+            yield day
+        previous = start
 
 
 def _in_roles(

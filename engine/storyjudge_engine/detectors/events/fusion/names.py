@@ -18,7 +18,6 @@ _MOST = 5
 _LEAST = {"perpetrators": 0.2, "victims": 0.3, "targets": 0.15, "weapons": 0.1}  # The support that an entity needs.
 _SHARE = 0.25  # Of the best entity's support, or of the best spelling's, that another needs.
 _EARLIER = 0.5  # What is left of a mention that may be about an earlier incident.
-_OUTLAWS = ("militant", "criminal", "armed group")
 _LONGEST = 5  # Words. A longer phrase has often taken in its neighbours.
 
 Entity = list[tuple[str, Mention]]  # Its mentions, each with its article's id.
@@ -35,7 +34,7 @@ def entities(reports: Sequence[Report], slot: str) -> Finding[list[list[str]]] |
     least = max(_LEAST[slot], _SHARE * _support(found[0])) if found else 0
     kept = [entity for entity in found if _support(entity) >= least]
     if slot == "perpetrators":
-        kept = _without_responders(kept)
+        kept = _without_responders(kept, reports)
     if not (kept := _merged(kept)[:_MOST]):
         return None
     confidence = sum(_support(entity) / (_support(entity) + 1) for entity in kept) / len(kept)
@@ -98,16 +97,19 @@ def _could_be_one(first: Entity, second: Entity) -> bool:
     return is_related or (all(PEOPLE.is_a(name, "civilian") for name in concepts) and concepts != {"man", "woman"})
 
 
-def _without_responders(perpetrators: list[Entity]) -> list[Entity]:
-    """Where someone else attacked, the police or soldiers who fired were answering."""
+def _without_responders(perpetrators: list[Entity], reports: Sequence[Report]) -> list[Entity]:
+    """Where someone else attacked, even a mere "he", the police or soldiers who fired were answering."""
+    others = sum(
+        _weight(mention)
+        for _, extraction in reports
+        for mention in extraction.mentions
+        if mention.role == "perpetrator" and mention.number != 0 and not _is_force(mention)
+    )
+    return [one for one in perpetrators if not _is_force(one[0][1]) or others < _SHARE * _support(one)]
 
-    def is_force(entity: Entity) -> bool:
-        concept = entity[0][1].concept
-        return concept == "authority" or PEOPLE.is_a(concept, "forces")
 
-    if perpetrators and is_force(perpetrators[0]) and not any(one[0][1].concept in _OUTLAWS for one in perpetrators):
-        return perpetrators
-    return [entity for entity in perpetrators if not is_force(entity)]
+def _is_force(mention: Mention) -> bool:
+    return mention.concept == "authority" or PEOPLE.is_a(mention.concept, "forces")
 
 
 def _spelling(entity: Entity) -> str:

@@ -110,6 +110,8 @@ def _count(group: Unit, noun: Unit | None) -> int | None:
     if any("several" in part.classes for part in group.parts):
         return None
     numbers = [part for part in group.parts if part.value is not None]
+    if len(numbers) > 1 and numbers[0] is group.parts[0] and "of" in group.parts[1].classes:
+        return int(numbers[0].value or 0)  # "One of the two", where "one" may be the article too.
     # In "a family of five" and "a crew of ten", the article is not the count.
     for part in sorted(numbers, key=lambda part: "determiner" in part.classes):
         is_stray_article = "determiner" in part.classes and len(group.parts) == 1

@@ -1,6 +1,7 @@
 """The notation of patterns, and their translation for spaCy's Matcher."""
 
 import re
+import struct
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial, reduce
@@ -24,6 +25,7 @@ FILLERS = {
 _SLOT = re.compile(r"\{([\w+]*)(?::(.+))?\}")
 _ALTERNATIVE = re.compile(r"(?:\([^()]*\)|[^|])+")
 _FREE_FLAGS = 45  # A spaCy vocabulary has no more.
+_LANE = 64  # Bits, enough for all the flags.
 
 
 class Test(NamedTuple):
@@ -141,6 +143,10 @@ class _Bank:
             rank: reduce(or_, (self._bits[e.test] for e in pattern.elements if e.required))
             for rank, pattern in patterns.items()
         }
+        self._steps = {
+            rank: [(self._bits[e.test].bit_length() - 1, e.repeat) for e in pattern.elements]
+            for rank, pattern in patterns.items()
+        }
         self._passed = cache(self._tests_passed)
         self._matcher = cache(self._matcher_of)
 
@@ -148,7 +154,10 @@ class _Bank:
         passed = list(map(self._passed, classes))
         absent = ~reduce(or_, passed, 0)
         # Most patterns need a word that the sentence lacks.
-        if possible := [rank for rank, needs in self._needs.items() if not needs & absent]:
+        if not (possible := [rank for rank, needs in self._needs.items() if not needs & absent]):
+            return
+        sentence, everywhere = _in_lanes(passed), _in_lanes([1] * (len(passed) + 1))
+        if possible := [rank for rank in possible if _can_match(self._steps[rank], sentence, everywhere)]:
             doc = Doc(self._vocab, words=list(map(str, passed)))
             for rank in possible:
                 pattern = self._patterns[rank]
@@ -162,6 +171,30 @@ class _Bank:
         matcher = Matcher(self._vocab, validate=False)  # The schema knows only spaCy's own flags.
         matcher.add("pattern", [self._specs[rank]])
         return matcher
+
+
+def _in_lanes(numbers: Sequence[int]) -> int:
+    return int.from_bytes(struct.pack(f"<{len(numbers)}Q", *numbers), "little")
+
+
+def _can_match(steps: Sequence[tuple[int, str]], sentence: int, everywhere: int) -> bool:
+    """Whether a pattern matches at all, by the shift-and method, which costs far less than a call of the Matcher.
+
+    Each unit has a lane of bits in `sentence`, one for each test. A set of places has the lowest bit of their lanes.
+    """
+    reached = everywhere  # Where the next element may stand.
+    for test, repeat in steps:
+        passing = sentence >> test & everywhere
+        if repeat == "?":
+            reached |= (reached & passing) << _LANE
+        elif repeat != "*":
+            reached = (reached & passing) << _LANE
+        if repeat in ("*", "+"):
+            runs = (passing << _LANE) - passing  # With their lanes full, so that a carry crosses each run of them.
+            reached |= ((reached & passing) + runs ^ runs) & everywhere
+        if not reached:
+            return False
+    return True
 
 
 def _has_bit(bit: int, word: str) -> bool:
