@@ -26,6 +26,8 @@ from storyjudge_engine.records import Article
 from training.corpora import Row
 from training.place_corpora import (
     Corpus,
+    alone,
+    in_brief,
     in_capitals,
     in_title_case,
     read_events,
@@ -48,9 +50,8 @@ WEIGHT = {
     "muc4": 0.3,
     "lgl in capitals": 0.25,
     "tr-news in capitals": 0.25,
-    "headlines-rss in title case": 0.5,
-    "headlines-rss namesakes in title case": 0.5,
-    "headlines-reuters in title case": 0.5,
+    "headlines-rss alone in title case": 0.5,
+    "headlines-rss namesakes alone in title case": 0.5,
 }
 STYLE_PENALTY = 2  # Times that on the general weights, to which a style's are thereby held close.
 SCENE_NAME_WEIGHT = 0.3  # A name in a story's gold scene is a place, but the story's other names are not labelled.
@@ -98,13 +99,13 @@ def prepare(data: Path) -> list[TrainingSet]:
     labelled = [read_toponyms(data / name) for name in ("lgl", "tr-news")]
     events = [read_events(data / "gun-violence"), read_events(data / "satp", 1500), read_events(data / "muc4", 500)]
     corpora = [*labelled, *map(without_outlets, labelled), *map(in_capitals, labelled), *events]
-    corpora.append(read_posts(data / "geocorpora"))
+    corpora += [in_brief(labelled[0]), read_posts(data / "geocorpora")]
     for name in SAMPLED:
-        # The second sample of Arabic is only for measuring.
-        samples = [sample for part, sample in read_samples(data / name).items() if part != "second"]
-        corpora += (
-            [*samples, *map(in_title_case, samples)] if name in ("headlines-rss", "headlines-reuters") else samples
-        )
+        samples = read_samples(data / name)
+        corpora.append(samples["random"])  # Never the second sample of Arabic, which is only for measuring.
+        if "namesakes" in samples:
+            corpora += [samples["namesakes"], alone(samples["namesakes"])]
+            corpora += [in_title_case(alone(sample)) for sample in samples.values()]
     return [TrainingSet(corpus, list(scan_stories(corpus.stories, shipped_gazetteer(), silent))) for corpus in corpora]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
+from storyjudge_engine.places.scanning import LONGEST_BRIEF
 from storyjudge_engine.records import Article
 from training.corpora import Row, read_articles, read_lines
 
@@ -87,6 +88,25 @@ def in_title_case(corpus: Corpus) -> Corpus:
 
     stories = [[one._replace(title=titled(one.title)) for one in story] for story in corpus.stories]
     return corpus._replace(name=f"{corpus.name} in title case", stories=stories)
+
+
+def in_brief(corpus: Corpus) -> Corpus:
+    """Only the first lines of each text, as a feed gives them. No other brief texts are from local outlets."""
+    stories = [
+        [one._replace(title="", text=one.text[:LONGEST_BRIEF].rpartition(" ")[0]) for one in story]
+        for story in corpus.stories
+    ]
+    ends = {one.id: len(one.text) for story in stories for one in story}
+    toponyms = {id_: [row for row in rows if row["start"] < ends[id_]] for id_, rows in corpus.toponyms.items()}
+    return corpus._replace(name=f"{corpus.name} in brief", stories=stories, toponyms=toponyms)
+
+
+def alone(corpus: Corpus) -> Corpus:
+    """Each labelled article as the only one from its outlet, so that only its domain and address say where that is."""
+    stories = [
+        [one._replace(source=f"{one.id}.{one.source}")] for (one,) in corpus.stories if one.id in corpus.toponyms
+    ]
+    return corpus._replace(name=f"{corpus.name} alone", stories=stories, scenes=[None] * len(stories))
 
 
 def without_outlets(corpus: Corpus) -> Corpus:

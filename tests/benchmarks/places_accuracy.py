@@ -10,9 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.places.settings import PlaceSettings
-from storyjudge_engine.language.analysis import analyse
 from storyjudge_engine.places.gazetteer import shipped_gazetteer
 from storyjudge_engine.places.locate import best_location
 from storyjudge_engine.places.resolving import resolve_stories
@@ -42,7 +40,6 @@ LEFT_OUT = (
     ("geocorpora", "headlines-pt", "headlines-reuters"),
     ("headlines-rss", "headlines-ar"),
 )
-ENTITY_CLASSES = {"GPE": "place", "LOC": "place", "NORP": "nationality", "PERSON": "person", "ORG": "organisation"}
 
 
 class Scores:
@@ -81,7 +78,7 @@ class Scores:
             else:
                 continue
             print(
-                f"  {corpus.name:38}", "  ".join(f"{name} {value:.3f}" for name, value in figures.items()), flush=True
+                f"  {corpus.name:44}", "  ".join(f"{name} {value:.3f}" for name, value in figures.items()), flush=True
             )
 
 
@@ -115,8 +112,8 @@ def shipped(data):
     scores.show("The shipped weights, in sample", prepared(data))
 
 
-def cross_validate(label, training_sets):
-    scores = Scores()
+def unseen(data):
+    scores, training_sets = Scores(), prepared(data)
     for fold in range(FOLDS):
 
         def is_held_out(story, fold=fold):
@@ -125,11 +122,7 @@ def cross_validate(label, training_sets):
         weights, resolutions = fit(training_sets, lambda story: not is_held_out(story))
         for resolution in resolutions:
             scores.add(resolution.corpus, resolution.resolved(weights.referent, weights.verdict), weights, is_held_out)
-    scores.show(label, training_sets)
-
-
-def unseen(data):
-    cross_validate(f"Cross-validated in {FOLDS} folds", prepared(data))
+    scores.show(f"Cross-validated in {FOLDS} folds", training_sets)
 
 
 def left_out(data):
@@ -148,24 +141,7 @@ def arabic(data):
     scores.show("A sample that was labelled after all fitting", [TrainingSet(corpus, [])])
 
 
-def entities(data):
-    """What spaCy's entities would add as evidence. Needs the English model."""
-    training_sets = [
-        training_set for training_set in prepare(data) if training_set.corpus.name in ("lgl", "tr-news", "gun-violence")
-    ]
-    for training_set in training_sets[:2]:
-        parses = analyse(
-            [one.article for one in training_set.scanned_articles], Context(), "entities", require_model=True
-        )
-        for scanned, parse in zip(training_set.scanned_articles, parses, strict=True):
-            for mention in scanned.mentions:
-                doc = parse.title if mention.in_title else parse.text
-                span = doc.char_span(mention.start, mention.end, alignment_mode="expand")
-                mention.evidence[f"entity: {ENTITY_CLASSES.get(span[0].ent_type_, 'other')}"] = 1
-    cross_validate("Cross-validated, with spaCy's entities in lgl and tr-news", training_sets)
-
-
-PARTS = {part.__name__: part for part in (shipped, unseen, left_out, arabic, entities)}
+PARTS = {part.__name__: part for part in (shipped, unseen, left_out, arabic)}
 
 
 if __name__ == "__main__":

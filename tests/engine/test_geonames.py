@@ -26,7 +26,7 @@ def test_villages_are_found_while_their_file_is_added(write, villages, tmp_path)
     assert geonames.added() == [file]
     assert fingerprint() != key
     assert places(text) == before | {"Kwarzumi": ["Kwarzumi", "Borno State", "Nigeria"]}
-    assert places("", "Five Killed in Kwarzoumi Village")["Kwarzoumi"][0] == "Kwarzumi"
+    assert places("", "Five Killed in Kwarzoumi Village, Borno")["Kwarzoumi"][0] == "Kwarzumi"
     assert open_gazetteer().search("Kwarzumi")[0].lat == 11.5
     assert not shipped_gazetteer().search("Kwarzumi")
     geonames.remove("NG")

@@ -68,6 +68,7 @@ def list_referents(scanned_articles: Sequence[ScannedArticle], gazetteer: Gazett
         "size of division": sizes * ((level == Level.DISTRICT) | (level == Level.REGION)),
         "fame": np.log1p(gazetteer.places["fame"][place], dtype="f4") / 3,
         "a town with a country's name": town & marked(lambda one: bool(one.name.traits["country"])),
+        "a town with a region's name": town & marked(lambda one: one.name.is_mostly_large),
         "a country with a region's name": (level == Level.COUNTRY)
         & marked(lambda one: one.name.traits["region size"] > 1),
         "bare name": forms == Form.BARE,

@@ -18,7 +18,7 @@ from storyjudge_engine.records import Article
 from storyjudge_engine.text.titles import bare_titles
 
 _TALLIED_CHARACTERS = 3_000_000
-_LONGEST_BRIEF = 300  # Characters of text.
+LONGEST_BRIEF = 300  # Characters of text.
 
 
 class ScannedArticle(NamedTuple):
@@ -71,4 +71,4 @@ def _styles(article: Article, passages: Mapping[bool, SplitText], mentions: Sequ
         return (NO_CAPITALS,)
     if any(passage.is_post for passage in passages.values()):
         return BRIEF, POST
-    return (BRIEF,) if len(article.text) <= _LONGEST_BRIEF else ()
+    return (BRIEF,) if len(article.text) <= LONGEST_BRIEF else ()

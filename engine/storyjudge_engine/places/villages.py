@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from storyjudge_engine.places.habits import Habits
+from storyjudge_engine.places.habits import Habit, Habits
 from storyjudge_engine.places.lexicon import Lexicon
 from storyjudge_engine.places.mentions import Mention
 from storyjudge_engine.places.schema import NONE, Level, Table
@@ -18,6 +18,7 @@ _MOST_REFERENTS = 20  # Of more villages with one name, only those in a region t
 _ANCHORS = 3  # Of a name's referents, only the largest say where an article may be.
 _COMMON, _PERSONAL = 0.2, 0.3  # Shares of a word's uses: in lower case, and next to another capital.
 _LOCATIVE = 0.1
+_FAMILIAR = 0.6  # About 20 uses.
 _DESIGNATIONS = ("town", "division")
 
 
@@ -37,11 +38,10 @@ def with_villages(
         nearby = is_added & _in_named_region(name.places, others, lexicon)
         if mention.container:
             nearby |= is_added & gazetteer.contains(mention.container.places, name.places)
-        if is_added.all():
-            # "West Texas" is a village too, but that is no reason to lose Texas.
-            is_doubtful = _is_ordinary_word(name.key, habits) or any(_overlap(one, mention) for one in others)
-            if is_doubtful and not (nearby.any() and name in designated):
-                continue
+        # "West Texas" is a village too, but that is no reason to lose Texas.
+        is_doubtful = _is_ordinary_word(name.key, habits) or any(_overlap(one, mention) for one in others)
+        if is_doubtful and not (nearby.any() and name in designated):
+            continue
         chosen = is_added if is_added.sum() <= _MOST_REFERENTS else nearby
         if chosen.any():
             mention.name = lexicon.narrowed(name, ~is_added | chosen)
@@ -60,11 +60,11 @@ def _is_designated(mention: Mention) -> bool:
 
 def _is_ordinary_word(key: str, habits: Habits) -> bool:
     """Whether it is known as a common word or as a person's name. A name of several words is if all of them are."""
-    found = [habits[word] for word in key.split()]
-    return all(
-        habit.common > _COMMON or (habit.leads + habit.trails > _PERSONAL and habit.locative < _LOCATIVE)
-        for habit in found
-    )
+    return all(habit.common > _COMMON or _is_personal(habit) for habit in map(habits.__getitem__, key.split()))
+
+
+def _is_personal(habit: Habit) -> bool:
+    return habit.locative < _LOCATIVE and (habit.leads + habit.trails > _PERSONAL or habit.familiarity > _FAMILIAR)
 
 
 def _in_named_region(places: Table, others: Sequence[Mention], lexicon: Lexicon) -> Table:
