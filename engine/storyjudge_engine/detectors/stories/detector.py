@@ -49,7 +49,17 @@ def _learned_stories(
     inputs = (earlier_key, gold_key)
     tree = context.memoize("tree", inputs, lambda: learned_tree(articles, profiles, rule, stories, progress))
     progress("Listing stories")
+    context.memory["last cut"] = (None, (articles, tree))
     return keep_unchanged(_cut(articles, tree, least_chance(settings.breadth), profiles.families), earlier) + untouched
+
+
+def merge_tree(
+    articles: Sequence[Article], settings: StorySettings, context: Context
+) -> tuple[list[Article], MergeTree]:
+    """The tree that the learned method cuts for these settings, after the articles in the order of its rows."""
+    detect(articles, settings, context)
+    ordered, tree = context.memory["last cut"][1]
+    return ordered, tree
 
 
 def _published_stories(articles: list[Article], settings: StorySettings, context: Context) -> list[Candidate]:
