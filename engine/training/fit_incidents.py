@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 from storyjudge_engine.detectors.events.incidents.grouping import Pairs, group_mentions
+from storyjudge_engine.detectors.events.incidents.linking import UNFITTED
 from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
 from storyjudge_engine.detectors.events.incidents.profiles import Profiles, in_any_language
 from storyjudge_engine.learning.arrays import Bools, Floats, members
@@ -70,7 +71,7 @@ def _links(stream: Stream, model: Network | None) -> list[Links]:
 
 
 def _fit(links: Sequence[Links], networks: int) -> Network:
-    names = sorted({*links[0].features} - {"story"})  # Stories are a fixed help, so that they can be refitted apart.
+    names = sorted({*links[0].features} - UNFITTED.keys())
     columns = {name: np.concatenate([one.features[name] for one in links]) for name in links[0].features}
     right, weights = np.concatenate([one.right for one in links]), np.concatenate([one.weights for one in links])
     draws = np.random.default_rng(0).random((2, len(right)))

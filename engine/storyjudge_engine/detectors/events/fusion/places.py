@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import exp, log, log1p
 
 from storyjudge_engine.detectors.events.extraction import TITLE
@@ -15,6 +16,7 @@ from storyjudge_engine.places.weights import BRIEF, in_styles, shipped_weights
 
 _NEAR = 80  # Characters.
 _MANY = 6
+_FOLLOW_UP = 0.4
 _PLAINLY = 0.35
 _LEAST_SURENESS = 0.12  # Lower than for any name, as a report of an incident mostly does name its place.
 
@@ -31,6 +33,7 @@ def styles_of(mentions: Sequence[IncidentMention]) -> tuple[str, ...]:
 
 def place_options(mentions: Sequence[IncidentMention], gazetteer: Gazetteer) -> list[Scene]:
     """Each place with what `places` makes of it, and how it stands to the words about the incident."""
+    mentions = _without_digressions(mentions)
     scenes = possible_scenes([toponym for mention in mentions for toponym in mention.toponyms], gazetteer)
     if len(scenes) < 2:
         return scenes
@@ -65,6 +68,15 @@ def place_options(mentions: Sequence[IncidentMention], gazetteer: Gazetteer) -> 
             }
         )
         for scene in scenes
+    ]
+
+
+def _without_digressions(mentions: Sequence[IncidentMention]) -> list[IncidentMention]:
+    """The text of a reaction is mostly about somewhere else, such as the capital. Its title still counts."""
+    least = _FOLLOW_UP * max((mention.reporting for mention in mentions if mention.toponyms), default=0)
+    return [
+        one if one.reporting >= least else replace(one, toponyms=[name for name in one.toponyms if name.in_title])
+        for one in mentions
     ]
 
 

@@ -15,9 +15,11 @@ from storyjudge_engine.learning.network import Network
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
 
-# Log odds beside the fitted ones. Stories stay out of the fit so that any run of them will do. Conflicts get more than
-# the fit gives them, since digests of several incidents blur them in the labels.
-_FIXED = {"story": 1.0, "other act": -2.0, "country differs": -1.0}
+# Log odds beside the fitted ones. Stories stay out of the fit, so that any run of them will do, and no labelled period
+# mixes languages.
+UNFITTED = {"story": 1.0, "story of full texts": 1.5, "foreign names": 3.0}
+# The fit gives conflicts too little, since digests of several incidents blur them in the labels.
+_CONFLICTS = {"other act": -2.0, "country differs": -1.0}
 _LEAST_CURRENT = 0.25
 _STORY_SHARE = 0.5
 
@@ -41,7 +43,7 @@ def link_mentions(
 ) -> list[Incident]:
     def chances_of(pairs: Pairs) -> Floats:
         odds = model.log_odds(model.table_of_columns(pairs.features))
-        return np.asarray(expit(odds + sum(weight * pairs.features[name] for name, weight in _FIXED.items())))
+        return np.asarray(expit(odds + sum(weight * pairs.features[name] for name, weight in (UNFITTED | _CONFLICTS).items())))
 
     labels, doubts = group_mentions(profiles, np.arange(len(mentions)), chances_of, progress)
     return [Incident([mentions[row] for row in rows], doubt) for rows, doubt in zip(members(labels), doubts.tolist(), strict=True)]

@@ -12,7 +12,7 @@ from storyjudge_engine.detectors.events.extraction import TITLE, Day, Extraction
 from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.arithmetic import total
 from storyjudge_engine.detectors.events.grammar.pack import Pack
-from storyjudge_engine.detectors.events.taxonomy import TYPES
+from storyjudge_engine.detectors.events.taxonomy import PEOPLE, TYPES
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.places.gazetteer import Gazetteer
 from storyjudge_engine.places.scenes import Toponym
@@ -100,15 +100,18 @@ def split_mentions(
 
 def _without_past_deeds(report: Report) -> Report:
     """In "Man who killed 15 is killed in prison", the fifteen only say who the victim is."""
-    dead = [one for one in report.extraction.mentions if one.role == "killed"]
-    own = [one for one in dead if "relative" not in one.marks]
-    earlier = [
-        one
-        for one in dead
-        if "relative" in one.marks and any(it.sentence == one.sentence and it.start < one.start < one.end < it.end for it in own)
-    ]
-    kept = [one for one in report.extraction.mentions if one not in earlier]
-    return Report(report.article, report.extraction._replace(mentions=kept)) if earlier else report
+    phrases = report.extraction.mentions
+    for deed in (one for one in phrases if one.role == "killed" and "relative" in one.marks and one.start < one.phrase):
+        near = [one for one in phrases if one.sentence == deed.sentence]
+        doers = [one for one in near if one.role == "perpetrator"]
+        killer = next((one for one in doers if one.start < deed.start <= one.end), None)
+        death = next((one for one in near if one.role == "killed" and one.start <= deed.phrase and one.end > deed.end), None)
+        # Police who shoot a killer mostly end the same incident.
+        if killer and death and not any(PEOPLE.is_a(one.concept, "forces") for one in doers):
+            victim = killer._replace(role="killed", end=death.end)
+            kept = [victim, *(one for one in phrases if one not in (deed, killer, death))]
+            return Report(report.article, report.extraction._replace(mentions=kept))
+    return report
 
 
 def aside_of(article: Article, clause: Clause) -> IncidentMention:

@@ -202,6 +202,12 @@ def pair_features(groups: Profiles, small: Ints, large: Ints) -> dict[str, Float
     first, last = groups.first, groups.last
     gap = np.maximum(first[small] - last[large], first[large] - last[small]).clip(0, 60)
     features["gap"] = np.log1p(np.nan_to_num(gap, nan=1))
+    # A town may have two shootings in two days, but hardly two floods or two collapses.
+    is_violent = np.maximum(*(groups.sums["violence"][rows] / size[rows] for rows in (small, large)))
+    is_close = np.exp(-np.nan_to_num(gap, nan=3) / 3)
+    features["same disaster"] = features["kin"] * features["spot agrees"] * is_close * (1 - is_violent)
+    features["same tolls"] = features["killed agrees"] * features["shared toll"] / 3 + features["injured agrees"]
+    features["same tolls"] *= features["kin"] * is_close * (1 - features["region differs"])
     lag = np.nan_to_num(first[small] - first[large]).clip(-60, 60)
     features["later"], features["earlier"] = np.log1p(lag.clip(0)), np.log1p((-lag).clip(0))
     features["toll fell"] = (lower_toll > 0) * (np.sign(lag) * (tolls[large] - tolls[small])).clip(0, 2)
@@ -211,6 +217,8 @@ def pair_features(groups: Profiles, small: Ints, large: Ints) -> dict[str, Float
             features[f"{side} {name}"] = groups.sums[name][rows] / size[rows]
     features["story"] = _covered(groups.bags["story"], small, large)
     features["language"] = (features["language"] > 0.1).astype(np.float32)
+    features["story of full texts"] = features["story"] * features["small full"] * features["large full"]
+    features["foreign names"] = features["names"] * (1 - features["language"])
     return in_any_language(features, features["language"])
 
 
