@@ -45,7 +45,9 @@ _SPREAD = 0.7
 
 
 def labels_of(clause: Clause, labels: Sequence[ClauseLabel]) -> Iterator[ClauseLabel]:
-    return (one for one in labels if one.in_title == clause.in_title and clause.start < one.end and one.start < clause.end)
+    return (
+        one for one in labels if one.in_title == clause.in_title and clause.start < one.end and one.start < clause.end
+    )
 
 
 def fit_aside(examples: Sequence[tuple[Mapping[str, float], ClauseLabel]]) -> LinearModel:

@@ -62,7 +62,10 @@ class Reading(NamedTuple):
 
 def fit_wordings(data: Path, periods: Sequence[Period]) -> tuple[WordingModels, dict[str, WordingModels]]:
     """The models to ship and, by each period's name, ones that have not seen it."""
-    passages = [*fit_mentions.other_passages(data), *(one for period in periods for one in fit_mentions.passages(period))]
+    passages = [
+        *fit_mentions.other_passages(data),
+        *(one for period in periods for one in fit_mentions.passages(period)),
+    ]
     unseen = {}
     for fold in range(_FOLDS):
         names = {period.name for period in periods[fold::_FOLDS]}
@@ -74,7 +77,9 @@ def read(period: Period, wording: WordingModels, context: Context | None = None)
     """A corpus of cases is read whole."""
     context = context or Context()
     extractor = Extractor(period.articles, context)
-    first = first_impressions(extractor.triggered(period.articles) if period.is_whole else period.articles, extractor, wording)
+    first = first_impressions(
+        extractor.triggered(period.articles) if period.is_whole else period.articles, extractor, wording
+    )
     wanted = [
         article
         for article in period.articles
@@ -131,16 +136,24 @@ def fit_mention_models(
     readings: Sequence[Reading], wording: WordingModels
 ) -> tuple[MentionModels, dict[str, list[IncidentMention]]]:
     """With each period's classified mentions."""
-    aside = fit_asides.fit_aside([(features, label) for one in readings for _, _, features, label in labelled_clauses(one)])
+    aside = fit_asides.fit_aside(
+        [(features, label) for one in readings for _, _, features, label in labelled_clauses(one)]
+    )
     found = {reading.period.name: mentions_of(reading, aside) for reading in readings}
-    status = fit_mentions.fit_status([one for each in readings for one in status_examples(each, found[each.period.name])])
+    status = fit_mentions.fit_status(
+        [one for each in readings for one in status_examples(each, found[each.period.name])]
+    )
     types = fit_ranking([one for each in readings for one in type_rankings(each, found[each.period.name])])
     models = MentionModels(wording, aside, status, types)
     return models, {one.period.name: classified_of(one, found[one.period.name], models) for one in readings}
 
 
-def classified_of(reading: Reading, mentions: Sequence[IncidentMention], models: MentionModels) -> list[IncidentMention]:
-    return classify_mentions(mentions, reading.first, reading.extractor, models._replace(wording=reading.wording), silent)
+def classified_of(
+    reading: Reading, mentions: Sequence[IncidentMention], models: MentionModels
+) -> list[IncidentMention]:
+    return classify_mentions(
+        mentions, reading.first, reading.extractor, models._replace(wording=reading.wording), silent
+    )
 
 
 def fusion_examples(period: Period, mentions: Sequence[IncidentMention]) -> Iterator[TrainingExample]:
@@ -158,7 +171,9 @@ def fusion_examples(period: Period, mentions: Sequence[IncidentMention]) -> Iter
 def fit_fusion_models(periods: Sequence[Period], mentions: Mapping[str, Sequence[IncidentMention]]) -> FusionModels:
     examples = [example for period in periods for example in fusion_examples(period, mentions[period.name])]
     return FusionModels(
-        fit_fusion.fit_counts(examples), fit_fusion.fit_dates(examples), fit_fusion.fit_places(examples, shipped_gazetteer())
+        fit_fusion.fit_counts(examples),
+        fit_fusion.fit_dates(examples),
+        fit_fusion.fit_places(examples, shipped_gazetteer()),
     )
 
 
@@ -190,4 +205,6 @@ def fit(data: Path, periods: Sequence[Period], cases: Sequence[Period]) -> Model
 
 
 def train(data: Path) -> Models:
-    return fit(data, list(read_periods(data)), [*(read_cases(data / name) for name in fit_fusion.CORPORA), made_up_articles()])
+    return fit(
+        data, list(read_periods(data)), [*(read_cases(data / name) for name in fit_fusion.CORPORA), made_up_articles()]
+    )

@@ -72,7 +72,10 @@ def place_questions(example: TrainingExample, gazetteer: Gazetteer) -> Iterator[
         return
     if "surface" in example.gold:
         article = example.mentions[0].article
-        written = [{(article.title if one.in_title else article.text)[one.start : one.end] for one in scene.mentions} for scene in scenes]
+        written = [
+            {(article.title if one.in_title else article.text)[one.start : one.end] for one in scene.mentions}
+            for scene in scenes
+        ]
         right = [any(example.gold["surface"] in surface for surface in surfaces) for surfaces in written]
     elif "radius_km" in example.gold:
         depths = [len(one.names) * is_within(one, example.gold, example.gold["radius_km"]) for one in places]
@@ -80,7 +83,7 @@ def place_questions(example: TrainingExample, gazetteer: Gazetteer) -> Iterator[
     else:
         right = right_scenes(places, example.gold)
     if any(right) and not all(right):
-        # The corpora of cases are large, and local: their datelines are mostly right, and they name no foreign attacker.
+        # The corpora of cases are large and local: their datelines are mostly right, and no attacker is foreign.
         weight = example.weight * (0.3 if isinstance(example.gold.get("place"), list) else 1)
         yield Ranking([scene.evidence for scene in scenes], right, weight, styles_of(example.mentions))
 

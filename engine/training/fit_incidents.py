@@ -45,8 +45,12 @@ def fit_link(streams: Sequence[Stream]) -> Network:
 
 def _links(stream: Stream, model: Network | None) -> list[Links]:
     period, links, seen = stream.period, [], set[tuple[int, ...]]()
-    truth = np.array([period.incidents_of.get(one.article.id, [_NONE])[0] if one.is_main else _NONE for one in stream.mentions])
-    is_unknown = np.array([not one.is_main or len(period.incidents_of.get(one.article.id, ())) > 1 for one in stream.mentions])
+    truth = np.array(
+        [period.incidents_of.get(one.article.id, [_NONE])[0] if one.is_main else _NONE for one in stream.mentions]
+    )
+    is_unknown = np.array(
+        [not one.is_main or len(period.incidents_of.get(one.article.id, ())) > 1 for one in stream.mentions]
+    )
 
     def chances_of(pairs: Pairs) -> Floats:
         groups = members(pairs.labels)
@@ -54,14 +58,21 @@ def _links(stream: Stream, model: Network | None) -> list[Links]:
         unknown = np.array([is_unknown[rows].all() for rows in groups])
         small, large = own[pairs.small], own[pairs.large]
         right = (small == large) & (small != _NONE)
-        keys = [(groups[a][0], len(groups[a]), groups[b][0], len(groups[b]).bit_length()) for a, b in zip(pairs.small, pairs.large, strict=True)]
+        keys = [
+            (groups[a][0], len(groups[a]), groups[b][0], len(groups[b]).bit_length())
+            for a, b in zip(pairs.small, pairs.large, strict=True)
+        ]
         # Two articles that are about no incident may or may not be about the same thing.
         known = (np.maximum(small, large) != _NONE) & ~unknown[pairs.small] & ~unknown[pairs.large]
         known &= np.array([key not in seen for key in keys])
         seen.update(keys)
         sizes = np.bincount(truth + 1)[np.maximum(small, large) + 1]
-        weights = np.where(right, np.minimum(1, (5 / sizes) ** 0.5), np.where(np.minimum(small, large) == _NONE, 0.3, 1))
-        links.append(Links({name: column[known] for name, column in pairs.features.items()}, right[known], weights[known]))
+        weights = np.where(
+            right, np.minimum(1, (5 / sizes) ** 0.5), np.where(np.minimum(small, large) == _NONE, 0.3, 1)
+        )
+        links.append(
+            Links({name: column[known] for name, column in pairs.features.items()}, right[known], weights[known])
+        )
         if model:
             return model.probabilities(model.table_of_columns(pairs.features))
         return np.asarray(right * (0.5 + pairs.features["words"]))
@@ -96,9 +107,17 @@ def matches(period: Period, events: Sequence[Candidate]) -> dict[int, int]:
     At least half its articles must be about it. A firm incident takes only the event that has most of its articles.
     """
     claims = sorted(
-        (bool(period.incidents[incident].get("optional")), -shared, len(period.incidents[incident]["article_ids"]), incident, place)
+        (
+            bool(period.incidents[incident].get("optional")),
+            -shared,
+            len(period.incidents[incident]["article_ids"]),
+            incident,
+            place,
+        )
         for place, event in enumerate(events)
-        for incident, shared in Counter(one for key in event.article_ids for one in period.incidents_of.get(key, ())).items()
+        for incident, shared in Counter(
+            one for key in event.article_ids for one in period.incidents_of.get(key, ())
+        ).items()
         if 2 * shared >= len(event.article_ids)
     )
     found: dict[int, int] = {}

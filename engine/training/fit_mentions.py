@@ -114,5 +114,7 @@ def fit_status(examples: Sequence[StatusExample]) -> Network:
 
 def type_ranking(mention: IncidentMention, impression: Impression, right: str, weight: float) -> Ranking:
     columns = type_features(mention, impression)
-    options = [{name: float(column[at]) for name, column in columns.items() if column[at]} for at in range(len(TYPE_NAMES))]
+    options = [
+        {name: float(column[at]) for name, column in columns.items() if column[at]} for at in range(len(TYPE_NAMES))
+    ]
     return Ranking(options, [name == right for name in TYPE_NAMES], weight)

@@ -1,36 +1,89 @@
-"""Measures the event detector's accuracy.
+"""Measures the event detector's accuracy, with the shipped weights.
 
     OMP_NUM_THREADS=1 python tests/benchmarks/events_accuracy.py DATA [--only PART]...
 
-DATA has the folders gun-violence, satp, muc4 and event-types.
+DATA has the corpora that the weights are fitted on, and aid-workers, event-types and the three incidents- sets.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from datetime import date
 from random import Random
 
+import numpy as np
 from sklearn.metrics import f1_score
 
+from storyjudge.measures.similarity import kilometres
 from storyjudge_engine.contract import Context, MemoryCache
-from storyjudge_engine.detectors.events.detector import detect
-from storyjudge_engine.detectors.events.settings import EventSettings
-from training.corpora import data_and_parts
-from training.fit_events import CORPORA, fit, prepare, read_corpus, sole_events
+from storyjudge_engine.detectors.events.settings import EVENTS, EventSettings
+from storyjudge_engine.records import Candidate
+from training.corpora import data_and_parts, read_articles, read_gold_events, read_lines
+from training.fit_incidents import matches
 from training.fit_keyphrases import matched
+from training.incident_corpora import Period, read_periods
 
 FOLDS = 4
 SLOTS = ("killed", "injured", "kidnapped", "arrested")
 CACHE = MemoryCache()
 
 
-def run(articles, scorers=None, named=None, **settings):
-    """Each article's event."""
-    settings = EventSettings(**{"stories": "none", **dict.fromkeys(named or (), "gold"), **settings})
-    found = detect(articles, settings, Context(named=named or {}, cache=CACHE), scorers)
-    return {key: event.fields for event in found for key in event.article_ids}
+def read_corpus(folder, gold="gold-events.jsonl"):
+    return read_articles(folder), read_gold_events(folder / gold)
+
+
+def run(articles, named=None, **settings):
+    """Each article's main event, current or not."""
+    values = {"stories": "none", "only_current": False, **dict.fromkeys(named or (), "gold"), **settings}
+    found = EVENTS.detect(articles, EventSettings(**values), Context(named=named or {}, cache=CACHE))
+    return {key: event.fields for event in reversed(found) for key in event.article_ids}
 
 
 def show(name, figures):
     print(f"{name:44}", "  ".join(f"{key} {value:.3f}" for key, value in figures.items()), flush=True)
+
+
+def right_slots(incident, fields):
+    days = [abs((date.fromisoformat(fields["date"]) - date.fromisoformat(day)).days) for day in incident["date"]]
+    distance = kilometres(incident, fields)
+    return {
+        "type": fields["type"] in incident["type"],
+        "place": "lat" not in incident or (distance is not None and distance <= incident["radius_km"]),
+        "date": min(days) <= 1,
+        "killed": (fields["killed"] or 0) in incident["killed"],
+    }
+
+
+def judged(period, events):
+    """Each event with which of its slots are right, or None for a false alarm. Borderline ones are left out."""
+    found = {place: period.incidents[incident] for place, incident in matches(period, events).items()}
+    return [
+        (event, right_slots(found[place], event.fields) if place in found else None)
+        for place, event in enumerate(events)
+        if not found.get(place, {}).get("optional")
+    ]
+
+
+def incidents(data):
+    """On periods that no weight was fitted on."""
+    folders = [data / f"incidents-{name}" for name in ("wire", "french", "politics")]
+    periods = [Period(one.name, read_articles(one), read_lines(one / "gold-incidents.jsonl")) for one in folders]
+    outcomes = []
+    for period in [*read_periods(data, held_out=True), *periods]:
+        events = EVENTS.detect(period.articles, EventSettings(min_confidence=0))
+        outcomes += [(event.score, slots is not None) for event, slots in judged(period, events)]
+        claims = judged(period, [event for event in events if event.score >= EventSettings().min_confidence])
+        hits = [slots for _, slots in claims if slots]
+        firm = sum(not incident.get("optional") for incident in period.incidents)
+        figures = {
+            "precision": len(hits) / len(claims),
+            "recall": len(hits) / firm,
+            "found": 2 * len(hits) / (len(claims) + firm),
+            "wholly right": 2 * sum(all(slots.values()) for slots in hits) / (len(claims) + firm),
+        }
+        show(f"{period.name} ({firm})", figures | {slot: np.mean([one[slot] for one in hits]) for slot in hits[0]})
+    scores, are_right = np.array(outcomes).T
+    bands = np.digitize(scores, [0.2, 0.4, 0.6, 0.8])
+    for band, count in sorted(Counter(bands.tolist()).items()):
+        show(f"{count} events", {"score": scores[bands == band].mean(), "right": are_right[bands == band].mean()})
 
 
 def accuracy(gold, found):
@@ -49,23 +102,11 @@ def accuracy(gold, found):
 
 
 def counts(data):
-    corpora = {name: read_corpus(data / name) for name in CORPORA}
-    examples = {name: prepare(*corpus, Context(cache=CACHE), CORPORA[name]) for name, corpus in corpora.items()}
-    folded = [
-        fit([example for own in examples.values() for place, example in enumerate(own) if place % FOLDS != fold])
-        for fold in range(FOLDS)
-    ]
-    for name, (articles, gold) in corpora.items():
-        gold, found = sole_events(gold), {}
-        for fold, scorers in enumerate(folded):
-            found |= run(articles, scorers, {"stories": gold[fold::FOLDS]})
-        show(f"{name}, cross-validated", accuracy(gold, found))
-        elsewhere = fit([example for other in CORPORA if other != name for example in examples[other]])
-        show(
-            f"{name}, fitted on the others",
-            accuracy(gold, run(articles, elsewhere, {"stories": gold})),
-        )
-        show(f"{name}, largest-group", accuracy(gold, run(articles, None, {"stories": gold}, fusion="largest-group")))
+    for name in ("gun-violence", "satp", "aid-workers"):
+        articles, gold = read_corpus(data / name)
+        named = {"stories": [Candidate(event.article_ids) for event in gold]}
+        for fusion in ("learned", "largest-group"):
+            show(f"{name}, {fusion}", accuracy(gold, run(articles, named, fusion=fusion)))
 
 
 def roles(data):
@@ -105,7 +146,7 @@ def types(data):
     show("event-types", {"given split": weighted_f1([(training, test)]), "cross-validated": weighted_f1(folds)})
 
 
-PARTS = {part.__name__: part for part in (counts, roles, types)}
+PARTS = {part.__name__: part for part in (incidents, counts, roles, types)}
 
 if __name__ == "__main__":
     folder, chosen = data_and_parts(__doc__, PARTS)

@@ -51,7 +51,9 @@ def toponyms_by_article(
     return dict(by_article)
 
 
-def best_location(scenes: Sequence[Scene], gazetteer: Gazetteer, model: LinearModel, least: float = _LEAST_SURENESS) -> Location | None:
+def best_location(
+    scenes: Sequence[Scene], gazetteer: Gazetteer, model: LinearModel, least: float = _LEAST_SURENESS
+) -> Location | None:
     scenes = [scene for scene in scenes if scene.sureness >= least]
     if not scenes:
         return None

@@ -28,8 +28,12 @@ def crisis_strength(report: Report) -> float:
     """From 0 to 1. The report's roles must be settled."""
     length, (all_mentions, all_signals, _) = lead_length(report.article), report.extraction
     # A longer lead is squeezed into the usual one, so that its last sentence counts as much.
-    signals = [one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in all_signals if one.sentence <= length]
-    mentions = [one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in all_mentions if one.sentence <= length]
+    signals = [
+        one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in all_signals if one.sentence <= length
+    ]
+    mentions = [
+        one._replace(sentence=ceil(one.sentence * LEAD / length)) for one in all_mentions if one.sentence <= length
+    ]
     mentions = [one for one in mentions if one.number != 0]
     in_title = {signal.name for signal in signals if signal.sentence == TITLE}
     if "fiction" in in_title:

@@ -41,7 +41,12 @@ class Models(NamedTuple):
 def shipped_models() -> Models:
     (wording, aside, status, kind), (count, date, place), (link, confidence) = load_weights(weights_file("events"))
     return Models(
-        MentionModels(WordingModels(*(WordingModel(**one) for one in wording)), LinearModel(**aside), Network(**status), LinearModel(**kind)),
+        MentionModels(
+            WordingModels(*(WordingModel(**one) for one in wording)),
+            LinearModel(**aside),
+            Network(**status),
+            LinearModel(**kind),
+        ),
         FusionModels(Network(**count), Network(**date), LinearModel(**place)),
         IncidentModels(Network(**link), LinearModel(**confidence)),
     )

@@ -38,7 +38,9 @@ def date_options(reports: Sequence[Report], story: Features) -> dict[str, Featur
     earlier, later = _best_named_before(days, options), _best_named_before(days[::-1], options)
     for day, features in options.items():
         features |= {"earlier": earlier[day], "later": later[day], "single": 1 / len(reports)}
-        features |= {name: story.get(name, 0) for name in ("cue court", "role arrested", "headlines", "family natural disaster")}
+        features |= {
+            name: story.get(name, 0) for name in ("cue court", "role arrested", "headlines", "family natural disaster")
+        }
         features["reports before"] = sum(one.isoformat() < day for one in published) / len(reports)
         if first_report:
             age = (first_report - date.fromisoformat(day)).days

@@ -42,14 +42,18 @@ def place_options(mentions: Sequence[IncidentMention], gazetteer: Gazetteer) -> 
     for mention in mentions:
         for toponym in mention.toponyms:
             own = evidence[toponym.place]
-            for name, value in _standing(toponym, mention, gazetteer.places["level"][toponym.place] == Level.COUNTRY).items():
+            for name, value in _standing(
+                toponym, mention, gazetteer.places["level"][toponym.place] == Level.COUNTRY
+            ).items():
                 own[name] = max(own[name], value * toponym.confidence**0.5)
         for place in {toponym.place for toponym in mention.toponyms}:
             evidence[place]["share of reports"] += mention.reporting / reporting
             evidence[place]["reports"] += mention.reporting
     for scene in scenes:
         own, row = evidence[scene.place], gazetteer.places[scene.place]
-        around = [evidence[int(row[level])]["share of reports"] for level in PARENTS if row[level] not in (scene.place, NONE)]
+        around = [
+            evidence[int(row[level])]["share of reports"] for level in PARENTS if row[level] not in (scene.place, NONE)
+        ]
         own["share around it"] = max(around, default=0) if not own["of the perpetrator"] else 0
         own["reports"] = log1p(min(own["reports"], 4))
         own["lone voice"] = own["reports"] <= log(2) and len(mentions) > _MANY
@@ -101,7 +105,9 @@ def _standing(toponym: Toponym, mention: IncidentMention, is_country: bool) -> M
     words = [one for one in signals if one.kind != "cue" and (one.sentence == TITLE) == toponym.in_title]
     anchors = [(one.start, one.end) for one in words] + [(one.start, one.end) for one in phrases if one.role in HARMS]
     distance = min((max(start - toponym.end, toponym.start - end, 0) for start, end in anchors), default=10 * _NEAR)
-    is_locative = toponym.before in ("locative", "near", "town", "division") or (toponym.before == "of" and not toponym.in_title)
+    is_locative = toponym.before in ("locative", "near", "town", "division") or (
+        toponym.before == "of" and not toponym.in_title
+    )
     passage = mention.article.title if toponym.in_title else mention.article.text
     # In "Two killed in Syria, officials said in Moscow", a comma parts the second place from the incident.
     is_parted = not any("," not in passage[min(end, toponym.end) : max(start, toponym.start)] for start, end in anchors)

@@ -37,7 +37,9 @@ def fill_template(
 ) -> Candidate:
     """`mentions` are in order of time. Unless `is_learned`, the published rules settle counts and the date."""
     reports = settle_roles([mention.report for mention in mentions])
-    findings, reported = _counts_and_date(reports, [mention.current for mention in mentions], models if is_learned else None)
+    findings, reported = _counts_and_date(
+        reports, [mention.current for mention in mentions], models if is_learned else None
+    )
     findings |= {slot: entities(reports, slot) for slot in NAMES}
     built_in = event_type(mentions, {slot for slot, finding in findings.items() if finding and finding.value})
     if family(built_in.value) == "natural disaster":
@@ -78,7 +80,9 @@ def _counts_and_date(
         killed = dead.value if (dead := findings.get("killed")) else 0
         found = figures(reports, slot, killed)
         if models:
-            count = likeliest(reports, slot, found, count_options(reports, slot, found, killed, story, trust), models.count)
+            count = likeliest(
+                reports, slot, found, count_options(reports, slot, found, killed, story, trust), models.count
+            )
         else:
             count = largest_group(reports, found)
         findings[slot], reported[slot] = count, reported_figures(reports, found, count.value if count else None)

@@ -45,7 +45,10 @@ def event_type(mentions: Sequence[IncidentMention], filled: Collection[str]) -> 
     is_reported = any(mention.reporting > 0.5 for mention in mentions)
     if not chances or listed.value == "hostage release" or (listed.value == "arrest" and not is_reported):
         return listed
-    best = max(TYPE_NAMES, key=lambda name: _merit(name, chances, filled) * (_LISTED if name == listed.value and listed.quotes else 1))
+    best = max(
+        TYPE_NAMES,
+        key=lambda name: _merit(name, chances, filled) * (_LISTED if name == listed.value and listed.quotes else 1),
+    )
     related = sum(chance for name, chance in chances.items() if TYPES.is_a(name, best) or TYPES.is_a(best, name))
     quotes = [
         Quote(mention.article.id, signal)

@@ -22,7 +22,9 @@ _BATCH = 1000
 _SECONDS_A_WORDING = 0.0005
 
 
-def first_impressions(articles: Sequence[Article], extractor: Extractor, models: WordingModels) -> dict[str, Impression]:
+def first_impressions(
+    articles: Sequence[Article], extractor: Extractor, models: WordingModels
+) -> dict[str, Impression]:
     """By article id, for those that have a language pack."""
     readable, found = list(filter(extractor.pack_of, articles)), dict[str, Impression]()
     with closing(extractor.each(article_wordings, readable, "Weighing headlines", _SECONDS_A_WORDING)) as wordings:
@@ -61,7 +63,9 @@ def impressions_of(
     mentions: Sequence[IncidentMention], first: Mapping[str, Impression], extractor: Extractor, models: WordingModels
 ) -> list[Impression]:
     """A main mention has its article's, and an aside that of its own words."""
-    asides = [[read_wording(one.aside, pack)] for one in mentions if one.aside and (pack := extractor.pack_of(one.article))]
+    asides = [
+        [read_wording(one.aside, pack)] for one in mentions if one.aside and (pack := extractor.pack_of(one.article))
+    ]
     own = iter(impressions(asides, models))
     return [first[mention.article.id] if mention.is_main else next(own) for mention in mentions]
 

@@ -11,7 +11,7 @@ from storyjudge_engine.learning.neighbours import nearest_within
 from storyjudge_engine.progress import Progress, silent
 
 # The least chance of a link in each round. Sure links come first, as larger groups are easier to tell apart.
-_ROUNDS = (0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5, 0.5, 0.45, 0.45, 0.45, 0.45)
+_ROUNDS = (0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5, 0.5, *[0.45] * 24)
 _NEIGHBOURS = 6
 _REACH_DAYS = 14
 _SLAB = 1000  # Groups that share one search.

@@ -43,10 +43,15 @@ def link_mentions(
 ) -> list[Incident]:
     def chances_of(pairs: Pairs) -> Floats:
         odds = model.log_odds(model.table_of_columns(pairs.features))
-        return np.asarray(expit(odds + sum(weight * pairs.features[name] for name, weight in (UNFITTED | _CONFLICTS).items())))
+        return np.asarray(
+            expit(odds + sum(weight * pairs.features[name] for name, weight in (UNFITTED | _CONFLICTS).items()))
+        )
 
     labels, doubts = group_mentions(profiles, np.arange(len(mentions)), chances_of, progress)
-    return [Incident([mentions[row] for row in rows], doubt) for rows, doubt in zip(members(labels), doubts.tolist(), strict=True)]
+    return [
+        Incident([mentions[row] for row in rows], doubt)
+        for rows, doubt in zip(members(labels), doubts.tolist(), strict=True)
+    ]
 
 
 def with_story_mates(incidents: Sequence[Incident], stories: Sequence[Sequence[Article]]) -> list[Incident]:

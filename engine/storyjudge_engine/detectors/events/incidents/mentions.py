@@ -83,8 +83,13 @@ def split_mentions(
     report: Report, toponyms: Sequence[Toponym], pack: Pack, gazetteer: Gazetteer, model: LinearModel
 ) -> list[IncidentMention]:
     """The main one first. It keeps all that no other one takes."""
-    article, extraction = report = _without_past_deeds(report)
-    asides = [clause for clause, features in later_clauses(report, toponyms, pack, gazetteer, model) if model.log_odds(features) > 0]
+    report = _without_past_deeds(report)
+    article, extraction = report
+    asides = [
+        clause
+        for clause, features in later_clauses(report, toponyms, pack, gazetteer, model)
+        if model.log_odds(features) > 0
+    ]
     if not asides:
         return [IncidentMention(report, toponyms)]
     numbers = {item.clause for clause in asides for items in clause.extraction for item in items}
@@ -105,7 +110,9 @@ def _without_past_deeds(report: Report) -> Report:
         near = [one for one in phrases if one.sentence == deed.sentence]
         doers = [one for one in near if one.role == "perpetrator"]
         killer = next((one for one in doers if one.start < deed.start <= one.end), None)
-        death = next((one for one in near if one.role == "killed" and one.start <= deed.phrase and one.end > deed.end), None)
+        death = next(
+            (one for one in near if one.role == "killed" and one.start <= deed.phrase and one.end > deed.end), None
+        )
         # Police who shoot a killer mostly end the same incident.
         if killer and death and not any(PEOPLE.is_a(one.concept, "forces") for one in doers):
             victim = killer._replace(role="killed", end=death.end)
@@ -148,7 +155,7 @@ def later_clauses(
 
 
 def _clauses(report: Report, toponyms: Sequence[Toponym], pack: Pack) -> Iterator[Clause]:
-    article, extraction = report
+    extraction = report.extraction
     parts: defaultdict[int, Extraction] = defaultdict(lambda: Extraction([], [], []))
     for mention in extraction.mentions:
         parts[mention.clause].mentions.append(mention)
@@ -160,7 +167,9 @@ def _clauses(report: Report, toponyms: Sequence[Toponym], pack: Pack) -> Iterato
     for _, part in sorted(parts.items()):
         items: list[Mention | Signal | Day] = [*part.mentions, *part.signals, *part.days]
         in_title = items[0].sentence == TITLE
-        at = bisect_right(cuts[in_title], max(item.phrase if isinstance(item, Mention) else item.start for item in items))
+        at = bisect_right(
+            cuts[in_title], max(item.phrase if isinstance(item, Mention) else item.start for item in items)
+        )
         start, end = cuts[in_title][at - 1 : at + 1]
         inside = [one for one in toponyms if one.in_title == in_title and start <= one.start < end]
         yield Clause(in_title, start, end, part, inside)
@@ -224,7 +233,9 @@ class _Facts:
             "other count": any(count not in self._counts[role] for role, count in compared.items()),
             "far larger count": any(count > 2 * max(self._counts[role]) + 2 for role, count in compared.items()),
             # Had so many died in this incident, its title and lead would have said so, and not counted the injured.
-            "toll unlike the lead": counts.get("killed", 0) > _MANY and not self._counts["killed"] and self._has_victims,
+            "toll unlike the lead": counts.get("killed", 0) > _MANY
+            and not self._counts["killed"]
+            and self._has_victims,
             "same day": bool(days & self._days),
             "other day": bool(days and self._days) and all(abs((a - b).days) > 1 for a in days for b in self._days),
         }
@@ -245,7 +256,11 @@ class _Facts:
 
     def _zones(self, toponyms: Sequence[Toponym]) -> dict[str, set[int]]:
         rows = [one.place for one in toponyms if one.confidence > _SURE and "demonym" not in one.marks]
-        zones = {level: set(self._gazetteer.places[level][rows].tolist()) - {-1} for level in ("region", "country")} if rows else {}
+        zones = (
+            {level: set(self._gazetteer.places[level][rows].tolist()) - {-1} for level in ("region", "country")}
+            if rows
+            else {}
+        )
         return {"place": set(rows), **zones}
 
 

@@ -21,6 +21,7 @@ from storyjudge_engine.learning.arrays import (
     membership,
     row_sums,
     scale_columns,
+    strongest,
     tally,
     unit_rows,
     unit_sparse_rows,
@@ -41,6 +42,7 @@ _IN_WORDS = ("words", "meaning", "closest words", "words back")  # These mean no
 _WEIGHED_BY_RARITY = ("words", "names", "places")
 _FACTS = ("spot", "region", "country", "killed", "injured", "day", "victims", "numbers")
 _UNSEEN = 300  # Mentions that a run is taken to lack, so that the words of a small run still count as rare.
+_MOST_KEYS = 800
 _TEXT = 1200  # Characters.
 _FAMILIES = ("violence", "natural disaster", "man-made disaster")
 
@@ -59,8 +61,15 @@ class Profiles(NamedTuple):
         first, last = np.full((2, adding.shape[0]), np.nan)
         np.fmin.at(first, labels, self.first)
         np.fmax.at(last, labels, self.last)
-        bags = {name: adding @ bag for name, bag in self.bags.items()}
-        return Profiles(bags, adding @ self.meaning, {name: adding @ one for name, one in self.sums.items()}, first, last)
+        bags = {name: _trimmed(adding @ bag) for name, bag in self.bags.items()}
+        return Profiles(
+            bags, adding @ self.meaning, {name: adding @ one for name, one in self.sums.items()}, first, last
+        )
+
+
+def _trimmed(bags: Sparse) -> Sparse:
+    """Or an incident with thousands of reports would be slow to compare."""
+    return strongest(bags, _MOST_KEYS) if np.diff(bags.indptr).max() > _MOST_KEYS else bags
 
 
 def make_profiles(
@@ -87,9 +96,7 @@ def make_profiles(
         "full": np.array([len(text) > 250 for text in texts], float),
         "aside": np.array([not mention.is_main for mention in mentions], float),
         **{status: np.array([mention.statuses.get(status, 0) for mention in mentions]) for status in STATUSES},
-        **{
-            family: np.array([row["family"].get(family, 0) for row in rows], float) for family in _FAMILIES
-        },
+        **{family: np.array([row["family"].get(family, 0) for row in rows], float) for family in _FAMILIES},
         "toll": np.array([log1p(max(row["killed"], default=0)) for row in rows]),  # type: ignore[type-var, arg-type]
     }
     days = publication_days([mention.article for mention in mentions])
@@ -130,7 +137,9 @@ def _words(mention: IncidentMention, lang: str) -> dict[str, Bag]:
 def _places(mention: IncidentMention, gazetteer: Gazetteer) -> dict[str, Bag]:
     zones: dict[str, list[tuple[Hashable, float]]] = {"places": [], "spot": [], "region": [], "country": []}
     for toponym in mention.toponyms:
-        weight = toponym.confidence * (0.4 if {"demonym", "dateline"} & {*toponym.marks} and not toponym.in_title else 1)
+        weight = toponym.confidence * (
+            0.4 if {"demonym", "dateline"} & {*toponym.marks} and not toponym.in_title else 1
+        )
         weight *= 0.5 if "demonym" in toponym.marks else 1
         weight /= 1 if toponym.in_title or mention.aside else 1 + toponym.start / 500
         row = gazetteer.places[toponym.place]
@@ -152,8 +161,13 @@ def _facts(mention: IncidentMention) -> dict[str, Bag]:
     _, (phrases, signals, days) = mention.report
     victims = [one for one in phrases if one.role in HARMS and one.sentence <= reach and one.concept != "person"]
     return {
-        **{slot: {one.value: 1.0 for one in each_articles_own(figures([mention.report], slot))} for slot in ("killed", "injured")},
-        "day": _largest((day.day, prominence(day.sentence)) for day in days if "event" in day.marks and "said" not in day.marks),
+        **{
+            slot: {one.value: 1.0 for one in each_articles_own(figures([mention.report], slot))}
+            for slot in ("killed", "injured")
+        },
+        "day": _largest(
+            (day.day, prominence(day.sentence)) for day in days if "event" in day.marks and "said" not in day.marks
+        ),
         "victims": {one.concept: 1.0 for one in victims if one.concept},
         "type": dict(mention.types.items()),
         "kin": _largest(_kin(mention.types)),
@@ -171,7 +185,16 @@ def _kin(types: Mapping[str, float]) -> Iterator[tuple[Hashable, float]]:
 
 def search_vectors(groups: Profiles) -> Sparse:
     """Unit rows under which a group's likely partners are among its nearest."""
-    shares = {"words": 0.45, "names": 0.1, "places": 0.2, "region": 0.05, "country": 0.05, "kin": 0.1, "killed": 0.05, "story": 0.1}
+    shares = {
+        "words": 0.45,
+        "names": 0.1,
+        "places": 0.2,
+        "region": 0.05,
+        "country": 0.05,
+        "kin": 0.1,
+        "killed": 0.05,
+        "story": 0.1,
+    }
     return sparse.hstack([unit_sparse_rows(groups.bags[name]) * share**0.5 for name, share in shares.items()], "csr")
 
 

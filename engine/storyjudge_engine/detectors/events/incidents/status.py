@@ -1,4 +1,4 @@
-"""Decides whether a mention reports a current incident, follows one up, recalls an old one, gives a total, or is none."""
+"""Gives a mention its type and its status: a report, a follow-up, an old incident, a total, or no incident."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -57,11 +57,15 @@ def classified(
     table = status.table_of_rows(list(map(status_features, mentions, seen)))
     found = []
     for mention, impression, chances in zip(mentions, seen, softmax(status.forward(table), axis=1), strict=True):
-        types = zip(TYPE_NAMES, softmax(type_model.weighted_sum(type_features(mention, impression))).tolist(), strict=True)
+        types = zip(
+            TYPE_NAMES, softmax(type_model.weighted_sum(type_features(mention, impression))).tolist(), strict=True
+        )
         statuses = dict(zip(STATUSES, chances.tolist(), strict=True))
         # Reviews and drills are too rare in the labels to be learned, and read just like reports.
         if any(one.name == "fiction" and one.sentence == TITLE for one in mention.report.extraction.signals):
-            statuses = {status: _FICTION * chance + (1 - _FICTION) * (status == "none") for status, chance in statuses.items()}
+            statuses = {
+                status: _FICTION * chance + (1 - _FICTION) * (status == "none") for status, chance in statuses.items()
+            }
         found.append(replace(mention, statuses=statuses, types={name: p for name, p in types if p >= _LEAST_TYPE}))
     return found
 
@@ -77,7 +81,11 @@ def type_features(mention: IncidentMention, impression: Impression) -> dict[str,
             if signal.kind == kind:
                 named[TYPE_NAMES.index(signal.name)] += prominence(signal.sentence - opening + 1)
         named = np.tanh(1.5 * named)
-        features |= {kind: named, f"narrower {kind}": (named @ _NARROWER).clip(0, 1), f"wider {kind}": (_NARROWER @ named).clip(0, 1)}
+        features |= {
+            kind: named,
+            f"narrower {kind}": (named @ _NARROWER).clip(0, 1),
+            f"wider {kind}": (_NARROWER @ named).clip(0, 1),
+        }
         features[f"{kind} of the family"] = (_KIN @ named).clip(0, 1)
     if signals:
         features["first"][TYPE_NAMES.index(min(signals, key=lambda one: (one.sentence, one.start)).name)] = 1
