@@ -44,6 +44,7 @@ LINEAR_FEATURES = (
 )
 NETWORK_SHARE, LINEAR_SHARE = 0.88, 0.25  # The linear model is timid, so the shares add up to more than 1.
 EXAMPLES_PER_SAMPLE = 3000
+ROUGH_ARTICLES = 1500  # Larger samples would only slow the first fit.
 LINKED_DAYS_WEIGHT = 0.05
 
 
@@ -129,9 +130,15 @@ def fit_rule(examples: Examples, networks: int = NETWORKS) -> MergeRule:
 
 def rough_rule(training_sets: Sequence[TrainingSet]) -> MergeRule:
     """Good enough to run into the same kinds of decision as the final rule, which is fitted on them."""
-    return fit_rule(joined(collect_decisions(training_sets[::3], FIRST_RULE)), networks=1)
+    some = [one for one in training_sets if len(one.stories) <= ROUGH_ARTICLES][::4]
+    return fit_rule(joined(collect_decisions(some, FIRST_RULE)), networks=1)
+
+
+def decisions_by_corpus(data: Path) -> dict[str, Examples]:
+    training_sets = {corpus: prepare(data, corpus) for corpus in CORPORA}
+    rough = rough_rule([one for some in training_sets.values() for one in some])
+    return {corpus: joined(collect_decisions(some, rough)) for corpus, some in training_sets.items()}
 
 
 def train(data: Path) -> MergeRule:
-    training_sets = [training_set for corpus in CORPORA for training_set in prepare(data, corpus)]
-    return fit_rule(joined(collect_decisions(training_sets, rough_rule(training_sets))))
+    return fit_rule(joined(list(decisions_by_corpus(data).values())))

@@ -34,7 +34,7 @@ CORPORA = {HEADLINES: 2.0, **GOLD_CORPORA, **STREAMS}
 
 _FIRST_HEADLINE_DAY = "2014-04-12"  # The two small sets from the same aggregator end before it.
 _UNCHANGED_WEIGHT = 5  # Against 1 for each variation.
-_VARIATIONS = 12
+_VARIATIONS = 9
 _MOST_VARIED = 1000  # Articles in a variation.
 _MADE_UP_WEIGHT = 0.4
 # The share of each story's headlines to keep (0 for a share that varies by story), and over how many days.
@@ -52,23 +52,32 @@ def samples(data: Path, corpus: str) -> list[Sample]:
     else:
         wholes = read_periods(data / corpus) if corpus in STREAMS else [read_corpus(data / corpus)]
         drawn = [sample for whole in wholes for sample in _variations(whole, random)]
-    drawn = [(labelled, weight * min(1, len(labelled) / 500) ** 0.5) for labelled, weight in drawn]
+    drawn = [(labelled, weight * min(1, len(labelled) / 500) ** 0.4) for labelled, weight in drawn]
     total = sum(weight for _, weight in drawn)
     return [Sample(corpus, _in_order(labelled), CORPORA[corpus] * weight / total) for labelled, weight in drawn]
 
 
 def _variations(whole: Labelled, random: Random) -> Iterator[tuple[Labelled, float]]:
+    def part() -> Labelled:
+        return vary.excerpt(whole, _MOST_VARIED, random)
+
     yield whole, _UNCHANGED_WEIGHT
+    yield vary.unspaced(part(), random), 2
     for _ in range(_VARIATIONS):
-        yield _varied(vary.excerpt(whole, _MOST_VARIED, random), random), 1
-    for size in (200, 60, 30, 12, 8, 4, 3, 2):
+        yield _varied(part(), random), 1
+    yield _disguised(vary.thinned(part(), 0.2, random), random), 1
+    misleading = _in_order(_misleading(part(), random))
+    for size in (300, 100, 40, 15, 8, 6, 4, 3, 2):
+        yield _disguised(vary.excerpt(misleading, size, random), random), 1
         yield _disguised(vary.excerpt(whole, size, random), random), 1
     yield vary.syndicated(vary.excerpt(whole, 400, random), random), _MADE_UP_WEIGHT
     if _has_texts(whole) and whole[0][0].time is not None:
-        yield vary.crowded(vary.excerpt(whole, 250, random), random), _MADE_UP_WEIGHT
+        crowded = vary.crowded(vary.excerpt(whole, 250, random), random)
+        yield crowded, _MADE_UP_WEIGHT
+        yield vary.shortened(crowded, [0], random), _MADE_UP_WEIGHT
         # A newswire's day.
         for days in (0, 1):
-            yield vary.squeezed(whole, days, random), 1
+            yield vary.squeezed(vary.excerpt(whole, 1600, random), days, random), 1
 
 
 def _headline_samples(whole: Labelled, random: Random) -> Iterator[tuple[Labelled, float]]:
@@ -101,8 +110,8 @@ def _varied(labelled: Labelled, random: Random) -> Labelled:
         labelled = vary.largest_stories(labelled, random.uniform(0.05, 0.3))
     elif draw < 0.8:
         labelled = vary.thinned(labelled, random.uniform(0.4, 0.9), random)
-    if random.random() < 0.25:
-        labelled = vary.with_look_alikes(labelled, 0.3, random)
+    if random.random() < 0.35:
+        labelled = _misleading(labelled, random)
     if _has_texts(labelled) and random.random() < 0.3:
         labelled = vary.shortened(labelled, ([0], [250], [0, 200, 9999])[random.integers(3)], random)
     draw = random.random()
@@ -115,6 +124,10 @@ def _varied(labelled: Labelled, random: Random) -> Labelled:
     return _disguised(labelled, random)
 
 
+def _misleading(labelled: Labelled, random: Random) -> Labelled:
+    return vary.with_look_alikes(vary.with_namesakes(labelled, 0.4, random), 0.25, random)
+
+
 def _disguised(labelled: Labelled, random: Random) -> Labelled:
     draw = random.random()
     if draw < 0.15:
@@ -125,7 +138,7 @@ def _disguised(labelled: Labelled, random: Random) -> Labelled:
 
 
 def _has_texts(labelled: Labelled) -> bool:
-    return bool(np.median([len(article.text) for article, _ in labelled]) > 400)
+    return bool(np.median([len(article.text) for article, _ in labelled]) > vary.FULL_TEXT)
 
 
 def _in_order(labelled: Labelled) -> Labelled:

@@ -10,6 +10,8 @@ from storyjudge_engine.text.dates import DAY
 from storyjudge_engine.text.tokens import WORD, sentence_spans
 from training.story_corpora import Labelled, Random
 
+FULL_TEXT = 400  # Characters.
+
 _HAN_START, _HAN_CHARACTERS = 0x4E00, 2500
 _ARTICLES_PER_COMMON_WORD = 15  # A word in more than one article of so many is no one story's own.
 
@@ -65,27 +67,51 @@ def syndicated(labelled: Labelled, random: Random) -> Labelled:
 
 def with_look_alikes(labelled: Labelled, share: float, random: Random) -> Labelled:
     """Some stories get a twin, told in the same way but with other names and figures."""
-    users = Counter(word for one, _ in labelled for word in set(WORD.findall(f"{one.title} {one.text[:3000]}")))
-    twins = max(story for _, story in labelled) + 1
-    most_users = len(labelled) / _ARTICLES_PER_COMMON_WORD
-    names = [word for word in users if word.istitle() and word.lower() not in users and users[word] < most_users]
-    made = []
+    names, twins = _names(labelled), max(story for _, story in labelled) + 1
+    made, known = [], set(names)
     for story, articles in by_story(labelled).items():
-        rename = _renamer(names, random)
-        particulars = [len(set(WORD.findall(one.title)) - set(WORD.findall(rename(one.title)))) for one in articles]
-        moved = set()
-        if random.random() < share and len(articles) > 1:
-            told_apart = [row for row, count in enumerate(particulars) if count > 1 or len(articles[row].text) > 400]
-            moved = set(random.permutation(told_apart)[: len(articles) // 2].tolist())
+        rename, has_twin = _renamer(names, known, random), random.random() < share
         for row, article in enumerate(articles):
-            twin = article._replace(title=rename(article.title), text=rename(article.text), url=None)
-            made.append((twin, twins + story) if row in moved else (article, story))
+            if has_twin and row % 2 == 0:
+                twin = article._replace(id=f"{article.id}~", title=rename(article.title), text=rename(article.text))
+                changes = set(WORD.findall(_lead(article))) - set(WORD.findall(_lead(twin)))
+                if len(changes) > 1 and len(articles) > 1:
+                    made.append((twin._replace(url=None), twins + story))
+                    continue
+                if len(changes) > 1 and len(article.text) < FULL_TEXT:
+                    made.append((twin._replace(url=None, source=None), twins + story))
+            made.append((article, story))
     return made
 
 
-def _renamer(names: Sequence[str], random: Random) -> Callable[[str], str]:
+def with_namesakes(labelled: Labelled, share: float, random: Random) -> Labelled:
+    """Some lone articles take over a name from an unrelated one, which is then all that they have in common."""
+    names, sizes = set(_names(labelled)), Counter(story for _, story in labelled)
+    made, shared = [], ""
+    for article, story in labelled:
+        own = [word for word in WORD.findall(_lead(article)) if word in names]
+        if own and sizes[story] == 1 and random.random() < share:
+            name = own[random.integers(len(own))]
+            shared = shared if shared and random.random() < 0.6 else name
+            title, text = article.title.replace(name, shared), article.text.replace(name, shared)
+            article = article._replace(title=title, text=text, url=None)
+        made.append((article, story))
+    return made
+
+
+def _lead(article: Article) -> str:
+    return f"{article.title} {article.text[:FULL_TEXT]}"
+
+
+def _names(labelled: Labelled) -> list[str]:
+    users = Counter(word for one, _ in labelled for word in set(WORD.findall(f"{one.title} {one.text[:3000]}")))
+    most_users = len(labelled) / _ARTICLES_PER_COMMON_WORD
+    return sorted(word for word in users if word.istitle() and word.lower() not in users and users[word] < most_users)
+
+
+def _renamer(names: Sequence[str], known: set[str], random: Random) -> Callable[[str], str]:
     """Replaces nearly all of these names, and every number, each always in the same way."""
-    known, others = set(names), dict[str, str]()
+    others: dict[str, str] = {}
 
     def other(match: re.Match[str]) -> str:
         word = match[0]
