@@ -14,7 +14,7 @@ from training.story_corpora import HEADLINES, Labelled, Random, Sample, link_day
 GOLD_CORPORA = {
     "gun-violence": 1.0,
     "allsides-stories": 1.0,
-    "vietnamese": 0.5,
+    "vietnamese": 0.65,
     "cstnews": 0.25,
     "ecb-plus": 0.8,
     "ecob-en": 0.8,
@@ -30,7 +30,7 @@ STREAMS = {
     "headlines-ar": 0.3,
     "allsides-stream": 0.6,
 }
-CORPORA = {HEADLINES: 2.0, **GOLD_CORPORA, **STREAMS}
+CORPORA = {HEADLINES: 2.4, **GOLD_CORPORA, **STREAMS}
 
 _FIRST_HEADLINE_DAY = "2014-04-12"  # The two small sets from the same aggregator end before it.
 _UNCHANGED_WEIGHT = 5  # Against 1 for each variation.
@@ -65,7 +65,8 @@ def _variations(whole: Labelled, random: Random) -> Iterator[tuple[Labelled, flo
     yield vary.unspaced(part(), random), 2
     for _ in range(_VARIATIONS):
         yield _varied(part(), random), 1
-    yield _disguised(vary.thinned(part(), 0.2, random), random), 1
+    for share in (0.15, 0.4):
+        yield _misleading(vary.thinned(part(), share, random), random), 1
     misleading = _in_order(_misleading(part(), random))
     for size in (300, 100, 40, 15, 8, 6, 4, 3, 2):
         yield _disguised(vary.excerpt(misleading, size, random), random), 1
@@ -125,7 +126,7 @@ def _varied(labelled: Labelled, random: Random) -> Labelled:
 
 
 def _misleading(labelled: Labelled, random: Random) -> Labelled:
-    return vary.with_look_alikes(vary.with_namesakes(labelled, 0.4, random), 0.25, random)
+    return vary.with_look_alikes(vary.with_namesakes(labelled, 0.9, random), 0.2, random)
 
 
 def _disguised(labelled: Labelled, random: Random) -> Labelled:

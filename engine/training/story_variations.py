@@ -5,8 +5,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
+from storyjudge_engine.detectors.stories.learned.term_weights import region_words
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.dates import DAY
+from storyjudge_engine.text.embeddings import familiar_words
 from storyjudge_engine.text.tokens import WORD, sentence_spans
 from training.story_corpora import Labelled, Random
 
@@ -85,13 +87,14 @@ def with_look_alikes(labelled: Labelled, share: float, random: Random) -> Labell
 
 
 def with_namesakes(labelled: Labelled, share: float, random: Random) -> Labelled:
-    """Some lone articles take over a name from an unrelated one, which is then all that they have in common."""
+    """Some lone articles take over a well-known name from an unrelated one, which is then all that they share."""
     names, sizes = set(_names(labelled)), Counter(story for _, story in labelled)
     made, shared = [], ""
     for article, story in labelled:
         own = [word for word in WORD.findall(_lead(article)) if word in names]
-        if own and sizes[story] == 1 and random.random() < share:
-            name = own[random.integers(len(own))]
+        known = [name for name in own if name.lower() in region_words() or name.lower() in familiar_words()]
+        if known and sizes[story] == 1 and random.random() < share:
+            name = known[random.integers(len(known))]
             shared = shared if shared and random.random() < 0.6 else name
             title, text = article.title.replace(name, shared), article.text.replace(name, shared)
             article = article._replace(title=title, text=text, url=None)
@@ -162,7 +165,7 @@ def ciphered(labelled: Labelled) -> Labelled:
 
 
 def unspaced(labelled: Labelled, random: Random) -> Labelled:
-    """As Chinese is written: each word becomes up to three characters, some much commoner than others, with no spaces."""
+    """As Chinese is written: each word becomes up to three characters, a few of which are very common."""
     spellings: dict[str, str] = {}
 
     def spelling(match: re.Match[str]) -> str:
@@ -181,7 +184,7 @@ def _rewritten(labelled: Labelled, change: Callable[[str], str]) -> Labelled:
     return [(a._replace(title=change(a.title), text=change(a.text), url=change(a.url or "")), s) for a, s in labelled]
 
 
-# No corpus has both dated full texts and big stories. Without the next two, the rule learns that they never go together.
+# No corpus has both dated full texts and big stories. Without these two, the rule learns that they never meet.
 
 
 def with_bodies(sample: Labelled, corpus: Labelled, random: Random) -> Labelled:

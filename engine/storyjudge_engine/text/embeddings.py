@@ -40,6 +40,13 @@ def token_sums(texts: Sequence[str], progress: Progress = silent) -> Floats:
     return sums
 
 
+@cache
+def familiar_words() -> frozenset[str]:
+    """Those so often written with a capital that they have such a token of their own, here in lower case."""
+    whole_words = [token[1:] for token in _model()[0].get_vocab() if token.startswith("▁")]
+    return frozenset(word.lower() for word in whole_words if word == word.capitalize())
+
+
 def centre(vectors: Floats) -> Floats:
     """Unit rows without the direction that all share, which says little more than what language they are in."""
     vectors = unit_rows(vectors)

@@ -15,7 +15,7 @@ _FAR_RANK = 5  # The sixth neighbour.
 
 
 class Depth(NamedTuple):
-    """Means over the articles. Where stories are large, an article's sixth neighbour is nearly as like it as its first."""
+    """Means over the articles. In a large story, the sixth neighbour is nearly as alike as the nearest."""
 
     nearest: float
     sixth_to_nearest: float

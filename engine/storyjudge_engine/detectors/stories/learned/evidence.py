@@ -11,7 +11,7 @@ from storyjudge_engine.learning.arrays import Bools, Floats, Ints, rank_within
 from storyjudge_engine.text.windows import nearness
 
 _WORDS, _RARE, _MEANING, _SHARED_WORDS = map(COMPARISONS.index, ("words", "rare", "meaning", "shared_words"))
-_PARTICULARS = ("title_names", "lead_names", "lead_numbers")
+_PARTICULARS = ("title_names", "lead_names", "lead_regions", "lead_numbers")
 _MOST_PEERS = 5000  # No labelled stream is busier.
 _RIVALS = 6
 _BATCH = 20_000

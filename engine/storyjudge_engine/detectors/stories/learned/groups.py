@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from storyjudge_engine.detectors.stories.learned.profiles import VIEWS, Profiles
-from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, batches, column_sums, membership, with_values
+from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, batches, column_sums, membership
 from storyjudge_engine.learning.neighbours import pair_similarities
 from storyjudge_engine.progress import Progress
 
@@ -25,6 +26,7 @@ class Groups:
     views: Floats
     stream: Floats  # The day of every dated article, in order.
     terms: Sparse
+    squares: Floats  # The squared length of those terms in each view.
     first: Floats  # Days, or NaN.
     last: Floats
     embeddings: Floats
@@ -38,13 +40,15 @@ class Groups:
     @classmethod
     def of_articles(cls, profiles: Profiles) -> "Groups":
         terms, views, days = profiles.terms, profiles.views, profiles.days
+        terms.sort_indices()  # Sorted rows multiply several times faster.
         corpus = column_sums(terms)
         scale = len(days) / (len(days) + _SMALL_CORPUS) / np.sqrt(corpus**2 @ views + profiles.unshared.sum(0) + 1e-9)
-        own = with_values(terms, terms.data**2) @ views
+        own = terms.power(2) @ views
         return cls(
             views=views,
             stream=np.sort(days[~np.isnan(days)]),
             terms=terms,
+            squares=own,
             first=days,
             last=days,
             embeddings=profiles.embeddings,
@@ -62,10 +66,16 @@ class Groups:
         first, last = np.full((2, members.shape[0]), np.nan)
         np.fmin.at(first, targets, self.first)
         np.fmax.at(last, targets, self.last)
-        terms = members @ self.terms
-        terms.sort_indices()  # Sorted rows multiply several times faster.
+        # Most groups stay as they are, so only the others are summed and measured anew.
+        grown = np.flatnonzero(np.diff(members.indptr) > 1)
+        sums = members[grown] @ self.terms
+        sums.sort_indices()
+        rows = members.indices[members.indptr[:-1]]
+        rows[grown] = len(targets) + np.arange(len(grown))
+        terms = sparse.vstack([self.terms, sums], format="csr")[rows]
+        squares = np.vstack([self.squares, sums.power(2) @ self.views])[rows]
         summed = (self.embeddings, self.unshared, self.common, self.sizes, self.length_sums, self.day_sums, self.dated)
-        return Groups(self.views, self.stream, terms, first, last, *(members @ values for values in summed))
+        return Groups(self.views, self.stream, terms, squares, first, last, *(members @ values for values in summed))
 
     @cached_property
     def days(self) -> Floats:
@@ -74,11 +84,11 @@ class Groups:
     @cached_property
     def norms(self) -> Floats:
         """A column for each of SIMILARITIES."""
-        squares = with_values(self.terms, self.terms.data**2) @ self.views + self.unshared
+        squares = self.squares + self.unshared
         return np.asarray(np.sqrt(np.column_stack([squares, np.einsum("ij,ij->i", self.embeddings, self.embeddings)])))
 
     def compare(self, first: Ints, second: Ints, progress: Progress) -> Floats:
-        """A column for each of COMPARISONS. A similarity is the cosine, less what being typical of the corpus explains."""
+        """A column for each of COMPARISONS. A similarity is a cosine, less what the whole corpus shares."""
         products = np.zeros((len(first), len(SIMILARITIES)), np.float32)
         squares = np.zeros(len(first), np.float32)
         is_word = np.ascontiguousarray(self.views[:, 0])

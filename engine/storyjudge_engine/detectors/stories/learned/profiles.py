@@ -1,6 +1,6 @@
 """Describes each article from several angles, in a form that adds up over a group."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from storyjudge_engine.detectors.stories.learned.term_weights import (
     group_means,
     idf_by_language,
     name_shares,
+    region_words,
 )
 from storyjudge_engine.detectors.stories.word_table import Part, WordTable, language_numbers, source_numbers
 from storyjudge_engine.learning.arrays import (
@@ -28,14 +29,14 @@ from storyjudge_engine.learning.arrays import (
 )
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
-from storyjudge_engine.text.embeddings import token_sums
+from storyjudge_engine.text.embeddings import familiar_words, token_sums
 from storyjudge_engine.text.terms import document_frequencies, factorize
 from storyjudge_engine.text.windows import publication_days
 
 # The ways of comparing two articles' terms. Each gives the columns of `Profiles.terms` its own weights.
 VIEWS = (
     *("words", "bursts", "plain", "title", "title_names", "lead", "lead_names", "lead_numbers"),
-    *("names", "rare", "numbers", "phrases", "rare_phrases", "source"),
+    *("lead_regions", "lead_familiar", "names", "rare", "numbers", "phrases", "rare_phrases", "source"),
 )
 
 _STAGE = "Weighing words"
@@ -81,18 +82,18 @@ def make_profiles(articles: Sequence[Article], word_table: WordTable, progress: 
     vector_lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[word_table.spelling_numbers]
     content = np.minimum(1, group_means(stem_uses, vector_lengths, len(stems)) / _FULL_CONTENT)
     names = name_shares(word_table)
+    stem_names = group_means(stem_uses, names[words], len(stems))
+    particulars = _particulars(word_table.words, stem_of, stem_names)
 
     counts = count(stem_uses, len(stems))
     stem_weights = idf_by_language(counts, languages) * content
-    stem_names = group_means(stem_uses, names[words], len(stems))
-    stem_numbers = np.array([stem[0].isdigit() for stem in stems], np.float32)
-    naming = stem_names * (1 - stem_numbers)
     blocks = [_block(counts, stem_weights, words=1, bursts=burstiness(counts, days), plain=1 - stem_names)]
-    uses = np.flatnonzero(in_title)
-    blocks.append(_block(count(stem_uses[uses], len(stems), uses), stem_weights, title=1, title_names=naming**2))
-    uses = np.flatnonzero(in_title | (word_table.positions < _LEAD_WORDS))
-    lead_counts = count(stem_uses[uses], len(stems), uses)
-    blocks.append(_block(lead_counts, stem_weights, lead=1, lead_names=naming**2, lead_numbers=stem_numbers))
+    for view, chosen, parts in (
+        ("title", in_title, {"title_names": particulars["lead_names"]}),
+        ("lead", in_title | (word_table.positions < _LEAD_WORDS), particulars),
+    ):
+        uses = np.flatnonzero(chosen)
+        blocks.append(_block(count(stem_uses[uses], len(stems), uses), stem_weights, **{view: 1}, **parts))
 
     counts = count(words, len(word_table.words))
     idf = idf_by_language(counts, languages)
@@ -132,6 +133,22 @@ def make_profiles(articles: Sequence[Article], word_table: WordTable, progress: 
         families=families,
         depth=coverage_depth(blocks[0].terms, days, families, progress),
     )
+
+
+def _particulars(words: Sequence[str], stem_of: Ints, stem_names: Floats) -> dict[str, Floats]:
+    """Weights for the stems that say which happening is meant. A region or a household name is in many stories."""
+
+    def stems_of(is_one: Callable[[str], bool]) -> Floats:
+        return np.bincount(stem_of, list(map(is_one, words)), len(stem_names)).clip(0, 1)
+
+    numbers = stems_of(lambda word: word[0].isdigit())
+    names = (stem_names * (1 - numbers)) ** 2
+    return {
+        "lead_numbers": numbers,
+        "lead_names": names,
+        "lead_regions": names * stems_of(region_words().__contains__),
+        "lead_familiar": names * stems_of(familiar_words().__contains__),
+    }
 
 
 def _block(counts: Sparse, term_weights: Floats, **views: Floats | float) -> _Block:

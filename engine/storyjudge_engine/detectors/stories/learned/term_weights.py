@@ -1,10 +1,14 @@
 """What the corpus says about each term: how rare it is, whether it is a name, and whether it comes in bursts."""
 
+from functools import cache
+
 import numpy as np
+import pycountry
 
 from storyjudge_engine.detectors.stories.word_table import WordTable
 from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, column_sums, membership
 from storyjudge_engine.text.terms import document_frequencies, inverse_frequencies
+from storyjudge_engine.text.words import without_accents, words
 
 _NEAR_DAYS = 2
 _RUNNING_TEXT = 0.4  # The share of lower-case words above which capitals mean something.
@@ -30,8 +34,15 @@ def name_shares(word_table: WordTable) -> Floats:
     pieces = np.cumsum(word_table.positions == 0) - 1
     lower_shares = group_means(pieces, (~capital).astype(np.float32), 0)
     telling = (word_table.positions > 0) & (lower_shares[pieces] > _RUNNING_TEXT)
-    words, count = word_table.word_numbers[telling], len(word_table.words)
-    return (np.bincount(words, capital[telling], count) + _NAME_PRIOR) / (np.bincount(words, minlength=count) + 1)
+    used, count = word_table.word_numbers[telling], len(word_table.words)
+    return (np.bincount(used, capital[telling], count) + _NAME_PRIOR) / (np.bincount(used, minlength=count) + 1)
+
+
+@cache
+def region_words() -> frozenset[str]:
+    """The lower-case words in the names of countries, and of their states and provinces."""
+    names = [region.name for region in (*pycountry.countries, *pycountry.subdivisions)]
+    return frozenset(words(without_accents(" ".join(names))))
 
 
 def burstiness(counts: Sparse, days: Floats) -> Floats:
