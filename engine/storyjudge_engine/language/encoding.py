@@ -11,7 +11,7 @@ from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.language.bert import load_bert
 from storyjudge_engine.language.models import MULTILINGUAL, MissingModel
-from storyjudge_engine.learning.arrays import Floats, Ints, members, unit_rows
+from storyjudge_engine.learning.arrays import Floats, Ints, members, membership, unit_rows
 from storyjudge_engine.progress import paced
 
 _STAGE = "Reading with the multilingual model"
@@ -20,6 +20,7 @@ _MOST_TOKENS = 128  # As in the model's training.
 _JOB_TOKENS = 600  # A third of a second's work, which fits in a processor's cache.
 _TOKENS_A_SECOND = 2000
 _BATCH = 500  # Texts read from, or written to, the cache at once.
+_CENTRING_CAUTION = 10  # A few texts on one subject must not be taken for their language's direction.
 
 
 def encode(texts: Sequence[str], context: Context) -> Floats:
@@ -39,6 +40,14 @@ def encode(texts: Sequence[str], context: Context) -> Floats:
         stored |= _encode_and_keep(missing, context)
     rows = [np.frombuffer(stored[keys[text]], np.float16) for text in texts]
     return unit_rows(np.array(rows, np.float32, ndmin=2))[: len(texts)]
+
+
+def centre_by_language(vectors: Floats, languages: Ints) -> Floats:
+    """Unit rows without the direction of their own language. `languages` numbers each row's from 0."""
+    overall = vectors.sum(axis=0) / (len(vectors) + _CENTRING_CAUTION)
+    sums = membership(languages) @ vectors + _CENTRING_CAUTION * overall
+    centres = sums / (np.bincount(languages)[:, None] + _CENTRING_CAUTION)
+    return unit_rows(vectors - centres[languages].astype(np.float32))
 
 
 def _encode_and_keep(texts: dict[str, str], context: Context) -> dict[str, bytes]:
