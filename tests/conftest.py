@@ -181,3 +181,53 @@ def server(monkeypatch):
 def pytest_make_parametrize_id(val, argname):
     """Archives hold the time at which they were made, and every process must give a test the same name."""
     return argname if isinstance(val, bytes) else None
+
+
+# The stand-in model gives the words of a line one meaning.
+DICTIONARY = """
+volcano volcan вулкана; erupts éruption извержение; island île острове; villagers villageois жители; flee fuient бегут;
+bakers boulangers пекари; strike grève бастуют; flour farine муки; price prix цен; whale baleine кит;
+rescued sauvée спасён; beach plage пляже; volunteers bénévoles волонтёрами
+"""
+
+
+@pytest.fixture
+def encoder(tmp_path, monkeypatch):
+    """A folder with a tiny made-up BERT, which can be installed as the multilingual model."""
+    from hashlib import sha256
+
+    import numpy as np
+    from safetensors.numpy import save_file
+
+    from storyjudge_engine.language.models import MULTILINGUAL
+
+    width, random, folder = 32, np.random.default_rng(0), tmp_path / "stick" / "encoder"
+    lines = [line.split() for line in DICTIONARY.split(";")]
+    vocabulary = {word: number for number, word in enumerate(["?", *(word for line in lines for word in line)])}
+    meanings = np.repeat(random.normal(size=(len(lines), width)), list(map(len, lines)), axis=0)
+    tensors = {
+        "embeddings.word_embeddings.weight": np.vstack([np.zeros(width), meanings]),
+        "embeddings.position_embeddings.weight": random.normal(size=(128, width)) / 1000,
+        "embeddings.token_type_embeddings.weight": np.zeros((2, width)),
+    }
+    for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
+        tensors |= {f"{name}.LayerNorm.weight": np.ones(width), f"{name}.LayerNorm.bias": np.zeros(width)}
+    attention = [f"attention.{name}" for name in ("self.query", "self.key", "self.value", "output.dense")]
+    for name in (*attention, "intermediate.dense", "output.dense"):
+        tensors[f"encoder.layer.0.{name}.weight"] = random.normal(size=(width, width)) / 10
+        tensors[f"encoder.layer.0.{name}.bias"] = random.normal(size=width) / 1000
+    folder.mkdir(parents=True)
+    save_file({name: tensor.astype(np.float32) for name, tensor in tensors.items()}, folder / "model.safetensors")
+    config = {"num_hidden_layers": 1, "num_attention_heads": 2, "layer_norm_eps": 0.01}
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [],
+        "normalizer": {"type": "Lowercase"},
+        "pre_tokenizer": {"type": "Whitespace"},
+        "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": "?"},
+    }
+    (folder / "config.json").write_text(json.dumps(config))
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    for file in folder.iterdir():
+        monkeypatch.setitem(MULTILINGUAL.checksums, file.name, sha256(file.read_bytes()).hexdigest())
+    return folder

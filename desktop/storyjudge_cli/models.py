@@ -14,12 +14,12 @@ models = o.group("Install and list language models.")
 
 @models.command("install")
 def install_models(
-    langs: Annotated[list[str], Argument(metavar="LANG...", help="Codes such as en or it.")],
+    langs: Annotated[list[str], Argument(metavar="LANG...", help="Codes such as en or it, or multilingual.")],
     source: Annotated[
         Path | None, Option("--from", metavar="PATH", help="A downloaded package or a folder, instead of the network.")
     ] = None,
 ) -> None:
-    """Download spaCy's trained pipelines into your data folder."""
+    """Download spaCy's pipelines, or the model that joins stories across languages, into your data folder."""
     for model in [find_model(lang) for lang in langs]:
         install(model.lang, TerminalProgress(), source)
         say(f"The {model.language} language model is installed in {model.folder}. Its licence: {model.licence}.")

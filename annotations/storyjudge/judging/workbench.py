@@ -15,6 +15,7 @@ from storyjudge.model.answers import Answer, Step
 from storyjudge.model.judgments import CHOSEN, Judgment
 from storyjudge.model.wording import tidy
 from storyjudge.store.articles import ArticleStore
+from storyjudge.store.cache import StoredCache
 from storyjudge.store.database import Store
 from storyjudge.store.tasks import TaskStore
 from storyjudge_engine.errors import StoryjudgeError
@@ -47,7 +48,7 @@ class Workbench:
         self.task, self.judge = task, find_judge(store, task, judge)
         self._items = TaskStore(store).items(task)
         self._log = Log(store, task, self.judge)
-        self._articles = ArticleStore(store)
+        self._articles, self._cache = ArticleStore(store), StoredCache(store)
         self._describer = Describer(self._articles)
         self._ids = [item.id for item in self._items]
         self._index = {article: index for index, article in enumerate(self._ids)}
@@ -94,7 +95,8 @@ class Workbench:
 
         if self._queue is None:
             start = Partition(self._items).group_of
-            self._queue = PairQueue(self.articles(), progress, [start[article] for article in self._ids])
+            given = [start[article] for article in self._ids]
+            self._queue = PairQueue(self.articles(), progress, given, cache=self._cache)
         if not self._queue_is_current:
             partition, index = self.partition, self._index
             # What was put apart other than by an answer was put apart by hand.

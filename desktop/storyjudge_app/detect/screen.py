@@ -10,6 +10,7 @@ from storyjudge_app.articles.importing import import_articles
 from storyjudge_app.cluster import scheduler
 from storyjudge_app.detect.histogram import Histogram
 from storyjudge_app.importing import import_run
+from storyjudge_app.models import MultilingualOffer
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, panel, row, unused_name
 from storyjudge_app.widgets.dialogs import ask_text
@@ -42,6 +43,7 @@ class DetectScreen(Screen):
         self.histogram.picked.connect(self._pick_days)
         self.peaks.on_change(lambda: self._pick_days(*self.peaks.value))
         self._runs: list[Collection] = []
+        self.offer = MultilingualOffer(shell)
         self.start = button("Run", self._run, "play", "primary")
         self.detector.on_change(self._show_detector)
         self.preset.on_change(lambda: self.form.set_values(self.preset.value or {}))
@@ -52,7 +54,7 @@ class DetectScreen(Screen):
         choices = QFormLayout()
         choices.addRow("Detector", self.detector)
         choices.addRow("Settings", row((self.preset, 1), button("Save these settings", self._save_preset)))
-        left = column(choices, self._summary, (self._scroll, 1))
+        left = column(self.offer, choices, self._summary, (self._scroll, 1))
         starting = column(
             *(row(label("Articles", "heading"), (self._count, 1)), self.filters, self.histogram, self.peaks),
             *(label("Name of the run", "heading"), row((self.name, 1), self.start)),
@@ -80,6 +82,7 @@ class DetectScreen(Screen):
         table = self.shell.project.runs.table()
         self.runs.show_table(replace(table, rows=table.rows[::-1]))
         self.filters.refresh()
+        self.offer.refresh()
         self._count_articles()
         self.shell.read(self.histogram, lambda project, _: project.articles.days(), self._show_days)
         try:

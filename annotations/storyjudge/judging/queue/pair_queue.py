@@ -17,6 +17,7 @@ from storyjudge.judging.queue.pool import STRATEGIES, Pool, pool_pairs
 from storyjudge.judging.queue.prior import Prior, shipped_prior
 from storyjudge.judging.queue.questions import RUN_JOINED, RUN_PARTED, Questions
 from storyjudge.judging.queue.stopping import expected_joins, is_enough
+from storyjudge_engine.contract import Cache
 from storyjudge_engine.learning.arrays import Ints
 from storyjudge_engine.progress import Progress, paced, silent
 from storyjudge_engine.records import Article
@@ -45,9 +46,10 @@ class PairQueue:
         progress: Progress = silent,
         given: Sequence[int] = (),
         prior: Prior | None = None,
+        cache: Cache | None = None,
     ) -> None:
         """`given` has a label for each article, if the judge starts from a run's groups. Those are nobody's answers."""
-        pool = articles if isinstance(articles, Pool) else pool_pairs(articles, progress)
+        pool = articles if isinstance(articles, Pool) else pool_pairs(articles, progress, cache)
         progress("Ranking the questions")
         prior, self._size = prior or shipped_prior(), pool.size
         self._given = list(given) or list(range(pool.size))

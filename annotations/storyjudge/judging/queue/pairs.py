@@ -1,6 +1,7 @@
 """The pool's pairs, strongest first, and the features of any bundle of them."""
 
 import numpy as np
+from scipy.special import logit
 
 from storyjudge.judging.queue.pool import Pool
 from storyjudge.judging.queue.prior import pair_odds
@@ -19,11 +20,15 @@ BUNDLE_FEATURES = (
     "support",
     "mean_shortfall",
 )
+_SUREST = 0.999
 
 
 class Pairs:
     def __init__(self, pool: Pool, network: Network) -> None:
-        evidence = pair_odds(network, pool.evidence) | pool.evidence.content | pool.evidence.timing
+        # The network goes by shared words, and so thinks too little of two reports in different languages.
+        least = logit(pool.across_languages.clip(max=_SUREST))
+        odds = {name: np.maximum(column, least) for name, column in pair_odds(network, pool.evidence).items()}
+        evidence = odds | pool.evidence.content | pool.evidence.timing
         order = np.argsort(-evidence["odds"], kind="stable")
         self.ends: Ints = np.stack([pool.left[order], pool.right[order]]).astype(np.intp)
         self.strategies = pool.strategies[order]

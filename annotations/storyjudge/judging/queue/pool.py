@@ -6,8 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from storyjudge.judging.queue.evidence import Evidence, pair_evidence
+from storyjudge.judging.queue.languages import links_across_languages
 from storyjudge.judging.queue.views import Views, article_views
-from storyjudge_engine.learning.arrays import Floats, Ints, distinct_pairs, rank_within
+from storyjudge_engine.contract import Cache, Context, MemoryCache
+from storyjudge_engine.language.mixing import is_mixed
+from storyjudge_engine.learning.arrays import Floats, Ints, distinct_pairs, pair_keys, rank_within
 from storyjudge_engine.learning.neighbours import Neighbours, nearest_within
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
@@ -19,7 +22,7 @@ _TIMELY_NEIGHBOURS = {"words": 6, "meaning": 6, "titles": 3}
 _COMPARED_WHOLE = 12_000  # With more articles, each is compared only with the thousands nearest in time.
 _TIMELY_STEP = 100  # An article is compared with at least this many before it, and as many after.
 
-STRATEGIES = (*_NEIGHBOURS, "time")
+STRATEGIES = (*_NEIGHBOURS, "time", "languages")
 
 
 class Pool(NamedTuple):
@@ -30,16 +33,25 @@ class Pool(NamedTuple):
     right: Ints
     strategies: Ints  # Places in STRATEGIES.
     evidence: Evidence
+    across_languages: Floats  # The chance that the two tell one story, by the rule for different languages; or 0.
 
 
-def pool_pairs(articles: Sequence[Article], progress: Progress = silent) -> Pool:
+def pool_pairs(articles: Sequence[Article], progress: Progress = silent, cache: Cache | None = None) -> Pool:
+    """`cache` keeps the multilingual model's vectors."""
     views = article_views(articles, progress)
-    left, right, strategies, ranks = np.concatenate(list(_proposals(views, publication_days(articles), progress))).T
+    proposals = list(_proposals(views, publication_days(articles), progress))
+    if mixes_languages := is_mixed(articles):
+        links = links_across_languages(articles, Context(progress, cache=cache or MemoryCache()))
+        proposals.append(_rows(Neighbours(*links), "languages"))
+    left, right, strategies, ranks = np.concatenate(proposals).T
     # Keep each pair once, credited to the strategy that ranked it highest.
     order = np.lexsort((strategies, ranks))
     left, right, firsts = distinct_pairs(left[order], right[order])
     evidence = pair_evidence(articles, views, left, right, progress)
-    return Pool(len(articles), left, right, strategies[order[firsts]], evidence)
+    chances = np.zeros(len(left), np.float32)
+    if mixes_languages:
+        chances[np.searchsorted(pair_keys(left, right), pair_keys(links.first, links.second))] = links.chances
+    return Pool(len(articles), left, right, strategies[order[firsts]], evidence, chances)
 
 
 def _proposals(views: Views, days: Floats, progress: Progress) -> Iterator[Ints]:

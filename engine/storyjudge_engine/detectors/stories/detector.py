@@ -12,6 +12,7 @@ from storyjudge_engine.detectors.stories.settings import StorySettings
 from storyjudge_engine.detectors.stories.tree import MergeTree
 from storyjudge_engine.detectors.stories.updating import keep_unchanged, plan_update
 from storyjudge_engine.detectors.stories.word_table import read_words
+from storyjudge_engine.language.mixing import is_mixed
 from storyjudge_engine.learning.arrays import Ints
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.text.windows import in_time_order, is_busy
@@ -50,6 +51,11 @@ def _learned_stories(
     profiles = context.memoize("profiles", earlier_key, lambda: make_profiles(articles, word_table, progress))
     inputs = (earlier_key, gold_key)
     tree = context.memoize("tree", inputs, lambda: learned_tree(articles, profiles, rule, stories, progress))
+    if settings.across_languages != "off" and context.memoize("mixed", earlier_key, lambda: is_mixed(articles)):
+        # Imported here because a collection in one language needs none of it.
+        from storyjudge_engine.detectors.stories.languages.stage import across_languages
+
+        tree = across_languages(articles, tree, stories >= 0, settings.across_languages, context, inputs)
     progress("Listing stories")
     return keep_unchanged(_cut(articles, tree, least_chance(settings.breadth), families), earlier) + untouched
 

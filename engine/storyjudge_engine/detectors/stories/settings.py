@@ -8,6 +8,7 @@ from storyjudge_engine.contract import Advanced, Detector, Names, Settings
 from storyjudge_engine.detectors.needs import needs
 
 Method = Literal["learned", "single-pass", "average", "complete", "sliding-window"]
+AcrossLanguages = Literal["auto", "model", "names", "off"]
 Distance = Literal["cosine", "euclidean", "manhattan", "jaccard", "dice", "jensen-shannon"]
 Weighting = Literal["tf-idf", "count", "binary", "pmi", "t-test"]
 
@@ -27,6 +28,12 @@ class StorySettings(Settings):
         "",
         title="Add to a run",
         description="An earlier run. Its stories are kept, and new articles join them or start more.",
+    )
+    across_languages: AcrossLanguages = Field(
+        "auto",
+        title="Across languages",
+        description="How stories meet if articles mix languages: by the multilingual model, or by names, places and "
+        "numbers alone. Auto uses the model if it is installed.",
     )
     method: Annotated[Method, Advanced()] = Field(
         "learned", title="Method", description="The learned merge rule, or a published method to compare it with."
@@ -76,7 +83,7 @@ class StorySettings(Settings):
     _needs = needs(
         breadth=("method", "learned", *_LINKAGES),
         threshold=("method", *_LINKAGES, "sliding-window"),
-        **dict.fromkeys(("learn_from", "extends"), ("method", "learned")),
+        **dict.fromkeys(("learn_from", "extends", "across_languages"), ("method", "learned")),
         **dict.fromkeys(("distance", "weighting", "title_weight", "drop_hapax", "stemming"), ("method", *_LINKAGES)),
         **dict.fromkeys(("one_day", "one_per_source", "neighbours"), ("method", *_LINKAGES)),
         **dict.fromkeys(("window_hours", "step_minutes"), ("method", "sliding-window")),
@@ -91,7 +98,7 @@ class StorySettings(Settings):
 
 STORIES = Detector(
     name="stories",
-    version=2,
+    version=3,
     kind="clustering",
     summary="Groups the articles that report the same event.",
     settings=StorySettings,

@@ -33,6 +33,7 @@ class Versions(NamedTuple):
     headlines: list[str]
     owners: Ints  # Each headline's version.
     # The rest have an entry for each version.
+    middles: Ints  # An article that can stand for it.
     languages: Ints
     sizes: Ints
     first: Floats  # In days, or NaN.
@@ -56,7 +57,7 @@ def find_versions(articles: Sequence[Article], stories: Ints, languages: Ints, p
     titles, owners = bare_titles(articles), of_articles[chosen]
     headlines = [_headline(titles[row], articles[row].text) for row in chosen.tolist()]
     clues = read_clues(headlines, languages[chosen], progress)
-    days = publication_days(articles)
+    middles, days = np.array([rows[len(rows) // 2] for rows in groups]), publication_days(articles)
     first, last = np.full((2, len(groups)), np.nan)
     np.fmin.at(first, of_articles, days)
     np.fmax.at(last, of_articles, days)
@@ -65,7 +66,8 @@ def find_versions(articles: Sequence[Article], stories: Ints, languages: Ints, p
         of_articles,
         headlines,
         owners,
-        languages=languages[[rows[0] for rows in groups]],
+        middles=middles,
+        languages=languages[middles],
         sizes=np.bincount(of_articles),
         first=first,
         last=last,
