@@ -187,7 +187,8 @@ def pytest_make_parametrize_id(val, argname):
 DICTIONARY = """
 volcano volcan вулкана; erupts éruption извержение; island île острове; villagers villageois жители; flee fuient бегут;
 bakers boulangers пекари; strike grève бастуют; flour farine муки; price prix цен; whale baleine кит;
-rescued sauvée спасён; beach plage пляже; volunteers bénévoles волонтёрами
+rescued sauvée спасён; beach plage пляже; volunteers bénévoles волонтёрами;
+earthquake séisme землетрясении; marathon марафон; romancier писатель; library; vendanges; зоопарк
 """
 
 
@@ -224,6 +225,7 @@ def encoder(tmp_path, monkeypatch):
         "added_tokens": [],
         "normalizer": {"type": "Lowercase"},
         "pre_tokenizer": {"type": "Whitespace"},
+        "post_processor": {"type": "BertProcessing", "cls": ["?", 0], "sep": ["?", 0]},
         "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": "?"},
     }
     (folder / "config.json").write_text(json.dumps(config))

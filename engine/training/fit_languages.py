@@ -1,7 +1,7 @@
 """Fits the two rules that join stories across languages: one with the multilingual model, and one without.
 
 One-sentence news in 40 languages has no story that stands alone, and a wire has little else. So it learns from both,
-and from parts of both, with and without dates. cross_language_labels.csv has the wire's pairs, which are model-labelled.
+and from parts of both, with and without dates. cross_language_labels.csv has the wire's model-labelled pairs.
 """
 
 import csv
@@ -80,7 +80,9 @@ def wires(data: Path) -> Iterator[Corpus]:
         stories = dense_labels(story_numbers(articles, found) * (languages.max() + 1) + languages)
         same, related, unrelated = (stories[labelled_pairs(articles, one)] for one in ("same", "related", "unrelated"))
         affairs = components(len(articles), *np.hstack([same, related]))[stories]
-        yield Corpus(articles, languages, stories, affairs, pair_keys(*same), pair_keys(*np.hstack([related, unrelated])))
+        yield Corpus(
+            articles, languages, stories, affairs, pair_keys(*same), pair_keys(*np.hstack([related, unrelated]))
+        )
 
 
 def labelled_pairs(articles: Sequence[Article], label: str) -> Ints:
@@ -88,7 +90,11 @@ def labelled_pairs(articles: Sequence[Article], label: str) -> Ints:
     rows = {article.id: row for row, article in enumerate(articles)}
     with LABELS.open(encoding="utf-8", newline="") as file:
         pairs = [(pair["first"], pair["second"]) for pair in csv.DictReader(file) if pair["label"] == label]
-    return np.array([(rows[first], rows[second]) for first, second in pairs if {first, second} <= rows.keys()], int).reshape(-1, 2).T
+    return (
+        np.array([(rows[first], rows[second]) for first, second in pairs if {first, second} <= rows.keys()], int)
+        .reshape(-1, 2)
+        .T
+    )
 
 
 def examples(corpus: Corpus, context: Context) -> Iterator[tuple[Examples, Examples]]:

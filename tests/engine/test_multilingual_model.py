@@ -21,7 +21,9 @@ def hub(encoder, monkeypatch):
     """Serves the stand-in's folder in the hub's place."""
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=encoder))
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    monkeypatch.setattr("huggingface_hub.hf_hub_url", lambda _, name, **__: f"http://127.0.0.1:{server.server_port}/{name}")
+    monkeypatch.setattr(
+        "huggingface_hub.hf_hub_url", lambda _, name, **__: f"http://127.0.0.1:{server.server_port}/{name}"
+    )
     yield encoder
     server.shutdown()
     server.server_close()
@@ -32,7 +34,9 @@ def leftovers():
 
 
 def test_the_model_is_downloaded_and_listed(hub, capsys):
-    assert main(["models", "install", "multilingual"]) == main(["models", "list"]) == 0
+    for command in ("install multilingual", "list"):
+        with pytest.raises(SystemExit, match="0"):
+            main(["models", *command.split()])
     assert capsys.readouterr().out.splitlines()[-1].split()[-4:] == ["Apache", "2.0", "480", "yes"]
     assert leftovers() == [MULTILINGUAL.folder]
 
@@ -74,7 +78,9 @@ def test_the_forward_pass_is_that_of_the_paper(encoder):
         return (rows - rows.mean(1, keepdims=True)) / np.sqrt(rows.var(1, keepdims=True) + 0.01)
 
     for text, found in zip(tokens, Bert(encoder).sentence_vectors(tokens), strict=True):
-        x = norm(tensors["embeddings.word_embeddings.weight"][text] + tensors["embeddings.position_embeddings.weight"][:4])
+        x = norm(
+            tensors["embeddings.word_embeddings.weight"][text] + tensors["embeddings.position_embeddings.weight"][:4]
+        )
         parts = (np.hsplit(linear(f"attention.self.{name}", x), 2) for name in ("query", "key", "value"))
         heads = [softmax(q @ k.T / 4, axis=1) @ v for q, k, v in zip(*parts, strict=True)]
         x = norm(x + linear("attention.output.dense", np.hstack(heads)))
@@ -90,7 +96,7 @@ def test_texts_are_encoded_once_whatever_they_hold(encoder, monkeypatch):
     texts, context = ["Whale rescued", "Bakers strike", "Кит спасён \ud83c", "", "whale " * 500], Context()
     vectors = encode(texts, context)
     assert vectors[0] @ vectors[2] > 0.9 > 0.5 > vectors[0] @ vectors[1]
-    assert not vectors[3].any()
+    assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-3)
     assert len(encode([], context)) == 0
     monkeypatch.delattr(encoding, "_run_model")
     assert (encode(texts[::-1], context) == vectors[::-1]).all()

@@ -80,7 +80,9 @@ def _tokens(texts: list[str], context: Context) -> list[list[int]]:
     context.progress(_STAGE)
     with _reporting_damage():
         tokenizer = Tokenizer.from_file(MULTILINGUAL.folder / "tokenizer.json").compile()
-    encodings = (tokenizer.encode(text, padding=None, truncation=None) for text in paced(texts, _STAGE, context.progress))
+    encodings = (
+        tokenizer.encode(text, padding=None, truncation=None) for text in paced(texts, _STAGE, context.progress)
+    )
     return [[*ids[:-1][: _MOST_TOKENS - 1], ids[-1]] for ids in (encoding.ids for encoding in encodings)]
 
 

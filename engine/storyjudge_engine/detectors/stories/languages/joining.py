@@ -8,10 +8,10 @@ from storyjudge_engine.detectors.stories.tree import MergeTree, best_pairs, comp
 from storyjudge_engine.learning.arrays import Bools, Ints, dense_labels, pair_keys
 
 # The least chance that joins, at a breadth of 1, 0 and -1.
-BROADEST, USUAL, NARROWEST = 0.25, 0.5, 0.95
+BROADEST, USUAL, NARROWEST = 0.3, 0.6, 0.95
 
 # 1 would be average linkage. A pair without a link was never judged, so it counts less than a full no.
-_DILUTION = 0.8
+_DILUTION = 0.7
 
 
 def choose_joins(links: Links, stories: Ints, closed: Bools) -> Links:
@@ -48,7 +48,10 @@ def with_merges(tree: MergeTree, merges: Links, closed: Bools) -> MergeTree:
     At no cut do two groups with `closed` articles end up together.
     """
     first, second = np.r_[tree.first, merges.first], np.r_[tree.second, merges.second]
-    strengths, is_given = np.r_[tree.strengths, merges.chances], np.r_[tree.pairs == 0, np.zeros(len(merges.first), bool)]
+    strengths, is_given = (
+        np.r_[tree.strengths, merges.chances],
+        np.r_[tree.pairs == 0, np.zeros(len(merges.first), bool)],
+    )
     groups, is_closed, made, pairs = DisjointSet(range(tree.size)), closed.tolist(), [], []
     for merge in np.argsort(-strengths, kind="stable").tolist():
         one, other = groups[int(first[merge])], groups[int(second[merge])]

@@ -16,8 +16,7 @@ from storyjudge_engine.learning.arrays import (
     dense_labels,
     members,
     membership,
-    unit_rows,
-    unit_sparse_rows,
+    scale_rows,
 )
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article
@@ -42,11 +41,11 @@ class Versions(NamedTuple):
     clues: dict[str, Sparse]
 
     def meanings(self, wanted: Bools, context: Context) -> Floats:
-        """A unit vector from the multilingual model for each wanted version, and zeros for the others."""
+        """A vector from the multilingual model for each wanted version, and zeros for the others."""
         rows = np.flatnonzero(wanted[self.owners])
         vectors = encode([self.headlines[row] for row in rows.tolist()], context)
         centred = centre_by_language(vectors, self.languages[self.owners[rows]])
-        return unit_rows(membership(self.owners)[:, rows] @ centred)
+        return np.asarray(_averaging(self.owners)[:, rows] @ centred)
 
 
 def find_versions(articles: Sequence[Article], stories: Ints, languages: Ints, progress: Progress) -> Versions:
@@ -72,8 +71,13 @@ def find_versions(articles: Sequence[Article], stories: Ints, languages: Ints, p
         first=first,
         last=last,
         lengths=lengths / np.bincount(owners),
-        clues={name: unit_sparse_rows(membership(owners) @ rows) for name, rows in clues.items()},
+        clues={name: _averaging(owners) @ rows for name, rows in clues.items()},
     )
+
+
+def _averaging(owners: Ints) -> Sparse:
+    """Means are not scaled up to unit length, so that a version whose headlines differ is less like any other."""
+    return scale_rows(membership(owners), 1 / np.bincount(owners))
 
 
 def _spread(rows: Ints) -> Ints:
@@ -83,4 +87,6 @@ def _spread(rows: Ints) -> Ints:
 
 
 def _headline(title: str, text: str) -> str:
-    return title[: 2 * _LONGEST_HEADLINE] if len(title) > _SHORT_TITLE else f"{title} {text[:_LONGEST_HEADLINE]}".strip()
+    return (
+        title[: 2 * _LONGEST_HEADLINE] if len(title) > _SHORT_TITLE else f"{title} {text[:_LONGEST_HEADLINE]}".strip()
+    )
