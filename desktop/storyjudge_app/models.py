@@ -23,9 +23,14 @@ class MultilingualOffer(QWidget):
         super().__init__()
         self._shell = shell
         advice = "These articles mix languages. A multilingual model joins more of their stories."
-        self.install = button("Get the model", lambda: manage_models(shell, chosen=models.MULTILINGUAL))
-        self.setLayout(column(panel(row((label(advice, wrap=True), 1), self.install, margin=10), "card")))
+        install = button("Get the model", lambda: manage_models(shell, chosen=models.MULTILINGUAL))
+        self.setLayout(column(panel(row((label(advice, wrap=True), 1), install, margin=10), "card")))
         self.hide()
+        shell.written.connect(self._hide_if_installed)
+
+    def _hide_if_installed(self) -> None:
+        if models.MULTILINGUAL.is_installed:
+            self.hide()
 
     def refresh(self) -> None:
         def is_wanted(project: Project, _: object) -> bool:

@@ -21,6 +21,7 @@ from storyjudge_engine.detectors.stories.updating import story_numbers
 from storyjudge_engine.language.mixing import checked_languages
 from storyjudge_engine.learning.arrays import Floats, Ints, dense_labels, members, pair_keys
 from storyjudge_engine.learning.network import Network
+from storyjudge_engine.parallel.workers import Workers
 from storyjudge_engine.progress import silent
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.terms import factorize
@@ -52,12 +53,15 @@ class Corpus(NamedTuple):
 class Examples(NamedTuple):
     columns: dict[str, Floats]
     answers: Floats  # NaN if unknown.
-    ends: Ints  # Two lines: an article of each of the two versions.
 
 
 def train(data: Path) -> dict[str, Network]:
-    corpora, context = [encyclopedia(data), *wires(data)], Context()
-    with_model, without_model = zip(*(both for corpus in corpora for both in examples(corpus, context)), strict=True)
+    context = Context(workers=Workers(most=1))
+    return fit_rules([both for corpus in (encyclopedia(data), *wires(data)) for both in examples(corpus, context)])
+
+
+def fit_rules(parts: Sequence[tuple[Examples, Examples]]) -> dict[str, Network]:
+    with_model, without_model = zip(*parts, strict=True)
     return {"with_model": fit(with_model), "without_model": fit(without_model)}
 
 
@@ -120,7 +124,7 @@ def _answered(corpus: Corpus, evidence: Evidence, rows: Ints) -> Examples:
         answers[answers == 1] = np.nan
         answers[np.isin(keys, corpus.different)] = 0
         answers[np.isin(keys, corpus.same)] = 1
-    return Examples(evidence.columns, answers, ends)
+    return Examples(evidence.columns, answers)
 
 
 def fit(parts: Sequence[Examples]) -> Network:

@@ -62,7 +62,11 @@ def read_set(folder: Path, sample: int | None = None) -> tuple[list[Article], In
 
 def read_corpora(data: Path) -> dict[str, Corpus]:
     sets = {name: read_set(data / name, sample) for name, sample in CORPORA.items()}
-    return {name: Corpus(pool_pairs(articles), stories) for name, (articles, stories) in sets.items()}
+    # Links across languages would make the weights depend on whether the multilingual model is installed.
+    return {
+        name: Corpus(pool_pairs(articles, across_languages=False), stories)
+        for name, (articles, stories) in sets.items()
+    }
 
 
 def fit_prior(corpora: Sequence[Corpus]) -> Prior:

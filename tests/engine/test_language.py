@@ -5,7 +5,7 @@ import pytest
 from storyjudge_cli.main import main
 from storyjudge_engine.contract import Context
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.language import analysis, models, packages
+from storyjudge_engine.language import analysis, identify, models, packages
 from storyjudge_engine.language.analysis import analyse
 from storyjudge_engine.language.identify import language_of
 from storyjudge_engine.records import Article
@@ -28,6 +28,13 @@ RUSSIAN = Article("ru", "Взрыв в Москве: погибли трое", l
 )
 def test_the_language_is_given_or_detected(given, title, code):
     assert language_of(Article("a", title, lang=given)) == code
+
+
+def test_the_identifier_is_the_same_from_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(identify, "user_cache_path", lambda *_, **__: tmp_path)
+    unpacked, cached = identify._identifier.__wrapped__(), identify._identifier.__wrapped__()
+    assert isinstance(cached.tk_row, memoryview)
+    assert cached.rank(RUSSIAN.title) == unpacked.rank(RUSSIAN.title)
 
 
 @pytest.mark.parametrize("packing", [None, "zip", "gztar"])

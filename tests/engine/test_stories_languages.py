@@ -124,7 +124,7 @@ def test_new_articles_join_earlier_stories_which_stay_apart(breadth):
 
 def test_one_link_does_not_chain_two_groups():
     found = Links(np.array([0, 2, 1]), np.array([1, 3, 2]), np.array([0.9, 0.9, 0.8]))
-    assert choose_joins(found, np.arange(4), np.zeros(4, bool)).chances.round(1).tolist() == [0.9, 0.9, 0.3]
+    assert choose_joins(found, np.arange(4), np.zeros(4, bool)).chances.round(1).tolist() == [0.9, 0.9]
 
 
 def test_no_cut_puts_two_closed_groups_together():

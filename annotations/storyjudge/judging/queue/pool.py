@@ -36,11 +36,17 @@ class Pool(NamedTuple):
     across_languages: Floats  # The chance that the two tell one story, by the rule for different languages; or 0.
 
 
-def pool_pairs(articles: Sequence[Article], progress: Progress = silent, cache: Cache | None = None) -> Pool:
+def pool_pairs(
+    articles: Sequence[Article],
+    progress: Progress = silent,
+    cache: Cache | None = None,
+    *,
+    across_languages: bool = True,
+) -> Pool:
     """`cache` keeps the multilingual model's vectors."""
     views = article_views(articles, progress)
     proposals = list(_proposals(views, publication_days(articles), progress))
-    if mixes_languages := is_mixed(articles):
+    if mixes_languages := across_languages and is_mixed(articles):
         links = links_across_languages(articles, Context(progress, cache=cache or MemoryCache()))
         proposals.append(_rows(Neighbours(*links), "languages"))
     left, right, strategies, ranks = np.concatenate(proposals).T

@@ -18,7 +18,6 @@ from storyjudge_engine.text.terms import count_terms, document_frequencies, inve
 from storyjudge_engine.text.tokens import WORD
 
 _NUMBER = re.compile(r"\d+(?:[.,\u00a0\u202f ]\d{3}(?!\d))*(?:[.,]\d+)?")
-_SHORTEST_STEM, _STEM_LETTERS = 4, 6
 _CITY = 100_000  # People. The names of smaller towns are too often words in some language.
 
 
@@ -37,8 +36,6 @@ def read_clues(texts: Sequence[str], languages: Ints, progress: Progress) -> dic
     return {
         "sounds": weighted(words, lambda word: _runs(f" {sound_key(word)} ", 4)),
         "consonants": weighted(words, lambda word: _runs(consonant_key(word), 3, 4)),
-        "stems": weighted(words, _stem),
-        "name_stems": weighted(names, _stem),
         "names": weighted(names, lambda word: _runs(f" {sound_key(word)}", 3, 5)),
         "places": weighted([[*found, *map(" ".join, pairwise(found))] for found in names], places_named),
         "numbers": weighted([_NUMBER.findall(text) for text in texts], _digits),
@@ -56,11 +53,6 @@ def _rarity(counts: Sparse, languages: Ints) -> Floats:
 
 def _runs(key: str, *lengths: int) -> Iterator[str]:
     return (key[start : start + length] for length in lengths for start in range(len(key) - length + 1))
-
-
-def _stem(word: str) -> list[str]:
-    key = sound_key(word)
-    return [consonant_key(key[:_STEM_LETTERS])] if len(key) >= _SHORTEST_STEM and len(consonant_key(key)) > 2 else []
 
 
 def _digits(number: str) -> list[str]:

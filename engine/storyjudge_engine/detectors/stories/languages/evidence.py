@@ -111,9 +111,6 @@ def _support(size: int, ends: Ints, scores: Floats) -> dict[str, Floats]:
 
 def _clue_columns(versions: Versions, ends: Ints, progress: Progress) -> dict[str, Floats]:
     columns = {name: np.sqrt(pair_similarities(rows, *ends, progress)) for name, rows in versions.clues.items()}
-    # One shared name shows in every clue, so it matters how many words are shared.
-    for name in ("stems", "name_stems"):
-        columns[f"shared_{name}"] = np.log1p(pair_similarities(versions.clues[name].sign(), *ends, progress))
     for name in ("places", "numbers"):
         both_have = (versions.clues[name].getnnz(axis=1)[ends] > 0).all(axis=0)
         columns[f"other_{name}"] = both_have & (columns[name] == 0)

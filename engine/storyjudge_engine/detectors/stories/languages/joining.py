@@ -8,7 +8,7 @@ from storyjudge_engine.detectors.stories.tree import MergeTree, best_pairs, comp
 from storyjudge_engine.learning.arrays import Bools, Ints, dense_labels, pair_keys
 
 # The least chance that joins, at a breadth of 1, 0 and -1.
-BROADEST, USUAL, NARROWEST = 0.3, 0.6, 0.95
+BROADEST, USUAL, NARROWEST = 0.35, 0.7, 0.95
 
 # 1 would be average linkage. A pair without a link was never judged, so it counts less than a full no.
 _DILUTION = 0.7

@@ -24,7 +24,8 @@ from storyjudge_engine.text.titles import bare_titles
 from storyjudge_engine.text.windows import publication_days
 
 _MOST_HEADLINES = 3
-_SHORT_TITLE, _LONGEST_HEADLINE = 30, 240  # Characters. The start of the text makes up for a short title.
+_SHORT_TITLE_BYTES = 30
+_LONGEST_HEADLINE = 300  # Characters.
 
 
 class Versions(NamedTuple):
@@ -87,6 +88,6 @@ def _spread(rows: Ints) -> Ints:
 
 
 def _headline(title: str, text: str) -> str:
-    return (
-        title[: 2 * _LONGEST_HEADLINE] if len(title) > _SHORT_TITLE else f"{title} {text[:_LONGEST_HEADLINE]}".strip()
-    )
+    """The start of the text makes up for a title that is missing or says little."""
+    is_short = len(title.encode(errors="ignore")) < _SHORT_TITLE_BYTES
+    return (f"{title} {text[:_LONGEST_HEADLINE]}" if is_short else title).strip()[:_LONGEST_HEADLINE]
