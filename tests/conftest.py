@@ -202,7 +202,7 @@ def encoder(tmp_path, monkeypatch):
 
     from storyjudge_engine.language.models import MULTILINGUAL
 
-    width, random, folder = 32, np.random.default_rng(0), tmp_path / "stick" / "encoder"
+    width, random, folder = 128, np.random.default_rng(0), tmp_path / "stick" / "encoder"
     lines = [line.split() for line in DICTIONARY.split(";")]
     vocabulary = {word: number for number, word in enumerate(["?", *(word for line in lines for word in line)])}
     meanings = np.repeat(random.normal(size=(len(lines), width)), list(map(len, lines)), axis=0)
@@ -215,7 +215,7 @@ def encoder(tmp_path, monkeypatch):
         tensors |= {f"{name}.LayerNorm.weight": np.ones(width), f"{name}.LayerNorm.bias": np.zeros(width)}
     attention = [f"attention.{name}" for name in ("self.query", "self.key", "self.value", "output.dense")]
     for name in (*attention, "intermediate.dense", "output.dense"):
-        tensors[f"encoder.layer.0.{name}.weight"] = random.normal(size=(width, width)) / 10
+        tensors[f"encoder.layer.0.{name}.weight"] = random.normal(size=(width, width)) / 20
         tensors[f"encoder.layer.0.{name}.bias"] = random.normal(size=width) / 1000
     folder.mkdir(parents=True)
     save_file({name: tensor.astype(np.float32) for name, tensor in tensors.items()}, folder / "model.safetensors")

@@ -93,7 +93,10 @@ def report(name, articles, corpus, prior):
 def main():
     data, chosen = data_and_parts(__doc__, CORPORA)
     sets = {name: read_set(data / name, sample) for name, sample in CORPORA.items()}
-    corpora = {name: Corpus(pool_pairs(articles), stories) for name, (articles, stories) in sets.items()}
+    corpora = {
+        name: Corpus(pool_pairs(articles, across_languages=False), stories)
+        for name, (articles, stories) in sets.items()
+    }
     by_source = defaultdict(list)  # Sets from one source, such as the aggregator's, are left out together.
     for name in chosen:
         by_source[name.split("-")[0]].append(name)

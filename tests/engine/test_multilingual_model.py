@@ -82,7 +82,7 @@ def test_the_forward_pass_is_that_of_the_paper(encoder):
             tensors["embeddings.word_embeddings.weight"][text] + tensors["embeddings.position_embeddings.weight"][:4]
         )
         parts = (np.hsplit(linear(f"attention.self.{name}", x), 2) for name in ("query", "key", "value"))
-        heads = [softmax(q @ k.T / 4, axis=1) @ v for q, k, v in zip(*parts, strict=True)]
+        heads = [softmax(q @ k.T / 8, axis=1) @ v for q, k, v in zip(*parts, strict=True)]
         x = norm(x + linear("attention.output.dense", np.hstack(heads)))
         inner = linear("intermediate.dense", x)
         x = norm(x + linear("output.dense", inner * (1 + erf(inner / 2**0.5)) / 2))
