@@ -289,13 +289,14 @@ class Project:
     ) -> Report:
         """How many answers the grouping queue needs to rebuild a gold to this B-cubed F1, with a share wrong."""
         from storyjudge.analysis.simulation import simulate
+        from storyjudge.store.cache import StoredCache
 
         if not self.golds.get(gold).kind.has_members:
             raise StoryjudgeError(f"Simulating needs a gold of stories, and {gold!r} is not one.")
         stories = self.golds.candidates(gold)
         # In the order of their ids, as in a task. The gold's own order would give its stories away.
         articles = self.articles.get(sorted(article for story in stories for article in story.article_ids))
-        return Report.of(simulate(articles, stories, until, progress, error_rate))
+        return Report.of(simulate(articles, stories, until, progress, error_rate, StoredCache(self._store)))
 
     def report(
         self,

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from storyjudge.judging.queue import Offer, PairQueue
 from storyjudge.model.results import Lines, Result, Row, Table
 from storyjudge.model.wording import counted
+from storyjudge_engine.contract import Cache
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article, Candidate
@@ -57,7 +58,12 @@ class SimulatedJudge:
 
 
 def simulate(
-    articles: Sequence[Article], gold: Sequence[Candidate], until: float, progress: Progress, error_rate: float = 0.0
+    articles: Sequence[Article],
+    gold: Sequence[Candidate],
+    until: float,
+    progress: Progress,
+    error_rate: float = 0.0,
+    cache: Cache | None = None,
 ) -> Result:
     if not 0 < until <= 1:
         raise StoryjudgeError("The F1 to reach must be more than 0 and at most 1.")
@@ -67,7 +73,7 @@ def simulate(
         raise StoryjudgeError("The project has none of the gold's articles.")
     story_of = {article: at for at, story in enumerate(gold) for article in story.article_ids}
     judge = SimulatedJudge([story_of[article.id] for article in articles], error_rate)
-    queue, every = PairQueue(articles, progress), max(1, len(articles) // _ADVICE_SOUGHT)
+    queue, every = PairQueue(articles, progress, cache=cache), max(1, len(articles) // _ADVICE_SOUGHT)
     f1s, recalls, ending = [judge.f1], [judge.recall], ""
     while judge.f1 < until - 1e-9:
         progress("Answering", round(1000 * judge.f1), round(1000 * until))

@@ -26,7 +26,8 @@ class Bert:
     def sentence_vectors(self, tokens: Ints) -> Floats:
         """A row for each row of tokens. The texts are equally long, so nothing is padded or masked."""
         texts, length = tokens.shape
-        states = self._word_vectors(tokens) + self._tensors["embeddings.position_embeddings.weight"][:length]
+        states = self._word_vectors(tokens)
+        states += self._tensors["embeddings.position_embeddings.weight"][:length]
         states += self._tensors["embeddings.token_type_embeddings.weight"][0]
         states = self._layer_norm("embeddings", states.reshape(texts * length, -1))
         for number in range(self._config["num_hidden_layers"]):
@@ -63,7 +64,8 @@ class Bert:
         return outputs
 
     def _layer_norm(self, name: str, states: Floats) -> Floats:
-        states = states - states.mean(axis=1, keepdims=True)
+        """In place."""
+        states -= states.mean(axis=1, keepdims=True)
         variances = np.einsum("ij,ij->i", states, states)[:, None] / states.shape[1]
         states /= np.sqrt(variances + self._config["layer_norm_eps"])
         states *= self._tensors[f"{name}.LayerNorm.weight"]

@@ -42,10 +42,10 @@ def gather_evidence(versions: Versions, meanings: Floats | None, progress: Progr
     middles = (versions.first + versions.last) / 2
     gaps = (gaps + abs(middles[ends[0]] - middles[ends[1]])) / 2
     undated, gaps = np.isnan(gaps), np.nan_to_num(gaps, nan=_UNDATED_DAYS)
-    likeness = np.sqrt(pair_similarities(clues, *ends, progress))
+    likeness = np.sqrt(pair_similarities(clues, ends[0], ends[1], progress))
     meaning = {}
     if meanings is not None:
-        meaning = {"meaning": pair_similarities(meanings, *ends, progress)}
+        meaning = {"meaning": pair_similarities(meanings, ends[0], ends[1], progress)}
         likeness = 0.4 * likeness + 0.6 * meaning["meaning"]
     scores = likeness - _TIME_PENALTY * np.log1p(gaps)
     rivalry, kept = _rivalry(ends, versions.languages, scores)
@@ -87,14 +87,14 @@ def _rivalry(ends: Ints, languages: Ints, scores: Floats) -> tuple[dict[str, Flo
     best = np.zeros((contests.max(initial=0) + 1, _RIVALS))
     top = ranks < _RIVALS
     best[contests[top], ranks[top]] = both[top].clip(0)
-    contests, ranks = contests.reshape(ends.shape), ranks.reshape(ends.shape)
+    contests = contests.reshape(ends.shape)
     rivals, background = best[contests, 1], best[contests, 2:].mean(axis=2)
     columns = {
         "above_weaker_rival": scores - rivals.min(axis=0),
         "above_stronger_rival": scores - rivals.max(axis=0),
         "above_background": scores - background.mean(axis=0),
     }
-    return columns, np.flatnonzero(ranks.max(axis=0) == 0)
+    return columns, np.flatnonzero(ranks.reshape(ends.shape).max(axis=0) == 0)
 
 
 def _support(size: int, ends: Ints, scores: Floats) -> dict[str, Floats]:
@@ -110,7 +110,9 @@ def _support(size: int, ends: Ints, scores: Floats) -> dict[str, Floats]:
 
 
 def _clue_columns(versions: Versions, ends: Ints, progress: Progress) -> dict[str, Floats]:
-    columns = {name: np.sqrt(pair_similarities(rows, *ends, progress)) for name, rows in versions.clues.items()}
+    columns = {
+        name: np.sqrt(pair_similarities(rows, ends[0], ends[1], progress)) for name, rows in versions.clues.items()
+    }
     for name in ("places", "numbers"):
         both_have = (versions.clues[name].getnnz(axis=1)[ends] > 0).all(axis=0)
         columns[f"other_{name}"] = both_have & (columns[name] == 0)

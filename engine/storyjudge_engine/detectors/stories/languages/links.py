@@ -23,7 +23,7 @@ class Links(NamedTuple):
     chances: Floats
 
     def only(self, chosen: Bools | Ints) -> "Links":
-        return Links(*(column[chosen] for column in self))
+        return Links(self.first[chosen], self.second[chosen], self.chances[chosen])
 
 
 def find_links(versions: Versions, encoded: Bools, context: Context) -> Links:
