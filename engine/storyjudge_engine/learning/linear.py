@@ -36,3 +36,7 @@ class LinearModel:
     def weighted_sum(self, columns: Mapping[str, NDArray[Any]]) -> NDArray[Any]:
         """For many examples at once, given a column for each feature. The intercept is left out."""
         return np.asarray(sum(np.float32(self.by_name.get(name, 0)) * column for name, column in columns.items()))
+
+    def probabilities(self, columns: Mapping[str, NDArray[Any]]) -> NDArray[Any]:
+        """Those of a logistic regression, for many examples at once."""
+        return np.asarray(0.5 + 0.5 * np.tanh((self.by_name.get(BIAS, 0.0) + self.weighted_sum(columns)) / 2))
