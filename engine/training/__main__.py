@@ -32,7 +32,6 @@ from training import (
     fit_queue,
     fit_stories,
     fit_tagger,
-    joined_stories,
     post_corpora,
     story_corpora,
 )
@@ -56,7 +55,7 @@ STEPS = {
     "named-events": Step(fit_named_events.train, fit_named_events.CORPORA, ("habits",)),
     "places": Step(fit_places.train, fit_places.CORPORA, ("habits",)),
     "events": Step(fit_events.train, fit_events.CORPORA),
-    "boundaries": Step(fit_boundaries.train, joined_stories.CORPORA, ("events", "places")),
+    "boundaries": Step(fit_boundaries.train, fit_boundaries.CORPORA, ("events", "places")),
     "stories": Step(fit_stories.train, story_corpora.CORPORA),
     "busy-stories": Step(partial(fit_stories.train, busy=True), story_corpora.CORPORA),
     "posts": Step(fit_posts.train, post_corpora.CORPORA),

@@ -1,4 +1,4 @@
-"""Fits the weights of `boundaries`, on one half of the joined stories."""
+"""Fits the weights of `boundaries`: those of each method on one half of the joined stories, then those for a wire."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +10,11 @@ from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.boundaries.measuring import measure
 from storyjudge_engine.detectors.boundaries.settings import Method
 from storyjudge_engine.learning.linear import BIAS, LinearModel
-from training.joined_stories import CORPORA, joined_stories
+from training import fit_sequels
+from training.joined_stories import CORPORA as JOINED_CORPORA
+from training.joined_stories import joined_stories
+
+CORPORA = (*JOINED_CORPORA, *fit_sequels.CORPORA)
 
 Example = tuple[dict[str, float], bool]
 
@@ -21,9 +25,9 @@ def fit(examples: Sequence[Example]) -> LinearModel:
     return LinearModel.rounded([BIAS, *examples[0][0]], [*model.intercept_, *model.coef_[0]])
 
 
-def train(data: Path) -> dict[Method, LinearModel]:
+def train(data: Path) -> dict[str, LinearModel]:
     examples: dict[Method, list[Example]] = {method: [] for method in get_args(Method)}
-    for corpus in CORPORA:
+    for corpus in JOINED_CORPORA:
         articles, joined, _ = joined_stories(data / corpus)
         turns, context = {story.articles[turn].id for story in joined for turn in story.turns}, Context()
         for method, found in examples.items():
@@ -34,4 +38,5 @@ def train(data: Path) -> dict[Method, LinearModel]:
             for storyline in storylines:
                 labels = (storyline.steps[gap.step][0].id in turns for gap in storyline.gaps)
                 found.extend(zip(storyline.features, labels, strict=True))
-    return {method: fit(found) for method, found in examples.items()}
+    methods: dict[str, LinearModel] = {method: fit(found) for method, found in examples.items()}
+    return methods | fit_sequels.train(data, methods["both"])

@@ -156,6 +156,53 @@ def test_a_missing_file_is_named(tmp_path):
         ranked(figures=str(tmp_path / "absent.csv"))
 
 
+SPORT = ["Captain scores twice as Norvane win", "Keeper saves late penalty", "Injured winger misses the derby", "Fans cheer a cup final"]
+FOOD = ["Slow roast onions with thyme", "Bake a lemon tart", "Quick noodle soup recipe", "Ten ways to cook beans"]
+TOWNS = ["Leeds", "Genoa", "Porto", "Lyon", "Graz", "Cork", "Split"]
+
+
+def headlines(site, path, titles, count):
+    return [
+        one._replace(title=f"{titles[at % len(titles)]} in {TOWNS[at % len(TOWNS)]}", source=site)
+        for at, one in enumerate(section(site, path, count))
+    ]
+
+
+def articles_of(found):
+    return {one.fields["source"]: one.details["figures"]["Articles"] for one in found}
+
+
+def test_a_site_whose_urls_name_no_section_is_ranked_by_its_words():
+    papers = [
+        one
+        for site in ("a.example", "b.example", "c.example")
+        for one in headlines(site, "sport", SPORT, 40) + headlines(site, "food", FOOD, 40)
+    ]
+    others = headlines("goals.example", "2026", SPORT, 700) + headlines("pans.example", "2026", FOOD, 90)
+    found = ranked(papers + others, query="sports")
+    assert articles_of(found) == {"goals.example": 700, "a.example": 40, "b.example": 40, "c.example": 40}
+    assert found[0].details["figures"]["Found by their words"] == 700
+
+
+def test_without_urls_a_subject_is_learned_from_the_headlines_that_name_it():
+    named = [f"Football: {title}" for title in SPORT]
+    articles = headlines("The Courier", "a", named, 30) + headlines("The Courier", "b", FOOD, 90)
+    articles += headlines("Goals", "a", SPORT, 40) + headlines("Pans", "a", FOOD, 60)
+    articles = [one._replace(url=None) for one in articles]
+    for query in ("", "Sport", "football"):
+        assert articles_of(ranked(articles, query=query)) == {"Goals": 40, "The Courier": 30}
+    with pytest.raises(StoryjudgeError, match="No source has 2 or more articles that match 'chess'"):
+        ranked(articles, query="chess")
+    with pytest.raises(StoryjudgeError, match="220 of 220 articles have no URL"):
+        ranked(articles, method="thesis")
+
+
+def test_words_do_not_make_an_article_an_opinion():
+    paper = headlines("a.example", "opinion", SPORT, 120) + headlines("a.example", "food", FOOD, 40)
+    found = ranked(paper + headlines("goals.example", "2026", SPORT, 50), query="opinion")
+    assert list(articles_of(found)) == ["a.example"]
+
+
 @pytest.mark.parametrize(("missing", "word"), [({"url": None}, "URL"), ({"time": None}, "date")])
 def test_missing_urls_and_dates_are_counted(missing, word):
     with pytest.raises(StoryjudgeError, match=f"69 of 69 articles have no {word}"):

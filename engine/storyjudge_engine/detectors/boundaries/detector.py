@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 
 from storyjudge_engine.contract import Context
-from storyjudge_engine.detectors.boundaries.marking import marks_of, shipped_weights
+from storyjudge_engine.detectors.boundaries.marking import (
+    given_story_scores,
+    joined_story_scores,
+    marks_of,
+    shipped_weights,
+)
 from storyjudge_engine.detectors.boundaries.measuring import measure
 from storyjudge_engine.detectors.boundaries.sequels import long_stories
 from storyjudge_engine.detectors.boundaries.settings import BoundarySettings
-from storyjudge_engine.detectors.boundaries.wording import wording_of
+from storyjudge_engine.detectors.boundaries.subjects import Subjects
+from storyjudge_engine.detectors.stories.settings import STORIES
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article, Candidate
@@ -28,8 +34,8 @@ def detect(articles: Sequence[Article], settings: BoundarySettings, context: Con
     if settings.stories:
         found = [story.article_ids for story in context.named["stories"]]
     else:
-        wording = wording_of(articles, context)
-        found = context.memoize("stories", None, lambda: long_stories(list(dated.values()), wording, context))
+        subjects = context.memoize("subjects", None, lambda: Subjects(list(dated.values()), context.progress))
+        found = context.memoize("stories", None, lambda: _find_long_stories(subjects, context))
     members = (tuple(key for key in ids if key in dated) for ids in found)
     long = tuple(ids for ids in members if len(ids) >= settings.min_articles)
     stories, method = [in_time_order([dated[key] for key in ids]) for ids in long], settings.method
@@ -41,7 +47,18 @@ def detect(articles: Sequence[Article], settings: BoundarySettings, context: Con
             f"Long stories left whole, for want of two comparable articles on each side of any date: {whole:,}."
         )
     context.findings["notes"] = notes
+    if settings.stories:
+        scores = [given_story_scores(one, method) for one in paced(storylines, "Marking turns", context.progress, 10)]
+    else:
+        scores = context.memoize(
+            "scores", (long, method), lambda: joined_story_scores(storylines, method, subjects, context.progress)
+        )
     marks = []
-    for storyline in paced(storylines, "Marking turns", context.progress, every=10):
-        marks += marks_of(storyline, shipped_weights()[settings.method], settings.threshold)
+    for storyline, its_scores in zip(storylines, scores, strict=True):
+        marks += marks_of(storyline, its_scores, settings.threshold)
     return sorted(marks, key=lambda mark: -(mark.score or 0))
+
+
+def _find_long_stories(subjects: Subjects, context: Context) -> list[tuple[str, ...]]:
+    stories = STORIES.detect(subjects.articles, context=context.inner())
+    return long_stories(stories, subjects, shipped_weights()["link"], context.progress)

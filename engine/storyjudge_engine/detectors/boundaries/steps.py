@@ -10,7 +10,7 @@ from storyjudge_engine.records import Article
 
 Step = list[Article]
 
-_SUPPORT = 2  # The articles that make an event. One alone is an interruption.
+SUPPORT = 2  # The articles that make an event. One alone is an interruption.
 _MOST_STEPS = 100  # Bounds the cost, which grows with the cube of the steps.
 _WIDE = 5
 _WIDE_SHARE = 0.1
@@ -41,7 +41,7 @@ def steps_of(story: Sequence[Article]) -> list[Step]:
 
 def separation(steps: Sequence[Step]) -> int:
     """The fewest articles between two marks. Any nearer, and both would be seeing the same turn."""
-    return max(_SUPPORT, int(sum(map(len, steps)) * _WIDE_SHARE))
+    return max(SUPPORT, int(sum(map(len, steps)) * _WIDE_SHARE))
 
 
 def gaps_of(steps: Sequence[Step]) -> list[Gap]:
@@ -53,5 +53,5 @@ def gaps_of(steps: Sequence[Step]) -> list[Gap]:
         first = max(int(np.searchsorted(starts, starts[step] - articles, side="right")) - 1, 0)
         return Sides(slice(first, step), slice(step, int(np.searchsorted(starts, starts[step] + articles))))
 
-    possible = (step for step in range(len(steps)) if _SUPPORT <= starts[step] <= starts[-1] - _SUPPORT)
-    return [Gap(step, sides(step, _SUPPORT), sides(step, wide)) for step in possible]
+    possible = (step for step in range(len(steps)) if SUPPORT <= starts[step] <= starts[-1] - SUPPORT)
+    return [Gap(step, sides(step, SUPPORT), sides(step, wide)) for step in possible]

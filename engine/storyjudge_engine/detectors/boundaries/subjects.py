@@ -6,21 +6,36 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.boundaries.wording import STEM
+from storyjudge_engine.detectors.stories.learned.term_weights import burstiness
 from storyjudge_engine.language.identify import languages_of
-from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, row_sums, rows_of_cells, scale_columns, scale_rows, strongest, tally, unit_rows, unit_sparse_rows
+from storyjudge_engine.learning.arrays import (
+    Floats,
+    Ints,
+    Sparse,
+    row_sums,
+    rows_of_cells,
+    scale_columns,
+    scale_rows,
+    strongest,
+    tally,
+    unit_rows,
+    unit_sparse_rows,
+)
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.embeddings import token_sums
 from storyjudge_engine.text.terms import document_frequencies, factorize, number_terms
 from storyjudge_engine.text.titles import bare_titles
+from storyjudge_engine.text.windows import publication_days
 from storyjudge_engine.text.wording import is_content
 from storyjudge_engine.text.words import cased_words, lower
 
 _LEAD = 200  # Code points of the text. So little that headlines and full texts are on about one scale.
-_STEM = 6
 _SAMPLE = 100  # The articles that tell which languages' stop words to drop.
+_USUAL = 2000  # The articles that tell the collection's usual meaning.
 _LOWER_CASE = 0.15  # A word that is in lower case less often than this is a name.
 _BACKGROUND = 1000  # Imagined articles on other subjects. Without them, a collection of one story has no rare word.
 
@@ -51,7 +66,7 @@ class Subjects:
         languages = _main_languages(articles, progress)
         is_telling = np.array([all(is_content(lower(word), lang) for lang in languages) for word in spellings], bool)
         is_lower = np.array([word.islower() for word in spellings], bool)
-        stem_of, stems = factorize(lower(word)[:_STEM] for word in spellings)
+        stem_of, stems = factorize(lower(word)[:STEM] for word in spellings)
 
         kept = np.flatnonzero(is_telling[uses])
         rows, columns = rows_of_cells(ends)[kept], stem_of[uses[kept]]
@@ -66,10 +81,19 @@ class Subjects:
 
         first_spellings = np.unique(stem_of, return_index=True)[1]
         self._meanings = unit_rows(token_sums([spellings[at] for at in first_spellings], progress))  # Of each word.
+        sample = self.words.of([[row] for row in range(0, len(articles), len(articles) // _USUAL + 1)])
+        self._usual_meaning = unit_rows(sample @ self._meanings).mean(axis=0)
+
+        days, everyone = publication_days(articles), sparse.csr_matrix(np.ones((len(articles), 1), np.float32))
+        self.bursts = np.log(burstiness(self.words.used, days) / burstiness(everyone, days))  # 0 for a steady word.
 
     def likeness(self, one: Sparse, other: Sparse) -> Floats:
         """The cosine in meaning of each pair of rows of words."""
         return np.asarray(np.einsum("ij,ij->i", unit_rows(one @ self._meanings), unit_rows(other @ self._meanings)))
+
+    def leaning(self, words: Sparse) -> Floats:
+        """How the meaning of each row of words differs from the collection's, which is mostly its language."""
+        return unit_rows(words @ self._meanings) - self._usual_meaning
 
 
 def cosines(one: Sparse, other: Sparse) -> Floats:
@@ -90,7 +114,3 @@ def _terms(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Terms:
 def _main_languages(articles: Sequence[Article], progress: Progress) -> list[str]:
     sample = articles[:: len(articles) // _SAMPLE + 1]
     return [lang for lang, count in Counter(languages_of(sample, progress)).items() if count >= len(sample) / 10]
-
-
-def subjects_of(articles: Sequence[Article], context: Context) -> Subjects:
-    return context.memoize("subjects", None, lambda: Subjects(articles, context.progress))

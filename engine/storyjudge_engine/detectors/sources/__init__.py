@@ -1,1 +1,1 @@
-"""Ranks news sources for a category, from the sections that their URLs name."""
+"""Ranks news sources for a category, from the sections that their URLs name and the words of their headlines."""

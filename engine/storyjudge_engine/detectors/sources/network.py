@@ -1,15 +1,14 @@
 """The network of categories: who publishes in each, and which appear in one URL."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import combinations
 from math import sqrt
-from operator import contains, eq
 
+from storyjudge_engine.detectors.sources.classifying import SUBJECTS
 from storyjudge_engine.detectors.sources.sections import Item, Sections
 from storyjudge_engine.detectors.sources.urls import category_name
-from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, paced
 
 
@@ -34,16 +33,19 @@ class CategoryGraph:
         self._sizes = {name: sum(map(len, by_source.values())) for name, by_source in self.items.items()}
         self.largest = sorted(self.items, key=lambda name: (-len(self.items[name]), -self._sizes[name], name))
 
-    def find(self, query: str) -> str:
-        """The category of this name or, failing that, the largest whose name contains it."""
+    def readings(self, query: str) -> Iterator[str]:
+        """The categories that a query may mean, likeliest first. Its own name comes before those that contain it."""
         typed = "-".join(query.lower().split())
         names = [name for name in (typed, category_name(typed)) if name]
-        for holds in (eq, _holds_words, contains):
-            for category in self.largest:
-                if any(holds(category, name) for name in names):
-                    return category
-        hints = get_close_matches(typed, self.largest[:2000], 5, 0.7) or self.largest[:10]
-        raise StoryjudgeError(f"No category in the articles' URLs matches {query!r}. Try: {', '.join(hints)}.")
+        yield from (category for category in self.largest if category in names)
+        if names[-1] in SUBJECTS:
+            yield names[-1]
+        yield from (category for category in self.largest if any(f"-{name}-" in f"-{category}-" for name in names))
+        yield names[-1]
+        yield from (category for category in self.largest if any(name in category for name in names))
+
+    def hints(self, query: str) -> list[str]:
+        return get_close_matches(query.lower(), self.largest[:2000], 5, 0.7) or self.largest[:10]
 
     def related(self, category: str, limit: int = 10) -> list[str]:
         """Its neighbours, best first. One that is linked to everything counts for less."""
@@ -57,7 +59,3 @@ class CategoryGraph:
         pairs = [(one, other) for one, links in self.links.items() for other in links if one < other]
         pairs.sort(key=lambda pair: (pair not in near, -self.links[pair[0]][pair[1]], pair))
         return [[one, other, self.links[one][other]] for one, other in pairs[:limit]]
-
-
-def _holds_words(category: str, name: str) -> bool:
-    return f"-{name}-" in f"-{category}-"

@@ -15,13 +15,16 @@ _LAST_RANK = 1e7  # Public rankings of sites end about here.
 
 def weekly_articles(by_source: Mapping[str, Sequence[Item]], weeks: int) -> dict[str, float]:
     """Each source's articles a week over a category's last weeks. Sources with no dated article are left out."""
-    times = {source: [item.time for item in items if item.time is not None] for source, items in by_source.items()}
-    if not (ordered := sorted(time for own in times.values() for time in own)):
+    dated = {
+        source: [(item.time, item.weight) for item in items if item.time is not None]
+        for source, items in by_source.items()
+    }
+    if not (ordered := sorted(time for own in dated.values() for time, _ in own)):
         return {}
     end = ordered[-1 - len(ordered) // 100]  # A few dates far in the future must not empty the window.
     start = end - weeks * _WEEK
     span = max(1.0, (end - max(start, ordered[0])) / _WEEK)
-    return {source: sum(time > start for time in own) / span for source, own in times.items() if own}
+    return {source: sum(weight for time, weight in own if time > start) / span for source, own in dated.items() if own}
 
 
 def out_of_ten(counts: Mapping[str, float], linear: bool) -> dict[str, float]:

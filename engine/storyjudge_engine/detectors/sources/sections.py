@@ -9,10 +9,14 @@ from storyjudge_engine.detectors.sources.urls import tag_url
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 
+_OPENING = 200  # Code points of a text that stand in for a missing title.
+
 
 class Item(NamedTuple):
     time: float | None
     id: str
+    headline: str = ""
+    weight: int = 1  # In a sample, how many articles it stands for.
 
 
 @dataclass
@@ -21,7 +25,8 @@ class Sections:
 
     items: dict[tuple[str, tuple[str, ...]], list[Item]] = field(default_factory=lambda: defaultdict(list))
     sites: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # Of each source.
-    without_url: int = 0
+    without_source: int = 0  # With neither a source nor a URL.
+    without_url: int = 0  # Of the others.
     without_date: int = 0
 
 
@@ -29,15 +34,21 @@ def read_sections(articles: Sequence[Article], as_thesis: bool, progress: Progre
     sections, seen = Sections(), set()
     for article in paced(articles, "Tagging URLs", progress, every=2000):
         sections.without_date += article.time is None
-        if (url := tag_url(article.url)) is None:
-            sections.without_url += 1
+        url = tag_url(article.url)
+        if not (source := (article.source or "").strip() or (url.site if url else "")):
+            sections.without_source += 1
             continue
-        # A feed lists a live page again at each update. Where the name is a script, the query tells pages apart.
-        page = hash((url, article.url if "." in url.article or len(url.article) < 12 else ""))
-        if page not in seen and (categories := url.paths() if as_thesis else url.categories()):
+        categories: tuple[str, ...] = ()
+        if url is None:
+            sections.without_url += 1
+        else:
+            # A feed lists a live page again at each update. Where the name is a script, the query tells pages apart.
+            page = hash((url, article.url if "." in url.article or len(url.article) < 12 else ""))
+            if page in seen:
+                continue
             seen.add(page)
-            site = url.site
-            source = (article.source or "").strip() or site
-            sections.items[source, categories].append(Item(article.time, article.id))
-            sections.sites[source][site] += 1
+            categories = url.paths() if as_thesis else url.categories()
+        sections.sites[source].update([url.site] if url else [])
+        headline = article.title or article.text[:_OPENING]
+        sections.items[source, categories].append(Item(article.time, article.id, headline))
     return sections

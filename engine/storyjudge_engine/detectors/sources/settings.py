@@ -9,7 +9,9 @@ from storyjudge_engine.contract import Advanced, Detector, Settings
 
 class SourceSettings(Settings):
     query: str = Field(
-        "", title="Category", description="A category such as sports. If empty, each of the largest is ranked."
+        "",
+        title="Category",
+        description="A category such as sports, or a word of the headlines. If empty, the largest are ranked.",
     )
     figures: str = Field(
         "",
@@ -25,12 +27,12 @@ class SourceSettings(Settings):
         4, ge=1, le=5200, title="Weeks", description="Freshness counts the articles of a category's last weeks."
     )
     min_articles: Annotated[int, Advanced()] = Field(
-        2, ge=1, le=1000, title="Minimum articles", description="How many of a source's URLs must name a category."
+        2, ge=1, le=1000, title="Minimum articles", description="How many articles a source needs in a category."
     )
     method: Annotated[Literal["cleaned", "thesis"], Advanced()] = Field(
         "cleaned",
         title="Method",
-        description="Cleaned paths and logarithmic scales, or paths as written and linear scales, as in the thesis.",
+        description="Cleaned paths, words and logarithmic scales, or the thesis's raw paths and linear scales.",
     )
     freshness_weight: Annotated[float, Advanced()] = Field(
         0.4, ge=0.01, le=1, title="Weight of freshness", description="How much the number of articles a week counts."
@@ -54,9 +56,9 @@ class SourceSettings(Settings):
 
 SOURCES = Detector(
     name="sources",
-    version=1,
+    version=2,
     kind="sources",
-    summary="Ranks the sources to read for a category, such as sports, from the articles' URLs.",
+    summary="Ranks the sources to read for a category, such as sports, from the articles' URLs and words.",
     settings=SourceSettings,
     module="storyjudge_engine.detectors.sources.detector",
     streams=True,

@@ -13,6 +13,7 @@ from storyjudge_resources import FOLDER
 
 _PATHS = tomllib.loads((FOLDER / "sources" / "paths.toml").read_text("utf-8"))
 _IGNORED, _MIRRORS, _SHORT = (frozenset(_PATHS[name].split()) for name in ("ignored", "mirrors", "short"))
+FORMS = frozenset(_PATHS["forms"].split())
 _SPELLINGS = {other: usual for usual, others in _PATHS["spellings"].items() for other in others.split()}
 CLASSES: dict[str, str] = {word: name for name, listed in _PATHS["classes"].items() for word in listed.split()}
 

@@ -1,0 +1,86 @@
+"""Describes the articles around a possible turn: whether they are one story, and whether a new event starts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from storyjudge_engine.detectors.boundaries.links import link_features
+from storyjudge_engine.detectors.boundaries.subjects import Subjects, cosines, largest
+from storyjudge_engine.learning.arrays import Floats, Sparse, row_sums, scale_columns, strongest
+from storyjudge_engine.learning.linear import LinearModel
+
+PAST, FUTURE = 20, 6  # The articles that are read on each side.
+_NEAR = 3
+_HOUR = 3600
+
+
+class Passage(NamedTuple):
+    """Rows of articles in order of time, at least two on each side."""
+
+    before: Sequence[int]
+    after: Sequence[int]
+
+
+class PassageFeatures(NamedTuple):
+    """A column for each feature, with a value for each passage."""
+
+    same_story: dict[str, Floats]
+    new_event: dict[str, Floats]
+
+
+def passage_features(subjects: Subjects, passages: Sequence[Passage], links: LinearModel) -> PassageFeatures:
+    words, articles = subjects.words, subjects.articles
+    pasts, futures = [passage.before for passage in passages], [passage.after for passage in passages]
+    lasts, nexts = [rows[-_NEAR:] for rows in pasts], [rows[:_NEAR] for rows in futures]
+    past, future, before, after = map(words.of, (pasts, futures, lasts, nexts))
+    previous, first = words.of([rows[-1:] for rows in pasts]), words.of([rows[:1] for rows in futures])
+    followers = words.of([rows[1:_NEAR] for rows in futures])
+    other_outlets = words.of([_from_other_outlets(subjects, rows[0], rows[1 : _NEAR + 1]) for rows in futures])
+    thread, fresh = before.minimum(after), _without(first, past)
+    anchors = strongest(thread, 2)
+    link = links.weighted_sum(link_features(subjects, lasts, nexts))
+    # Reviews, deals and advice change their wording as news does, but nothing happens in them.
+    genre = {f"meaning {axis}": column for axis, column in enumerate(subjects.leaning(before + after).T)}
+    titles = [[articles[row].title for row in (*last, *rows)] for last, rows in zip(lasts, nexts, strict=True)]
+
+    same_story = {
+        "link": link,
+        "shared with past": np.log1p(row_sums(past.minimum(after))),
+        "shared names": np.log1p(row_sums(scale_columns(thread, subjects.is_name))),
+        "first with before": cosines(first, before),
+        "dropped name": largest(scale_columns(_without(before, future), subjects.is_name), 1),
+        "leading words of past": largest(past, 2),
+        # A story's words come in a burst. Those of a standing column, or a company's name, are used all the time.
+        "burst of shared words": row_sums(scale_columns(anchors, subjects.bursts)) / (row_sums(anchors) + 1e-6),
+        "titles with figures": np.array([np.mean([any(map(str.isdigit, one)) for one in some]) for some in titles]),
+        "outlets": np.array([_outlets(subjects, [*last, *rows]) for last, rows in zip(lasts, nexts, strict=True)]),
+    }
+    pauses = subjects.times[[rows[0] for rows in futures]] - subjects.times[[rows[-1] for rows in pasts]]
+    new_event = {
+        "link": link,
+        "pause": np.log1p(pauses / _HOUR),
+        # An event brings words that the story has not had, and the next reports repeat them. Comment does not.
+        "fresh words repeated": np.log1p(row_sums(fresh.minimum(followers))),
+        "fresh words repeated elsewhere": np.log1p(row_sums(fresh.minimum(other_outlets))),
+        "first with next": cosines(first, followers),
+        "first with other outlets": cosines(first, other_outlets),
+        "previous with after": cosines(previous, after),
+        "strongest shared word": largest(thread, 1),
+        "questions": np.array([np.mean(["?" in articles[row].title for row in rows]) for rows in nexts]),
+    }
+    return PassageFeatures(same_story | genre, new_event | genre)
+
+
+def _without(words: Sparse, others: Sparse) -> Sparse:
+    return words - words.multiply(others.sign())
+
+
+def _from_other_outlets(subjects: Subjects, first: int, rows: Sequence[int]) -> list[int]:
+    source = subjects.articles[first].source
+    return [row for row in rows if not source or subjects.articles[row].source != source]
+
+
+def _outlets(subjects: Subjects, rows: Sequence[int]) -> float:
+    """Different outlets, as a share of the articles. An article without a source counts as its own."""
+    return len({subjects.articles[row].source or row for row in rows}) / len(rows)

@@ -1,0 +1,94 @@
+"""Finds a category's articles by their words, having learned from the collection what those words are."""
+
+import tomllib
+from collections import Counter, defaultdict
+
+import numpy as np
+from scipy.special import expit, logit
+
+from storyjudge_engine.detectors.sources.headlines import Features, Headlines
+from storyjudge_engine.detectors.sources.sections import Item
+from storyjudge_engine.detectors.sources.urls import FORMS
+from storyjudge_engine.learning.arrays import Bools, Floats, Ints, row_sums
+from storyjudge_engine.learning.logistic import fit_logistic
+from storyjudge_engine.text.words import without_accents, words
+from storyjudge_resources import FOLDER
+
+_LISTED = tomllib.loads((FOLDER / "sources" / "subjects.toml").read_text("utf-8"))
+SUBJECTS = {subject: frozenset(cues.split()) for subject, cues in _LISTED.items()}
+
+_ENOUGH_FILED = 100  # With fewer examples from URLs, the headlines that name the category are examples too.
+_FEWEST_EXAMPLES = 20  # Of each answer. With fewer, nothing is learned.
+_FOLDS = 3
+_PRIOR_ARTICLES = 10
+_ROUNDS = 20
+_LEAST_EVIDENCE = 0.5  # A log likelihood ratio. No headline is counted for its source's sake alone.
+
+
+def found_by_words(category: str, headlines: Headlines) -> dict[str, list[Item]]:
+    """By source, the sampled articles that belong to the category although their URLs do not say so."""
+    if category in FORMS or not headlines.items:
+        return {}
+    filed, sources = headlines.filed_under(category), headlines.source_numbers
+    # Only a source that has the section can show what does not belong in it.
+    elsewhere = np.isin(sources, sources[filed]) & headlines.have_section() & ~filed
+    if filed.sum() >= _ENOUGH_FILED and elsewhere.sum() >= _FEWEST_EXAMPLES:
+        belongs = _classify(headlines.features, filed, elsewhere, headlines)
+    else:
+        cues = SUBJECTS.get(category) or frozenset(words(without_accents(category)))
+        belongs = headlines.count_words(cues) >= (1 if category in SUBJECTS else max(len(cues), 1))
+        examples = belongs | filed
+        if min(examples.sum(), (~examples).sum()) >= _FEWEST_EXAMPLES:
+            # With the cues in sight, it would learn nothing but them.
+            belongs |= _classify(headlines.features_without(cues), examples, ~examples, headlines)
+    found = defaultdict(list)
+    for row in np.flatnonzero(belongs & ~filed):
+        found[headlines.sources[sources[row]]].append(headlines.items[row])
+    return found
+
+
+def _classify(features: Features, yes: Bools, no: Bools, headlines: Headlines) -> Bools:
+    table, known = _scores(features, yes, no, _folds(headlines.source_numbers, yes, no)), yes | no
+    weights = fit_logistic(table[known], yes[known], np.zeros(3), np.full(3, 5.0))
+    usual = float(yes[known].mean())
+    evidence = table @ weights - logit(usual)
+    return np.asarray((_posteriors(evidence, usual, headlines.section_numbers) > 0.5) & (evidence > _LEAST_EVIDENCE))
+
+
+def _folds(sources: Ints, yes: Bools, no: Bools) -> Ints:
+    """Whole sources if there are enough, so that a house style is not taken for a subject."""
+    largest_first = [source for source, _ in Counter(sources[yes].tolist()).most_common()]
+    of_source = np.arange(sources.max() + 1)
+    of_source[largest_first] = np.arange(len(largest_first))
+    folds = of_source[sources] % _FOLDS
+    if all((side & (folds != fold)).sum() >= _FEWEST_EXAMPLES for side in (yes, no) for fold in range(_FOLDS)):
+        return folds
+    return np.where(yes, np.cumsum(yes), np.cumsum(~yes)) % _FOLDS
+
+
+def _scores(features: Features, yes: Bools, no: Bools, folds: Ints) -> Floats:
+    """Columns for a linear discriminant of meanings, naive Bayes on stems, and 1. No headline helps to score itself."""
+    table = np.ones((len(folds), 3))
+    lengths = np.sqrt(row_sums(features.stems) + 1)
+    for fold in range(_FOLDS):
+        held = folds == fold
+        ours, others = (yes & ~held).astype(np.float32), (no & ~held).astype(np.float32)
+        direction = (ours / max(ours.sum(), 1) - others / max(others.sum(), 1)) @ features.meanings
+        share = (ours.sum() + 1) / (ours.sum() + others.sum() + 2)
+        ratios = (ours @ features.stems + 2 * share) / (others @ features.stems + 2 * (1 - share))
+        table[held, 0] = (features.meanings @ direction)[held]
+        table[held, 1] = (features.stems @ (np.log(ratios) - logit(share)) / lengths)[held]
+    return table
+
+
+def _posteriors(evidence: Floats, usual: float, sections: Ints) -> Floats:
+    """Each section of each source gets its own prior, by expectation-maximisation (Saerens et al. 2002).
+
+    A doubtful headline is likely to be about technology on a site that writes of little else, and not in a tabloid.
+    """
+    sizes = np.bincount(sections)
+    priors = np.full(len(sizes), usual)
+    for _ in range(_ROUNDS):
+        chances = expit(evidence + logit(priors)[sections])
+        priors = (np.bincount(sections, chances) + _PRIOR_ARTICLES * usual) / (sizes + _PRIOR_ARTICLES)
+    return np.asarray(chances)
