@@ -2,8 +2,8 @@
 
     python tests/benchmarks/sources_accuracy.py DATA
 
-Each figure is a gain: the category's articles at the sources that are listed first, as a share of those at the best
-possible choice of as many sources.
+A gain is the category's articles at the sources that are listed first, as a share of those at the best
+possible choice of as many sources. Rho is Spearman's, between the counts by words and by the hidden URLs.
 """
 
 from collections import Counter

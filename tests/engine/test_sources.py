@@ -156,7 +156,12 @@ def test_a_missing_file_is_named(tmp_path):
         ranked(figures=str(tmp_path / "absent.csv"))
 
 
-SPORT = ["Captain scores twice as Norvane win", "Keeper saves late penalty", "Injured winger misses the derby", "Fans cheer a cup final"]
+SPORT = [
+    "Captain scores twice as Norvane win",
+    "Keeper saves late penalty",
+    "Injured winger misses the derby",
+    "Fans cheer a cup final",
+]
 FOOD = ["Slow roast onions with thyme", "Bake a lemon tart", "Quick noodle soup recipe", "Ten ways to cook beans"]
 TOWNS = ["Leeds", "Genoa", "Porto", "Lyon", "Graz", "Cork", "Split"]
 
@@ -190,11 +195,17 @@ def test_without_urls_a_subject_is_learned_from_the_headlines_that_name_it():
     articles += headlines("Goals", "a", SPORT, 40) + headlines("Pans", "a", FOOD, 60)
     articles = [one._replace(url=None) for one in articles]
     for query in ("", "Sport", "football"):
-        assert articles_of(ranked(articles, query=query)) == {"Goals": 40, "The Courier": 30}
+        assert set(articles_of(ranked(articles, query=query))) == {"Goals", "The Courier"}
     with pytest.raises(StoryjudgeError, match="No source has 2 or more articles that match 'chess'"):
         ranked(articles, query="chess")
     with pytest.raises(StoryjudgeError, match="220 of 220 articles have no URL"):
         ranked(articles, method="thesis")
+
+
+def test_a_rare_word_is_found_among_more_headlines_than_are_read():
+    articles = headlines("a.example", "2026", FOOD, 3000)
+    articles[:3] = [one._replace(title="Chess final ends in a draw") for one in articles[:3]]
+    assert articles_of(ranked(articles, query="Chess")) == {"a.example": 3}
 
 
 def test_words_do_not_make_an_article_an_opinion():

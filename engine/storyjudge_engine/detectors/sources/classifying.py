@@ -30,8 +30,7 @@ def found_by_words(category: str, headlines: Headlines) -> dict[str, list[Item]]
     if category in FORMS or not headlines.items:
         return {}
     filed, sources = headlines.filed_under(category), headlines.source_numbers
-    # Only a source that has the section can show what does not belong in it.
-    elsewhere = np.isin(sources, sources[filed]) & headlines.have_section() & ~filed
+    elsewhere = headlines.have_section() & ~filed
     if filed.sum() >= _ENOUGH_FILED and elsewhere.sum() >= _FEWEST_EXAMPLES:
         belongs = _classify(headlines.features, filed, elsewhere, headlines)
     else:
@@ -48,11 +47,20 @@ def found_by_words(category: str, headlines: Headlines) -> dict[str, list[Item]]
 
 
 def _classify(features: Features, yes: Bools, no: Bools, headlines: Headlines) -> Bools:
+    belongs = _learn(features, yes, no, headlines)
+    # Many of the counter-examples are wrong, as when a site keeps cricket apart from sports. Learn again without them.
+    others = no & ~belongs
+    return _learn(features, yes, others, headlines) if others.sum() >= _FEWEST_EXAMPLES else belongs
+
+
+def _learn(features: Features, yes: Bools, no: Bools, headlines: Headlines) -> Bools:
+    """The headlines that probably belong, by their words alone or given also where they appeared."""
     table, known = _scores(features, yes, no, _folds(headlines.source_numbers, yes, no)), yes | no
-    weights = fit_logistic(table[known], yes[known], np.zeros(3), np.full(3, 5.0))
+    odds = table @ fit_logistic(table[known], yes[known], np.zeros(3), np.full(3, 5.0))
     usual = float(yes[known].mean())
-    evidence = table @ weights - logit(usual)
-    return np.asarray((_posteriors(evidence, usual, headlines.section_numbers) > 0.5) & (evidence > _LEAST_EVIDENCE))
+    evidence = odds - logit(usual)
+    is_likely = (odds > 0) | (_posteriors(evidence, usual, headlines.section_numbers) > 0.5)
+    return np.asarray(is_likely & (evidence > _LEAST_EVIDENCE))
 
 
 def _folds(sources: Ints, yes: Bools, no: Bools) -> Ints:

@@ -14,6 +14,7 @@ from storyjudge_engine.detectors.sources.sections import Item, Sections, read_se
 from storyjudge_engine.detectors.sources.settings import SourceSettings
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.text.words import words
 
 _EXAMPLES = 5
 
@@ -28,14 +29,16 @@ def detect(articles: Sequence[Article], settings: SourceSettings, context: Conte
     sections = context.memoize("sections", as_thesis, lambda: read_sections(articles, as_thesis, context.progress))
     notes = _check(sections, len(articles), bool(table), as_thesis)
     network = CategoryGraph(sections, settings.min_articles, context.progress)
-    headlines = None if as_thesis else context.memoize("headlines", None, lambda: Headlines(sections, context.progress))
+    query = settings.query.strip()
+    sought, headlines = max(words(query), key=len, default=""), None
+    if not as_thesis:
+        headlines = context.memoize("headlines", sought, lambda: Headlines(sections, sought, context.progress))
     known = _match(table, sections)
     if table and (absent := len(sections.sites) - len(known)):
         notes.append(
             f"{settings.figures} has no figures for {absent:,} of {len(sections.sites):,} sources. "
             "They are ranked by freshness alone."
         )
-    query = settings.query.strip()
     possible = network.readings(query) if query else [*network.largest, *SUBJECTS]
     chosen: list[str] = []
     found = []

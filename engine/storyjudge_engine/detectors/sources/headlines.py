@@ -30,11 +30,14 @@ class Features(NamedTuple):
 
 
 class Headlines:
-    def __init__(self, sections: Sections, progress: Progress) -> None:
-        by_source: defaultdict[str, list[Filed]] = defaultdict(list)
+    def __init__(self, sections: Sections, sought: str, progress: Progress) -> None:
+        """Those that contain `sought`, which is in lower case, are sampled apart, or a rare word would be missed."""
+        strata: defaultdict[tuple[str, bool], list[Filed]] = defaultdict(list)
         for (source, categories), items in sections.items.items():
-            by_source[source] += [(item, categories) for item in items if item.headline]
-        sample = [(source, *filed) for source, own in by_source.items() for filed in _sample(own)]
+            for item in items:
+                if item.headline:
+                    strata[source, sought in item.headline.lower()].append((item, categories))
+        sample = [(source, *filed) for (source, _), own in strata.items() for filed in _sample(own)]
         self.items = [item for _, item, _ in sample]
         self.source_numbers, self.sources = factorize(source for source, _, _ in sample)
         self.section_numbers, self._sections = factorize((source, categories) for source, _, categories in sample)
