@@ -6,7 +6,11 @@ from storyjudge import Article, Candidate, StoryjudgeError
 from storyjudge.formats.articles import Reading, read_articles
 from storyjudge.kinds import CLUSTERING
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.boundaries.marking import joined_story_scores
+from storyjudge_engine.detectors.boundaries.measuring import measure
 from storyjudge_engine.detectors.boundaries.settings import BOUNDARIES
+from storyjudge_engine.detectors.boundaries.subjects import Subjects
+from storyjudge_engine.progress import silent
 
 BID = [
     "Norvane bids for Pellam shipyard in takeover worth 820 million",
@@ -93,6 +97,50 @@ def test_the_demo_flood_turns_to_a_rescue_and_an_inquiry(demo_files):
     for turns, expected in ((found, {"Helicopters"}), (marks(flood), {"Helicopters", "Prosecutors"})):
         assert expected <= {articles[mark.fields["boundary"]].title.split()[0] for mark in turns}
     assert [mark.score for mark in found] == sorted((mark.score for mark in found), reverse=True)
+
+
+CRASH = [
+    "Ferry Aurelia sinks off Tarvik with 40 aboard",
+    "Dozens missing as ferry Aurelia sinks off Tarvik",
+    "Tarvik ferry sinks: coastguard searches for Aurelia passengers",
+    "Coastguard searches off Tarvik after Aurelia ferry sinks",
+]
+ARREST = [
+    "Police arrest captain of Tarvik ferry Aurelia for manslaughter",
+    "Aurelia captain arrested by police for manslaughter over Tarvik ferry",
+    "Tarvik ferry: police hold Aurelia captain for manslaughter of passengers",
+    "Manslaughter arrest for captain of ferry Aurelia, Tarvik police say",
+]
+SINGER = [
+    "Singer Aurelia Voss cancels world tour with sore throat",
+    "Sore throat makes Aurelia Voss cancel her world tour",
+    "Aurelia Voss world tour cancelled as singer rests throat",
+    "World tour off for singer Aurelia Voss after sore throat",
+]
+
+
+def wire(*days):
+    titles = [(day, title) for day, some in enumerate(days) for title in some]
+    return [
+        Article(f"a{n:04}", title, source=f"outlet{n % 4}", lang="en", time=day * 86400.0 + n * 600)
+        for n, (day, title) in enumerate(titles)
+    ]
+
+
+def test_a_sequel_is_a_turn_and_a_namesake_is_not():
+    [mark] = BOUNDARIES.detect(wire(CRASH, SINGER, ARREST))
+    assert mark.fields["boundary"] == "a0008"
+    assert mark.details["story"] == [f"a{n:04}" for n in (0, 1, 2, 3, 8, 9, 10, 11)]
+    assert BOUNDARIES.detect(wire(CRASH, SINGER), BOUNDARIES.configure({"threshold": 0.05})) == []
+
+
+def test_a_score_counts_the_doubt_that_both_sides_are_one_story():
+    def score(sequel):
+        articles = wire(CRASH, sequel)
+        storylines = measure([articles], articles, "cuts", Context())
+        return joined_story_scores(storylines, "cuts", Subjects(articles, silent), silent)[0][4]
+
+    assert score(SINGER) < BOUNDARIES.settings().threshold < score(ARREST)
 
 
 def test_marks_are_judged_and_scored(empty, judge):

@@ -15,7 +15,7 @@ from storyjudge_engine.text.dates import DAY
 
 _LEAST_COSINE = 0.17  # Between the words of two stories, for a link to be weighed at all.
 _RIVALS = 3  # The earlier stories that are weighed for each.
-_LEAST_CHANCE = 0.6
+_LEAST_CHANCE = 0.5
 _LONGEST_PAUSE = 7 * DAY
 _REACH = 3000  # The earlier stories that each is compared with.
 _BATCH = 1000

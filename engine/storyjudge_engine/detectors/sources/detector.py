@@ -80,7 +80,7 @@ def _match(table: Standings, sections: Sections) -> Standings:
     """The table may give a source by its name or by its site."""
     known = {}
     for source, sites in sections.sites.items():
-        if parts := table.get(source_key(source)) or table.get(max(sites, key=sites.__getitem__, default="")):
+        if parts := table.get(source_key(source)) or table.get(sites.most_common(1)[0][0]):
             known[source] = parts
     return known
 

@@ -35,7 +35,8 @@ def read_sections(articles: Sequence[Article], as_thesis: bool, progress: Progre
     for article in paced(articles, "Tagging URLs", progress, every=2000):
         sections.without_date += article.time is None
         url = tag_url(article.url)
-        if not (source := (article.source or "").strip() or (url.site if url else "")):
+        site = url.site if url else ""
+        if not (source := (article.source or "").strip() or site):
             sections.without_source += 1
             continue
         categories: tuple[str, ...] = ()
@@ -48,7 +49,7 @@ def read_sections(articles: Sequence[Article], as_thesis: bool, progress: Progre
                 continue
             seen.add(page)
             categories = url.paths() if as_thesis else url.categories()
-        sections.sites[source].update([url.site] if url else [])
+        sections.sites[source][site] += 1
         headline = article.title or article.text[:_OPENING]
         sections.items[source, categories].append(Item(article.time, article.id, headline))
     return sections
