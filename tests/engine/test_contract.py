@@ -95,7 +95,7 @@ ARMED = [
 ]
 # For the detectors that rightly find nothing in ORDINARY.
 FRUITFUL = {
-    "boundaries": daily(ROUTINE, BID, STRIKE),
+    "boundaries": daily(ROUTINE, [title.replace("820 million", "millions") for title in BID], STRIKE),
     "bursts": daily(ROUTINE, ROUTINE, ROUTINE, ROUTINE + BID),
     "lexicon": daily(ARMED),
     "named-events": daily(CYCLONE, ROUTINE),

@@ -13,6 +13,7 @@ from storyjudge_engine.learning.linear import LinearModel
 PAST, FUTURE = 20, 6  # The articles that are read on each side.
 _NEAR = 3
 _HOUR = 3600
+_DAMPING = 0.6  # Of the many features of meaning, so that fitting holds their weights back more.
 
 
 class Passage(NamedTuple):
@@ -41,7 +42,7 @@ def passage_features(subjects: Subjects, passages: Sequence[Passage], links: Lin
     anchors = strongest(thread, 2)
     link = links.weighted_sum(link_features(subjects, lasts, nexts))
     # Reviews, deals and advice change their wording as news does, but nothing happens in them.
-    genre = {f"meaning {axis}": column for axis, column in enumerate(subjects.leaning(before + after).T)}
+    genre = {f"meaning {axis}": column for axis, column in enumerate(_DAMPING * subjects.leaning(before + after).T)}
     titles = [[articles[row].title for row in (*last, *rows)] for last, rows in zip(lasts, nexts, strict=True)]
 
     same_story = {

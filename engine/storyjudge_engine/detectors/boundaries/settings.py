@@ -11,7 +11,7 @@ Method = Literal["both", "cuts", "overlap"]
 
 class BoundarySettings(Settings):
     threshold: float = Field(
-        0.35, ge=0.05, le=0.95, title="Threshold", description="Lower marks more turns, and makes more mistakes."
+        0.5, ge=0.05, le=0.95, title="Threshold", description="Lower marks more turns, and makes more mistakes."
     )
     stories: Annotated[str, Names("run or gold", "clustering")] = Field(
         "",
