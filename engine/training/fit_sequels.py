@@ -25,7 +25,7 @@ from storyjudge_engine.progress import silent
 from training.corpora import read_articles
 
 LABELS = Path(__file__).with_name("sequel_labels.csv")
-CORPORA = ("allsides-stream", "headlines-fr", "headlines-india", "headlines-reuters", "headlines-rss")
+CORPORA = ("allsides-stream", "headlines-fr", "headlines-india", "headlines-it", "headlines-reuters", "headlines-rss")
 
 Columns = Mapping[str, Floats]
 

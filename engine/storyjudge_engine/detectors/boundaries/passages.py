@@ -1,12 +1,14 @@
 """Describes the articles around a possible turn: whether they are one story, and whether a new event starts."""
 
+import re
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from storyjudge_engine.detectors.boundaries.links import link_features
-from storyjudge_engine.detectors.boundaries.subjects import Subjects, cosines, largest
+from storyjudge_engine.detectors.boundaries.subjects import Groups, Subjects, cosines, largest
 from storyjudge_engine.learning.arrays import Floats, Sparse, row_sums, scale_columns, strongest
 from storyjudge_engine.learning.linear import LinearModel
 
@@ -14,6 +16,7 @@ PAST, FUTURE = 20, 6  # The articles that are read on each side.
 _NEAR = 3
 _HOUR = 3600
 _DAMPING = 0.6  # Of the many features of meaning, so that fitting holds their weights back more.
+_DIGIT, _QUESTION, _QUOTATION = re.compile(r"\d"), re.compile("[?？؟]"), re.compile("[«“\"]|(^| )['‘]")
 
 
 class Passage(NamedTuple):
@@ -31,7 +34,7 @@ class PassageFeatures(NamedTuple):
 
 
 def passage_features(subjects: Subjects, passages: Sequence[Passage], links: LinearModel) -> PassageFeatures:
-    words, articles = subjects.words, subjects.articles
+    words = subjects.words
     pasts, futures = [passage.before for passage in passages], [passage.after for passage in passages]
     lasts, nexts = [rows[-_NEAR:] for rows in pasts], [rows[:_NEAR] for rows in futures]
     past, future, before, after = map(words.of, (pasts, futures, lasts, nexts))
@@ -43,7 +46,7 @@ def passage_features(subjects: Subjects, passages: Sequence[Passage], links: Lin
     link = links.weighted_sum(link_features(subjects, lasts, nexts))
     # Reviews, deals and advice change their wording as news does, but nothing happens in them.
     genre = {f"meaning {axis}": column for axis, column in enumerate(_DAMPING * subjects.leaning(before + after).T)}
-    titles = [[articles[row].title for row in (*last, *rows)] for last, rows in zip(lasts, nexts, strict=True)]
+    around = [[*last, *rows] for last, rows in zip(lasts, nexts, strict=True)]
 
     same_story = {
         "link": link,
@@ -54,8 +57,8 @@ def passage_features(subjects: Subjects, passages: Sequence[Passage], links: Lin
         "leading words of past": largest(past, 2),
         # A story's words come in a burst. Those of a standing column, or a company's name, are used all the time.
         "burst of shared words": row_sums(scale_columns(anchors, subjects.bursts)) / (row_sums(anchors) + 1e-6),
-        "titles with figures": np.array([np.mean([any(map(str.isdigit, one)) for one in some]) for some in titles]),
-        "outlets": np.array([_outlets(subjects, [*last, *rows]) for last, rows in zip(lasts, nexts, strict=True)]),
+        "titles with figures": _share_of_titles(subjects, around, _DIGIT),
+        "outlets": np.array([_outlets(subjects, rows) for rows in around]),
     }
     pauses = subjects.times[[rows[0] for rows in futures]] - subjects.times[[rows[-1] for rows in pasts]]
     new_event = {
@@ -68,13 +71,18 @@ def passage_features(subjects: Subjects, passages: Sequence[Passage], links: Lin
         "first with other outlets": cosines(first, other_outlets),
         "previous with after": cosines(previous, after),
         "strongest shared word": largest(thread, 1),
-        "questions": np.array([np.mean(["?" in articles[row].title for row in rows]) for rows in nexts]),
+        "questions": _share_of_titles(subjects, nexts, _QUESTION),
+        "quotations": _share_of_titles(subjects, nexts, _QUOTATION),
     }
     return PassageFeatures(same_story | genre, new_event | genre)
 
 
 def _without(words: Sparse, others: Sparse) -> Sparse:
     return words - words.multiply(others.sign())
+
+
+def _share_of_titles(subjects: Subjects, groups: Groups, pattern: re.Pattern[str]) -> Floats:
+    return np.array([fmean(bool(pattern.search(subjects.articles[row].title)) for row in rows) for rows in groups])
 
 
 def _from_other_outlets(subjects: Subjects, first: int, rows: Sequence[int]) -> list[int]:
