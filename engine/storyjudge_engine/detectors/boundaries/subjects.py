@@ -93,7 +93,7 @@ class Subjects:
 
     def leaning(self, words: Sparse) -> Floats:
         """How the meaning of each row of words differs from the collection's, which is mostly its language."""
-        return unit_rows(words @ self._meanings) - self._usual_meaning
+        return np.asarray(unit_rows(words @ self._meanings) - self._usual_meaning)
 
 
 def cosines(one: Sparse, other: Sparse) -> Floats:
