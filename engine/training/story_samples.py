@@ -117,7 +117,7 @@ def _varied(labelled: Labelled, random: Random) -> Labelled:
         labelled = vary.shortened(labelled, ([0], [250], [0, 200, 9999])[random.integers(3)], random)
     draw = random.random()
     if labelled[0][0].time is None:
-        labelled = vary.squeezed(labelled, random.integers(2), random) if draw < 0.3 else labelled
+        labelled = vary.squeezed(labelled, int(random.integers(2)), random) if draw < 0.3 else labelled
     elif draw < 0.25:
         labelled = undated(labelled, 1 if draw < 0.17 else 0.5, random)
     elif draw < 0.45:

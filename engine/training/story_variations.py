@@ -112,7 +112,7 @@ def _names(labelled: Labelled) -> list[str]:
     return sorted(word for word in users if word.istitle() and word.lower() not in users and users[word] < most_users)
 
 
-def _renamer(names: Sequence[str], known: set[str], random: Random) -> Callable[[str], str]:
+def _renamer(names: list[str], known: set[str], random: Random) -> Callable[[str], str]:
     """Replaces nearly all of these names, and every number, each always in the same way."""
     others: dict[str, str] = {}
 

@@ -33,7 +33,7 @@ def coverage_depth(words: Sparse, days: Floats, families: Ints, progress: Progre
 
     def at_rank(rank: int) -> Floats:
         chosen = order[ranks == rank]
-        return np.bincount(rows[chosen], likeness[chosen], len(days))[sample]
+        return np.asarray(np.bincount(rows[chosen], likeness[chosen], len(days))[sample])
 
     nearest = at_rank(0)
     return Depth(float(nearest.mean()), float(np.mean(at_rank(_FAR_RANK) / (nearest + 0.02))))
