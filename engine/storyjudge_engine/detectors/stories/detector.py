@@ -10,8 +10,9 @@ from storyjudge_engine.detectors.stories.learned.profiles import make_profiles
 from storyjudge_engine.detectors.stories.learned.rule import MergeRule, shipped_rule
 from storyjudge_engine.detectors.stories.settings import StorySettings
 from storyjudge_engine.detectors.stories.tree import MergeTree
-from storyjudge_engine.detectors.stories.updating import keep_unchanged, plan_update
+from storyjudge_engine.detectors.stories.updating import Update, keep_unchanged, plan_update
 from storyjudge_engine.detectors.stories.word_table import read_words
+from storyjudge_engine.language.mixing import is_mixed
 from storyjudge_engine.learning.arrays import Ints
 from storyjudge_engine.records import Article, Candidate
 from storyjudge_engine.text.windows import in_time_order
@@ -32,34 +33,51 @@ def detect(
     return sorted(stories, key=lambda story: (-len(story.article_ids), -(story.score or 0)))
 
 
-def _learned_stories(
-    everything: list[Article], settings: StorySettings, context: Context, rule: MergeRule
-) -> list[Candidate]:
-    progress = context.progress
-    gold_key, earlier_key = _content(context, "learn_from", settings), _content(context, "extends", settings)
-    if settings.learn_from:
-        gold, usual = context.named["learn_from"], rule
-        rule = context.memoize("rule", gold_key, lambda: rule_for_gold(usual, everything, gold, progress))
-    earlier = context.named["extends"] if settings.extends else ()
-    articles, stories, untouched = context.memoize("update", earlier_key, lambda: plan_update(everything, earlier))
-    if not articles:
-        return untouched
-    word_table = context.memoize("reading", earlier_key, lambda: read_words(articles, progress))
-    profiles = context.memoize("profiles", earlier_key, lambda: make_profiles(articles, word_table, progress))
-    inputs = (earlier_key, gold_key)
-    tree = context.memoize("tree", inputs, lambda: learned_tree(articles, profiles, rule, stories, progress))
-    progress("Listing stories")
-    context.memory["last cut"] = (None, (articles, tree))
-    return keep_unchanged(_cut(articles, tree, least_chance(settings.breadth), profiles.families), earlier) + untouched
-
-
 def merge_tree(
     articles: Sequence[Article], settings: StorySettings, context: Context
 ) -> tuple[list[Article], MergeTree]:
     """The tree that the learned method cuts for these settings, after the articles in the order of its rows."""
-    detect(articles, settings, context)
-    ordered, tree = context.memory["last cut"][1]
-    return ordered, tree
+    ordered = context.memoize("order", None, lambda: in_time_order(articles))
+    update = _update(ordered, settings, context)
+    tree, _ = _tree_and_copies(ordered, update, settings, context, shipped_rule())
+    return update.articles, tree
+
+
+def _learned_stories(
+    everything: list[Article], settings: StorySettings, context: Context, rule: MergeRule
+) -> list[Candidate]:
+    update = _update(everything, settings, context)
+    if not update.articles:
+        return update.untouched
+    tree, families = _tree_and_copies(everything, update, settings, context, rule)
+    context.progress("Listing stories")
+    found = _cut(update.articles, tree, least_chance(settings.breadth), families)
+    return keep_unchanged(found, context.named["extends"] if settings.extends else ()) + update.untouched
+
+
+def _update(everything: list[Article], settings: StorySettings, context: Context) -> Update:
+    earlier = context.named["extends"] if settings.extends else ()
+    return context.memoize("update", _content(context, "extends", settings), lambda: plan_update(everything, earlier))
+
+
+def _tree_and_copies(
+    everything: list[Article], update: Update, settings: StorySettings, context: Context, rule: MergeRule
+) -> tuple[MergeTree, Ints]:
+    progress, articles, stories = context.progress, update.articles, update.stories
+    gold_key, earlier_key = _content(context, "learn_from", settings), _content(context, "extends", settings)
+    if settings.learn_from:
+        gold, usual = context.named["learn_from"], rule
+        rule = context.memoize("rule", gold_key, lambda: rule_for_gold(usual, everything, gold, progress))
+    word_table = context.memoize("reading", earlier_key, lambda: read_words(articles, progress))
+    profiles = context.memoize("profiles", earlier_key, lambda: make_profiles(articles, word_table, progress))
+    inputs = (earlier_key, gold_key)
+    tree = context.memoize("tree", inputs, lambda: learned_tree(articles, profiles, rule, stories, progress))
+    if settings.across_languages != "off" and context.memoize("mixed", earlier_key, lambda: is_mixed(articles)):
+        # Imported here because a collection in one language needs none of it.
+        from storyjudge_engine.detectors.stories.languages.stage import across_languages
+
+        tree = across_languages(articles, tree, stories >= 0, settings.across_languages, context, inputs)
+    return tree, profiles.families
 
 
 def _published_stories(articles: list[Article], settings: StorySettings, context: Context) -> list[Candidate]:
