@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 from places_accuracy import Scores
 
-from storyjudge_engine.places import compiling, gazetteer, geonames
+from storyjudge_engine.places import added_files, compiling, gazetteer, geonames
 from storyjudge_engine.places.habits import HABITS_FILE
 from storyjudge_engine.places.resolving import resolve_stories
 from storyjudge_engine.places.sources import geonames_text
@@ -79,5 +79,5 @@ if __name__ == "__main__":
     for name in chosen:
         with TemporaryDirectory() as scratch:
             own = dict.fromkeys(("user_data_path", "user_cache_path"), lambda *_, **__: Path(scratch))
-            with patch.multiple(geonames, **own):
+            with patch.multiple(added_files, **own):
                 PARTS[name](corpora_folder, Path(scratch))

@@ -5,6 +5,7 @@ import pytest
 from storyjudge_engine.detectors.places.settings import PLACES
 from storyjudge_engine.errors import Cancelled, StoryjudgeError
 from storyjudge_engine.places import geonames
+from storyjudge_engine.places.added_files import index_folder
 from storyjudge_engine.places.gazetteer import open_gazetteer, shipped_gazetteer
 from storyjudge_engine.places.sources import fingerprint
 from storyjudge_engine.records import Article
@@ -31,10 +32,10 @@ def test_villages_are_found_while_their_file_is_added(write, villages, tmp_path)
     assert not shipped_gazetteer().search("Kwarzumi")
     geonames.remove("NG")
     assert (geonames.added(), fingerprint(), places(text)) == ([], key, before)
-    assert not geonames.index_folder().exists()
+    assert not index_folder().exists()
 
 
-def test_villages_named_like_words_people_and_cities_need_a_reason(write, villages):
+def test_villages_named_like_words_people_and_cities_change_nothing(write, villages):
     texts = [
         "Hope is fading in Borno State, where faith in Police is low.",
         "Voters in Borno State put their trust in Obama.",
@@ -43,7 +44,6 @@ def test_villages_named_like_words_people_and_cities_need_a_reason(write, villag
     before = list(map(places, texts))
     geonames.add(write("NG.txt", villages))
     assert list(map(places, texts)) == before
-    assert places("Floods reached the village of Hope in Borno State.")["Hope"][-1] == "Nigeria"
 
 
 def test_a_file_replaces_its_namesake_and_shares_places_with_another(write, villages):

@@ -18,6 +18,7 @@ class Cues(NamedTuple):
     after: dict[str, str]
     never: frozenset[str]
     prefixes: dict[str, str]
+    sees_through_articles: bool  # As in "dans le Var". In English, "in the" is seldom followed by a place.
     adjective_endings: list[str]
     sport: frozenset[str]
     common: frozenset[str]
@@ -42,6 +43,7 @@ def cues_for(lang: str) -> Cues:
         after=classes("incident", "team", *_AFTER),
         never=frozenset(classes(*closed)),
         prefixes=lists.get("prefixes", {}),
+        sees_through_articles=lists.get("sees_through_articles", False),
         adjective_endings=lists.get("adjective_endings", []),
         sport=frozenset(classes("sport")),
         common=frozenset(classes("common")),

@@ -11,7 +11,7 @@ from threading import Lock
 import numpy as np
 from platformdirs import user_cache_path
 
-from storyjudge_engine.places.geonames import added, index_folder
+from storyjudge_engine.places.added_files import added, index_folder
 from storyjudge_engine.places.merging import merge_tables
 from storyjudge_engine.places.schema import KEY_BYTES, NONE, Form, Level, Table
 from storyjudge_engine.places.sources import fingerprint, shipped_fingerprint
@@ -138,7 +138,7 @@ def open_gazetteer(progress: Progress = silent) -> Gazetteer:
     if not files:
         _opened.pop(_WITH_ADDED, None)
         return shipped
-    name, merge = fingerprint(), partial(merge_tables, shipped, files, progress)
+    name, merge = fingerprint(), partial(merge_tables, shipped.tables(), files, progress)
     return _open_once(_WITH_ADDED, name, lambda: _cached(index_folder() / name, merge, shipped.shipped), progress)
 
 

@@ -101,15 +101,18 @@ def _is_table(name: str) -> bool:
 def _place(cells: list[str]) -> tuple[tuple[Any, ...], list[tuple[bytes, Form]]] | None:
     if len(cells) == _POSTAL_COLUMNS and cells[0].isalpha():
         raise ValueError("it lists postal codes, not places")
-    if len(cells) != _COLUMNS:
+    if len(cells) < _COLUMNS or any(cells[_COLUMNS:]):
         raise ValueError(f"it should have {_COLUMNS} columns with tabs between them, and has {len(cells)}")
     id_, name, _, alternatives, lat, lon, sort, feature, country, _, region, district, _, _, population, *_ = cells
+    geonames_id = int(_number("id", id_, 1, 2**32 - 1))
     level = Level.TOWN if sort == "P" and feature not in _GONE else _LEVELS.get(feature)
     if level is None:
         return None
+    if not name.strip():
+        raise ValueError("it has no name")
     others = alternatives.split(",") if alternatives else []
     entry = (
-        int(_number("id", id_, 1, 2**32 - 1)),
+        geonames_id,
         name.encode(),
         level,
         _number("latitude", lat, -90, 90),

@@ -80,6 +80,8 @@ def _longest(passage: SplitText, first: int, key: str, lexicon: Lexicon, cues: C
         dotted = name.is_abbreviation and passage.gaps[last + 1].startswith(".")
         dotted = dotted and (last > first or not passage.words[last].isupper())
         before = cues.before.get(passage.keys[first - 1], "") if passage.follows_closely(first) else ""
+        if before == "article" and cues.sees_through_articles and passage.follows_closely(first - 1):
+            before = "locative" if cues.before.get(passage.keys[first - 2]) == "locative" else before
         if before not in ("town", "division") and _is_common(key, passage.words[first], cues):
             continue
         after = cues.after.get(passage.keys[last + 1], "") if passage.follows_closely(last + 1) else ""
@@ -150,7 +152,7 @@ def _link_neighbours(mentions: list[Mention], passage: SplitText, lexicon: Lexic
         if len(between) > 2 or "\n" in (gap := passage.text[one.end : other.start]):
             continue
         classes = [cues.before.get(key) for key in between]
-        if classes == ["joiner"] or (gap == ", " and one.among_large):
+        if classes in (["joiner"], ["joiner", "locative"]) or (gap == ", " and one.among_large):
             _list_together(one, other)
         elif set(classes) <= {"locative", "of", "division", "town"} and "." not in gap:
             divisions = other.name.places if other.after == "division" else other.name.divisions

@@ -1,32 +1,28 @@
 """Makes one index of the shipped gazetteer and the GeoNames files that a user has added."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 from zipfile import BadZipFile
 
 import numpy as np
 
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.places.geonames import AddedFile
+from storyjudge_engine.places.added_files import AddedFile
 from storyjudge_engine.places.schema import NONE, PLACE, REFERENT, Level, Table
 from storyjudge_engine.progress import Progress
-
-if TYPE_CHECKING:
-    from storyjudge_engine.places.gazetteer import Gazetteer
 
 _STAGE = "Adding GeoNames files to the gazetteer"
 
 
-def lacking(entries: Table, shipped: "Gazetteer") -> Table:
+def lacking(entries: Table, shipped: dict[str, Table]) -> Table:
     """Whether each is new to the shipped gazetteer."""
-    known_district = entries["is_coded"] & np.isin(entries["code"], shipped.codes["code"])
-    return np.asarray(~known_district & ~np.isin(entries["geonames_id"], shipped.places["geonames_id"]))
+    known_district = entries["is_coded"] & np.isin(entries["code"], shipped["codes"]["code"])
+    return np.asarray(~known_district & ~np.isin(entries["geonames_id"], shipped["places"]["geonames_id"]))
 
 
-def merge_tables(shipped: "Gazetteer", files: Sequence[AddedFile], progress: Progress) -> dict[str, Table]:
+def merge_tables(shipped: dict[str, Table], files: Sequence[AddedFile], progress: Progress) -> dict[str, Table]:
     """Shipped places keep their rows, and come first among the referents of a name."""
-    tables, rows = shipped.tables(), dict(shipped.codes.tolist())
-    places, keys, referents = tables["places"].copy(), tables["keys"], tables["referents"]
+    rows = dict(shipped["codes"].tolist())
+    places, keys, referents = shipped["places"].copy(), shipped["keys"], shipped["referents"]
     for file in files:
         progress(_STAGE)
         entries, names = _stored(file)
@@ -43,7 +39,7 @@ def merge_tables(shipped: "Gazetteer", files: Sequence[AddedFile], progress: Pro
         more["place"], more["form"] = row_of[names["entry"]], names["form"]
         at = keys.searchsorted(names["key"], "right")
         keys, referents = np.insert(keys, at, names["key"]), np.insert(referents, at, more)
-    return tables | {"places": places, "keys": keys, "referents": referents}
+    return shipped | {"places": places, "keys": keys, "referents": referents}
 
 
 def _stored(file: AddedFile) -> tuple[Table, Table]:

@@ -82,7 +82,7 @@ def _describe(mention: Mention, passage: SplitText, habits: Habits, cues: Cues, 
         "colon after": passage.gaps[last + 1].lstrip().startswith(":"),
     }
     if not mention.name.traits["country"]:  # "La Roma" and "Leeds" in a match are teams. Countries stay countries.
-        flags["article before a town"] = mention.before == "article" and mention.name.traits["town"]
+        flags["article before a town"] = mention.before == "article" and "town" in evidence
         flags["in sport"] = mention.before != "locative" and is_sport
     mention.evidence = evidence | {name: 1 for name, holds in flags.items() if holds}
 

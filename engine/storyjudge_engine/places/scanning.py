@@ -51,7 +51,7 @@ def scan_stories(
         lexicon, habits, cues = tools[lang]
         title = article.title[: len(bare_title)]  # " - Times of India" is no part of the news.
         texts = ((True, title), (False, article.text))
-        passages = {in_title: split.pop(text, None) or SplitText(text) for in_title, text in texts if text}
+        passages = {in_title: split.pop(text) if text in split else SplitText(text) for in_title, text in texts if text}
         mentions = _find(passages, lexicon, cues)
         if has_added:
             mentions = with_villages(mentions, _find(passages, with_added[lang], cues), with_added[lang], habits)

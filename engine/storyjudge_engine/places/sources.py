@@ -5,7 +5,7 @@ from hashlib import blake2b
 from importlib.metadata import version
 from importlib.resources import files
 
-from storyjudge_engine.places.geonames import added
+from storyjudge_engine.places.added_files import added
 from storyjudge_resources import FOLDER
 
 PLACES_FOLDER = FOLDER / "places"

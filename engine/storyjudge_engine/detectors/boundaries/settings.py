@@ -30,7 +30,7 @@ class BoundarySettings(Settings):
 
 BOUNDARIES = Detector(
     name="boundaries",
-    version=2,
+    version=3,
     kind="boundaries",
     summary="Marks where a long story turns to a new event.",
     settings=BoundarySettings,
