@@ -138,7 +138,7 @@ def left_out(data):
 def arabic(data):
     scores, weights, corpus = Scores(), shipped_weights(), read_samples(data / "headlines-ar")["second"]
     scores.add(corpus, resolve_stories(corpus.stories, shipped_gazetteer(), weights, silent), weights)
-    scores.show("A sample that was labelled after all fitting", [TrainingSet(corpus, [])])
+    scores.show("A sample on which nothing was fitted", [TrainingSet(corpus, [])])
 
 
 PARTS = {part.__name__: part for part in (shipped, unseen, left_out, arabic)}

@@ -137,7 +137,6 @@ def test_a_headlines_spans_point_into_the_title(headlines, marked):
         ("it", "La Francia chiude le frontiere", ["France"]),
         ("es", "Mueren tres personas en un incendio en Cataluña", ["Catalonia"]),
         ("es", "Victoria de la oposición: Sánchez pide calma", []),
-        ("pt", "Chuva deixa dois mortos no Pará", ["Pará"]),
         ("pt", "Acidente deixa três feridos em MG", ["Minas Gerais"]),
         ("ru", "В Сумской области и в Шебекинском районе произошли взрывы", ["Sumy", "Shebekino"]),
         ("ar", "السجن لرجل قتل جاره بفأس في صفاقس", ["Sfax"]),
@@ -146,6 +145,12 @@ def test_a_headlines_spans_point_into_the_title(headlines, marked):
 )
 def test_headlines_are_read_in_their_language(lang, title, names):
     assert [one.details["place"][0] for one in detect(article("", title=title, lang=lang))] == names
+
+
+def test_an_accent_tells_a_name_from_a_grammar_word():
+    (found,) = detect(article("", title="Para moradores, chuva no Pará é a pior do ano", lang="pt"))
+    assert found.fields["surface"] == "Pará"
+    assert "Pará" in found.details["place"]
 
 
 def test_a_post_has_places_in_hashtags_and_not_in_addresses():
