@@ -12,6 +12,7 @@ from storyjudge_app.detect.histogram import Histogram
 from storyjudge_app.explore.fitting import TITLE as FIT_TITLE
 from storyjudge_app.explore.fitting import FitDialog
 from storyjudge_app.importing import import_run
+from storyjudge_app.models import MultilingualOffer
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, panel, row, unused_name
 from storyjudge_app.widgets.dialogs import ask_text
@@ -45,6 +46,7 @@ class DetectScreen(Screen):
         self.histogram.picked.connect(self._pick_days)
         self.peaks.on_change(lambda: self._pick_days(*self.peaks.value))
         self._runs: list[Collection] = []
+        self.offer = MultilingualOffer(shell)
         self.start = button("Run", self._run, "play", "primary")
         self.fit = button(FIT_TITLE, self._fit, "tune")
         self.detector.on_change(self._show_detector)
@@ -56,7 +58,7 @@ class DetectScreen(Screen):
         choices = QFormLayout()
         choices.addRow("Detector", row((self.detector, 1), self.fit))
         choices.addRow("Settings", row((self.preset, 1), button("Save these settings", self._save_preset)))
-        left = column(choices, self._summary, (self._scroll, 1))
+        left = column(self.offer, choices, self._summary, (self._scroll, 1))
         starting = column(
             *(row(label("Articles", "heading"), (self._count, 1)), self.filters, self.histogram, self.peaks),
             *(label("Name of the run", "heading"), row((self.name, 1), self.start)),
@@ -84,6 +86,7 @@ class DetectScreen(Screen):
         table = self.shell.project.runs.table()
         self.runs.show_table(replace(table, rows=table.rows[::-1]))
         self.filters.refresh()
+        self.offer.refresh()
         self._count_articles()
         self.shell.read(self.histogram, lambda project, _: project.articles.days(), self._show_days)
         try:
