@@ -19,7 +19,7 @@ _DISBELIEF = 0.5  # A judge can strike out a figure more easily than notice a mi
 _RULE = 1.5  # The published rule gets the close calls, as it holds up better on unfamiliar sorts of text.
 _PLAIN = 1
 _LARGE_TOLL, _FIRM = 3, 0.3
-_FEW, _LEAP, _CREEP = 12, 10, 0.5
+_FEW, _LEAP, _CREEP = 12, 4, 0.5
 
 
 def largest_group(reports: Sequence[Report], found: Sequence[Figure]) -> Finding[int] | None:

@@ -17,7 +17,7 @@ from storyjudge_engine.places.scenes import Toponym
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 
-WORTH_READING = 0.1  # The least chance, by its wording, that an article is about a current incident.
+WORTH_READING = 0.15  # The least chance, by its wording, that an article is about a current incident.
 _BATCH = 1000
 _SECONDS_A_WORDING = 0.0005
 

@@ -17,11 +17,11 @@ from storyjudge_engine.records import Article
 
 # Log odds beside the fitted ones. Stories stay out of the fit, so that any run of them will do, and no labelled period
 # mixes languages.
-UNFITTED = {"story": 1.0, "story of full texts": 1.5, "foreign names": 3.0}
+UNFITTED = {"story": 2.0, "story of full texts": 0.7, "foreign names": 3.0}
 # The fit gives conflicts too little, since digests of several incidents blur them in the labels.
-_CONFLICTS = {"other act": -2.0, "country differs": -1.0}
+_CONFLICTS = {"other act": -3.0, "country differs": -1.0}
 _LEAST_CURRENT = 0.25
-_STORY_SHARE = 0.5
+_STORY_SHARE = 0.65
 
 
 class Incident(NamedTuple):
