@@ -131,10 +131,10 @@ class Project:
         return detection.save(name, detection.detector.configure(values), progress)
 
     def choices_for(self, setting: "Names") -> list[str]:
-        """The values that a setting which names a run or a gold can take in this project."""
-        from storyjudge.runs.detecting import fitting_sources
+        """The values that a setting which names a run, a gold or a scheme can take in this project."""
+        from storyjudge.runs.detecting import setting_choices
 
-        return list(dict.fromkeys([*setting.words, *(found.name for found in fitting_sources(self._store, setting))]))
+        return setting_choices(self._store, setting)
 
     def vary(self, run: str, changes: Mapping[str, Any], progress: Progress = silent) -> list[Candidate]:
         """What a run would hold with some settings changed. Nothing is saved."""

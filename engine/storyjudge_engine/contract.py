@@ -13,7 +13,7 @@ from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article, Candidate
 
 T = TypeVar("T")
-ANY_SCHEME = "scheme"  # As a kind: that of whichever scheme's gold the detector is given.
+ANY_SCHEME = "scheme"  # As a kind: that of whichever scheme, or scheme's gold, the detector is given.
 
 
 class Settings(BaseModel):
@@ -32,12 +32,16 @@ class Settings(BaseModel):
 
 @dataclass(frozen=True)
 class Names:
-    """Annotates a text setting that names a run or a gold. Its candidates arrive in `Context.named`."""
+    """Annotates a text setting that names a run or a gold. Its candidates arrive in `Context.named`.
 
-    role: Literal["run", "gold", "run or gold"]
+    It may name a scheme instead, which arrives in `Context.scheme`.
+    """
+
+    role: Literal["run", "gold", "run or gold", "scheme"]
     kind: str
     words: tuple[str, ...] = ()  # Values that name nothing, but have a meaning to the detector.
     usual: str = ""  # Taken when the setting is empty, if the project has one of this name.
+    as_stored: bool = False  # Otherwise its kind first makes it into examples to learn from.
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,9 @@ class Context:
     cache: Cache = field(default_factory=MemoryCache)
     findings: dict[str, Any] = field(default_factory=dict)  # The detector may fill this, as JSON, about the whole run.
     workers: Workers = field(default_factory=Workers)
+    scheme: Mapping[str, Any] = field(default_factory=dict)  # The tables of its TOML file.
+    # Whether judges have ruled on a claim, for or against, in making a gold that the settings name.
+    was_judged: Callable[[Candidate], bool] = lambda _: False
 
     def inner(self, named: Mapping[str, Sequence[Candidate]] | None = None) -> "Context":
         """For another detector that this one runs."""
@@ -143,7 +150,7 @@ class Detector:
         return None
 
     def references(self) -> dict[str, Names]:
-        """The settings that name a run or a gold."""
+        """The settings that name a run, a gold or a scheme."""
         fields = self.settings.model_fields.items()
         return {name: mark for name, info in fields for mark in info.metadata if isinstance(mark, Names)}
 

@@ -9,7 +9,7 @@ from storyjudge_engine.plugins import Registry
 GROUP = "storyjudge.detectors"
 
 # Entry points have no order of their own. These are listed first, and all others after them by name.
-_FIRST = ("stories", "posts", "events", "places", "boundaries", "lexicon", "bursts", "named-events")
+_FIRST = ("stories", "posts", "events", "places", "boundaries", "lexicon", "patterns", "bursts", "named-events")
 
 
 def _load(point: EntryPoint) -> Detector:

@@ -2,7 +2,7 @@
 
 import time
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib.metadata import version
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from storyjudge.kinds import KINDS
 from storyjudge.kinds.base import Kind
 from storyjudge.model.provenance import Provenance, Role
+from storyjudge.model.schemes import Scheme
 from storyjudge.model.selection import Selection
 from storyjudge.model.wording import choices
 from storyjudge.runs.workspace import Workspace
@@ -34,8 +35,16 @@ def is_of(kind: Kind, named: str) -> bool:
 
 def fitting_sources(store: Store, wanted: Names) -> list[Collection]:
     """What a setting may name. Of a run and a gold with one name, the run comes last, and wins."""
+    if wanted.role == "scheme":
+        return []
     roles: tuple[Role, ...] = ("gold", "run") if wanted.role == "run or gold" else (wanted.role,)
     return [found for role in roles for found in CollectionStore(store, role).all() if is_of(found.kind, wanted.kind)]
+
+
+def setting_choices(store: Store, wanted: Names) -> list[str]:
+    if wanted.role == "scheme":
+        return [scheme.name for scheme in SchemeStore(store).all() if scheme.unit != "span"]
+    return list(dict.fromkeys([*wanted.words, *(found.name for found in fitting_sources(store, wanted))]))
 
 
 class Detection:
@@ -77,23 +86,56 @@ class Detection:
         progress("Loading articles")
         articles = self.articles
         context = Context(progress, named, self._workspace.memory, self.cache, self._findings, self.workers)
+        context.was_judged = self._was_judged(settings)
+        for scheme in self._schemes(settings).values():
+            context.scheme = scheme.to_data()
         return self.kind(settings).completed(self.detector.detect(articles, self.pinned(settings), context))
 
     def kind(self, settings: Settings) -> Kind:
-        """Of what it finds. A detector for any scheme finds that of the gold which it is given."""
+        """Of what it finds. A detector for any scheme finds that of the scheme, or the gold, which it is given."""
         if self.detector.kind != ANY_SCHEME:
             return SchemeStore(self._store).kind(self.detector.kind)
+        for scheme in self._schemes(settings).values():
+            return SchemeStore(self._store).kind(scheme.name)
         if not (sources := self.sources(settings)):
             raise StoryjudgeError(f"{self.detector.name} needs a gold of a scheme, and the project has none.")
         return next(iter(sources.values())).kind
 
     def named(self, settings: Settings) -> dict[str, Sequence[Candidate]]:
         self.kind(settings)  # A missing gold is reported before any work is done.
-        named = {}
+        named, references = {}, self.detector.references()
         for setting, source in self.sources(settings).items():
-            contents = CollectionStore(self._store, source.role).contents(source.reference)
-            named[setting] = source.kind.examples(*contents, ArticleStore(self._store).get)
+            candidates, coverage = CollectionStore(self._store, source.role).contents(source.reference)
+            if not references[setting].as_stored:
+                candidates = source.kind.examples(candidates, coverage, ArticleStore(self._store).get)
+            named[setting] = candidates
         return named
+
+    def _schemes(self, settings: Settings) -> dict[str, Scheme]:
+        """The scheme that a setting names. A detector that cannot do without one takes the project's only one."""
+        found = {}
+        for setting, wanted in self.detector.references().items():
+            name = getattr(settings, setting)
+            if wanted.role != "scheme" or not (name or self.detector.kind == ANY_SCHEME):
+                continue
+            known = setting_choices(self._store, wanted)
+            if not name and len(known) == 1:
+                name = known[0]
+            if name not in known:
+                wrong = f", and none is called {name!r}" if name else ""
+                raise StoryjudgeError(f"{setting} needs a scheme for articles or events{wrong}. {choices(known)}")
+            found[setting] = SchemeStore(self._store).get(name)
+        return found
+
+    def _was_judged(self, settings: Settings) -> Callable[[Candidate], bool]:
+        """Each version of a gold that grows knows only its own round's rulings, so all of them are asked."""
+        golds, kind = CollectionStore(self._store, "gold"), self.kind(settings)
+        judged: set[str] = set()
+        for source in self.sources(settings).values():
+            for gold in golds.all() if source.kind.grows else ():
+                if gold.name == source.name and gold.version <= source.version:
+                    judged.update(golds.coverage(gold.reference).judged or ())
+        return lambda candidate: kind.candidate_id(candidate) in judged
 
     def save(self, name: str, settings: Settings, progress: Progress) -> Collection:
         runs, began = CollectionStore(self._store, "run"), time.perf_counter()
@@ -115,24 +157,29 @@ class Detection:
 
     def sources(self, settings: Settings) -> dict[str, Collection]:
         """The runs and golds that the settings name."""
-        found = {}
+        found, schemes = {}, [scheme.name for scheme in self._schemes(settings).values()]
         for setting, wanted in self.detector.references().items():
             fitting, name = fitting_sources(self._store, wanted), getattr(settings, setting)
-            if name in wanted.words:
+            if name in wanted.words or wanted.role == "scheme":
                 continue
+            if wanted.kind == ANY_SCHEME and schemes:
+                fitting = [one for one in fitting if one.kind.name in schemes]
             source = next(
                 (one for one in reversed(fitting) if (name or wanted.usual) in (one.name, one.reference)), None
             )
-            if not name and wanted.kind == ANY_SCHEME:
+            if not name and wanted.kind == ANY_SCHEME and not wanted.as_stored:
                 source = next(reversed(fitting), None)
             if source:
                 found[setting] = source
             elif name:
-                needed = f"a {wanted.role} of {KINDS[wanted.kind].plural if wanted.kind in KINDS else 'a scheme'}"
+                plural = KINDS[wanted.kind].plural if wanted.kind in KINDS else next(iter(schemes), "a scheme")
+                needed = f"a {wanted.role} of {plural}"
                 known = choices([*wanted.words, *(one.reference for one in fitting)])
                 raise StoryjudgeError(f"{setting} needs {needed}, and none is called {name!r}. {known}")
         return found
 
     def pinned(self, settings: Settings) -> Settings:
         """A gold's bare name would later mean a newer version."""
-        return settings.model_copy(update={name: found.reference for name, found in self.sources(settings).items()})
+        names = {setting: found.reference for setting, found in self.sources(settings).items()}
+        names |= {setting: scheme.name for setting, scheme in self._schemes(settings).items()}
+        return settings.model_copy(update=names)

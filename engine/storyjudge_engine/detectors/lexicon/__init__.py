@@ -1,1 +1,1 @@
-"""Proposes patterns and words for the language packs of `events`."""
+"""Proposes words and patterns for a team's scheme, or for the language packs of `events`."""

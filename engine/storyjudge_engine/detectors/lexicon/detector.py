@@ -1,83 +1,57 @@
-"""Proposes entries for a project's lexicon: patterns from confirmed roles, and words from seeds."""
+"""Proposes entries for a project's lexicon. A run is one round of learning, and people judge between rounds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 from storyjudge_engine.contract import Context
-from storyjudge_engine.detectors.events.settings import EVENTS
-from storyjudge_engine.detectors.lexicon.contexts import usage_of
-from storyjudge_engine.detectors.lexicon.grammar import Grammar, by_language
-from storyjudge_engine.detectors.lexicon.patterns import propose_patterns
+from storyjudge_engine.detectors.lexicon.packs import propose_for_packs
+from storyjudge_engine.detectors.lexicon.rounds import Round, in_turn, typed_seeds
 from storyjudge_engine.detectors.lexicon.settings import LexiconSettings
-from storyjudge_engine.detectors.lexicon.words import propose_words
+from storyjudge_engine.detectors.patterns.entries import TRIGGER, Categories, Entry
+from storyjudge_engine.detectors.patterns.reader import Reader
+from storyjudge_engine.detectors.patterns.sentences import by_language
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.learning.sampling import evenly_spaced
 from storyjudge_engine.records import Article, Candidate
-
-_MOST_TEXT = 8_000_000  # Code points read for the words of one language.
-_READ = 1200  # About so much of an article is read.
-
-Languages = Sequence[tuple[Grammar, list[Article]]]
 
 
 def detect(articles: Sequence[Article], settings: LexiconSettings, context: Context) -> list[Candidate]:
-    """The most promising first."""
-    context.progress("Reading articles")
-    context.findings["notes"] = []
-    languages = list(by_language(articles, context))
-    if not languages:
+    if not articles:
         return []
-    typed = _typed_seeds(settings.seeds, languages)
-    accepted = context.named.get("lexicon", ())
-    key = repr([entry.fields for entry in accepted])
-    found = []
-    if settings.patterns:
-        events = context.named["events"] if settings.events else _detected(articles, key, context)
-        by_pack = (propose_patterns(*language, events, settings.patterns, context.progress) for language in languages)
-        patterns = context.memoize("patterns", (key, repr(events), settings.patterns), lambda: list(chain(*by_pack)))
-        found += _best(patterns, accepted)[: settings.patterns]
-        if not found:
-            context.findings["notes"].append("No new pattern was confirmed in two stories. More events would help.")
-    if settings.words:
-        words = context.memoize(
-            "words", (key, settings.seeds, settings.likeness), lambda: _words(languages, typed, settings, context)
-        )
-        found += _best(words, accepted)[: settings.words]
-        if not words:
-            context.findings["notes"].append("No new word is used like the seeds, or no article has them.")
-    return sorted(found, key=lambda one: -(one.score or 0))
-
-
-def _detected(articles: Sequence[Article], key: str, context: Context) -> list[Candidate]:
-    own = context.inner({"lexicon": context.named.get("lexicon", ())})
-    return context.memoize("events", key, lambda: EVENTS.detect(articles, context=own))
-
-
-def _words(
-    languages: Languages, typed: dict[str, list[str]], settings: LexiconSettings, context: Context
-) -> list[Candidate]:
-    found = []
-    for grammar, articles in languages:
-        length = sum(len(article.title) + min(len(article.text), _READ) for article in articles)
-        usage = usage_of(grammar, evenly_spaced(articles, len(articles) * _MOST_TEXT // (length + 1)), context.progress)
-        found += propose_words(grammar, usage, typed, settings.likeness == "both", context.progress)
+    context.progress("Reading articles")
+    notes = context.findings["notes"] = []
+    languages = by_language(articles)
+    lang = max(languages, key=lambda one: len(languages[one]))
+    if others := len(articles) - len(languages[lang]):
+        notes.append(f"A run learns one language, here {lang}. Select the other {others:,} articles for another run.")
+    this = Round(languages[lang], lang, settings, context)
+    found = (
+        _propose_for_scheme(this, settings, context) if settings.scheme else propose_for_packs(this, settings, context)
+    )
+    if not found:
+        notes.append("Nothing new was found. More articles or more seeds may help.")
     return found
 
 
-def _typed_seeds(setting: str, languages: Languages) -> dict[str, list[str]]:
-    known = {name for grammar, _ in languages for name in grammar.categories}
-    typed: dict[str, list[str]] = {}
-    for part in filter(str.strip, setting.split(";")):
-        name, _, listed = part.partition(":")
-        if (name := name.strip().lower()) not in known:
-            raise StoryjudgeError(
-                f"The seeds name no class called {name!r}. Write them like 'weapon: sabre, club; worker', "
-                f"and choose from: {', '.join(sorted(known))}."
-            )
-        typed.setdefault(name, []).extend(filter(str.strip, listed.split(",")))
-    return typed
-
-
-def _best(proposals: Iterable[Candidate], accepted: Sequence[Candidate]) -> list[Candidate]:
-    new = (one for one in proposals if all(one.fields != entry.fields for entry in accepted))
-    return sorted(new, key=lambda one: -(one.score or 0))
+def _propose_for_scheme(this: Round, settings: LexiconSettings, context: Context) -> list[Candidate]:
+    """The seeds that no judge has seen, then words, then patterns."""
+    categories = Categories(context.scheme)
+    accepted = categories.entries(context.named.get("lexicon", ()), context.findings["notes"]).get(this.lang, [])
+    this.accepted.update(accepted)
+    typed = [Entry(categories.named(name or TRIGGER), text) for name, text in typed_seeds(settings.seeds)]
+    seeds = [
+        seed for one in typed if this.is_new(seed := Entry(one.category, one.text.replace("{}", f"{{{one.category}}}")))
+    ]
+    this.accepted.update(seeds)
+    reader, coded = Reader(categories, [*accepted, *seeds], this.lang), context.named.get("coded", ())
+    if not (reader.phrases[TRIGGER] or coded):
+        raise StoryjudgeError(
+            f"To learn {categories.scheme!r} in {this.lang}, give a few words that report such an event as seeds, "
+            "like 'protest, on strike', or a gold of coded events."
+        )
+    sentences = this.passages(reader, coded)
+    proposals = chain(
+        (this.seed(seed, reader, sentences) for seed in dict.fromkeys(seeds)),
+        this.scheme_words(reader, coded),
+        in_turn(this.patterns(reader, sentences, coded).values(), settings.patterns),
+    )
+    return list(map(this.candidate, proposals))

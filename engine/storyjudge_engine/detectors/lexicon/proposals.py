@@ -1,46 +1,41 @@
 """What a proposal looks like."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from storyjudge_engine.detectors.patterns.entries import ANY_TRIGGER, GAP, IGNORE, TRIGGER, Entry, is_amount
+from storyjudge_engine.detectors.patterns.sentences import Sentence
 from storyjudge_engine.records import Candidate
 
 EXAMPLES = 5
 
-# The marks of an entry's notation, and how to say each.
-_NOTATION = (
-    (r"^/(.+)", r"\1 (plural)"),
-    (r"(.+)/$", r"\1 (singular)"),
-    (r"(.+)\?$", r"\1 (a hint)"),
-    (r"@be\+", "is/was"),
-    (r"@(\w+)", r"(\1)"),
-)
+
+class Proposal(NamedTuple):
+    entry: Entry
+    score: float
+    uses: Sequence[tuple[Sentence, range]] = ()
 
 
-class Span(NamedTuple):
-    article_id: str
-    field: str
-    start: int
-    end: int
-
-    def holds(self, other: "Span") -> bool:
-        same_text = (self.article_id, self.field) == (other.article_id, other.field)
-        return same_text and self.start <= other.start and other.end <= self.end
+def claim(entry: Entry, lang: str, scheme: str) -> Candidate:
+    return Candidate((), {"lang": lang, "category": entry.category, "entry": entry.text, "scheme": scheme or None})
 
 
-def proposal(lang: str, category: str, entry: str, score: float, uses: Iterable[Span], **details: Any) -> Candidate:
-    """The first uses in different articles become its examples."""
-    examples: dict[str, Span] = {}
-    for use in uses:
-        if len(examples) < EXAMPLES:
-            examples.setdefault(use.article_id, use)
-    details["meaning"] = _in_words(entry)
-    details["evidence"] = [span._asdict() for span in examples.values()]
-    return Candidate(tuple(examples), {"lang": lang, "category": category, "entry": entry}, round(score, 3), details)
+def as_candidate(proposal: Proposal, lang: str, scheme: str) -> Candidate:
+    """It has one example from each of some articles."""
+    examples: dict[str, dict[str, Any]] = {}
+    for sentence, places in proposal.uses:
+        examples.setdefault(sentence.article.id, sentence.evidence(places))
+    details = {"meaning": _in_words(proposal.entry, scheme), "evidence": list(examples.values())}
+    return Candidate(tuple(examples), claim(proposal.entry, lang, scheme).fields, round(proposal.score, 3), details)
 
 
-def _in_words(entry: str) -> str:
-    for mark, words in _NOTATION:
-        entry = re.sub(mark, words, entry)
-    return entry
+def _in_words(entry: Entry, scheme: str) -> str:
+    """The statement that a judge says yes or no to."""
+    text = entry.text.replace(ANY_TRIGGER, "(trigger)").replace(GAP, "…")
+    if f"{{{entry.category}}}" in text:
+        return f"“{text.replace(f'{{{entry.category}}}', 'X')}”: X is {entry.category}"
+    if entry.category in (TRIGGER, IGNORE) and scheme:
+        return f"“{text}” {'reports' if entry.category == TRIGGER else 'does not report'} {scheme}"
+    if "=" in entry.category or is_amount(entry.category):
+        return f"“{text}” means {entry.category.replace('=', ': ')}"
+    return f"“{text}” is a word for {entry.category}"

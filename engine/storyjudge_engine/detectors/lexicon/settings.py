@@ -4,51 +4,62 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from storyjudge_engine.contract import Advanced, Detector, Names, Settings
-
-_NEEDS = {"events": "patterns", "seeds": "words", "likeness": "words"}
+from storyjudge_engine.contract import ANY_SCHEME, Advanced, Detector, Names, Settings
 
 
 class LexiconSettings(Settings):
-    patterns: int = Field(40, ge=0, le=1000, title="Patterns", description="The most patterns to propose.")
-    words: int = Field(60, ge=0, le=1000, title="Words", description="The most words to propose.")
-    events: Annotated[str, Names("run or gold", "events")] = Field(
+    scheme: Annotated[str, Names("scheme", ANY_SCHEME)] = Field(
         "",
-        title="Events",
-        description="A run or gold of events from which to learn patterns. Leave this empty to find events first.",
+        title="Scheme",
+        description="The scheme whose events to learn. Leave this empty to add to the language packs of events.",
     )
     seeds: str = Field(
         "",
         title="Examples to start from",
-        description="The classes to grow, with any examples of your own, like: weapon: sabre, club; worker. "
-        "Leave this empty to grow every class.",
+        description="A few words that report such an event, and a pattern or a word for any field, like: "
+        "protest, on strike; arrested: {} were arrested; action=Riot: riot. They are needed only in the first round.",
     )
-    lexicon: Annotated[str, Names("gold", "lexicon", usual="lexicon")] = Field(
+    coded: Annotated[str, Names("gold", ANY_SCHEME, as_stored=True)] = Field(
+        "",
+        title="Coded events",
+        description="A gold of the scheme to learn from, besides the examples or in their place.",
+    )
+    lexicon: Annotated[str, Names("gold", "lexicon", usual="lexicon", as_stored=True)] = Field(
         "",
         title="Lexicon",
         description="A gold of entries already accepted. If this is empty, the gold called lexicon is used, if any.",
     )
+    words: int = Field(60, ge=0, le=1000, title="Words", description="The most words and phrases to propose.")
+    patterns: int = Field(40, ge=0, le=1000, title="Patterns", description="The most patterns to propose.")
+    events: Annotated[str, Names("run or gold", "events"), Advanced()] = Field(
+        "",
+        title="Events",
+        description="Without a scheme: a run or gold of events whose counts teach patterns. If empty, they are found.",
+    )
     likeness: Annotated[Literal["both", "contexts"], Advanced()] = Field(
         "both",
         title="Likeness",
-        description="Compare a word with the seeds by the words around it (contexts), or also by word vectors (both).",
+        description="Weigh a word by the company that it keeps (contexts) or, in English, also by its meaning (both).",
     )
 
     @model_validator(mode="after")
     def _every_change_has_an_effect(self) -> Self:
         if not (self.patterns or self.words):
             raise ValueError("with patterns=0 and words=0 there is nothing to propose")
-        for name, needed in _NEEDS.items():
-            if not getattr(self, needed):
-                self.refuse_idle(name, f"with {needed}=0")
+        if self.scheme:
+            self.refuse_idle("events", "with a scheme")
+        else:
+            self.refuse_idle("coded", "without a scheme")
+        if not self.patterns:
+            self.refuse_idle("events", "with patterns=0")
         return self
 
 
 LEXICON = Detector(
     name="lexicon",
-    version=3,
+    version=4,
     kind="lexicon",
-    summary="Proposes patterns and words that would help to read events.",
+    summary="Learns the words and patterns of your scheme's events from a few examples, for you to judge.",
     settings=LexiconSettings,
     module="storyjudge_engine.detectors.lexicon.detector",
 )

@@ -1,83 +1,144 @@
-"""Proposes words for the classes whose seeds they are used like."""
+"""Proposes the words and phrases that keep the company of a class's entries, and mean what they mean."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
-from storyjudge_engine.detectors.lexicon.contexts import Usage
-from storyjudge_engine.detectors.lexicon.grammar import PLURAL, SINGULAR, Grammar
-from storyjudge_engine.detectors.lexicon.proposals import proposal
-from storyjudge_engine.learning.arrays import Floats
+from storyjudge_engine.detectors.lexicon.corpus import Corpus
+from storyjudge_engine.detectors.lexicon.proposals import EXAMPLES, Proposal
+from storyjudge_engine.detectors.patterns.entries import ANY_TRIGGER, GAP, IGNORE, Entry, Pattern, Phrase, is_word
+from storyjudge_engine.detectors.patterns.reader import LONGEST_GAP
+from storyjudge_engine.learning.arrays import Bools, Floats, Ints
+from storyjudge_engine.learning.sampling import evenly_spaced
 from storyjudge_engine.progress import Progress, paced
-from storyjudge_engine.records import Candidate
 from storyjudge_engine.text.embeddings import embed
+from storyjudge_engine.text.wording import is_content
 
-_FEWEST_ARTICLES = 2
-_NEAREST = 3  # A class such as "target" is too mixed to have a centre, so a word is compared with its nearest seeds.
-_LEAST_SCORE = 0.15
-_BATCH = 500
+_LONGEST = 4  # Words in a phrase.
+_SHORTEST_STEM, _FEWEST_FORMS = 5, 3
+_NEAR = 12  # Phrases are taken from so many words on either side of an entry.
+_MOST_USES = 5000  # Of a class's entries, to look around.
+_MOST_WEIGHED = 3000
+_SYNONYM = 0.45  # A word that is so like the entries needs no company, which synonyms lack in headlines.
+_ODD = 0.12  # The least score of a phrase to ignore.
 
-
-def propose_words(
-    grammar: Grammar, usage: Usage, typed: Mapping[str, Sequence[str]], with_meaning: bool, progress: Progress
-) -> list[Candidate]:
-    """`typed` has the classes to grow, each with the user's own seeds. If it is empty, all open classes grow."""
-    own = {name: [*map(grammar.normal, seeds)] for name, seeds in typed.items() if name in grammar.categories}
-    seeds, unknown = _seeds_and_unknown(grammar, usage, own, progress)
-    wanted = own.keys() if typed else grammar.open_categories
-    if not (unknown and wanted & seeds.keys()):
-        return []
-    embeddings = embed(usage.terms, progress) if with_meaning else None
-    known = sorted({row for rows in seeds.values() for row in rows})
-    columns = {name: np.searchsorted(known, rows) for name, rows in seeds.items()}
-    # Closed classes compete too, so that a preposition is not taken for the nearest open class.
-    rivals = sorted(seeds.keys() - {SINGULAR, PLURAL})
-    seed_vectors, proposals = usage.vectors[known].T.tocsr(), []
-    for start in range(0, len(unknown), _BATCH):
-        progress("Comparing words", start, len(unknown))
-        rows = unknown[start : start + _BATCH]
-        alike = (usage.vectors[rows] @ seed_vectors).toarray()
-        alike_in_use = {name: _nearest(alike[:, columns.get(name, [])]) for name in (SINGULAR, PLURAL)}
-        if embeddings is not None:
-            alike = np.sqrt(alike * (embeddings[rows] @ embeddings[known].T).clip(0))
-        scores = np.column_stack([_nearest(alike[:, columns[name]]) for name in rivals])
-        for place, row in enumerate(rows):
-            word = usage.terms[row]
-            given = next((name for name, listed in own.items() if word in listed), None)
-            category, score = (given, 1.0) if given else (rivals[scores[place].argmax()], float(scores[place].max()))
-            if category in wanted and score >= _LEAST_SCORE:
-                is_plural = alike_in_use[PLURAL][place] > alike_in_use[SINGULAR][place]
-                nearest = np.argsort(-alike[place, columns[category]], kind="stable")[:_NEAREST]
-                like = [usage.terms[seeds[category][seed]] for seed in nearest]
-                entry = _entry(grammar, category, word, is_plural)
-                proposals.append(proposal(grammar.lang, category, entry, score, usage.examples[word], related=like))
-    return proposals
+Scored = tuple[float, Phrase, Ints]  # With the positions at which the phrase would be new.
 
 
-def _seeds_and_unknown(
-    grammar: Grammar, usage: Usage, own: Mapping[str, Sequence[str]], progress: Progress
-) -> tuple[dict[str, list[int]], list[int]]:
-    """The rows of each class's seeds, and of the words that may be proposed."""
-    seeds, unknown = defaultdict(list), []
-    for row, term in enumerate(paced(usage.terms, "Finding seeds", progress, every=_BATCH)):
-        listed, given = grammar.classes(term), {name for name, words in own.items() if term in words}
-        # A listed phrase would draw in its own parts, as "body of" does "body".
-        for name in given if " " in term else listed | given:
-            seeds[name].append(row)
-        is_common = len(usage.examples.get(term, ())) >= _FEWEST_ARTICLES and term not in usage.names
-        if term.isalpha() and len(term) > 1 and (not given & listed if given else is_common and not listed):
-            unknown.append(row)
-    return seeds, unknown
+class WordLearner:
+    def __init__(self, corpus: Corpus, with_meaning: bool, is_new: Callable[[Entry], bool], progress: Progress) -> None:
+        self._corpus, self._with_meaning, self._is_new, self._progress = corpus, with_meaning, is_new, progress
 
+    def like(
+        self, category: str, known: Sequence[Phrase], hints: Sequence[str], coded: set[str], within: Bools | None = None
+    ) -> Iterator[Proposal]:
+        """The `coded` articles have the class, and `hints` describe it. Only the passages `within` are looked at."""
+        corpus = self._corpus
+        is_own = corpus.covered(known)
+        is_relevant = corpus.passages_with(is_own) | corpus.passages_of(coded)
+        within = np.ones_like(is_relevant) if within is None else within
+        if not (is_relevant & within).any():
+            return iter(())
+        phrases, chance = self._candidates(category, is_own), is_relevant[within].mean()
+        alike = self._likeness(phrases, [*known, *((hint,) for hint in hints)])
+        best = np.argsort(-alike, kind="stable")[: _MOST_WEIGHED if self._with_meaning else None]
+        scored = []
+        for row in paced(best, "Weighing words", self._progress):
+            phrase, starts = phrases[row], corpus.find(phrases[row])
+            starts = starts[within[corpus.passages(starts)] & ~is_own[starts[:, None] + np.arange(len(phrase))].any(1)]
+            passages = np.unique(corpus.passages(starts))
+            together = int(is_relevant[passages].sum())
+            # The share of its passages that have the class, above chance. That of a rare word is drawn towards 0.
+            company = (together - chance * len(passages)) / (len(passages) + 4) if together > 1 else 0
+            if len(passages) and (company > 0.02 or alike[row] > _SYNONYM):
+                gain = 1 - 1 / (2 + len(passages) - together)
+                scored.append((alike[row] ** 1.5 * (max(company, 0) + 0.02) ** 0.5 * gain, phrase, starts))
+        return self._distinct(category, scored)
 
-def _nearest(alike: Floats) -> Floats:
-    """Each row's mean likeness to its nearest seeds. A class with fewer has less to show."""
-    return np.asarray(np.sort(alike, axis=1)[:, -_NEAREST:].sum(axis=1) / min(_NEAREST, alike.shape[1] + 1))
+    def exceptions(self, triggers: Sequence[Phrase], ignored: Sequence[Phrase]) -> Iterator[Proposal]:
+        """Set phrases around a trigger, such as "protest vote", whose sentences are unlike its others."""
+        corpus = self._corpus
+        is_own = corpus.covered(triggers)
+        uses = evenly_spaced(np.flatnonzero(is_own & ~corpus.covered(ignored)).tolist(), 4 * _MOST_USES)
+        if len(uses) < 2:
+            return iter(())
+        anywhere = evenly_spaced(range(len(is_own)), _MOST_USES)  # Centres the vectors on news in general.
+        around = [
+            " ".join(corpus.words(at - _NEAR, at) + corpus.words(at + 1, at + _NEAR)) for at in (*uses, *anywhere)
+        ]
+        vectors = embed(around, self._progress)
+        usualness = vectors[: len(uses)] @ (vectors[: len(uses)].mean(axis=0) - vectors[len(uses) :].mean(axis=0))
+        oddness = defaultdict[Phrase, list[float]](list)
+        for at, odd in zip(uses, (usualness.mean() - usualness) / (usualness.std() + 1e-6), strict=True):
+            for start, stop in ((at, at + 1), (at - 1, at + 1), (at, at + 2)):
+                if (phrase := corpus.words(start, stop)) not in triggers and self._is_phrase(phrase):
+                    oddness[phrase].append(odd)
+        worth = {phrase: sum(odd) / (len(odd) + 6) / 5 for phrase, odd in oddness.items() if len(odd) > 1}
+        return self._distinct(IGNORE, [(score, one, corpus.find(one)) for one, score in worth.items() if score > _ODD])
 
+    def vetoes(self, triggers: Sequence[Phrase], known: Sequence[Pattern]) -> Iterator[Proposal]:
+        """Words shortly before a trigger that are like those which void it: "threatened", given "planned"."""
+        corpus, before = self._corpus, defaultdict[Phrase, list[tuple[int, int]]](list)
+        for at in evenly_spaced(np.flatnonzero(corpus.covered(triggers)).tolist(), 4 * _MOST_USES) if known else ():
+            for gap, word in enumerate(takewhile(str.isalpha, corpus.words(at - LONGEST_GAP - 1, at)[::-1]), 1):
+                if not any(is_word(element, word) for veto in known for element in veto.elements):
+                    before[word,].append((at - gap, gap + 1))
+        words = [tuple(element for element in veto.elements if element != GAP) for veto in known]
+        for alike, (phrase, uses) in sorted(zip(self._likeness(list(before), words), before.items(), strict=True))[
+            ::-1
+        ]:
+            entry = Entry(IGNORE, f"{phrase[0]} {GAP} {ANY_TRIGGER}")
+            if alike > _SYNONYM and self._is_new(entry):
+                yield Proposal(entry, float(alike) / 2, [corpus.use(*use) for use in evenly_spaced(uses, EXAMPLES)])
 
-def _entry(grammar: Grammar, category: str, word: str, is_plural: bool) -> str:
-    if category in grammar.people:
-        return f"/{word}" if is_plural else f"{word}/"
-    # As a hint, a word names an event's type but cannot make an event of a story on its own.
-    return f"{word}?" if category in grammar.types else word
+    @cached_property
+    def _words(self) -> list[str]:
+        return [term for term in self._corpus.terms if self._is_phrase((term,))]
+
+    def _is_phrase(self, words: Phrase) -> bool:
+        ends = words[:1] + words[-1:]
+        return all(word[:1].isalpha() for word in words or ("",)) and all(
+            is_content(end, self._corpus.lang) for end in ends
+        )
+
+    def _candidates(self, category: str, is_own: Bools) -> list[Phrase]:
+        """Words, stems that have several forms, phrases near the entries, and pairs with a word that was rejected."""
+        corpus, counts = self._corpus, Counter[Phrase]()
+        for at in evenly_spaced(np.flatnonzero(is_own).tolist(), _MOST_USES):
+            near = corpus.words(at - _NEAR, at + _NEAR)
+            runs = (
+                near[start : start + size] for size in range(2, _LONGEST + 1) for start in range(len(near) - size + 1)
+            )
+            counts.update(filter(self._is_phrase, runs))
+        rejected = corpus.covered((word,) for word in self._words if not self._is_new(Entry(category, word)))
+        for at in evenly_spaced(np.flatnonzero(rejected & ~is_own).tolist(), 4 * _MOST_USES):
+            pairs = corpus.words(at - 1, at + 1), corpus.words(at, at + 2)
+            counts.update(pair for pair in pairs if len(pair) == 2 and all(map(str.isalpha, pair)))
+        stems = (f"{word}*" for word in self._words if len(word) >= _SHORTEST_STEM)
+        singles = (*self._words, *(stem for stem in stems if len(corpus.forms(stem)) >= _FEWEST_FORMS))
+        return [*((word,) for word in singles), *(phrase for phrase, count in counts.items() if count > 2)]
+
+    def _likeness(self, phrases: Sequence[Phrase], known: Sequence[Phrase]) -> Floats:
+        """From 0 to 1: to the three nearest entries and, above all, the nearest. Without meaning, a shared stem."""
+        texts = [" ".join(phrase).replace("*", "") for phrase in (*phrases, *known)]
+        if not (self._with_meaning and phrases and known):
+            stems = {text[:_SHORTEST_STEM] for text in texts[len(phrases) :] if " " not in text}
+            return np.array([0.7 if text[:_SHORTEST_STEM] in stems else 0.3 for text in texts[: len(phrases)]])
+        vectors = embed(texts, self._progress)
+        nearest = np.sort(vectors[: len(phrases)] @ vectors[len(phrases) :].T, axis=1)[:, -3:]
+        return np.asarray((nearest[:, -1] + nearest.mean(axis=1)).clip(0) / 2)
+
+    def _distinct(self, category: str, scored: Iterable[Scored]) -> Iterator[Proposal]:
+        """Best first, without names, and without what a better one mostly covers, which can come in a later round."""
+        taken: set[int] = set()
+        for score, phrase, starts in sorted(scored, key=lambda one: -one[0]):
+            entry = Entry(category, " ".join(phrase))
+            places = [range(start, start + len(phrase)) for start in starts.tolist()]
+            if self._is_new(entry) and sum(map(taken.isdisjoint, places)) * 2 > len(places):
+                uses = [self._corpus.use(start, len(phrase)) for start in evenly_spaced(starts.tolist(), EXAMPLES)]
+                if category == IGNORE or sum(sentence.is_name(at[0]) for sentence, at in uses) * 2 <= len(uses):
+                    taken.update(*places)
+                    yield Proposal(entry, float(score), uses)
