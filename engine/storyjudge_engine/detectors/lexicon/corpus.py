@@ -6,9 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from storyjudge_engine.detectors.lexicon.proposals import EXAMPLES
 from storyjudge_engine.detectors.patterns.entries import Phrase
 from storyjudge_engine.detectors.patterns.sentences import Sentence, sentences_of
 from storyjudge_engine.learning.arrays import Bools, Ints
+from storyjudge_engine.learning.sampling import evenly_spaced
 from storyjudge_engine.progress import Progress, paced
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.terms import number_terms
@@ -76,6 +78,9 @@ class Corpus:
         row = int(np.searchsorted(self._starts, start, side="right")) - 1
         at = int(start - self._starts[row])
         return replace(self.sentences[row]), range(at, at + length)
+
+    def examples(self, starts: Ints, length: int) -> list[tuple[Sentence, range]]:
+        return [self.use(start, length) for start in evenly_spaced(starts.tolist(), EXAMPLES)]
 
     def passages_with(self, is_wanted: Bools) -> Bools:
         """For each passage, whether it has one of these positions."""

@@ -8,6 +8,8 @@ from heapq import merge
 from itertools import chain, islice, zip_longest
 from typing import Any
 
+import numpy as np
+
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.lexicon.corpus import Corpus
 from storyjudge_engine.detectors.lexicon.proposals import EXAMPLES, Proposal, as_candidate, claim
@@ -30,6 +32,7 @@ from storyjudge_engine.progress import paced
 from storyjudge_engine.records import Article, Candidate
 
 _MOST_TEXT = 30_000_000  # Code points read for words.
+_NEAR = 6  # Words between a seed and a trigger, in the seed's examples.
 _MOST_SENTENCES = 20_000  # Searched for patterns.
 
 
@@ -37,7 +40,7 @@ class Round:
     def __init__(self, articles: Sequence[Article], lang: str, settings: LexiconSettings, context: Context) -> None:
         self.articles, self.lang, self._settings, self._context = articles, lang, settings, context
         self.accepted: set[Entry] = set()
-        self._with_meaning = settings.likeness == "both" and lang == "en"  # WordLlama knows little else.
+        self._with_meaning = settings.likeness == "both"
 
     def is_new(self, entry: Entry) -> bool:
         return entry not in self.accepted and not self._context.was_judged(
@@ -53,11 +56,14 @@ class Round:
         some = evenly_spaced(self.articles, max(1, len(self.articles) * _MOST_TEXT // (length + 1)))
         coded = _cited(self._context.named.get("coded", ()))
         read = [*(one for one in self.articles if one.id in coded), *some]
-        return self._context.memoize("corpus", frozenset(coded), lambda: Corpus(read, self.lang, self._context.progress))
+        return self._context.memoize(
+            "corpus", frozenset(coded), lambda: Corpus(read, self.lang, self._context.progress)
+        )
 
     @cached_property
     def words(self) -> WordLearner:
-        return WordLearner(self.corpus, self._with_meaning, self.is_new, self._context.progress)
+        # In other languages, WordLlama finds likeness in any shared letters, and among all words that is mostly chance.
+        return WordLearner(self.corpus, self._with_meaning and self.lang == "en", self.is_new, self._context.progress)
 
     def passages(self, reader: Reader, coded: Sequence[Candidate]) -> list[Sentence]:
         """The sentences near triggers, and all those of coded articles."""
@@ -80,11 +86,12 @@ class Round:
         """A seed is judged like any proposal, since its examples may show that it means other things too."""
         if type_ := reader.categories.slots.get(entry.category):
             pattern = parse_pattern(entry.text)
-            uses = [(sentence, places) for sentence in sentences for places, _ in fillers(pattern, type_, sentence)]
+            uses = [(one, use.extent) for one in sentences for use in fillers(pattern, type_, one)]
             return Proposal(entry, 1, evenly_spaced(uses, EXAMPLES))
-        phrase = parse_phrase(entry.text.replace(ANY_TRIGGER, "").strip(f"{GAP} "))
-        starts = evenly_spaced(self.corpus.find(phrase).tolist(), EXAMPLES)
-        return Proposal(entry, 1, [self.corpus.use(start, len(phrase)) for start in starts])
+        corpus, phrase = self.corpus, parse_phrase(entry.text.replace(ANY_TRIGGER, "").strip(f"{GAP} "))
+        starts = corpus.find(phrase)
+        near = corpus.covered(reader.phrases[TRIGGER]).take(starts[:, None] + np.arange(-_NEAR, _NEAR), mode="clip")
+        return Proposal(entry, 1, corpus.examples(starts[near.any(axis=1)], len(phrase)))
 
     def scheme_words(self, reader: Reader, coded: Sequence[Candidate]) -> list[Proposal]:
         """Up to a sixth each are words to ignore and words for labels. The rest are triggers."""

@@ -39,7 +39,7 @@ class LexiconSettings(Settings):
     likeness: Annotated[Literal["both", "contexts"], Advanced()] = Field(
         "both",
         title="Likeness",
-        description="Weigh a word by the company that it keeps (contexts) or, in English, also by its meaning (both).",
+        description="Weigh an entry by the company that it keeps (contexts), or also by word vectors (both).",
     )
 
     @model_validator(mode="after")

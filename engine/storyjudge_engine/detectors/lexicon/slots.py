@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from storyjudge_engine.detectors.lexicon.proposals import EXAMPLES, Proposal
 from storyjudge_engine.detectors.patterns.entries import ANY_TRIGGER, GAP, TRIGGER, Entry, Pattern, Phrase
-from storyjudge_engine.detectors.patterns.reader import LONGEST_GAP, Reader, filler, is_plain
+from storyjudge_engine.detectors.patterns.reader import LONGEST_GAP, Reader, Use, filler, is_plain
 from storyjudge_engine.detectors.patterns.sentences import Sentence
 from storyjudge_engine.learning.arrays import Floats, unit_rows
 from storyjudge_engine.learning.sampling import evenly_spaced
@@ -27,15 +27,8 @@ _LEAST_SCORE = 0.01
 Coded = Mapping[str, Sequence[Mapping[str, Any]]]  # The records that cite each article.
 
 
-class Use(NamedTuple):
-    sentence: Sentence
-    places: range  # Of the value.
-    extent: range  # Of the value and the pattern.
-    value: Any
-
-    @property
-    def key(self) -> tuple[int, int]:
-        return id(self.sentence), self.places[0]
+def _key(use: Use) -> tuple[int, int]:
+    return id(use.sentence), use.places[0]
 
 
 def propose_patterns(
@@ -64,10 +57,10 @@ def propose_patterns(
         merits += wording**2 * (0.3 + merits)
         scored = defaultdict[str, list[tuple[float, Pattern, list[Use]]]](list)
         for (pattern, matches), merit in zip(uses.items(), merits, strict=True):
-            new = [use for use in matches if use.key not in read]
+            new = [use for use in matches if _key(use) not in read]
             score = merit.max() * len(new) / (len(new) + 6) * _BREVITY ** len(pattern.elements)
             if score >= _LEAST_SCORE:
-                scored[fields[merit.argmax()]].append((min(1, float(score)), pattern, new))
+                scored[fields[merit.argmax()]].append((float(score / (1 + score)), pattern, new))
         found |= {field: list(_distinct(field, scored[field], is_new)) for field in fields}
     return found
 
@@ -117,11 +110,9 @@ def _uses(type_: str, sentences: Sequence[Sentence], progress: Progress) -> dict
             )
             for edge in edges:
                 contexts = list(_contexts(sentence, edge + step, step, may_skip=type_ == "count"))
-                if contexts and (found := filler(type_, sentence, edge, -step)):
-                    places, value = found
+                if contexts and (use := filler(type_, sentence, edge, -step)):
                     for elements, last in contexts:
-                        extent = range(min(last, places[0]), max(last, places[-1]) + 1)
-                        uses[Pattern(elements, step)].append(Use(sentence, places, extent, value))
+                        uses[Pattern(elements, step)].append(use.reaching(last))
     return {pattern: some for pattern, some in uses.items() if len({use.sentence.article.id for use in some}) > 1}
 
 
@@ -136,7 +127,8 @@ def _contexts(sentence: Sentence, first: int, step: int, may_skip: bool) -> Iter
             return
         elements.append(ANY_TRIGGER if sentence.is_trigger(at) else word)
         if sentence.is_trigger(at) or is_content(word, sentence.lang):
-            for last in dict.fromkeys((elements[-1], word)):
+            is_whole = range(at, at + 1) in sentence.triggers  # Then it may also stand for itself.
+            for last in (ANY_TRIGGER, word) if is_whole else elements[-1:]:
                 if len(elements) <= _LONGEST:
                     yield (*elements[:-1], last), at
                 if may_skip:
@@ -187,7 +179,7 @@ def _distinct(
     """Without those whose values a better one mostly finds, which can come in a later round."""
     taken: set[tuple[int, int]] = set()
     for score, pattern, uses in sorted(scored, key=lambda one: -one[0]):
-        entry, keys = Entry(field, pattern.written(f"{{{field}}}")), {use.key for use in uses}
+        entry, keys = Entry(field, pattern.written(f"{{{field}}}")), {_key(use) for use in uses}
         if is_new(entry) and len(keys - taken) * 2 > len(keys):
             taken |= keys
             yield Proposal(entry, score, [(use.sentence, use.extent) for use in evenly_spaced(uses, EXAMPLES)])

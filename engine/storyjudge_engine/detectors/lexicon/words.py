@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,9 +24,17 @@ _NEAR = 12  # Phrases are taken from so many words on either side of an entry.
 _MOST_USES = 5000  # Of a class's entries, to look around.
 _MOST_WEIGHED = 3000
 _SYNONYM = 0.45  # A word that is so like the entries needs no company, which synonyms lack in headlines.
+_FEWEST_TOGETHER = 3
+_BETTER = 1.3
 _ODD = 0.12  # The least score of a phrase to ignore.
 
 Scored = tuple[float, Phrase, Ints]  # With the positions at which the phrase would be new.
+
+
+class Company(NamedTuple):
+    share: float  # Of a phrase's passages that have the class, above chance. That of a rare one is drawn towards 0.
+    added: int  # Its other passages.
+    starts: Ints
 
 
 class WordLearner:
@@ -42,20 +51,39 @@ class WordLearner:
         within = np.ones_like(is_relevant) if within is None else within
         if not (is_relevant & within).any():
             return iter(())
-        phrases, chance = self._candidates(category, is_own), is_relevant[within].mean()
-        alike = self._likeness(phrases, [*known, *((hint,) for hint in hints)])
-        best = np.argsort(-alike, kind="stable")[: _MOST_WEIGHED if self._with_meaning else None]
-        scored = []
-        for row in paced(best, "Weighing words", self._progress):
-            phrase, starts = phrases[row], corpus.find(phrases[row])
+        chance = is_relevant[within].mean()
+
+        def company(phrase: Phrase) -> Company:
+            starts = corpus.find(phrase)
             starts = starts[within[corpus.passages(starts)] & ~is_own[starts[:, None] + np.arange(len(phrase))].any(1)]
             passages = np.unique(corpus.passages(starts))
             together = int(is_relevant[passages].sum())
-            # The share of its passages that have the class, above chance. That of a rare word is drawn towards 0.
-            company = (together - chance * len(passages)) / (len(passages) + 4) if together > 1 else 0
-            if len(passages) and (company > 0.02 or alike[row] > _SYNONYM):
-                gain = 1 - 1 / (2 + len(passages) - together)
-                scored.append((alike[row] ** 1.5 * (max(company, 0) + 0.02) ** 0.5 * gain, phrase, starts))
+            share = (together - chance * len(passages)) / (len(passages) + 4) if together >= _FEWEST_TOGETHER else 0
+            return Company(max(0, share), len(passages) - together, starts)
+
+        rejected = {
+            word: company((word,)).share
+            for word in self._words
+            if not self._is_new(Entry(category, word)) and (word,) not in known
+        }
+        phrases = self._candidates(is_own, rejected)
+        alike = self._likeness(phrases, [*known, *((hint,) for hint in hints)])
+        if self._with_meaning:
+            is_single = np.array([len(phrase) == 1 for phrase in phrases], bool)
+            alike[is_single & (self._likeness(phrases, [(word,) for word in rejected]) > alike) & bool(rejected)] /= 2
+        scored = []
+        for row in paced(
+            np.argsort(-alike, kind="stable")[: _MOST_WEIGHED if self._with_meaning else None],
+            "Weighing words",
+            self._progress,
+        ):
+            share, added, starts = company(phrases[row])
+            # Once "strike" is rejected, "general strike" is worth asking about, but "the strike" only in better company.
+            is_better = self._is_phrase(phrases[row]) or all(
+                share > _BETTER * rejected[word] for word in phrases[row] if word in rejected
+            )
+            if len(starts) and is_better and (alike[row] > _SYNONYM or share > (0.02 if self._with_meaning else 0.15)):
+                scored.append((alike[row] ** 1.5 * (share + 0.02) ** 0.5 * (1 - 1 / (2 + added)), phrases[row], starts))
         return self._distinct(category, scored)
 
     def exceptions(self, triggers: Sequence[Phrase], ignored: Sequence[Phrase]) -> Iterator[Proposal]:
@@ -104,7 +132,7 @@ class WordLearner:
             is_content(end, self._corpus.lang) for end in ends
         )
 
-    def _candidates(self, category: str, is_own: Bools) -> list[Phrase]:
+    def _candidates(self, is_own: Bools, rejected: Iterable[str]) -> list[Phrase]:
         """Words, stems that have several forms, phrases near the entries, and pairs with a word that was rejected."""
         corpus, counts = self._corpus, Counter[Phrase]()
         for at in evenly_spaced(np.flatnonzero(is_own).tolist(), _MOST_USES):
@@ -113,8 +141,8 @@ class WordLearner:
                 near[start : start + size] for size in range(2, _LONGEST + 1) for start in range(len(near) - size + 1)
             )
             counts.update(filter(self._is_phrase, runs))
-        rejected = corpus.covered((word,) for word in self._words if not self._is_new(Entry(category, word)))
-        for at in evenly_spaced(np.flatnonzero(rejected & ~is_own).tolist(), 4 * _MOST_USES):
+        is_rejected = corpus.covered((word,) for word in rejected) & ~is_own
+        for at in evenly_spaced(np.flatnonzero(is_rejected).tolist(), 4 * _MOST_USES):
             pairs = corpus.words(at - 1, at + 1), corpus.words(at, at + 2)
             counts.update(pair for pair in pairs if len(pair) == 2 and all(map(str.isalpha, pair)))
         stems = (f"{word}*" for word in self._words if len(word) >= _SHORTEST_STEM)
@@ -138,7 +166,7 @@ class WordLearner:
             entry = Entry(category, " ".join(phrase))
             places = [range(start, start + len(phrase)) for start in starts.tolist()]
             if self._is_new(entry) and sum(map(taken.isdisjoint, places)) * 2 > len(places):
-                uses = [self._corpus.use(start, len(phrase)) for start in evenly_spaced(starts.tolist(), EXAMPLES)]
+                uses = self._corpus.examples(starts, len(phrase))
                 if category == IGNORE or sum(sentence.is_name(at[0]) for sentence, at in uses) * 2 <= len(uses):
                     taken.update(*places)
                     yield Proposal(entry, float(score), uses)

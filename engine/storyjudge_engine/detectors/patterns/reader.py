@@ -52,6 +52,18 @@ class Finding(NamedTuple):
     places: range
 
 
+class Use(NamedTuple):
+    """A match of a pattern."""
+
+    sentence: Sentence
+    places: range  # Of the value.
+    extent: range  # Of the value and the pattern's words.
+    value: Any
+
+    def reaching(self, last: int) -> "Use":
+        return self._replace(extent=range(min(last, self.places[0]), max(last, self.places[-1]) + 1))
+
+
 class Reader:
     def __init__(self, categories: Categories, entries: Iterable[Entry], lang: str) -> None:
         self.categories, self.lang = categories, lang
@@ -71,7 +83,14 @@ class Reader:
         for category, (field, _) in categories.labels.items():
             self._labels[field] += self._listed([category])
         firsts = (re.escape(max(phrase, key=len).rstrip("*")) for phrase in self.phrases[TRIGGER])
-        self._may_trigger = re.compile("|".join(firsts) or "(?!)")  # Only saves time.
+        self._may_trigger = re.compile("|".join(firsts) or "(?!)")  # Mainly to save time.
+        self.patterns.sort(key=lambda pair: self._vagueness(pair[0]))
+
+    def _vagueness(self, pattern: Pattern) -> tuple[bool, int]:
+        """A count beside a mere trigger may be that of anything, so such patterns come last. So do short ones."""
+        words = [element for element in pattern.elements if element not in (GAP, ANY_TRIGGER)]
+        tells_more = any(is_content(word, self.lang) and not self._may_trigger.search(word) for word in words)
+        return not tells_more, -len(pattern.elements)
 
     def _listed(self, categories: Iterable[str]) -> list[tuple[Phrase, str]]:
         return [(phrase, category) for category in categories for phrase in self.phrases.get(category, ())]
@@ -93,8 +112,8 @@ class Reader:
 
     def _triggers_in(self, sentence: Sentence) -> Iterator[range]:
         for places, category in find_phrases(self._triggers, sentence.words):
-            vetoes = (_matches(elements, sentence, places[::step][-1] + step, step) for elements, step in self.vetoes)
-            if category == TRIGGER and not any(vetoes):
+            vetoes = (_match(elements, sentence, places[::step][-1] + step, step) for elements, step in self.vetoes)
+            if category == TRIGGER and all(last is None for last in vetoes):
                 yield places
 
     def findings(self, sentence: Sentence) -> Iterator[Finding]:
@@ -103,47 +122,41 @@ class Reader:
         for phrases in self._labels.values():
             for places, category in find_phrases(phrases, sentence.words):
                 yield Finding(*self.categories.labels[category], sentence, places)
-        fills = [
-            (_rank(pattern), Finding(field, value, sentence, places))
-            for pattern, field in self.patterns
-            for places, value in fillers(pattern, self.categories.slots[field], sentence)
-        ]
         # "30 protesters were arrested" does not say how many took part, so words fill only their most exact slot.
+        # Nor is a word of "X go on strike" the value of "X on strike".
         taken: set[int] = set()
-        for _, finding in sorted(fills, key=lambda pair: pair[0], reverse=True):
-            if taken.isdisjoint(finding.places):
-                taken.update(finding.places)
-                yield finding
+        worded: set[tuple[str, int]] = set()
+        for pattern, field in self.patterns:
+            for _, places, extent, value in fillers(pattern, self.categories.slots[field], sentence):
+                if taken.isdisjoint(places) and worded.isdisjoint((field, at) for at in places):
+                    taken.update(places)
+                    worded.update((field, at) for at in extent)
+                    yield Finding(field, value, sentence, places)
 
 
-def _rank(pattern: Pattern) -> tuple[bool, int]:
-    return ANY_TRIGGER not in pattern.elements, len(pattern.elements)
-
-
-def fillers(pattern: Pattern, type_: str, sentence: Sentence) -> Iterator[tuple[range, Any]]:
-    """Each value that a pattern finds in a sentence, and where."""
-    if ANY_TRIGGER in pattern.elements and not sentence.triggers:
-        return
-    joined = " ".join(sentence.words)
-    if all(element in (GAP, ANY_TRIGGER) or element.rstrip("*") in joined for element in pattern.elements):
+def fillers(pattern: Pattern, type_: str, sentence: Sentence) -> Iterator[Use]:
+    """Each value that a pattern finds in a sentence."""
+    joined = " ".join((*sentence.words, GAP, ANY_TRIGGER if sentence.triggers else ""))
+    if all(element.rstrip("*") in joined for element in pattern.elements):  # Only saves time.
         for at in range(len(sentence.words)):
-            fits = _matches(pattern.elements, sentence, at, pattern.step)
-            if fits and (found := filler(type_, sentence, at - pattern.step, -pattern.step)):
-                yield found
+            last = _match(pattern.elements, sentence, at, pattern.step)
+            if last is not None and (use := filler(type_, sentence, at - pattern.step, -pattern.step)):
+                yield use.reaching(last)
 
 
-def _matches(elements: Phrase, sentence: Sentence, at: int, step: int) -> bool:
-    if not elements or not 0 <= at < len(sentence.words):
-        return not elements
+def _match(elements: Phrase, sentence: Sentence, at: int, step: int) -> int | None:
+    """The place of the last word of a match that starts here, if there is one."""
+    if not elements:
+        return at - step
+    if not 0 <= at < len(sentence.words):
+        return None
     if elements[0] == GAP:
-        for skipped in range(at, at + (LONGEST_GAP + 1) * step, step):
-            if _matches(elements[1:], sentence, skipped, step):
-                return True
-            if not is_plain(sentence, skipped):
-                break
-        return False
+        for after in range(at, at + (LONGEST_GAP + 1) * step, step):
+            if (last := _match(elements[1:], sentence, after, step)) is not None or not is_plain(sentence, after):
+                return last
+        return None
     fits = sentence.is_trigger(at) if elements[0] == ANY_TRIGGER else is_word(elements[0], sentence.words[at])
-    return fits and _matches(elements[1:], sentence, at + step, step)
+    return _match(elements[1:], sentence, at + step, step) if fits else None
 
 
 def is_plain(sentence: Sentence, at: int) -> bool:
@@ -152,10 +165,11 @@ def is_plain(sentence: Sentence, at: int) -> bool:
     return is_letters and not any(at in places for places in sentence.numbers)
 
 
-def filler(type_: str, sentence: Sentence, at: int, step: int) -> tuple[range, Any] | None:
+def filler(type_: str, sentence: Sentence, at: int, step: int) -> Use | None:
     """The value that starts at a word and reaches away from its pattern."""
     if type_ == "count":
-        return next((pair for pair in sentence.numbers.items() if at == pair[0][::step][0]), None)
+        numbers = (Use(sentence, places, places, value) for places, value in sentence.numbers.items())
+        return next((use for use in numbers if at == use.places[::step][0]), None)
     longest = _LONGEST_TEXT if type_ == "text" else _LONGEST_NAME
     reach = list(takewhile(lambda place: _is_inside(sentence, place), range(at, at + longest * step, step)))
     if type_ == "names":
@@ -164,7 +178,7 @@ def filler(type_: str, sentence: Sentence, at: int, step: int) -> tuple[range, A
     if not content:
         return None
     places = range(min(content), max(content) + 1)
-    return places, sentence.quote(places)
+    return Use(sentence, places, places, sentence.quote(places))
 
 
 def _is_inside(sentence: Sentence, at: int) -> bool:
