@@ -88,26 +88,25 @@ CYCLONE = [
     "Cyclone Amphan: ports close as winds rise",
     "Relief arrives after Cyclone Amphan",
 ]
-ARMED = [
-    sentence.format(weapon)
-    for weapon in ("rifle", "pistol", "shotgun", "gunne")
-    for sentence in ("He fired a {} at the crowd", "Officers seized the loaded {} on Monday")
-]
 # For the detectors that rightly find nothing in ORDINARY.
 FRUITFUL = {
     "boundaries": daily(ROUTINE, BID, STRIKE),
     "bursts": daily(ROUTINE, ROUTINE, ROUTINE, ROUTINE + BID),
-    "lexicon": daily(ARMED),
     "named-events": daily(CYCLONE, ROUTINE),
 }
 # The ends of the calendar. With these offsets, the first and the last lie outside it in UTC.
 FAR_DATES = ["0001-01-01T00:00+14:00", "0001-01-01", "9999-12-31", "9999-12-31T23:59-12:00"]
+FLOODS = {
+    "name": "floods",
+    "unit": "event",
+    "field": [{"name": name, "type": type_} for name, type_ in (("hurt", "count"), ("day", "date"), ("who", "names"))],
+}
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 class Taught(Detector):
-    """A detector that learns from a gold, which it is always given."""
+    """A detector that needs a scheme or a gold, which it is always given."""
 
     def detect(self, articles, settings=None, context=None):
         texts = {f"known {at}": f"{word} {at}" for at, word in enumerate(["Flood", "Cup"] * 8)}
@@ -115,14 +114,21 @@ class Taught(Detector):
             Candidate((id_,), {"wet": "Flood" in text}, None, {"text": text, "is_there": True})
             for id_, text in texts.items()
         ]
-        return super().detect(articles, settings, replace(context or Context(), named={"learn_from": examples}))
+        named = {"learn_from": examples}
+        if self.name == "patterns":
+            entries = {"trigger": "flood*", "hurt": "{} ... injured"}.items()
+            fields = ({"lang": "en", "category": name, "entry": text, "scheme": "floods"} for name, text in entries)
+            named = {"lexicon": [Candidate((), entry) for entry in fields]}
+        if self.name == "lexicon":
+            settings = self.configure({"scheme": "floods", "seeds": "flood, floods; hurt: {} ... injured"})
+        return super().detect(articles, settings, replace(context or Context(), named=named, scheme=FLOODS))
 
 
 @pytest.fixture(params=sorted(DETECTORS))
 def detector(request):
     open_gazetteer()  # Compiled here, so that no run reports more progress than the next.
     found = DETECTORS[request.param]
-    return Taught(**vars(found)) if found.kind == ANY_SCHEME else found
+    return Taught(**vars(found)) if found.kind in (ANY_SCHEME, "lexicon") else found
 
 
 def test_no_articles_give_no_candidates(detector):

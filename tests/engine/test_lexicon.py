@@ -1,147 +1,136 @@
 import pytest
 
-from storyjudge import Article, Candidate, StoryjudgeError
-from storyjudge.formats.articles import Reading, read_articles
-from storyjudge_engine.contract import Context
-from storyjudge_engine.detectors.events.settings import EVENTS
-from storyjudge_engine.detectors.lexicon.settings import LEXICON
+from storyjudge import Article, StoryjudgeError
 
-TOWNS = ("Leeds", "Genoa", "Lyon", "Porto", "Bergen", "Cork")
-PATTERN = {"lang": "en", "category": "killed", "entry": "{killed} @be+ smothered"}
-
-
-def article(key, title, text=""):
-    return Article(key, title, text, "2026-03-07", None, None, "en", 0.0)
-
-
-# Each story says once in known words what it says again in new ones.
-PAIRS = [
-    (
-        article(f"known{n}", f"{n} people killed in landslide in {town}", f"Some {n + 20} engineers surveyed it."),
-        article(f"new{n}", f"Landslide in {town}", f"{n} people were smothered."),
-    )
-    for n, town in enumerate(TOWNS, 2)
+TRADES = ("nurses", "dockers", "teachers", "miners", "farmers", "pilots")
+ROUTINE = [f"The {thing} {news}." for thing in ("museum", "library", "zoo", "pool") for news in ("opens", "is shut")]
+# Each report says once in the seeds' words what it says again in others.
+REPORTS = [
+    f"A protest by {n} {trade} filled the square. Later the {trade} picketed the gates. "
+    f"Police counted {n} there, and {n + 1} were detained."
+    for n, trade in enumerate(TRADES, 20)
 ]
-ARTICLES = [one for pair in PAIRS for one in pair]
-JUDGED = [Candidate((known.id, new.id), {"killed": n}) for n, (known, new) in enumerate(PAIRS, 2)]
-ARMED = [
-    article(f"{noun}{n}", sentence.format(noun))
-    for noun in ("rifle", "pistol", "shotgun", "gunne")
-    for n, sentence in enumerate(("He fired a {} twice", "They hid the loaded {} under straw", "One rusty {} jammed"))
-]
+SEEDS = {"scheme": "protests", "seeds": "protest; size: protest by {}"}
 
 
-def propose(articles, named=None, **settings):
-    return LEXICON.detect(articles, LEXICON.configure(settings), Context(named=named or {}))
+def articles(texts, prefix="a", lang="en"):
+    return [Article(f"{prefix}{at}", "", text, "2026-03-07", lang=lang) for at, text in enumerate(texts)]
 
 
-def test_judged_roles_teach_a_pattern_with_its_evidence():
-    [found] = propose(ARTICLES, {"events": JUDGED}, events="judged", words=0)
-    assert found.fields == PATTERN
-    texts = {one.id: one.text for one in ARTICLES}
-    assert [span["article_id"] for span in found.details["evidence"]] == list(found.article_ids)
-    assert {texts[s["article_id"]][s["start"] + 2 : s["end"]] for s in found.details["evidence"]} == {
-        "people were smothered"
-    }
+@pytest.fixture
+def news(empty):
+    empty.schemes.add("protests")
+    empty.articles.add(articles([*REPORTS, *ROUTINE, "Some 77 bakers picketed in Leeds. Police counted 80 there."]))
+    return empty
 
 
-def test_doubtful_or_unlabelled_roles_teach_nothing():
-    doubted = [Candidate(one.article_ids, one.fields, details={"confidence": {"killed": 0.2}}) for one in JUDGED]
-    for events in (doubted, [Candidate(one.article_ids) for one in JUDGED]):
-        assert propose(ARTICLES, {"events": events}, events="run", words=0) == []
+def propose(project, run, **settings):
+    project.detect("lexicon", run, settings)
+    return [(one.fields["category"], one.fields["entry"]) for one in project.runs.candidates(run)]
 
 
-def test_a_pattern_that_would_spoil_the_packs_is_not_proposed():
-    def entries(usual):
-        titles = ["Three men evacuating quietly"] * 6 + ["Police evacuating three men"] * usual
-        articles = [article(f"a{n}", title) for n, title in enumerate(titles)]
-        events = [Candidate((one.id,), {"displaced": 3}) for one in articles]
-        return [one.fields["entry"] for one in propose(articles, {"events": events}, events="judged", words=0)]
-
-    assert "{displaced} evacuating" in entries(0)
-    assert "{displaced} evacuating" not in entries(20)
+def accept(project, run, *entries):
+    project.tasks.create(run, runs=[run])
+    session = project.tasks.session(run, "Ana")
+    while session.item:
+        session.answer("Yes" if session.item.fields["entry"] in entries else "No")
+    project.golds.build(run, "lexicon")
 
 
-def test_what_the_lexicon_has_is_not_proposed_again():
-    assert propose(ARTICLES, {"events": JUDGED, "lexicon": [Candidate((), PATTERN)]}, events="judged", words=0) == []
-    accepted = propose(ARMED, patterns=0, seeds="weapon", likeness="contexts")
-    assert accepted
-    assert propose(ARMED, {"lexicon": accepted}, patterns=0, seeds="weapon", likeness="contexts") == []
+def test_a_judged_round_finds_events_that_the_seeds_miss(news):
+    first = propose(news, "first", **SEEDS)
+    assert first[:2] == [("trigger", "protest"), ("size", "protest by {size}")]
+    assert {("trigger", "picketed"), ("size", "counted {size}")} <= set(first)
+    accept(news, "first", "protest", "protest by {size}", "picketed", "counted {size}")
+    news.detect("patterns", "found")
+    [bakers] = [one for one in news.runs.candidates("found") if one.article_ids == ("a14",)]
+    assert (bakers.fields["size"], bakers.fields["place"]["name"][:5]) == (80, "Leeds")
+
+    news.tasks.create("Coding", runs=["found"], proposals=True)
+    session = news.tasks.session("Coding", "Ana")
+    while session.item:
+        session.answer(action="Demonstration")
+    news.golds.build("Coding", "coded")
+    assert news.evaluate("found", "coded", resamples=0)["size_exact"] == 1
 
 
-@pytest.mark.parametrize("likeness", ["both", "contexts"])
-def test_a_word_used_like_the_seeds_is_proposed(likeness):
-    best = propose(ARMED, patterns=0, seeds="weapon", likeness=likeness)[0]
-    assert best.fields == {"lang": "en", "category": "weapon", "entry": "gunne"}
-    assert set(best.details["related"]) == {"rifle", "pistol", "shotgun"}
+def test_a_proposal_shows_its_uses_and_says_what_it_claims(news):
+    propose(news, "first", **SEEDS)
+    [found] = [one for one in news.runs.candidates("first") if one.fields["entry"] == "counted {size}"]
+    assert found.details["meaning"] == "“counted X”: X is size"
+    span = found.details["evidence"][0]
+    assert (span["article_id"], REPORTS[0][span["start"] : span["end"]]) == ("a0", "counted 20")
 
 
-def test_typed_seeds_grow_their_class():
-    articles = [
-        article(f"{noun}{n}", sentence.format(noun))
-        for noun in ("silo", "granary")
-        for n, sentence in enumerate(("Grain filled the {} again", "A leaning {} stores barley"))
+def test_no_entry_is_asked_about_twice(news):
+    seen = []
+    for run in ("first", "second", "third"):
+        seen += propose(news, run, **SEEDS, words=2, patterns=2)
+        accept(news, run, "protest", "protest by {size}")
+    assert len(seen) == len(set(seen)) > 6
+
+
+def test_coded_events_can_take_the_place_of_seeds(news, write):
+    rows = [{"article_ids": [f"a{at}"], "action": "Strike", "arrested": 21 + at} for at in range(len(REPORTS))]
+    news.golds.import_file(write("coded.jsonl", rows), "coded")
+    found = propose(news, "first", scheme="protests", coded="coded")
+    assert ("trigger", "protest") in found
+    assert any(category == "arrested" and entry.endswith("detained") for category, entry in found)
+
+
+def test_a_stem_is_proposed_in_a_language_without_a_pack(empty):
+    empty.schemes.add("protests")
+    titles = ["Prosvjed u luci", "Ribari na prosvjedu", "Prosvjednici pred vladom", "Ribari najavili prosvjed"]
+    empty.articles.add(articles([*titles, "Vrijeme je lijepo", "Luka je otvorena"], lang="hr"))
+    found = propose(empty, "first", scheme="protests", seeds="prosvjed; ignore: najavio ... @trigger")
+    assert found[2:] == [("trigger", "prosvjed*"), ("ignore", "najavili ... @trigger")]
+
+
+def test_events_passes_over_a_schemes_entries(news):
+    propose(news, "first", **SEEDS)
+    accept(news, "first", "protest")
+    assert news.detect("events", "crises").provenance.settings["lexicon"] == "lexicon@1"
+
+
+def test_without_a_scheme_a_round_teaches_events(empty, write):
+    texts = [f"A landslide hit the town. {n} people were smothered." for n in range(2, 8)]
+    known = [f"A landslide hit the town. {n} people were killed." for n in range(12, 18)]
+    empty.articles.add(articles([*texts, *known]))
+    rows = [
+        {"article_ids": [f"a{at}"], "type": "landslide", "killed": n}
+        for at, n in enumerate([*range(2, 8), *range(12, 18)])
     ]
-    found = propose(articles, patterns=0, seeds="Target: Silo", likeness="contexts")
-    assert [one.fields["entry"] for one in found[:2]] == ["silo", "granary"]
+    empty.golds.import_file(write("judged.jsonl", rows), "judged")
+    found = propose(empty, "first", events="judged")
+    assert ("killed", "{killed} ... smothered") in found
+    assert not any("killed" in entry.replace("{killed}", "") for _, entry in found)
+    accept(empty, "first", "{killed} ... smothered")
+    empty.articles.add(articles(["A landslide hit Graz on Friday. Eleven miners were smothered."], "new"))
+    empty.detect("events", "after", {"stories": "none"})
+    assert [one.fields["killed"] for one in empty.runs.candidates("after") if "new0" in one.article_ids] == [11]
+
+
+def test_without_a_scheme_seeds_grow_a_class_of_the_packs(empty):
+    empty.articles.add(articles([*(f"The {trade} found a sabre and a cutlass." for trade in TRADES), *ROUTINE]))
+    assert propose(empty, "first", seeds="Weapon: Sabre", patterns=0)[:2] == [
+        ("weapon", "sabre"),
+        ("weapon", "cutlass"),
+    ]
 
 
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"seeds": "sabre, club"}, "no class called"),
-        ({"seeds": "weapon", "words": 0}, "no effect"),
-        ({"events": "run", "patterns": 0}, "no effect"),
+        ({"scheme": "protests"}, "give a few words"),
+        ({"scheme": "protests", "seeds": "protest; crowd: {} came"}, "no class 'crowd'. Choose from: trigger"),
+        ({"scheme": "protests", "seeds": "protest; size: people"}, "one slot"),
+        ({"scheme": "protests", "coded": "nothing"}, "a gold of protests"),
+        ({"scheme": "protests", "events": "run"}, "no effect"),
+        ({"seeds": "sabre, club"}, "has no class. Choose a scheme"),
+        ({"seeds": "worker"}, "with examples"),
         ({"words": 0, "patterns": 0}, "nothing to propose"),
     ],
 )
-def test_senseless_settings_are_refused(settings, message):
+def test_senseless_settings_are_refused(news, settings, message):
     with pytest.raises(StoryjudgeError, match=message):
-        propose(ARTICLES, **settings)
-
-
-def test_events_loads_all_that_the_demo_suggests(demo_files):
-    articles = [one for one, _ in read_articles(demo_files / "articles.jsonl", Reading())]
-    found = propose(articles)
-    assert found
-    assert EVENTS.detect(ARTICLES, context=Context(named={"lexicon": found}))
-
-
-def test_a_round_of_judging_teaches_events(empty, judge, write):
-    empty.articles.add([*ARTICLES, article("unseen", "Landslide in Graz", "Eleven miners were smothered.")])
-    rows = [(key, event.article_ids[0]) for event in JUDGED for key in event.article_ids]
-    empty.golds.import_file(write("stories.csv", [("article_id", "cluster"), *rows, ("unseen", "alone")]), "stories")
-
-    def dead_in_graz(run):
-        empty.detect("events", run, {"stories": "stories"})
-        return [one.fields["killed"] for one in empty.runs.candidates(run) if "unseen" in one.article_ids]
-
-    assert 11 not in dead_in_graz("before")
-    empty.detect("lexicon", "proposals", {"events": "before", "words": 0})
-    empty.tasks.create("Proposals", runs=["proposals"])
-    judge(empty, "Proposals", "Ana")
-    empty.golds.build("Proposals", "lexicon")
-    assert dead_in_graz("after") == [11]
-    empty.detect("lexicon", "again", {"events": "after", "words": 0})
-    assert list(empty.runs.candidates("again")) == []
-
-
-def test_a_soft_hyphen_is_no_word():
-    hyphenated = [article(f"soft{n}", "He fired \xad a rifle twice") for n in range(4)]
-    entries = [one.fields["entry"] for one in propose([*ARMED, *hyphenated], patterns=0)]
-    assert "gunne" in entries
-    assert all(entries)
-
-
-def test_a_proposal_says_its_entry_in_words():
-    [pattern] = propose(ARTICLES, {"events": JUDGED}, events="judged", words=0)
-    assert pattern.details["meaning"] == "{killed} is/was smothered"
-    articles = [
-        article(f"{noun}{n}", sentence.format(noun))
-        for noun in ("soldiers", "policemen", "troops", "zouaves")
-        for n, sentence in enumerate(("Several {} guard the gate", "Those weary {} marched home"))
-    ]
-    embeddings = {
-        one.fields["entry"]: one.details["meaning"] for one in propose(articles, patterns=0, likeness="contexts")
-    }
-    assert embeddings["/zouaves"] == "zouaves (plural)"
+        news.detect("lexicon", "first", settings)

@@ -112,7 +112,9 @@ def _uses(type_: str, sentences: Sequence[Sentence], progress: Progress) -> dict
                 contexts = list(_contexts(sentence, edge + step, step, may_skip=type_ == "count"))
                 if contexts and (use := filler(type_, sentence, edge, -step)):
                     for elements, last in contexts:
-                        uses[Pattern(elements, step)].append(use.reaching(last))
+                        # In "a strike over pay", the pattern is "strike over X", and not "strike X".
+                        if edge in use.places or not is_content(sentence.words[edge + step], sentence.lang):
+                            uses[Pattern(elements, step)].append(use.reaching(last))
     return {pattern: some for pattern, some in uses.items() if len({use.sentence.article.id for use in some}) > 1}
 
 

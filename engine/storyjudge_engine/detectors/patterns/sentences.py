@@ -93,6 +93,9 @@ def find_numbers(sentence: Sentence, amounts: Sequence[tuple[Phrase, str]]) -> d
         else:
             found[places] = amount
             values[places.start : places.stop] = [None] * len(places)
+    for at in range(1, len(values) - 1):
+        if sentence.words[at] == "and" and values[at + 1] and sentence.words[at - 1] in ("hundred", "thousand"):
+            values[at] = 0
     for is_number, run in groupby(range(len(values)), lambda at: values[at] is not None):
         if is_number:
             first, *rest = run
