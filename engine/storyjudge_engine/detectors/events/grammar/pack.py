@@ -14,13 +14,18 @@ from storyjudge_engine.errors import StoryjudgeError
 
 PACKS_FOLDER = EVENTS_FOLDER / "packs"
 RELIABILITY = {"sure": 1.0, "likely": 0.7, "weak": 0.4}
-_CUES = "death homicide mourning injury survival suicide addition hospital court weapon opinion fiction animal"
+_CUES = """death homicide mourning injury survival suicide addition hospital court weapon opinion fiction animal
+    future separate"""
 CUES = tuple(_CUES.split())
+HALVES = ("what", "happens")  # The lists of a pair, such as "bus" and "overturns".
+LINKS = ("recall", "apart", "weak")
+_LINKING_MARKS = {**dict.fromkeys(";؛", "apart"), **dict.fromkeys(",،", "weak")}
 NO_TYPE = "none"  # Lists the idioms that hide a type's word, such as "heart attack".
 # The classes that the code gives to units or reads from them. A pack may use them without listing words.
 _BUILT_IN = """start end word name number year digits comma colon dash open close punct one many person people weapons
     targets counted bare guess described joined weekday month day filler several plus negation unreal past total said
-    relative daypart determiner definite other weapon target barrier natural ordinal capital anaphor approx of"""
+    relative daypart determiner definite other weapon target barrier natural ordinal capital anaphor approx of faction
+    affiliated"""
 
 
 class Addition(NamedTuple):
@@ -62,12 +67,15 @@ class Pack:
         )
         self.words = Lexicon(self.spelling)  # Its phrases become single units.
         self.signals = Lexicon(self.spelling)  # Types and cues, which leave the units as they are.
+        self.links = Lexicon(self.spelling)  # Words that may open a clause.
         self.themes = Lexicon(self.spelling)  # Only for learning a team's own types.
         self._sets: dict[str, str] = data.get("sets", {})
         self.word_classes = {*data.get("words", {}), "weapon", "target"}
         built = (name for stage in data.get("groups", []) for label in stage for name in label.split())
         self._classes = {*_BUILT_IN.split(), *self.word_classes, *built}
         self._add_words(data)
+        for mark, kind in _LINKING_MARKS.items():
+            self.links.add(mark, kind)
         self.stages = [
             Patterns([self._pattern(text, label) for label, texts in stage.items() for text in texts])
             for stage in data.get("groups", [])
@@ -81,11 +89,18 @@ class Pack:
         self.triggers: Classes = _triggers([*own, *patterns[ignored:]], self.stages)
 
     def _add_words(self, data: dict[str, Any]) -> None:
-        for section in ("words", "people", "types", "cues", "themes"):
+        for section in ("words", "people", "types", "cues", "clauses", "themes"):
             for category, listed in data.get(section, {}).items():
                 for entry in entries(listed):
                     with self._blaming(entry):
                         self._add_word(section, category, entry)
+        for name, halves in data.get("pairs", {}).items():
+            for half, listed in halves.items():
+                for entry in entries(listed):
+                    with self._blaming(entry):
+                        if name not in TYPES or half not in HALVES:
+                            raise ValueError(f"[pairs] has no list {name}.{half}")
+                        self.signals.add(entry, f"{half}={name}")
         calendar = data.get("calendar", {})
         numbered = [
             *((listed, "number", value) for listed, value in data.get("numbers", {}).items()),
@@ -102,6 +117,9 @@ class Pack:
     def _add_word(self, section: str, category: str, entry: str) -> None:
         if section == "words":
             self.words.add(entry, category)
+        elif section == "people" and category == "faction":  # An armed group with a name of its own.
+            self._add_word(section, "armed group", entry)
+            self.words.add(entry, category)
         elif section == "people" and category in PEOPLE:
             classes = [name.replace(" ", "_") for name in (category, *PEOPLE.ancestors(category))]
             classes.append(f"concept={category}")
@@ -114,6 +132,8 @@ class Pack:
             self.signals.add(entry.removesuffix("?"), f"{'hint' if entry.endswith('?') else 'type'}={category}")
         elif section == "cues" and category in CUES:
             self.signals.add(entry, f"cue={category}")
+        elif section == "clauses" and category in LINKS:
+            self.links.add(entry, category)
         elif section == "themes":
             self.themes.add(entry, category)
         else:
