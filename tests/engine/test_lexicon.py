@@ -51,7 +51,7 @@ def test_a_judged_round_finds_events_that_the_seeds_miss(news):
     while session.item:
         session.answer(action="Demonstration")
     news.golds.build("Coding", "coded")
-    assert news.evaluate("found", "coded", resamples=0)["size_exact"] == 1
+    assert news.evaluate("found", "coded", resamples=0)["size_exact"].value == 1
 
 
 def test_a_proposal_shows_its_uses_and_says_what_it_claims(news):
@@ -102,9 +102,9 @@ def test_without_a_scheme_a_round_teaches_events(empty, write):
     ]
     empty.golds.import_file(write("judged.jsonl", rows), "judged")
     found = propose(empty, "first", events="judged")
-    assert ("killed", "{killed} ... smothered") in found
+    assert ("killed", "{killed} were smothered") in found
     assert not any("killed" in entry.replace("{killed}", "") for _, entry in found)
-    accept(empty, "first", "{killed} ... smothered")
+    accept(empty, "first", "{killed} were smothered")
     empty.articles.add(articles(["A landslide hit Graz on Friday. Eleven miners were smothered."], "new"))
     empty.detect("events", "after", {"stories": "none"})
     assert [one.fields["killed"] for one in empty.runs.candidates("after") if "new0" in one.article_ids] == [11]

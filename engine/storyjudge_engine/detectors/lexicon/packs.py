@@ -1,6 +1,6 @@
 """Without a scheme, proposes entries for the language packs. It knows `events` only by what goes in and comes out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from storyjudge_engine.contract import Context
@@ -8,10 +8,11 @@ from storyjudge_engine.detectors.events.settings import EVENTS
 from storyjudge_engine.detectors.lexicon.proposals import Proposal
 from storyjudge_engine.detectors.lexicon.rounds import Round, in_turn, typed_seeds
 from storyjudge_engine.detectors.lexicon.settings import LexiconSettings
-from storyjudge_engine.detectors.patterns.entries import Categories, Entry, Phrase
-from storyjudge_engine.detectors.patterns.reader import Reader
+from storyjudge_engine.detectors.patterns.entries import Categories, Entry, Pattern, Phrase, parse_pattern
+from storyjudge_engine.detectors.patterns.reader import Reader, is_plain
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
+from storyjudge_engine.text.wording import is_content
 from storyjudge_engine.text.words import words
 
 _COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced")
@@ -40,25 +41,37 @@ def propose_for_packs(this: Round, settings: LexiconSettings, context: Context) 
         counted = [event for event in events if any(event.fields.get(name) for name in _COUNTS)]
         reader = Reader(Categories(_SCHEME), (), this.lang)
         patterns = this.patterns(reader, this.passages(reader, counted), counted)
-        found += _lacking(in_turn(patterns.values(), 5 * settings.patterns), lexicon, context)[: settings.patterns]
+        rewritten = {one.entry: one for one in map(_for_pack, in_turn(patterns.values(), 5 * settings.patterns))}
+        new = [pattern for pattern in rewritten.values() if this.is_new(pattern.entry)]
+        before, after = (_read(new, [*lexicon, *added], context) for added in ((), map(this.candidate, new)))
+        gains = Counter(row for row, _ in after - before)
+        found += [one for row, one in enumerate(new) if 2 * gains[row] > len(one.uses)][: settings.patterns]
     return list(map(this.candidate, found))
 
 
-def _lacking(patterns: Sequence[Proposal], lexicon: Sequence[Candidate], context: Context) -> list[Proposal]:
-    """Those in most of whose examples `events` reads no such count."""
-    examples = {
-        f"{row} {at}": Article(f"{row} {at}", text=sentence.text, lang=sentence.lang)
-        for row, pattern in enumerate(patterns)
-        for at, (sentence, _) in enumerate(pattern.uses)
-    }
-    events = _events(list(examples.values()), lexicon, context, stories="none")
-    read = {(id_, name) for event in events for id_ in event.article_ids for name in _COUNTS if event.fields.get(name)}
-    return [
-        pattern
-        for row, pattern in enumerate(patterns)
-        if 2 * sum((f"{row} {at}", pattern.entry.category) in read for at in range(len(pattern.uses)))
-        < len(pattern.uses)
-    ]
+def _for_pack(proposal: Proposal) -> Proposal:
+    """A pack's slot is a whole noun phrase, so "{killed} ... crushed" must become "{killed} were crushed"."""
+    step = parse_pattern(proposal.entry.text).step
+    wordings = Counter[Phrase]()
+    for sentence, places in proposal.uses:
+        last, *others = places[::-step]
+        is_small = [is_plain(sentence, at) and not is_content(sentence.words[at], sentence.lang) for at in others]
+        kept = last, *others[: [*is_small, False].index(False)]
+        wordings[tuple(sentence.words[at] for at in reversed(kept))] += 1
+    category = proposal.entry.category
+    return proposal._replace(
+        entry=Entry(category, Pattern(wordings.most_common(1)[0][0], step).written(f"{{{category}}}"))
+    )
+
+
+def _read(patterns: Sequence[Proposal], lexicon: Sequence[Candidate], context: Context) -> set[tuple[int, int]]:
+    """The examples in which `events` reads the count that their pattern is for, by their pattern's place and own."""
+    examples = {f"{row} {at}": (row, at) for row, pattern in enumerate(patterns) for at in range(len(pattern.uses))}
+    sentences = (sentence for pattern in patterns for sentence, _ in pattern.uses)
+    articles = [one.article._replace(id=id_, text=one.text) for id_, one in zip(examples, sentences, strict=True)]
+    events = _events(articles, lexicon, context, stories="none")
+    found = ((examples[id_], event.fields) for event in events for id_ in event.article_ids)
+    return {(row, at) for (row, at), fields in found if fields.get(patterns[row].entry.category)}
 
 
 def _events(
