@@ -169,7 +169,10 @@ def test_a_timeframe_is_picked_on_the_histogram_and_its_threshold_slides(user, d
     assert user.screen.findings.text() != before
 
 
-@pytest.mark.parametrize("detector", [name for name in DETECTORS if name != "fields"])  # It needs a scheme.
+NEED_A_SCHEME = ("fields", "patterns")
+
+
+@pytest.mark.parametrize("detector", [name for name in DETECTORS if name not in NEED_A_SCHEME])
 def test_every_detectors_run_can_be_explored_judged_and_scored(user, demo, detector, tmp_path):
     run = demo.detect(detector, "new")
     explore(user, demo, "new", "List")

@@ -111,10 +111,10 @@ def test_without_a_scheme_a_round_teaches_events(empty, write):
 
 
 def test_without_a_scheme_seeds_grow_a_class_of_the_packs(empty):
-    empty.articles.add(articles([*(f"The {trade} found a sabre and a cutlass." for trade in TRADES), *ROUTINE]))
-    assert propose(empty, "first", seeds="Weapon: Sabre", patterns=0)[:2] == [
-        ("weapon", "sabre"),
-        ("weapon", "cutlass"),
+    empty.articles.add(articles([*(f"The {trade} found a halberd and a falchion." for trade in TRADES), *ROUTINE]))
+    assert propose(empty, "first", seeds="Weapon: Halberd", patterns=0)[:2] == [
+        ("weapon", "halberd"),
+        ("weapon", "falchion"),
     ]
 
 
@@ -126,8 +126,7 @@ def test_without_a_scheme_seeds_grow_a_class_of_the_packs(empty):
         ({"scheme": "protests", "seeds": "protest; size: people"}, "one slot"),
         ({"scheme": "protests", "coded": "nothing"}, "a gold of protests"),
         ({"scheme": "protests", "events": "run"}, "no effect"),
-        ({"seeds": "sabre, club"}, "has no class. Choose a scheme"),
-        ({"seeds": "worker"}, "with examples"),
+        ({"seeds": "sabre, club"}, "no class 'sabre'. Choose a scheme"),
         ({"words": 0, "patterns": 0}, "nothing to propose"),
     ],
 )

@@ -22,7 +22,7 @@ class Lexicon(Kind):
         Field("scheme", "Scheme"),  # Empty for an entry of a language pack.
     )
     titled_by = ("entry",)
-    columns = MappingProxyType({"entry": 24, "category": 16, "lang": 8, "Score": 6})
+    columns = MappingProxyType({"meaning": 34, "category": 16, "lang": 8, "Score": 6})
     question = "Does this entry belong in its class?"
     grows = has_cutoff = True
 

@@ -1,6 +1,8 @@
-"""Without a scheme, proposes entries for the language packs. It knows `events` only by what goes in and comes out."""
+"""Without a scheme, proposes entries for the language packs. It uses only what their documentation promises."""
 
-from collections import Counter, defaultdict
+import re
+import tomllib
+from collections import Counter
 from collections.abc import Sequence
 
 from storyjudge_engine.contract import Context
@@ -12,9 +14,11 @@ from storyjudge_engine.detectors.patterns.entries import Categories, Entry, Patt
 from storyjudge_engine.detectors.patterns.reader import Reader, is_plain
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
-from storyjudge_engine.text.wording import is_content
+from storyjudge_engine.text.wording import content_stem, is_content
 from storyjudge_engine.text.words import words
+from storyjudge_resources import FOLDER
 
+_USUAL = ("weapon", "target")  # The classes that grow if no seed names any.
 _COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced")
 _SCHEME = {"name": "events", "field": [{"name": name, "type": "count"} for name in _COUNTS]}
 
@@ -23,19 +27,21 @@ def propose_for_packs(this: Round, settings: LexiconSettings, context: Context) 
     lexicon = [entry for entry in context.named.get("lexicon", ()) if not entry.fields.get("scheme")]
     own = [Entry(one.fields["category"], one.fields["entry"]) for one in lexicon if one.fields["lang"] == this.lang]
     typed = [Entry(name.lower(), text) for name, text in typed_seeds(settings.seeds)]
-    if unclassed := [seed.text for seed in typed if not seed.category]:
-        raise StoryjudgeError(
-            f"The seed {unclassed[0]!r} has no class. Choose a scheme, or give a class of the language packs "
-            "with examples, like 'weapon: sabre, club'."
-        )
     this.accepted.update(own)
-    seeds = [Proposal(seed, 1) for seed in dict.fromkeys(typed) if this.is_new(seed)]
-    _events(this.articles[:1], [*lexicon, *map(this.candidate, seeds)], context)  # It refuses a class that it lacks.
-    classes = defaultdict[str, list[Phrase]](list)
-    for category, text in (*own, *typed):
-        if settings.words and category in {seed.category for seed in typed} and words(text):
-            classes[category].append(tuple(words(text)))
-    found = [*seeds, *in_turn((this.words.like(*one, (), set()) for one in classes.items()), settings.words)]
+    seeds = [Proposal(seed, 1) for seed in dict.fromkeys(typed) if seed.category and this.is_new(seed)]
+    _events(this.articles[:1], [*lexicon, *map(this.candidate, seeds)], context)  # It refuses what it cannot load.
+    listed, rankings = _lists(this.lang), []
+    known = {content_stem(word, this.lang) for entries in listed.values() for text in entries for word in words(text)}
+    for name in dict.fromkeys([seed.category or seed.text for seed in typed] or _USUAL) if settings.words else ():
+        texts = [*listed.get(name, ()), *(text for category, text in (*own, *typed) if category == name)]
+        if typed and not texts:
+            raise StoryjudgeError(
+                f"The packs have no class {name!r}. Choose a scheme, or write seeds like 'weapon: sabre, club'."
+            )
+        proposals = this.words.like(name, [tuple(words(text)) for text in texts if words(text)], (), set())
+        singles = (one for one in proposals if one.entry.text.isalpha())
+        rankings.append(one for one in singles if content_stem(one.entry.text, this.lang) not in known)
+    found = [*seeds, *in_turn(rankings, settings.words)]
     if settings.patterns:
         events = context.named["events"] if settings.events else _events(this.articles, lexicon, context)
         counted = [event for event in events if any(event.fields.get(name) for name in _COUNTS)]
@@ -47,6 +53,16 @@ def propose_for_packs(this: Round, settings: LexiconSettings, context: Context) 
         gains = Counter(row for row, _ in after - before)
         found += [one for row, one in enumerate(new) if 2 * gains[row] > len(one.uses)][: settings.patterns]
     return list(map(this.candidate, found))
+
+
+def _lists(lang: str) -> dict[str, list[str]]:
+    """The entries of each class of a pack, in their first form."""
+    pack = tomllib.loads((FOLDER / "events" / "packs" / f"{lang}.toml").read_text("utf-8"))
+    lists = {**pack["types"], **pack["people"], **pack["words"]}
+    return {
+        name: [re.split("[(/*?]", one.strip().lstrip("/"))[0] for one in text.split(",")]
+        for name, text in lists.items()
+    }
 
 
 def _for_pack(proposal: Proposal) -> Proposal:

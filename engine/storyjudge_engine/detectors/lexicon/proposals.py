@@ -24,7 +24,9 @@ def as_candidate(proposal: Proposal, lang: str, scheme: str) -> Candidate:
     """It has one example from each of some articles."""
     examples: dict[str, dict[str, Any]] = {}
     for sentence, places in proposal.uses:
-        examples.setdefault(sentence.article.id, sentence.evidence(places))
+        examples.setdefault(
+            sentence.article.id, sentence.evidence(places) | {"sentence": [sentence.start, sentence.end]}
+        )
     details = {"meaning": _in_words(proposal.entry, scheme), "evidence": list(examples.values())}
     return Candidate(tuple(examples), claim(proposal.entry, lang, scheme).fields, round(proposal.score, 3), details)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from storyjudge_engine.detectors.lexicon.proposals import EXAMPLES, Proposal
-from storyjudge_engine.detectors.patterns.entries import ANY_TRIGGER, GAP, TRIGGER, Entry, Pattern, Phrase
+from storyjudge_engine.detectors.patterns.entries import ANY_TRIGGER, GAP, TRIGGER, Entry, Pattern, Phrase, is_word
 from storyjudge_engine.detectors.patterns.reader import LONGEST_GAP, Reader, Use, filler, is_plain
 from storyjudge_engine.detectors.patterns.sentences import Sentence
 from storyjudge_engine.learning.arrays import Floats, unit_rows
@@ -51,7 +51,7 @@ def propose_patterns(
         wording = _wording(list(uses), fields, reader) if with_meaning else np.zeros_like(merits)
         if type_ != "count":
             merits += _kinship(list(uses.values()), [known[field] for field in fields]) if with_meaning else 0
-            # A name stands beside all sorts of words, so being beside one says little about a pattern without a trigger.
+            # A name stands beside all sorts of words, so that says little about a pattern without a trigger.
             has_trigger = [any(map(some[0].sentence.is_trigger, some[0].extent)) for some in uses.values()]
             merits *= np.maximum(np.array(has_trigger)[:, None], wording**2 + 0.1)
         merits += wording**2 * (0.3 + merits)
@@ -152,6 +152,7 @@ def _wording(patterns: Sequence[Pattern], fields: Sequence[str], reader: Reader)
     """For each pattern and field, the cosine of its words with those of the field's most like pattern."""
     trigger = "".join(word for phrase in reader.phrases[TRIGGER][:1] for word in phrase[-1:])
     own = [(pattern, field) for pattern, field in reader.patterns if field in fields]
+    own += [(_generalised(pattern, reader), field) for pattern, field in own]
     is_count = reader.categories.slots[fields[0]] == "count"
     if is_count:  # What is counted is often said by the field itself.
         own += [
@@ -164,7 +165,7 @@ def _wording(patterns: Sequence[Pattern], fields: Sequence[str], reader: Reader)
         return pattern.written("").replace(ANY_TRIGGER, trigger).replace(GAP, "").replace("*", "")
 
     def shape(pattern: Pattern) -> int:
-        """ "Called by X", "called X" and "X called" give a name different roles."""
+        """A name has another role in each of "called by X", "called X" and "X called"."""
         return 0 if is_count else pattern.step * (1 + is_content(pattern.elements[0], reader.lang))
 
     every = [*patterns, *(pattern for pattern, _ in own)]
@@ -173,6 +174,13 @@ def _wording(patterns: Sequence[Pattern], fields: Sequence[str], reader: Reader)
     return np.column_stack(
         [cosines[:, np.array([one == field for _, one in own], bool)].max(axis=1, initial=0) for field in fields]
     )
+
+
+def _generalised(pattern: Pattern, reader: Reader) -> Pattern:
+    """With any trigger in the place of one."""
+    triggers = [phrase[0] for phrase in reader.phrases[TRIGGER] if len(phrase) == 1]
+    elements = (ANY_TRIGGER if any(is_word(one, word) for one in triggers) else word for word in pattern.elements)
+    return pattern._replace(elements=tuple(elements))
 
 
 def _distinct(

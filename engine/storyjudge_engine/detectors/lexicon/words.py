@@ -25,6 +25,7 @@ _MOST_USES = 5000  # Of a class's entries, to look around.
 _MOST_WEIGHED = 3000
 _SYNONYM = 0.45  # A word that is so like the entries needs no company, which synonyms lack in headlines.
 _FEWEST_TOGETHER = 3
+_MOST_WITH_A_WORD = 6  # Or one word, such as "police", could fill a round with its phrases.
 _BETTER = 1.3
 _ODD = 0.12  # The least score of a phrase to ignore.
 
@@ -78,7 +79,7 @@ class WordLearner:
             self._progress,
         ):
             share, added, starts = company(phrases[row])
-            # Once "strike" is rejected, "general strike" is worth asking about, but "the strike" only in better company.
+            # After a no to "strike", ask about "general strike", but about "the strike" only if it fares better.
             is_better = self._is_phrase(phrases[row]) or all(
                 share > _BETTER * rejected[word] for word in phrases[row] if word in rejected
             )
@@ -161,12 +162,14 @@ class WordLearner:
 
     def _distinct(self, category: str, scored: Iterable[Scored]) -> Iterator[Proposal]:
         """Best first, without names, and without what a better one mostly covers, which can come in a later round."""
-        taken: set[int] = set()
+        taken, asked = set[int](), Counter[str]()
         for score, phrase, starts in sorted(scored, key=lambda one: -one[0]):
             entry = Entry(category, " ".join(phrase))
             places = [range(start, start + len(phrase)) for start in starts.tolist()]
-            if self._is_new(entry) and sum(map(taken.isdisjoint, places)) * 2 > len(places):
+            is_fresh = all(asked[word] < _MOST_WITH_A_WORD for word in phrase)
+            if is_fresh and self._is_new(entry) and sum(map(taken.isdisjoint, places)) * 2 > len(places):
                 uses = self._corpus.examples(starts, len(phrase))
                 if category == IGNORE or sum(sentence.is_name(at[0]) for sentence, at in uses) * 2 <= len(uses):
                     taken.update(*places)
+                    asked.update(phrase)
                     yield Proposal(entry, float(score), uses)

@@ -54,9 +54,12 @@ def _findings(articles: Sequence[Article], categories: Categories, context: Cont
             "judge its proposals, and build a gold called lexicon."
         )
     date = _first(categories, "date")
-    for lang, some in by_language(articles).items():
-        if lang not in entries:
-            notes.append(f"The lexicon has no entries in {lang}, so its others were tried on {len(some):,} articles.")
+    languages = by_language(articles)
+    if others := sorted(languages.keys() - entries.keys()):
+        notes.append(
+            f"The lexicon has no entries in these languages, so all its others were tried: {', '.join(others)}."
+        )
+    for lang, some in languages.items():
         reader = Reader(categories, entries.get(lang, everything), lang)
         for article in paced(some, "Reading articles", context.progress):
             for sentence in reader.passages(article):

@@ -62,7 +62,7 @@ class Sentence:
 
     def evidence(self, places: range) -> dict[str, Any]:
         span = {"start": self.start + self.tokens[places[0]].start(), "end": self.start + self.tokens[places[-1]].end()}
-        return {"article_id": self.article.id, "field": self.part, **span, "sentence": [self.start, self.end]}
+        return {"article_id": self.article.id, "field": self.part, **span}
 
 
 def sentences_of(article: Article, lang: str) -> Iterator[Sentence]:
