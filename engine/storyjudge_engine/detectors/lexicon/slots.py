@@ -79,7 +79,7 @@ def _known_values(
     reader: Reader, sentences: Sequence[Sentence], coded: Coded, progress: Progress
 ) -> tuple[dict[str, set[tuple[str, str]]], set[tuple[int, int]]]:
     """Each field's values, whether coded or read by its patterns; and where those patterns read them."""
-    known, read = defaultdict[str, set[tuple[str, str]]](set), set()
+    known, read = defaultdict[str, set[tuple[str, str]]](set), set[tuple[int, int]]()
     for sentence in paced(sentences, "Reading with the accepted patterns", progress):
         for finding in reader.findings(sentence):
             if finding.field in reader.categories.slots:

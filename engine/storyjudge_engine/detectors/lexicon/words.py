@@ -24,7 +24,8 @@ _NEAR = 12  # Phrases are taken from so many words on either side of an entry.
 _MOST_USES = 5000  # Of a class's entries, to look around.
 _MOST_WEIGHED = 3000
 _SYNONYM = 0.45  # A word that is so like the entries needs no company, which synonyms lack in headlines.
-_FEWEST_TOGETHER = 3
+_FEWEST_TOGETHER = 3  # Passages that a phrase shares with the entries.
+_LEAST_COMPANY, _LEAST_COMPANY_ALONE = 0.02, 0.15  # With word vectors to vouch for a phrase, and without.
 _MOST_WITH_A_WORD = 6  # Or one word, such as "police", could fill a round with its phrases.
 _BETTER = 1.3
 _ODD = 0.12  # The least score of a phrase to ignore.
@@ -62,29 +63,18 @@ class WordLearner:
             share = (together - chance * len(passages)) / (len(passages) + 4) if together >= _FEWEST_TOGETHER else 0
             return Company(max(0, share), len(passages) - together, starts)
 
-        rejected = {
-            word: company((word,)).share
-            for word in self._words
-            if not self._is_new(Entry(category, word)) and (word,) not in known
-        }
-        phrases = self._candidates(is_own, rejected)
-        alike = self._likeness(phrases, [*known, *((hint,) for hint in hints)])
-        if self._with_meaning:
-            is_single = np.array([len(phrase) == 1 for phrase in phrases], bool)
-            alike[is_single & (self._likeness(phrases, [(word,) for word in rejected]) > alike) & bool(rejected)] /= 2
+        rejected = [word for word in self._words if (word,) not in known and not self._is_new(Entry(category, word))]
+        to_beat = {word: _BETTER * company((word,)).share for word in rejected}
+        least = _LEAST_COMPANY if self._with_meaning else _LEAST_COMPANY_ALONE
+        ranked = self._most_like(self._candidates(is_own, rejected), [*known, *((hint,) for hint in hints)], rejected)
         scored = []
-        for row in paced(
-            np.argsort(-alike, kind="stable")[: _MOST_WEIGHED if self._with_meaning else None],
-            "Weighing words",
-            self._progress,
-        ):
-            share, added, starts = company(phrases[row])
+        for phrase, alike in paced(ranked, "Weighing words", self._progress):
+            share, added, starts = company(phrase)
             # After a no to "strike", ask about "general strike", but about "the strike" only if it fares better.
-            is_better = self._is_phrase(phrases[row]) or all(
-                share > _BETTER * rejected[word] for word in phrases[row] if word in rejected
-            )
-            if len(starts) and is_better and (alike[row] > _SYNONYM or share > (0.02 if self._with_meaning else 0.15)):
-                scored.append((alike[row] ** 1.5 * (share + 0.02) ** 0.5 * (1 - 1 / (2 + added)), phrases[row], starts))
+            is_better = self._is_phrase(phrase) or all(share > to_beat[word] for word in phrase if word in to_beat)
+            if len(starts) and is_better and (alike > _SYNONYM or share > least):
+                gain = 1 - 1 / (2 + added)
+                scored.append((alike**1.5 * (share + _LEAST_COMPANY) ** 0.5 * gain, phrase, starts))
         return self._distinct(category, scored)
 
     def exceptions(self, triggers: Sequence[Phrase], ignored: Sequence[Phrase]) -> Iterator[Proposal]:
@@ -149,6 +139,17 @@ class WordLearner:
         stems = (f"{word}*" for word in self._words if len(word) >= _SHORTEST_STEM)
         singles = (*self._words, *(stem for stem in stems if len(corpus.forms(stem)) >= _FEWEST_FORMS))
         return [*((word,) for word in singles), *(phrase for phrase, count in counts.items() if count > 2)]
+
+    def _most_like(
+        self, phrases: Sequence[Phrase], known: Sequence[Phrase], rejected: Sequence[str]
+    ) -> list[tuple[Phrase, float]]:
+        """Each with its likeness, which is halved for a word that is even more like the rejected ones."""
+        alike = self._likeness(phrases, known)
+        if self._with_meaning and rejected:
+            is_single = np.array([len(phrase) == 1 for phrase in phrases], bool)
+            alike[is_single & (self._likeness(phrases, [(word,) for word in rejected]) > alike)] /= 2
+        best = np.argsort(-alike, kind="stable")[: _MOST_WEIGHED if self._with_meaning else None]
+        return [(phrases[row], alike[row]) for row in best]
 
     def _likeness(self, phrases: Sequence[Phrase], known: Sequence[Phrase]) -> Floats:
         """From 0 to 1: to the three nearest entries and, above all, the nearest. Without meaning, a shared stem."""
