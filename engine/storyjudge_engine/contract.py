@@ -78,6 +78,7 @@ class Context:
     cache: Cache = field(default_factory=MemoryCache)
     findings: dict[str, Any] = field(default_factory=dict)  # The detector may fill this, as JSON, about the whole run.
     workers: Workers = field(default_factory=Workers)
+    keywords: Mapping[str, Sequence[str]] = field(default_factory=dict)  # By article, if the detector reads them.
     scheme: Mapping[str, Any] = field(default_factory=dict)  # The tables of its TOML file.
     # Whether judges have ruled on a claim, for or against, in making a gold that the settings name.
     was_judged: Callable[[Candidate], bool] = lambda _: False
@@ -115,6 +116,7 @@ class Detector:
     settings: type[Settings]
     module: str  # Has detect(articles, settings, context), which returns candidates, best first.
     streams: bool = False  # It only goes through its articles in order, so they need not all be in memory.
+    reads_keywords: bool = False  # It wants the keywords that pages give for themselves, in `Context.keywords`.
 
     def configure(self, values: Mapping[str, object]) -> Settings:
         """Check settings, which may be given as text."""

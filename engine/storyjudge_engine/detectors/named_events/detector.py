@@ -67,16 +67,21 @@ def _score(event: Name) -> float:
 
 def _describe(event: Name, spans: list[dict[str, Any]], found: Survey, as_thesis: bool) -> Candidate:
     name, *aliases = spellings(event, found.corpus)
-    category, words = categorise(event.mentions, found.corpus.sections, as_thesis)
+    category, words = categorise(event, found.corpus.sections, as_thesis)
     timing = found.calendar.timing(event.mentions["day"], as_thesis, event.nature())
     return Candidate(
         tuple(span["article_id"] for span in spans),
-        {"name": name, "aliases": aliases[:_ALIASES], "category": category, "type": timing.type},
+        {
+            "name": name,
+            "aliases": aliases[:_ALIASES],
+            "category": category,
+            "type": timing.type,
+            "durations": timing.durations,
+        },
         round(_score(event), 4),
         {
             "support": len(event.mentions),
             **({} if as_thesis else {"confidence": round(event.confidence, 3)}),
-            "durations": timing.durations,
             "months": timing.months,
             "category_words": words,
             "evidence": spans,
@@ -88,7 +93,7 @@ def _notes(corpus: Corpus, total: int) -> list[str]:
     gaps = {
         "have no headline, and were left out": corpus.untitled,
         "have no date, which popular months and types need": corpus.days[UNDATED],
-        "have no URL, which categories need": corpus.without_url,
+        "have no URL, which most categories need": corpus.without_url,
         "are in a language with no list of event words, so only numbered names were sought": corpus.without_lexicon,
     }
     return [f"{count:,} of {total:,} articles {gap}." for gap, count in gaps.items() if count]
