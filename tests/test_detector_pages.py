@@ -19,7 +19,8 @@ def page(name):
 @pytest.mark.parametrize("name", DETECTORS)
 def test_each_detector_has_a_page_of_the_usual_shape(name):
     assert f"]({name}.md)" in page("README")
-    assert re.findall(r"^## (.+)", page(name), re.MULTILINE) == ["Output", "Settings", "Method", "Accuracy", "Limits"]
+    usual = ["Output", "Settings", "Method", "Accuracy", "Limits"]
+    assert [title for title in re.findall(r"^## (.+)", page(name), re.MULTILINE) if title in usual] == usual
     assert [setting for setting in DETECTORS[name].settings.model_fields if f"`{setting}`" not in page(name)] == []
 
 

@@ -3,6 +3,7 @@
 Here are `Project`, and the types of what it returns. Plain values are in `model`, and the kinds in `kinds`.
 """
 
+from storyjudge.api.register import Register
 from storyjudge.gold.adjudication import Adjudication
 from storyjudge.judging.orders import ItemOrder
 from storyjudge.judging.session import Feedback, Session
@@ -12,6 +13,8 @@ from storyjudge.model.results import Figure, Result, Table
 from storyjudge.model.schemes import Scheme
 from storyjudge.model.selection import Selection
 from storyjudge.project import Project
+from storyjudge.register.editing import RegisterEditor
+from storyjudge.register.inbox import InboxEntry
 from storyjudge.reports.exploring import Explorer, Fact, Overview, Track
 from storyjudge.reports.report import Report, chart_image
 from storyjudge.reports.text import save_table
@@ -33,11 +36,14 @@ __all__ = [
     "Fact",
     "Feedback",
     "Figure",
+    "InboxEntry",
     "ItemOrder",
     "Merge",
     "Overview",
     "Pair",
     "Project",
+    "Register",
+    "RegisterEditor",
     "Removal",
     "Report",
     "Result",

@@ -12,6 +12,7 @@ from storyjudge.api.collections import Collections
 from storyjudge.api.feeds import Feeds
 from storyjudge.api.golds import Golds
 from storyjudge.api.presets import Presets
+from storyjudge.api.register import Register
 from storyjudge.api.schemes import Schemes
 from storyjudge.api.tasks import Tasks
 from storyjudge.judging.describing import background
@@ -56,6 +57,7 @@ class Project:
         self.golds = Golds(self._store)
         self.schemes = Schemes(self._store)
         self.tasks = Tasks(self._store)
+        self.register = Register(self._store)
         self.feeds = Feeds(self._store)
         self.backups = RestorableBackups(self._store)
         self.presets = Presets(self._store)

@@ -11,6 +11,7 @@ from typer import Argument, Context, Exit, Option, Typer
 from storyjudge_cli import articles, geonames, gold, judging, leading, measuring, models, runs, schemes, upkeep
 from storyjudge_cli import options as o
 from storyjudge_cli.console import TerminalProgress, opened, say, show
+from storyjudge_cli.register import register as register_commands
 from storyjudge_engine.errors import StoryjudgeError
 
 app = Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -76,6 +77,7 @@ for command in (
     app.command()(command)
 app.add_typer(articles.articles, name="articles")
 app.add_typer(runs.runs, name="runs")
+app.add_typer(register_commands, name="register")
 app.add_typer(schemes.schemes, name="schemes")
 app.add_typer(leading.tasks, name="tasks")
 app.add_typer(judging.packets, name="packets")

@@ -37,11 +37,13 @@ def poll_feeds(
     project: o.ProjectFile,
     update: Annotated[str | None, Option(metavar="RUN", help="Then extend this run's stories.")] = None,
 ) -> None:
-    """Fetch the feeds, and add their new articles."""
+    """Fetch the feeds, add their new articles, and update the register if there is one."""
     with opened(project) as p:
         say(p.feeds.poll(TerminalProgress()))
         if update and (run := p.update_again(update, TerminalProgress())):
             say(run)
+        for outcome in p.register.update_all(TerminalProgress()):
+            say(outcome)
 
 
 @backups.command("list")

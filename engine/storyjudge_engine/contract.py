@@ -1,8 +1,10 @@
 """What every detector takes and gives."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from importlib import import_module
+from types import ModuleType
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -95,6 +97,25 @@ class Context:
         return cast(T, known[1])
 
 
+class Followed(NamedTuple):
+    """Known events, after new articles were read."""
+
+    events: list[Candidate]  # The known ones in their order, the very same where nothing is new; then the new ones.
+    alike: Sequence[tuple[int, int, float]] = ()  # Two places in that list, and the chance that they are one event.
+
+
+class Follower(Protocol):
+    """A module that can tell which known event a new article is about. `articles` has those of the known ones too."""
+
+    def follow(
+        self, articles: Sequence[Article], known: Sequence[Candidate], settings: Any, context: Context
+    ) -> Followed: ...
+
+    def refill(
+        self, articles: Sequence[Article], known: Sequence[Candidate], settings: Any, context: Context
+    ) -> list[Candidate | None]: ...
+
+
 class Dial(NamedTuple):
     """A setting that a slider can move."""
 
@@ -118,6 +139,7 @@ class Detector:
     streams: bool = False  # It only goes through its articles in order, so they need not all be in memory.
     uses_geonames: bool = False  # Its results depend on the GeoNames files that the user has added.
     reads_keywords: bool = False  # It wants the keywords that pages give for themselves, in `Context.keywords`.
+    follower_module: str = ""  # A `Follower`, for the register. Without one, records of one story are one event.
 
     def configure(self, values: Mapping[str, object]) -> Settings:
         """Check settings, which may be given as text."""
@@ -160,12 +182,21 @@ class Detector:
     def detect(
         self, articles: Sequence[Article], settings: Settings | None = None, context: Context | None = None
     ) -> list[Candidate]:
+        module = self._imported(self.module)
+        with self.running():
+            return list(module.detect(articles, settings or self.settings(), context or Context()))
+
+    def follower(self) -> Follower | None:
+        return cast(Follower, self._imported(self.follower_module)) if self.follower_module else None
+
+    def running(self) -> AbstractContextManager[object]:
+        """Threads only slow our many small products on a busy machine, and they add up sums in any order."""
         from threadpoolctl import threadpool_limits
 
+        return cast(AbstractContextManager[object], threadpool_limits(1))
+
+    def _imported(self, module: str) -> ModuleType:
         try:
-            module = import_module(self.module)
+            return import_module(module)
         except ImportError as error:
             raise StoryjudgeError(f"The detector {self.name!r} cannot run: {error}. Install it again.") from error
-        # Threads only slow our many small products on a busy machine, and they add up sums in any order.
-        with threadpool_limits(1):
-            return list(module.detect(articles, settings or self.settings(), context or Context()))

@@ -9,7 +9,7 @@ from storyjudge.exchange.candidates import write_candidates
 from storyjudge.exchange.options import CandidateOptions
 from storyjudge.exchange.outgoing import write_collection
 from storyjudge.formats.tools.choosing import tool_for
-from storyjudge.model.coverage import Coverage
+from storyjudge.model.coverage import Coverage, Gold
 from storyjudge.model.imports import RowsRefused, TablePreview
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.provenance import Provenance
@@ -20,6 +20,7 @@ from storyjudge.store.articles import ArticleStore
 from storyjudge.store.backups import Backups
 from storyjudge.store.bulk import bulk_write
 from storyjudge.store.collections import Collection, CollectionStore
+from storyjudge.store.database import Store
 from storyjudge.store.schemes import ADD_SCHEME, scheme_row
 
 MAP_SUFFIXES = (".html", ".geojson", ".kml", ".georss", ".xml")
@@ -63,16 +64,21 @@ class Collections(CollectionStore):
 
     def export(self, name: str, path: AnyPath, format: str | None = None) -> int:
         """Rows, another tool's format or, for what has a place, a map. Returns how many were written."""
-        path, source, articles = Path(path), self.get(name), ArticleStore(self._store)
-        contents = self.contents(name)
-        if tool := tool_for(path, format):
-            return write_collection(path, tool, source, contents, articles)
-        if path.suffix.lower() == ".graphml":
-            from storyjudge.formats.graphs import write_graphs
+        return write_collection_file(self._store, Path(path), self.get(name), self.contents(name), format)
 
-            return write_graphs(path, source.kind.plural, contents.candidates, source.provenance.findings)
-        if path.suffix.lower() in MAP_SUFFIXES:
-            from storyjudge.reports.maps.exports import write_map
 
-            return write_map(path, name, map_points(articles, source.kind, contents.candidates), contents.candidates)
-        return write_candidates(path, source, contents, articles)
+def write_collection_file(store: Store, path: Path, source: Collection, contents: Gold, format: str | None) -> int:
+    articles = ArticleStore(store)
+    if tool := tool_for(path, format):
+        return write_collection(path, tool, source, contents, articles)
+    if path.suffix.lower() == ".graphml":
+        from storyjudge.formats.graphs import write_graphs
+
+        return write_graphs(path, source.kind.plural, contents.candidates, source.provenance.findings)
+    if path.suffix.lower() in MAP_SUFFIXES:
+        from storyjudge.reports.maps.exports import write_map
+
+        return write_map(
+            path, source.reference, map_points(articles, source.kind, contents.candidates), contents.candidates
+        )
+    return write_candidates(path, source, contents, articles)

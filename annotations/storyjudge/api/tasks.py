@@ -61,7 +61,7 @@ class Tasks:
         self._store, self._tasks = store, TaskStore(store)
 
     def all(self) -> list[Task]:
-        return self._tasks.all()
+        return [task for task in self._tasks.all() if not task.is_register]
 
     def get(self, name: str) -> Task:
         return self._tasks.get(name)

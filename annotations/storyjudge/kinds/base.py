@@ -61,6 +61,7 @@ class Kind:
     can_be_missed = False  # Whether a form can add records.
     splits_by_articles = False  # Whether each record of a form can cite just some of the item's articles.
     least_articles = 0  # Smaller candidates need no judging.
+    has_register = False  # Whether a lasting list of them can be kept.
     span_label = ""  # What other tools call its marks, if it can be marked.
 
     # Its files and scores.
@@ -139,6 +140,18 @@ class Kind:
 
     def in_words(self, record: Record) -> str:
         return ", ".join(f"{label} {text}" for label, text in self.facts(record))
+
+    def shown(self, name: str, record: Record) -> str:
+        """One value, inside a sentence."""
+        return next(field for field in self.fields if field.name == name).show(record.get(name)) or "none"
+
+    def going_with(self, name: str) -> tuple[str, ...]:
+        """The fields that only ever change together with this one, such as a place and its point. It is among them."""
+        return (name,)
+
+    def place_names(self, candidate: Candidate) -> list[str]:
+        """Where it happened, from the most exact name to the country."""
+        return []
 
     @property
     def listed_fields(self) -> list[Field]:

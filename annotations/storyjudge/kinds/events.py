@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from storyjudge.kinds.base import Kind
 from storyjudge.measures.similarity import shared_articles, spellings
 from storyjudge.measures.tally import Contest, Tally
-from storyjudge.model.fields import POINT, Count, Date, Field, Names, has_point
+from storyjudge.model.fields import POINT, Count, Date, Field, Names, Record, has_point
 from storyjudge.model.items import Location
 from storyjudge.model.wording import counted
 from storyjudge_engine.records import Candidate
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced")
 ROLES = ("perpetrators", "victims", "targets", "weapons")
 NEAR_KM = 50
+_PLACE = ("place", "lat", "lon")
 
 
 class Events(Kind):
@@ -48,7 +49,7 @@ class Events(Kind):
         }
     )
     columns = MappingProxyType({"type": 11, "date": 10, "place": 13, "killed": 5, "injured": 5})
-    has_timeline = can_be_missed = splits_by_articles = can_be_unlabelled = True
+    has_timeline = has_register = can_be_missed = splits_by_articles = can_be_unlabelled = True
     ways, ways_without_runs = ("form", "verdict"), ("form",)
     question = "Do the articles report this event?"
 
@@ -57,6 +58,15 @@ class Events(Kind):
             return ()
         children = tomllib.loads((FOLDER / "events" / "types.toml").read_text(encoding="utf-8"))
         return sorted({*children, *chain.from_iterable(children.values())})
+
+    def shown(self, name: str, record: Record) -> str:
+        return super().shown(name, record).replace("; ", ", ")
+
+    def going_with(self, name: str) -> tuple[str, ...]:
+        return _PLACE if name in _PLACE else (name,)
+
+    def place_names(self, candidate: Candidate) -> list[str]:
+        return [spellings[0] for spellings in candidate.fields.get("place") or ()]
 
     def tags(self, candidate: Candidate) -> dict[str, str]:
         later = candidate.details.get("follow_ups")

@@ -54,6 +54,11 @@ class SchemeKind(Kind):
         type_ = top_label(record.get(sort.name) or "") if sort else ""
         return Location(place["lat"], place["lon"], type_, (date and record.get(date.name)) or "")
 
+    def place_names(self, candidate: Candidate) -> list[str]:
+        field = self._first(Place)
+        place = (field and candidate.fields.get(field.name)) or {}
+        return [name.strip() for name in place.get("name", "").split(",") if name.strip()]
+
     def fits(self, columns: Set[str]) -> bool:
         return super().fits(columns) and any(field.name in columns for field in self.scheme.fields)
 
@@ -171,7 +176,7 @@ class ArticleScheme(SchemeKind):
 class EventScheme(SchemeKind):
     description = "A record for each event, with its articles and the fields of the team's own scheme."
     signature = ("article_ids",)
-    has_timeline = can_be_missed = splits_by_articles = True
+    has_timeline = has_register = can_be_missed = splits_by_articles = True
 
     def read_answer_row(self, row: Record) -> Record | None:
         """Our own table says "No event" where a judge found none."""

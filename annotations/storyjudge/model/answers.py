@@ -6,11 +6,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from storyjudge.model.decisions import Decision
 from storyjudge.model.fields import Record, Value
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article
 
 _QUESTION_ID = re.compile(r"q\d+")
+_DECISION = "its decision"  # No field's name has a space.
 # How many articles each step of grouping names at least.
 _ARTICLES_NAMED = {"same": 2, "different": 2, "unsure": 2, "move": 2, "split": 1, "merge": 2, "name": 1, "finish": 0}
 
@@ -118,6 +120,7 @@ class Answer:
     events: tuple[Record, ...] | None = None  # The records of a scheme whose unit is the event.
     groups: tuple[tuple[str, ...], ...] | None = None  # A ruling on how some articles are grouped.
     step: Step | None = None
+    decision: Decision | None = None  # A step in the register.
 
     @classmethod
     def from_json(cls, data: Record) -> Self:
@@ -126,6 +129,8 @@ class Answer:
             return cls(step=Step.from_json(data))
         values = dict(data)
         parts: dict[str, Any] = {}
+        if _DECISION in values:
+            parts["decision"] = Decision.from_json(values.pop(_DECISION))
         if "members" in values:
             parts["members"] = _texts(values.pop("members"))
         if "spans" in values:
@@ -145,6 +150,8 @@ class Answer:
         for name, entries in (("members", self.members), ("missed", self.missed), ("events", self.events)):
             if entries is not None:
                 data[name] = list(entries)
+        if self.decision:
+            data[_DECISION] = self.decision.to_json()
         if self.spans is not None:
             data["spans"] = [span.to_json() for span in self.spans]
         if self.groups is not None:

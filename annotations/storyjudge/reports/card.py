@@ -23,6 +23,7 @@ _WAYS = {
     "verdict": "Judges answered questions about one item at a time.",
     "form": "Judges filled in a form for each item.",
     "marking": "Judges marked words in each article.",
+    "register": "Editors checked what a detector proposed, each seeing the decisions of the others.",
     "grouping": "Each judge sorted the articles into stories.",
 }
 _RULES = {
@@ -162,7 +163,7 @@ def _method(gold: Collection, answers: Sequence[Candidate]) -> Section:
         if made.runs:
             runs = ", ".join(f"“{run}”" for run in made.runs)
             said.append(f"The items came from the output of {counted(len(made.runs), 'run')}: {runs}.")
-        if len(made.judges) > 1:
+        if len(made.judges) > 1 and made.way != "register":
             least = made.rule.removeprefix("at-least-")
             said.append(_RULES.get(made.rule, f"An answer needed the votes of at least {least} of them."))
         if made.adjudicators:

@@ -3,6 +3,7 @@
 import time
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version
 from typing import Any
@@ -90,15 +91,22 @@ class Detection:
         return ArticleStore(self._store).keywords([article.id for article in self.articles])
 
     def _inputs(self, settings: Settings, progress: Progress) -> tuple[Sequence[Article], Any, Context]:
-        named = self.named(settings)
+        pinned, context = self.inputs_for(settings, progress)
         progress("Loading articles")
         articles = self.articles
-        memory = self._workspace.memory
-        context = Context(progress, named, memory, self.cache, self._findings, self.workers, self.keywords)
+        return (
+            articles,
+            pinned,
+            replace(context, memory=self._workspace.memory, findings=self._findings, keywords=self.keywords),
+        )
+
+    def inputs_for(self, settings: Settings, progress: Progress) -> tuple[Any, Context]:
+        """The settings and a context, for any articles."""
+        context = Context(progress, self.named(settings), cache=self.cache, workers=self.workers)
         context.was_judged = self._was_judged(settings)
         for scheme in self._schemes(settings).values():
             context.scheme = scheme.to_data()
-        return articles, self.pinned(settings), context
+        return self.pinned(settings), context
 
     def find(self, settings: Settings, progress: Progress) -> list[Candidate]:
         return self.kind(settings).completed(self.detector.detect(*self._inputs(settings, progress)))

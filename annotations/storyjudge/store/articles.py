@@ -130,6 +130,10 @@ class ArticleStore:
         """The articles with these ids, in this order. Unknown ids are passed over."""
         return list(map(Article._make, self._look_up(_FIELDS, "id", ids)))
 
+    def headlines(self, ids: Sequence[str]) -> dict[str, str]:
+        """Without the cost of the texts."""
+        return dict(self._look_up("a.id, iif(title = '', substr(text, 1, 200), title)", "id", ids))
+
     def in_words(self, ids: Sequence[str]) -> str:
         """The first few headlines."""
         named = "; ".join(f"“{article.headline}”" for article in self.get(ids[:_MOST_NAMED]))

@@ -10,6 +10,7 @@ import orjson
 from storyjudge.kinds import KINDS
 from storyjudge.kinds.ways import count_ballots, task_class
 from storyjudge.kinds.ways.ballots import Ballots
+from storyjudge.kinds.ways.register import RegisterTask
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import Answer
 from storyjudge.model.course import Course
@@ -23,6 +24,15 @@ from storyjudge.store.database import Store, insert_statement, now, to_json
 from storyjudge.store.judgments import JudgmentStore
 from storyjudge.store.schemes import ADD_SCHEME, scheme_row, stored_kind
 from storyjudge_engine.errors import StoryjudgeError
+
+_ADD_ITEM = insert_statement("items", 8) + " on conflict do nothing"
+_REMOVED_AT_ONCE = 500
+
+
+def _stored(task: Task, item: Item, batch: int) -> tuple[Any, ...]:
+    contents = map(to_json, (item.article_ids, item.fields, item.shown()))
+    expected = to_json(item.expected.to_json()) if item.expected else None
+    return task.id, item.id, *contents, item.judges and to_json(item.judges), expected, batch
 
 
 def _item(row: Sequence[Any]) -> Item:
@@ -45,7 +55,8 @@ def _task(row: Sequence[Any]) -> Task:
         raise StoryjudgeError(f"The task {name!r} is about {kind_name}, which this Storyjudge does not know.")
     kind = stored_kind(scheme) if scheme else KINDS[kind_name]
     made = tuple(orjson.loads(judges)), seed, created, Setup.from_json(orjson.loads(setup))
-    task = task_class(kind, way)(id_, name, kind, *made, revision, questions_from(orjson.loads(questions)), guidelines)
+    make = RegisterTask if way == RegisterTask.way else task_class(kind, way)
+    task = make(id_, name, kind, *made, revision, questions_from(orjson.loads(questions)), guidelines)
     if course is None:
         return task
     stored = orjson.loads(course)
@@ -75,12 +86,16 @@ class TaskStore:
         return bool(self._store.value("select 1 from tasks where id = ?", task.id))
 
     def find(self, name: str) -> Task | None:
-        return next((task for task in self.all() if task.name == tidy(name)), None)
+        task = next((task for task in self.all() if task.name == tidy(name)), None)
+        if task and task.is_register:
+            raise StoryjudgeError(f"{task.name!r} is the name of the register, which has its own commands.")
+        return task
 
     def get(self, name: str) -> Task:
         if task := self.find(name):
             return task
-        raise StoryjudgeError(f"No task is called {name!r}. {choices(task.name for task in self.all())}")
+        names = (task.name for task in self.all() if not task.is_register)
+        raise StoryjudgeError(f"No task is called {name!r}. {choices(names)}")
 
     def check_new_name(self, name: str) -> str:
         if not tidy(name):
@@ -168,18 +183,21 @@ class TaskStore:
 
     def add_items(self, task: Task, items: Sequence[Item]) -> None:
         with bulk_write(self._store) as bulk:
-            rows = (
-                (
-                    *(task.id, item.id, to_json(item.article_ids), to_json(item.fields), to_json(item.shown())),
-                    *(
-                        item.judges and to_json(item.judges),
-                        to_json(item.expected.to_json()) if item.expected else None,
-                        bulk.batch,
-                    ),
-                )
-                for item in sorted(items, key=lambda item: item.id)
-            )
-            bulk.run([insert_statement("items", 8) + " on conflict do nothing"], rows)
+            bulk.run([_ADD_ITEM], (_stored(task, item, bulk.batch) for item in sorted(items, key=lambda one: one.id)))
+
+    def add_items_at_once(self, task: Task, items: Sequence[Item]) -> None:
+        """A few, inside the caller's transaction."""
+        self._store.connection.executemany(_ADD_ITEM, [_stored(task, item, 0) for item in items])
+
+    def remove_unless_judged(self, task: Task, items: Sequence[str]) -> None:
+        sql = (
+            "delete from items where task = ?1 and id in (select value from json_each(?2)) "
+            "and id not in (select item from judgments where task = ?1)"
+        )
+        if items:
+            with bulk_write(self._store) as bulk:
+                for start in range(0, len(items), _REMOVED_AT_ONCE):
+                    bulk.run([sql], [(task.id, to_json(items[start : start + _REMOVED_AT_ONCE]))])
 
     def remove_if_only_imported(self, task: Task) -> None:
         """A task that holds nothing but what came from files."""

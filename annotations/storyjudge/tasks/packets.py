@@ -38,13 +38,14 @@ def packet_paths(store: Store, task: Task, folder: Path, suffix: str) -> dict[st
         raise StoryjudgeError(f"The task {task.name!r} names no judges, so there is nobody to write a packet for.")
     if task.course.closed:
         raise StoryjudgeError(f"The task {task.name!r} is closed. Open it again to write packets.")
-    names = _packet_names(store)
+    names = _packet_names(store, task)
     return {judge: folder / f"{names[task.id, judge]}{suffix}" for judge in task.judges}
 
 
-def _packet_names(store: Store) -> dict[tuple[str, str], str]:
+def _packet_names(store: Store, wanted: Task) -> dict[tuple[str, str], str]:
     """A file name for each task and judge. No two in the project are alike, even if they go to different folders."""
-    shares = [(task, judge) for task in TaskStore(store).all() for judge in task.judges]
+    tasks = (wanted if task.id == wanted.id else task for task in TaskStore(store).all())
+    shares = [(task, judge) for task in tasks for judge in task.judges]
     stems = file_names(re.sub(r"\W+", "-", f"{task.name[:35]} {judge}").strip("-").lower() for task, judge in shares)
     return {(task.id, judge): stem for (task, judge), stem in zip(shares, stems, strict=True)}
 
@@ -74,4 +75,5 @@ def _fill(packet: Store, store: Store, task: Task, judge: str) -> None:
     with bulk_write(packet):
         ArticleStore(packet).add(articles)
         TaskStore(packet).add(replace(task, judges=(judge,), setup=Setup(task.setup.order), course=course), items)
-        JudgmentStore(packet).add_many(JudgmentStore(store).of_judge(task, judge))
+        judgments = JudgmentStore(store)
+        JudgmentStore(packet).add_many(judgments.history(task) if task.is_register else judgments.of_judge(task, judge))

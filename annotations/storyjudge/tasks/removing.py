@@ -34,7 +34,13 @@ class Removal:
         verb = "Removed" if self.backup else "This removes"
         said = [f"{verb} {len(self.keys):,} of the {counted(self.chosen, 'article')} chosen."]
         said += [f"{count:,} stay, as they have been judged in “{task}”." for task, count in self.judged.items()]
-        said += [f"“{task.name}” loses {counted(len(ids), 'unanswered item')}." for task, ids in self.items]
+        for task, ids in self.items:
+            lost = (
+                f"articles of {counted(len(ids), 'event')}"
+                if task.is_register
+                else counted(len(ids), "unanswered item")
+            )
+            said.append(f"“{task.name}” loses {lost}.")
         said += [f"The {name} stays as it is, and names {count:,} of them." for name, count in self.citing.items()]
         if self.backup:
             said.append(f"The project as it was is in {self.backup}.")
@@ -77,7 +83,10 @@ def remove_articles(store: Store, keys: Sequence[int], progress: Progress) -> Re
         return removal
     backup = Backups(store).copy(BEFORE_REMOVING, progress)
     removal = plan_removal(store, keys)  # Afresh, since a judge may have answered meanwhile.
+    gone = set(ArticleStore(store).ids_at(removal.keys))
     for task, items in removal.items:
+        remnants = (task.remnant(item, gone) for item in TaskStore(store).items(task, items))
+        TaskStore(store).add_items(task, list(filter(None, remnants)))
         TaskStore(store).remove_unanswered(task, items)
     ArticleStore(store).remove_at(removal.keys, progress)
     removal.backup = backup

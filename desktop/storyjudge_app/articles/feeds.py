@@ -51,7 +51,9 @@ class Poller(QObject):
         def work(project: Project, progress: Progress) -> str:
             counts = project.feeds.poll(progress)
             updated = run and project.update_again(run, progress)
-            return " ".join(map(str, filter(None, (counts.summary, updated, *counts.refusals[:2], *counts.notes[:2]))))
+            registers = project.register.update_all(progress)
+            said = counts.summary, updated, *registers, *counts.refusals[:2], *counts.notes[:2]
+            return " ".join(map(str, filter(None, said)))
 
         def ended(outcome: str | Exception) -> None:
             self._polling = False

@@ -13,9 +13,9 @@ import orjson
 from storyjudge_engine.contract import Context
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.places import VERSION
-from storyjudge_engine.places.gazetteer import Gazetteer
+from storyjudge_engine.places.gazetteer import Gazetteer, open_gazetteer
 from storyjudge_engine.places.resolving import outlet_batches, resolve_stories
-from storyjudge_engine.places.scenes import Scene, Toponym, toponyms
+from storyjudge_engine.places.scenes import Scene, Toponym, possible_scenes, toponyms
 from storyjudge_engine.places.sources import fingerprint
 from storyjudge_engine.places.weights import WEIGHTS_FILE, group_softmax, shipped_weights
 from storyjudge_engine.progress import Progress, paced
@@ -32,6 +32,14 @@ class Location:
     lon: float
     confidence: float
     evidence: tuple[Mapping[str, Any], ...]  # Each has article_id, field ("title" or "text"), start and end.
+
+
+def locate_stories(stories: Sequence[Sequence[Article]], context: Context) -> list[Location | None]:
+    """Where each story happened, or None if nothing says."""
+    gazetteer, model = open_gazetteer(context.progress), shipped_weights().story
+    named = toponyms_by_article(stories, gazetteer, context)
+    each = ([toponym for article in story for toponym in named.get(article.id, ())] for story in stories)
+    return [best_location(possible_scenes(found, gazetteer), gazetteer, model) for found in each]
 
 
 def toponyms_by_article(

@@ -9,6 +9,7 @@ from storyjudge.kinds.ways.coding import CodingTask, EventCodingTask
 from storyjudge.kinds.ways.form import FormTask
 from storyjudge.kinds.ways.grouping import GroupingBallots, GroupingTask
 from storyjudge.kinds.ways.marking import MarkingBallots, MarkingTask
+from storyjudge.kinds.ways.register import RegisterBallots, RegisterTask
 from storyjudge.kinds.ways.stories import StoryVerdictTask
 from storyjudge.kinds.ways.task import Task
 from storyjudge.model.items import Item
@@ -22,6 +23,7 @@ _BALLOTS: dict[type[Task], type[Ballots]] = {
     MarkingTask: MarkingBallots,
     GroupingTask: GroupingBallots,
     AuditTask: AuditBallots,
+    RegisterTask: RegisterBallots,
 }
 
 

@@ -1,7 +1,7 @@
 """What every task can do. Each way of judging is a subclass, and the defaults suit a plain verdict."""
 
 import dataclasses
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
@@ -60,6 +60,7 @@ class Task:
     is_item_by_item: ClassVar[bool] = True  # Else an answer is a step, and items cannot be shared out or reused.
     fits_a_workbook: ClassVar[bool] = True  # Whether an answer is one row of cells.
     estimates_scores: ClassVar[bool] = False  # Whether it is an audit.
+    is_register: ClassVar[bool] = False  # Then it is not blind, and has its own commands and screen.
     label_name: ClassVar[str] = LABEL  # What other tools' files call its first question.
 
     id: str
@@ -185,6 +186,10 @@ class Task:
     def joining(self, new: Sequence[Item], old: Sequence[Item]) -> Sequence[Item]:
         """Further items, made to go with those that the task has."""
         return new
+
+    def remnant(self, item: Item, gone: Set[str]) -> Item | None:
+        """What takes the place of an unanswered item, when some of its articles are taken out of the project."""
+        return None
 
     def check_items(self, pool: Pool, gold: Gold, count: int, real: Sequence[Item], random: Random) -> list[Item]:
         """Items whose answers a gold knows, and that the task does not have."""

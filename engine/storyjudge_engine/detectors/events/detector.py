@@ -24,7 +24,7 @@ from storyjudge_engine.detectors.events.incidents.linking import (
     with_story_mates,
 )
 from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
-from storyjudge_engine.detectors.events.incidents.profiles import make_profiles
+from storyjudge_engine.detectors.events.incidents.profiles import Profiles, make_profiles
 from storyjudge_engine.detectors.events.incidents.status import Impression
 from storyjudge_engine.detectors.events.models import Models, shipped_models
 from storyjudge_engine.detectors.events.settings import PER_ARTICLE, EventSettings
@@ -40,7 +40,7 @@ def detect(
     articles: Sequence[Article], settings: EventSettings, context: Context, models: Models | None = None
 ) -> list[Candidate]:
     """The surest first. `models` stand in for the shipped ones."""
-    run = _Run(articles, settings, context, models or shipped_models())
+    run = Run(articles, settings, context, models or shipped_models())
     if run.extractor.unread:
         context.findings["notes"] = [f"Not read, for want of a language pack: {run.extractor.unread_text()}."]
     if settings.learn_from:
@@ -57,7 +57,7 @@ def _rank(event: Candidate) -> tuple[float, float]:
     return event.score or 0, math.log1p(len(event.article_ids)) + 0.1 * math.log1p(min(casualties, 1000))
 
 
-class _Run:
+class Run:
     """The steps, with what they share."""
 
     def __init__(self, articles: Sequence[Article], settings: EventSettings, context: Context, models: Models) -> None:
@@ -137,9 +137,11 @@ class _Run:
     def _linked(self, mentions: Sequence[IncidentMention]) -> list[Incident]:
         if not mentions:
             return []
+        return link_mentions(mentions, self.profiles(mentions), self.models.incidents.link, self.context.progress)
+
+    def profiles(self, mentions: Sequence[IncidentMention]) -> Profiles:
         story_of = {article.id: number for number, story in enumerate(self.stories.articles) for article in story}
-        profiles = make_profiles(mentions, self.extractor.languages, story_of, self.gazetteer, self.context.progress)
-        return link_mentions(mentions, profiles, self.models.incidents.link, self.context.progress)
+        return make_profiles(mentions, self.extractor.languages, story_of, self.gazetteer, self.context.progress)
 
     def _template(self, mentions: Sequence[IncidentMention], own_type: Finding[str] | None = None) -> Candidate:
         return fill_template(mentions, self.gazetteer, self.models.fusion, self.settings.fusion == "learned", own_type)

@@ -68,4 +68,5 @@ EVENTS = Detector(
     settings=EventSettings,
     module="storyjudge_engine.detectors.events.detector",
     uses_geonames=True,
+    follower_module="storyjudge_engine.detectors.events.following",
 )

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -38,15 +39,17 @@ def is_worth_linking(mention: IncidentMention, only_current: bool = True) -> boo
     return mention.is_main or (has_count and mention.statuses["none"] < 0.5)
 
 
+def link_chances(pairs: Pairs, model: Network) -> Floats:
+    odds = model.log_odds(model.table_of_columns(pairs.features))
+    return np.asarray(
+        expit(odds + sum(weight * pairs.features[name] for name, weight in (UNFITTED | _CONFLICTS).items()))
+    )
+
+
 def link_mentions(
     mentions: Sequence[IncidentMention], profiles: Profiles, model: Network, progress: Progress = silent
 ) -> list[Incident]:
-    def chances_of(pairs: Pairs) -> Floats:
-        odds = model.log_odds(model.table_of_columns(pairs.features))
-        return np.asarray(
-            expit(odds + sum(weight * pairs.features[name] for name, weight in (UNFITTED | _CONFLICTS).items()))
-        )
-
+    chances_of = partial(link_chances, model=model)
     labels, doubts = group_mentions(profiles, np.arange(len(mentions)), chances_of, progress)
     return [
         Incident([mentions[row] for row in rows], doubt)

@@ -1,0 +1,1 @@
+"""The project's lasting list of events: what the detector proposes, and what people decide about it."""
