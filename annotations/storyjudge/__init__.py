@@ -8,11 +8,14 @@ from storyjudge.judging.orders import ItemOrder
 from storyjudge.judging.session import Feedback, Session
 from storyjudge.judging.workbench import Pair, Workbench
 from storyjudge.model.answers import Answer, Span
+from storyjudge.model.filters import CandidateFilter
 from storyjudge.model.results import Figure, Result, Table
 from storyjudge.model.schemes import Scheme
 from storyjudge.model.selection import Selection
 from storyjudge.project import Project
-from storyjudge.reports.exploring import Explorer, Fact, Overview, Track
+from storyjudge.reports.columns import Column
+from storyjudge.reports.exploring import Explorer, Fact, Track
+from storyjudge.reports.overviews import Overview
 from storyjudge.reports.report import Report, chart_image
 from storyjudge.reports.text import save_table
 from storyjudge.runs.fitting import StoryFit
@@ -28,7 +31,9 @@ __all__ = [
     "Article",
     "Cancelled",
     "Candidate",
+    "CandidateFilter",
     "Collection",
+    "Column",
     "Explorer",
     "Fact",
     "Feedback",

@@ -15,6 +15,7 @@ from storyjudge.api.presets import Presets
 from storyjudge.api.schemes import Schemes
 from storyjudge.api.tasks import Tasks
 from storyjudge.judging.describing import background
+from storyjudge.kinds import Kind
 from storyjudge.model.model_marks import DEFAULT_EPSILON
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.provenance import Role
@@ -366,10 +367,12 @@ class Project:
         listings = [golds_table(chosen_golds), self.tasks.table()]
         write_report(Path(path), self.path.stem, self.articles.count(), planned, chosen_runs, listings, progress)
 
-    def explorer(self, source: Collection) -> "Explorer":
-        """What to show of a run or a gold."""
+    def explorer(self, source: Collection | Kind) -> "Explorer":
+        """What to show of a run or a gold, or of any candidates of one kind."""
         from storyjudge.reports.exploring import Explorer
 
+        if isinstance(source, Kind):
+            return Explorer(self.articles, source)
         return Explorer(self.articles, source.kind, source.provenance.findings)
 
     def prepare_descriptions(self) -> None:

@@ -1,12 +1,16 @@
 """Commands for detectors and their runs."""
 
-from typing import Annotated, get_args
+from typing import TYPE_CHECKING, Annotated, get_args
 
 from typer import Argument, Option
 
 from storyjudge_cli import options as o
 from storyjudge_cli.console import TerminalProgress, opened, say, show, show_table
+from storyjudge_cli.filters import with_filters
 from storyjudge_cli.fitting import ask
+
+if TYPE_CHECKING:
+    from storyjudge import CandidateFilter
 
 runs = o.group("List, show, update, fit, import, export and delete runs.")
 
@@ -62,21 +66,22 @@ def list_runs(project: o.ProjectFile, as_json: o.AsJson = False) -> None:
 
 
 @runs.command("show")
+@with_filters
 def show_run(
     project: o.ProjectFile,
     run: o.RunName,
+    wanted: "CandidateFilter",
     limit: Annotated[int, Option(min=1, help="The most to show.")] = 20,
-    search: o.Search = "",
     as_json: o.AsJson = False,
 ) -> None:
     """Show a run's best candidates."""
-    from storyjudge import Selection
-
     with opened(project) as p:
         found, candidates = p.runs.get(run), p.runs.candidates(run)
         explorer = p.explorer(found)
-        show_table(explorer.table(explorer.matching(candidates, Selection(search))[:limit]), as_json)
-        say(f"{found.kind.count(found.size)}. {explorer.summary(candidates)}")
+        kept = explorer.matching(candidates, wanted)
+        show_table(explorer.table(kept[:limit]), as_json)
+        share = f"{len(kept):,} of " if len(kept) < found.size else ""
+        say(f"{share}{found.kind.count(found.size)}. {explorer.summary(candidates)}")
 
 
 @runs.command("update")
@@ -139,10 +144,13 @@ def import_run(
 
 
 @runs.command("export")
-def export_run(project: o.ProjectFile, run: o.RunName, file: o.File, tool: o.Format = None) -> None:
+@with_filters
+def export_run(
+    project: o.ProjectFile, run: o.RunName, file: o.File, wanted: "CandidateFilter", tool: o.Format = None
+) -> None:
     """Write a run to a file."""
     with opened(project) as p:
-        say(f"Wrote {p.runs.export(run, file, tool):,} rows to {file}.")
+        say(f"Wrote {p.runs.export(run, file, tool, wanted=wanted):,} rows to {file}.")
 
 
 @runs.command("delete")

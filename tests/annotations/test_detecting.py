@@ -1,6 +1,6 @@
 import pytest
 
-from storyjudge import Article, Project, Selection, StoryjudgeError
+from storyjudge import Article, CandidateFilter, Project, Selection, StoryjudgeError
 from storyjudge.kinds import CLUSTERING
 from storyjudge.reports.exploring import Explorer
 from storyjudge.store import streaming
@@ -80,4 +80,4 @@ def test_a_story_has_a_typical_headline_terms_and_a_chart(project, stories):
     assert explorer.chart(flood).series["In all"][1] == [1, 2, *[3] * 9, 4]
     project.articles.add([Article("z", "Undated")])
     assert explorer.chart(lone) is None
-    assert explorer.matching([flood, lone], Selection("cup")) == [flood]
+    assert explorer.matching([flood, lone], CandidateFilter("cup")) == [flood]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from storyjudge import Candidate, Selection, StoryjudgeError
+from storyjudge import Candidate, CandidateFilter, StoryjudgeError
 from storyjudge.kinds import KINDS
 from storyjudge.model.keywords import keywords_in
 
@@ -48,7 +48,7 @@ def test_a_burst_goes_by_a_headline_and_judges_see_its_terms(project):
     explorer = project.explorer(project.runs.add("bursts", KINDS["bursts"], bursts, {}))
     assert [explorer.overview(burst).title for burst in bursts] == ["Fire report d", "cup"]
     assert explorer.infobox(bursts[0])[0].value == "fire; Leeds"
-    assert [explorer.matching(bursts, Selection(word)) for word in ("fire", "cup")] == [bursts[:1], bursts[1:]]
+    assert [explorer.matching(bursts, CandidateFilter(word)) for word in ("fire", "cup")] == [bursts[:1], bursts[1:]]
 
 
 def test_dominance_is_the_share_in_the_gold(project, write):

@@ -16,7 +16,7 @@ def test_the_slider_shows_other_breadths_and_keeps_one(user, demo):
     screen, stored = user.screen, demo.runs.get("stories").size
     screen.slider.slider.setFocus()
     user.press("Home")
-    narrowest = screen.table.rows.rowCount()
+    narrowest = screen.browser.table.rows.rowCount()
     assert narrowest > stored
     assert not screen.new_task.isEnabled()
     user.click("Save as a new run")
@@ -31,7 +31,7 @@ def test_new_articles_can_be_added_to_a_run(user, demo):
     user.press("Ctrl+3")
     user.click("Add 1 new article")
     user.press("Return")
-    assert sum(map(int, user.column(user.screen.table, 1))) == 151
+    assert sum(map(int, user.column(user.screen.browser.table, 1))) == 151
     assert not user.screen.update_run.isVisible()
 
 
@@ -39,14 +39,14 @@ def test_the_timeline_and_the_chart_follow_the_chosen_story(user, demo):
     user.open(demo.path)
     user.press("Ctrl+3")
     screen = user.screen
-    assert screen.detail.chart.chart.series["In all"][1][-1] == len(screen.detail.pane.list.articles)
-    screen.views.setCurrentIndex(1)
+    assert screen.browser.detail.chart.chart.series["In all"][1][-1] == len(screen.browser.detail.pane.list.articles)
+    screen.browser.views.setCurrentIndex(1)
     user.settle()
-    timeline = screen.views.currentWidget()
+    timeline = screen.browser.views.currentWidget()
     QTest.mouseClick(timeline, Qt.MouseButton.LeftButton, pos=timeline.rect().center())
     user.press("Down")
-    assert screen.table.row > 0
-    assert screen.detail.title.text() == timeline.tracks[screen.table.row].title
+    assert screen.browser.table.row > 0
+    assert screen.browser.detail.title.text() == timeline.tracks[screen.browser.table.row].title
 
 
 def test_tuning_keeps_its_winner_with_one_click(user, demo):
@@ -66,7 +66,7 @@ def explore(user, project, run, tab):
     user.open(project.path)
     user.window.shell.go("Explore", run=run)
     user.settle()
-    views = user.screen.views
+    views = user.screen.browser.views
     views.setCurrentIndex(
         next(at for at in range(views.count()) if views.tabText(at) == tab and views.isTabVisible(at))
     )
@@ -78,7 +78,7 @@ def test_a_click_on_the_map_of_posts_opens_that_cluster(user, demo):
     demo.detect("posts", "some posts", selection=Selection(source="Chirrup"))
     view = explore(user, demo, "some posts", "Map of posts")
     QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=view.place(*view.points[1][0]).toPoint())
-    assert user.screen.table.row == 1
+    assert user.screen.browser.table.row == 1
     assert not view.grab().isNull()
 
 
@@ -90,7 +90,7 @@ def test_an_event_shows_where_sources_differ_and_leads_to_its_evidence(user, pro
     }
     project.runs.add("e", EVENTS, [Candidate(("a", "b"), {"killed": 3}, 1, details)], {})
     explore(user, project, "e", "List")
-    detail = user.screen.detail
+    detail = user.screen.browser.detail
     assert user.column(detail.infobox, 1) == ["3   ⚠ sources differ: 2 (1 article), 3 (1 article)"]
     detail.infobox.go(0)
     highlights = detail.pane.reader.extraSelections()
@@ -126,7 +126,7 @@ def test_the_map_works_offline_filters_and_opens_what_is_clicked(user, project):
         "Object.values(Object.values(window).find(x => x instanceof L.Map)._layers)"
         ".find(x => x.options.point).fire('click', {}, true); 1"
     )
-    user.qtbot.waitUntil(lambda: user.screen.detail.title.text() == "Fire report d")
+    user.qtbot.waitUntil(lambda: user.screen.browser.detail.title.text() == "Fire report d")
 
 
 def test_a_judge_corrects_a_place_from_the_gazetteer(user, at_desk, project):
@@ -143,12 +143,12 @@ def test_a_judge_corrects_a_place_from_the_gazetteer(user, at_desk, project):
 def test_a_story_gets_an_infobox_whose_entries_open_their_sentences(user, demo):
     explore(user, demo, "stories", "List")
     user.click("Make an infobox")
-    page = user.screen.views.currentWidget().page
+    page = user.screen.browser.views.currentWidget().page
     entries = demo.runs.candidates(user.screen.source.value.name)
     assert entries[1].fields["phrase"] in page.toPlainText()
     page.anchorClicked.emit(QUrl("#1"))
-    assert user.screen.detail.title.text() == entries[1].fields["phrase"]
-    assert user.screen.detail.pane.reader.extraSelections()
+    assert user.screen.browser.detail.title.text() == entries[1].fields["phrase"]
+    assert user.screen.browser.detail.pane.reader.extraSelections()
 
 
 def test_a_timeframe_is_picked_on_the_histogram_and_its_threshold_slides(user, demo):
@@ -176,7 +176,7 @@ NEED_A_SCHEME = ("fields", "patterns")
 def test_every_detectors_run_can_be_explored_judged_and_scored(user, demo, detector, tmp_path):
     run = demo.detect(detector, "new")
     explore(user, demo, "new", "List")
-    views = user.screen.views
+    views = user.screen.browser.views
     for tab in range(views.count()):
         if views.isTabVisible(tab) and views.tabText(tab) != "Map":
             views.setCurrentIndex(tab)
@@ -220,9 +220,9 @@ def test_dates_at_the_ends_of_the_calendar_are_drawn(user, empty, dates, tmp_pat
     user.press("Ctrl+2")
     user.window.grab()
     user.press("Ctrl+3")
-    assert render(user.screen.detail.chart.chart, "png").startswith(b"\x89PNG")
-    user.screen.views.setCurrentIndex(1)
+    assert render(user.screen.browser.detail.chart.chart, "png").startswith(b"\x89PNG")
+    user.screen.browser.views.setCurrentIndex(1)
     user.settle()
     user.window.grab()
-    assert len(user.screen.views.currentWidget().tracks) == 1
+    assert len(user.screen.browser.views.currentWidget().tracks) == 1
     assert empty.articles.count(Selection(since="0001-01-01", until="9999-12-31")) == 3

@@ -17,9 +17,9 @@ def test_from_import_to_evaluation(user, tmp_path, demo_files):
     assert "Alessandria" in user.screen.reader.toPlainText()
 
     user.press("Ctrl+2", "Return")
-    sizes = user.column(user.screen.table, 1)
+    sizes = user.column(user.screen.browser.table, 1)
     assert sum(map(int, sizes)) == 150
-    assert len(user.screen.detail.pane.list.articles) == int(sizes[0])
+    assert len(user.screen.browser.detail.pane.list.articles) == int(sizes[0])
     stories = sum(size != "1" for size in sizes)
 
     user.click("New task")

@@ -254,9 +254,9 @@ def test_every_screen_takes_every_unit(user, project, unit):
     assert ruled.fields["desk"] == "World"
     project.runs.add("mine", project.schemes.kind("s"), project.golds.candidates("gold"), {})
     user.press("Ctrl+3")
-    tabs = user.screen.views
+    tabs = user.screen.browser.views
     assert "Map" in [tabs.tabText(at) for at in range(tabs.count()) if tabs.isTabVisible(at)]
-    assert set(user.column(user.screen.table, 1)) == {"Home", "World"}
+    assert set(user.column(user.screen.browser.table, 1)) == {"Home", "World"}
     user.press("Ctrl+7")
     assert user.screen.scores.result["desk_exact"].value == 1
 
@@ -290,7 +290,7 @@ def test_fields_are_learnt_from_a_gold_imported_under_the_scheme(user, demo, wri
     user.screen.form.editors["learn_from"].setCurrentText("known")
     user.click("Run")
     assert "cross-validation: desk" in user.screen.findings.text()
-    assert set(user.column(user.screen.table, 1)) <= {"Home", "World"}
+    assert set(user.column(user.screen.browser.table, 1)) <= {"Home", "World"}
 
 
 def test_from_the_editor_through_two_packets_to_a_scored_run(user, demo, tmp_path, write):

@@ -145,8 +145,8 @@ def test_a_headline_that_looks_like_markup_stays_text(user, empty, stories):
     empty.runs.add("run", CLUSTERING, stories("ab"), {})
     user.open(empty.path)
     user.press("Ctrl+3")
-    assert headline in user.screen.detail.pane.reader.toPlainText()
-    assert "&lt;b&gt;" in user.screen.table.rows.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
+    assert headline in user.screen.browser.detail.pane.reader.toPlainText()
+    assert "&lt;b&gt;" in user.screen.browser.table.rows.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
     assert all(
         label.textFormat() == Qt.TextFormat.PlainText for label in user.screen.findChildren(QLabel) if label.text()
     )

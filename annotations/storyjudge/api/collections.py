@@ -9,11 +9,13 @@ from storyjudge.exchange.candidates import write_candidates
 from storyjudge.exchange.options import CandidateOptions
 from storyjudge.exchange.outgoing import write_collection
 from storyjudge.formats.tools.choosing import tool_for
-from storyjudge.model.coverage import Coverage
+from storyjudge.model.coverage import Coverage, Gold
+from storyjudge.model.filters import NO_FILTER, CandidateFilter
 from storyjudge.model.imports import RowsRefused, TablePreview
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.provenance import Provenance
 from storyjudge.model.results import Table
+from storyjudge.reports.exploring import Explorer
 from storyjudge.reports.listings import runs_table
 from storyjudge.reports.maps.points import map_points
 from storyjudge.store.articles import ArticleStore
@@ -61,10 +63,16 @@ class Collections(CollectionStore):
         """How `import_file` would read a table. None for another tool's file."""
         return preview_candidate_file(self._store, Path(path), CandidateOptions(**options))
 
-    def export(self, name: str, path: AnyPath, format: str | None = None) -> int:
+    def export(
+        self, name: str, path: AnyPath, format: str | None = None, *, wanted: CandidateFilter = NO_FILTER
+    ) -> int:
         """Rows, another tool's format or, for what has a place, a map. Returns how many were written."""
         path, source, articles = Path(path), self.get(name), ArticleStore(self._store)
         contents = self.contents(name)
+        if wanted != NO_FILTER:
+            kept = list(Explorer(articles, source.kind).matching(contents.candidates, wanted))
+            # Part of a gold must not claim that the articles of the rest hold nothing.
+            contents = Gold(kept, contents.coverage if len(kept) == len(contents.candidates) else Coverage())
         if tool := tool_for(path, format):
             return write_collection(path, tool, source, contents, articles)
         if path.suffix.lower() == ".graphml":

@@ -43,9 +43,10 @@ class Describer:
         return background(self._articles)
 
     def describe(self, kind: Kind, candidate: Candidate) -> Description:
-        ids = candidate.article_ids
-        articles = self._articles.get(sorted(ids)[:: max(1, len(ids) // _ARTICLES_READ)])
-        return kind.describe(candidate, self.story(articles))
+        return kind.describe(candidate, self.story_of(candidate.article_ids))
+
+    def story_of(self, ids: Sequence[str]) -> Description:
+        return self.story(self._articles.get(sorted(ids)[:: max(1, len(ids) // _ARTICLES_READ)]))
 
     def shared_terms(self, one: Article, other: Article) -> list[str]:
         frequency, total = self._background

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
+from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
 from random import Random
@@ -16,9 +17,10 @@ from storyjudge.formats.judgments import Rating
 from storyjudge.formats.tools import trec
 from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.answers import Answer, Span
+from storyjudge.model.choice_fields import NESTING
 from storyjudge.model.coverage import Coverage, Gold
-from storyjudge.model.fields import Field, Phrases, Record, Value, is_blank, join_entries
-from storyjudge.model.items import Description, Item, Location
+from storyjudge.model.fields import POINT, Count, Date, Field, Phrases, Place, Record, Value, is_blank, join_entries
+from storyjudge.model.items import Description, Item, Location, NamedPlace
 from storyjudge.model.problems import Refuse, Where, refusing_at
 from storyjudge.model.questions import Question, parse_question
 from storyjudge.model.results import Correction
@@ -46,7 +48,8 @@ class Kind:
 
     # Showing it.
     titled_by: tuple[str, ...] = ()  # The fields that make its headline. Without any, its articles do.
-    columns: Mapping[str, int] = MappingProxyType({})  # Explore's columns, with their widths in characters.
+    columns: Mapping[str, int] = MappingProxyType({})  # Explore's columns, with the characters at which they wrap.
+    typed_by = ""  # The field that says what type of thing it is.
     has_timeline = False
     has_coverage_chart = False
     has_infobox = False  # Whether one can be made of a candidate.
@@ -120,7 +123,25 @@ class Kind:
 
     def describe(self, candidate: Candidate, story: Description) -> Description:
         """`story` is what its articles alone suggest."""
-        return Description(self.title(candidate.fields) or story.title, self.claimed_words(candidate))
+        return Description(self.headline(candidate, story), self.claimed_words(candidate))
+
+    def headline(self, candidate: Candidate, story: Description) -> str:
+        if self.titled_by and (title := self.title(candidate.fields)):
+            return title
+        return story.title if candidate.article_ids else self.summary(candidate.fields) or story.title
+
+    def summary(self, record: Record) -> str:
+        """In place of a headline, for what cites no article."""
+        shown = (
+            self.in_brief(field, record.get(field.name))
+            for field in self.fields
+            if field.name in self.columns and not isinstance(field, Count)
+        )
+        return " · ".join(filter(None, shown))
+
+    def in_brief(self, field: Field, value: Value) -> str:
+        """A value for a cell of a list."""
+        return str(value.get("name") or field.show(value)) if value and isinstance(field, Place) else field.show(value)
 
     def claimed_words(self, candidate: Candidate) -> list[str]:
         found: list[str] = []
@@ -167,6 +188,43 @@ class Kind:
     def infobox_settings(self, candidate: Candidate, source: str) -> dict[str, str]:
         """For the detector `infobox`. `source` is the candidate's run or gold."""
         raise NotImplementedError
+
+    # Filtering
+
+    @cached_property
+    def type_field(self) -> Field | None:
+        return next((field for field in self.fields if field.name == self.typed_by), None)
+
+    @cached_property
+    def date_field(self) -> Field | None:
+        return next((field for field in self.fields if isinstance(field, Date)), None)
+
+    @property
+    def toll_fields(self) -> list[Field]:
+        return []
+
+    @property
+    def has_days(self) -> bool:
+        """A ranking's articles are only examples, unless it shows them through time."""
+        return self.has_timeline or not self.is_ranking
+
+    @property
+    def has_places(self) -> bool:
+        return any(field in POINT or isinstance(field, Place) for field in self.fields)
+
+    def type_paths(self, candidate: Candidate) -> tuple[tuple[str, ...], ...]:
+        """Each of its types, after the wider types that it lies under."""
+        value = candidate.fields.get(self.typed_by)
+        labels = value if isinstance(value, list) else [value]
+        return tuple(tuple(str(label).split(NESTING)) for label in labels if not is_blank(label))
+
+    def period(self, candidate: Candidate) -> tuple[str, str] | None:
+        """Its own first and last day, if it has any. Either may be only a month or a year."""
+        day = candidate.fields.get(self.date_field.name) if self.date_field else None
+        return (day, day) if day else None
+
+    def named_place(self, candidate: Candidate) -> NamedPlace | None:
+        return None
 
     # Reading and writing
 

@@ -8,7 +8,7 @@ from storyjudge.kinds.base import Kind
 from storyjudge.measures.similarity import spellings
 from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.fields import Date, Phrases, Record
-from storyjudge.model.items import Description, Item
+from storyjudge.model.items import Item
 from storyjudge_engine.records import Candidate
 
 
@@ -25,10 +25,12 @@ class Bursts(Kind):
     def title(self, record: Record) -> str:
         return self.fields[0].show(record.get("terms"))
 
-    def describe(self, candidate: Candidate, story: Description) -> Description:
-        """A headline of its articles. An imported burst may cite none."""
-        title = story.title if candidate.article_ids else self.title(candidate.fields)
-        return Description(title, self.claimed_words(candidate))
+    def summary(self, record: Record) -> str:
+        return self.title(record)
+
+    def period(self, candidate: Candidate) -> tuple[str, str] | None:
+        days = [day for name in ("start", "end") if (day := candidate.fields.get(name))]
+        return (days[0], days[-1]) if days else None
 
     def decoys(self, true: Sequence[Candidate], real: Sequence[Item], random: Random) -> list[Candidate]:
         return []  # Terms put to other articles would still match a real event.

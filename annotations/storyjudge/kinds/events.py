@@ -2,15 +2,16 @@
 
 import tomllib
 from collections.abc import Hashable, Sequence
-from itertools import chain
+from functools import cache, lru_cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from storyjudge.kinds.base import Kind
 from storyjudge.measures.similarity import shared_articles, spellings
 from storyjudge.measures.tally import Contest, Tally
-from storyjudge.model.fields import POINT, Count, Date, Field, Names, has_point
-from storyjudge.model.items import Location
+from storyjudge.model.fields import POINT, Count, Date, Field, Names, Value, has_point
+from storyjudge.model.items import Location, NamedPlace
+from storyjudge.model.labels import label_key
 from storyjudge.model.wording import counted
 from storyjudge_engine.records import Candidate
 from storyjudge_resources import FOLDER
@@ -47,7 +48,8 @@ class Events(Kind):
             "injured": ("injuries", "wounded", "nwound"),
         }
     )
-    columns = MappingProxyType({"type": 11, "date": 10, "place": 13, "killed": 5, "injured": 5})
+    columns = MappingProxyType({"type": 10, "date": 10, "place": 13, "killed": 7, "injured": 7, "Articles": 6})
+    typed_by = "type"
     has_timeline = can_be_missed = splits_by_articles = can_be_unlabelled = True
     ways, ways_without_runs = ("form", "verdict"), ("form",)
     question = "Do the articles report this event?"
@@ -55,8 +57,27 @@ class Events(Kind):
     def usual_values(self, field: Field) -> Sequence[str]:
         if field.name != "type":
             return ()
-        children = tomllib.loads((FOLDER / "events" / "types.toml").read_text(encoding="utf-8"))
-        return sorted({*children, *chain.from_iterable(children.values())})
+        return sorted({*_parent_types(), *_parent_types().values()})
+
+    @property
+    def toll_fields(self) -> list[Field]:
+        return [field for field in self.fields if field.name in COUNTS]
+
+    def type_paths(self, candidate: Candidate) -> tuple[tuple[str, ...], ...]:
+        return (_type_path(name),) if (name := candidate.fields.get("type")) else ()
+
+    def named_place(self, candidate: Candidate) -> NamedPlace | None:
+        record = candidate.fields
+        names = _place_names(record.get("place"))
+        if has_point(record):
+            return NamedPlace(names, record["lat"], record["lon"])
+        return NamedPlace(names) if names else None
+
+    def in_brief(self, field: Field, value: Value) -> str:
+        if field.name != "place":
+            return field.show(value)
+        names = _place_names(value)
+        return f"{names[0]}, {names[-1]}" if len(names) > 1 else "".join(names)
 
     def tags(self, candidate: Candidate) -> dict[str, str]:
         later = candidate.details.get("follow_ups")
@@ -99,6 +120,24 @@ class Events(Kind):
             f"A place is near within {NEAR_KM} km."
         )
         return events.tally("events, with those of one article together", charts=charts, notes=[note])
+
+
+@cache
+def _parent_types() -> dict[str, str]:
+    children = tomllib.loads((FOLDER / "events" / "types.toml").read_text(encoding="utf-8"))
+    return {child: parent for parent, names in children.items() for child in names}
+
+
+@lru_cache(1000)
+def _type_path(name: str) -> tuple[str, ...]:
+    name = label_key(name.replace("_", " "))
+    return (*_type_path(parent), name) if (parent := _parent_types().get(name)) else (name,)
+
+
+def _place_names(place: Value) -> tuple[str, ...]:
+    """The detector gives a town, its region and its country as entries. A person may write them with commas."""
+    names = [entry if isinstance(entry, str) else entry[0] for entry in place or () if entry]
+    return tuple(names[0].split(", ") if len(names) == 1 else names)
 
 
 def _fillers(field: Field, event: Candidate) -> set[frozenset[Hashable]]:

@@ -25,6 +25,7 @@ class Infobox(Kind):
         Phrases("connections", "Connections"),
     )
     titled_by = ("phrase",)
+    typed_by = "type"
     columns = MappingProxyType({"type": 11, "role": 18, "subject": 20})
     is_infobox = can_be_missed = True
     ways, ways_without_runs = ("form", "verdict"), ("form",)

@@ -30,13 +30,17 @@ class Labels(Kind):
         {"item": ("item id", "article id", "id"), "label": ("prediction", "predicted", "class", "category", "topic")}
     )
     has_one_row_for_each_article = True
+    typed_by = "label"
     columns = MappingProxyType({"label": 8, "Score": 6})
     ways_without_runs = ("verdict",)
     question = "Which label fits?"
     is_label = True
 
     def describe(self, candidate: Candidate, story: Description) -> Description:
-        return Description(story.title if candidate.article_ids else candidate.fields["item"])
+        return Description(self.headline(candidate, story))
+
+    def summary(self, record: Record) -> str:
+        return str(record["item"])
 
     def read(self, path: Path, rows: Iterable[tuple[Where, Record]], refuse: Refuse) -> list[Candidate]:
         found: dict[str, Candidate] = {}

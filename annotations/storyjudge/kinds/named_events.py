@@ -33,6 +33,7 @@ class NamedEvents(Kind):
     )
     own_details = ("support",)
     titled_by = ("name",)
+    typed_by = "category"
     columns = MappingProxyType({"support": 7, "category": 14, "type": 10})
     has_timeline = has_coverage_chart = has_infobox = has_cutoff = can_be_missed = True
     ways, ways_without_runs = ("verdict", "form", "marking"), ("form", "marking")

@@ -9,7 +9,7 @@ from storyjudge.kinds.spans import OFFSETS, SpanKind, overlap, same_span
 from storyjudge.measures.similarity import kilometres
 from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.fields import POINT, Field, has_point
-from storyjudge.model.items import Item, Location
+from storyjudge.model.items import Item, Location, NamedPlace
 from storyjudge.model.labels import label_number
 from storyjudge_engine.records import Candidate
 
@@ -33,6 +33,11 @@ class Places(SpanKind):
     def location(self, candidate: Candidate) -> Location | None:
         record = candidate.fields
         return Location(record["lat"], record["lon"], day=None, is_mention=True) if has_point(record) else None
+
+    def named_place(self, candidate: Candidate) -> NamedPlace | None:
+        record = candidate.fields
+        names = str(candidate.details.get("place") or record.get("surface") or "").split(", ")
+        return NamedPlace(tuple(filter(None, names)), record["lat"], record["lon"]) if has_point(record) else None
 
     def decoys(self, true: Sequence[Candidate], real: Sequence[Item], random: Random) -> list[Candidate]:
         """A name with a point from far away."""

@@ -11,10 +11,10 @@ from storyjudge.kinds.spans import OFFSETS, SpanKind, overlap, same_span
 from storyjudge.measures.similarity import record_similarity, shared_articles
 from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.answers import Answer, Span
-from storyjudge.model.choice_fields import Choice, top_label
+from storyjudge.model.choice_fields import Choice, Choices, top_label
 from storyjudge.model.coverage import Coverage
-from storyjudge.model.fields import Date, Field, Place, Record, Value, has_point, is_blank
-from storyjudge.model.items import Location
+from storyjudge.model.fields import Count, Date, Field, Place, Record, Value, has_point, is_blank
+from storyjudge.model.items import Location, NamedPlace
 from storyjudge.model.problems import Refuse, Where, refusing_at
 from storyjudge.model.questions import Question
 from storyjudge.model.schemes import Scheme, Unit
@@ -37,7 +37,11 @@ class SchemeKind(Kind):
         self.fields = scheme.fields
         thing = {"article": "record"}.get(scheme.unit, scheme.unit)
         self.noun, self.plural = f"{thing} of {scheme.name}", f"{thing}s of {scheme.name}"
-        self.columns = {field.name: 12 for field in scheme.fields[:_LISTED_FIELDS]}
+        sort = self._first(Choice) or self._first(Choices)
+        self.typed_by = sort.name if sort else ""
+        filtered = (sort, self._first(Date), self._first(Place), *self.toll_fields[:1])
+        listed = (field for at, field in enumerate(scheme.fields) if at < _LISTED_FIELDS or field in filtered)
+        self.columns = {field.name: 13 for field in listed}
 
     def _first(self, type_: type[Field]) -> Field | None:
         return next((field for field in self.scheme.fields if type(field) is type_), None)
@@ -45,14 +49,25 @@ class SchemeKind(Kind):
     def upgraded(self, record: Record) -> Record:
         return self.scheme.upgraded(record)
 
+    @property
+    def toll_fields(self) -> list[Field]:
+        return [field for field in self.scheme.fields if isinstance(field, Count)]
+
+    def named_place(self, candidate: Candidate) -> NamedPlace | None:
+        """The first that has a point, or else the first."""
+        given = (candidate.fields.get(field.name) for field in self.fields if isinstance(field, Place))
+        if not (place := max(filter(None, given), key=has_point, default=None)):
+            return None
+        names = tuple(filter(None, map(str.strip, place.get("name", "").split(","))))
+        return NamedPlace(names, place.get("lat"), place.get("lon"), place.get("precision", ""))
+
     def location(self, candidate: Candidate) -> Location | None:
-        record = candidate.fields
-        places = (record.get(field.name) or {} for field in self.fields if isinstance(field, Place))
-        if not (place := next(filter(has_point, places), None)):
+        record, place = candidate.fields, self.named_place(candidate)
+        if place is None or place.lat is None or place.lon is None:
             return None
         sort, date = self._first(Choice), self._first(Date)
         type_ = top_label(record.get(sort.name) or "") if sort else ""
-        return Location(place["lat"], place["lon"], type_, (date and record.get(date.name)) or "")
+        return Location(place.lat, place.lon, type_, (date and record.get(date.name)) or "")
 
     def fits(self, columns: Set[str]) -> bool:
         return super().fits(columns) and any(field.name in columns for field in self.scheme.fields)

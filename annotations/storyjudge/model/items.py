@@ -77,6 +77,15 @@ class Setup:
         return {**data.pop("plan"), **{name: value for name, value in data.items() if value}}
 
 
+class NamedPlace(NamedTuple):
+    """Where a candidate is, as far as it says."""
+
+    names: tuple[str, ...]  # Its own, and then those of what contains it.
+    lat: float | None = None
+    lon: float | None = None
+    precision: str = ""
+
+
 class Location(NamedTuple):
     """What a map shows of a candidate."""
 

@@ -1,56 +1,34 @@
 """What to show of a run's candidates, for any kind."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from heapq import nlargest
 from typing import Any, NamedTuple
 
-from storyjudge.judging.describing import Describer
 from storyjudge.kinds import Kind
-from storyjudge.model.periods import period_in_words
-from storyjudge.model.query import matches
-from storyjudge.model.results import Cell, Lines, Row, Table, cell_text
-from storyjudge.model.selection import Selection
+from storyjudge.model.filters import NO_FILTER, CandidateFilter, FilterOptions
+from storyjudge.model.results import Lines, Row, Table
+from storyjudge.reports.columns import Column, listed_columns, shown_details, sorted_by
+from storyjudge.reports.filtering import filter_options, filtered
 from storyjudge.reports.maps.points import map_points
+from storyjudge.reports.overviews import Overview, Overviews
 from storyjudge.store.articles import ArticleStore
 from storyjudge_engine.detectors.stories.coverage import story_coverage
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Candidate
 from storyjudge_engine.text.dates import to_datetime
 
-_DETAILS = {
-    "support": "Support",
-    "durations": "Popular in",  # In runs of earlier releases. It is now a field.
-    "category_words": "Sections",
-    "related": "Related",
-    "place": "Lies in",
-    "released": "Released",
-    "not_current": "Not current",
-    "meaning": "In words",
-}
-
-
-class Overview(NamedTuple):
-    title: str
-    size: int
-    sources: list[str]  # The busiest first.
-    first: str
-    last: str
-    terms: Sequence[str]
-
-    @property
-    def days(self) -> str:
-        return self.first if self.first == self.last else f"{self.first} to {self.last}"
+_SURE = 0.6  # A toll that the detector gives a lower chance is marked.
 
 
 class Fact(NamedTuple):
     slot: str
     label: str
     value: str
-    confidence: float | None
-    disagreement: str
+    confidence: float | None = None
+    disagreement: str = ""
+    set_by: str = ""  # The person who set or confirmed it.
 
 
 class Track(NamedTuple):
@@ -61,19 +39,11 @@ class Track(NamedTuple):
     times: list[float]
 
 
-def _shown_details(details: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
-    for name, label in _DETAILS.items():
-        if value := details.get(name):
-            yield name, label, ", ".join(map(period_in_words, value)) if isinstance(value, list) else cell_text(value)
-    if isinstance(figures := details.get("figures"), dict):
-        yield from ((name, name.capitalize(), cell_text(value)) for name, value in figures.items())
-
-
 class Explorer:
     """Works out each overview when it is asked for, so a run of any size opens at once."""
 
     def __init__(self, articles: ArticleStore, kind: Kind, findings: Mapping[str, Any] | None = None) -> None:
-        self._articles, self._describer, self.kind = articles, Describer(articles), kind
+        self._articles, self._overviews, self.kind = articles, Overviews(articles, kind), kind
         self.findings = findings or {}
 
     def on(self, articles: ArticleStore) -> "Explorer":
@@ -95,13 +65,13 @@ class Explorer:
         return " ".join([*lines, *found.get("notes", [])])
 
     def overview(self, candidate: Candidate) -> Overview:
-        origins = self._articles.origins(candidate.article_ids)
-        days = [published[:10] for _, published, _ in origins if published] or [""]
-        sources = [source for source, _ in Counter(source for source, _, _ in origins if source).most_common()]
-        title, terms = self._describer.describe(self.kind, candidate)
-        if typical := self._articles.get([str(candidate.details.get("typical", ""))]):
-            title, terms = typical[0].headline, candidate.details.get("terms", terms)
-        return Overview(title, len(candidate.article_ids), sources, min(days), max(days), terms)
+        return self._overviews.of(candidate)
+
+    def prepare(self, candidates: Sequence[Candidate]) -> None:
+        """Read their articles now, so that a later sort by headline, sources or days need not."""
+        self._overviews.read_origins(candidates)
+        for candidate in candidates:
+            self._overviews.title(candidate)
 
     def _times(self, candidate: Candidate) -> list[float]:
         return sorted(time for _, _, time in self._articles.origins(candidate.article_ids) if time is not None)
@@ -110,7 +80,7 @@ class Explorer:
         """Of the candidates with the most articles."""
         largest = nlargest(most, enumerate(candidates), key=lambda pair: len(pair[1].article_ids))
         dated = ((at, found, times) for at, found in largest if (times := self._times(found)))
-        return [Track(at, self._describer.describe(self.kind, found).title, times) for at, found, times in dated]
+        return [Track(at, self._overviews.title(found), times) for at, found, times in dated]
 
     def chart(self, candidate: Candidate) -> Lines | None:
         """How the coverage grew, if it spans more than one moment."""
@@ -153,41 +123,39 @@ class Explorer:
         )
 
     def infobox(self, candidate: Candidate) -> list[Fact]:
-        sure, differing = candidate.details.get("confidence"), self.kind.disagreements(candidate)
-        sure = sure if isinstance(sure, dict) else {}
-        return [
-            Fact(field.name, field.label, text, sure.get(field.name), differing.get(field.name, ""))
+        details, differing = candidate.details, self.kind.disagreements(candidate)
+        sure, people = _mapping(details, "confidence"), _mapping(details, "set_by")
+        facts = [
+            Fact(name, field.label, text or "none", sure.get(name), differing.get(name, ""), str(people.get(name, "")))
             for field in self.kind.listed_fields
-            if (text := field.show(candidate.fields.get(field.name)))
-        ] + [Fact(name, label, text, None, "") for name, label, text in _shown_details(candidate.details)]
-
-    def matching(self, candidates: Sequence[Candidate], selection: Selection) -> Sequence[Candidate]:
-        """Those with an article in the selection, and stories largest first. A name must itself have the words."""
-        candidates = self.kind.in_order(candidates)
-        if not (query := selection.query()):
-            return candidates
-        if self.kind.titled_by:
-            return [c for c in candidates if matches(query, self.kind.title(c.fields))]
-        found = set(self._articles.ids(selection))
-        return [
-            c
-            for c in candidates
-            if (not found.isdisjoint(c.article_ids) if c.article_ids else matches(query, self.kind.title(c.fields)))
+            if (text := field.show(candidate.fields.get(name := field.name))) or name in people
         ]
+        if details.get("parent"):
+            facts.append(Fact("parent", "Part of", str(details["parent"])))
+        return facts + [Fact(*shown) for shown in shown_details(details)]
 
-    def columns(self) -> dict[str, int]:
-        labels = _DETAILS | {field.name: field.label for field in self.kind.fields}
-        first = labels[self.kind.titled_by[0]] if self.kind.titled_by else "Headline"
-        return {first: 0} | {labels.get(name, name): width for name, width in self.kind.columns.items()}
+    def doubts(self, candidate: Candidate) -> dict[str, str]:
+        """Why each unsure toll is so, by its field. What a person has set is not in doubt."""
+        sure, people = _mapping(candidate.details, "confidence"), _mapping(candidate.details, "set_by")
+        doubts = {}
+        for name in (field.name for field in self.kind.toll_fields):
+            chance = sure.get(name)
+            if candidate.fields.get(name) is not None and name not in people and chance is not None and chance < _SURE:
+                doubts[name] = f"Only {chance:.0%} sure"
+        return doubts
 
-    def cells(self, candidate: Candidate, overview: Overview) -> list[Cell]:
-        known: dict[str, Cell] = {name: text for name, _, text in _shown_details(candidate.details)}
-        for field in self.kind.fields:
-            value = candidate.fields.get(field.name)
-            known[field.name] = value if type(value) is int else field.show(value)
-        known |= {"Articles": overview.size, "Sources": len(overview.sources), "First day": overview.first}
-        known |= {"Key terms": ", ".join(overview.terms), "Score": candidate.score}
-        return [overview.title, *map(known.get, self.kind.columns)]
+    def filter_options(self, candidates: Sequence[Candidate]) -> FilterOptions:
+        return filter_options(self.kind, candidates)
+
+    def matching(self, candidates: Sequence[Candidate], wanted: CandidateFilter = NO_FILTER) -> Sequence[Candidate]:
+        """Those that pass the filter, in its order. Without a sort they keep their own, and stories go by size."""
+        kept = self.kind.in_order(filtered(self.kind, self._overviews, candidates, wanted))
+        if wanted.sort:
+            return sorted_by(self.kind, self._overviews, kept, wanted.sort, self.columns(candidates))
+        return kept
+
+    def columns(self, candidates: Sequence[Candidate]) -> list[Column]:
+        return listed_columns(self.kind, self._overviews, candidates)
 
     def map_page(self, candidates: Sequence[Candidate], progress: Progress, *, dark: bool) -> str:
         """The map as HTML, for the window."""
@@ -197,5 +165,15 @@ class Explorer:
         return map_page(points, progress, dark=dark, embedded=True)
 
     def table(self, candidates: Sequence[Candidate]) -> Table:
-        rows = [Row(self.cells(candidate, self.overview(candidate))) for candidate in candidates]
-        return Table("candidates", self.kind.plural.capitalize(), list(self.columns()), rows)
+        """With a last column that names the unsure tolls, if there are any."""
+        columns = self.columns(candidates)
+        if any(map(self.doubts, candidates)):
+            columns.append(Column("unsure", "Unsure", lambda found: ", ".join(self.doubts(found))))
+        rows = [Row([column.cell(found) for column in columns]) for found in candidates]
+        return Table("candidates", self.kind.plural.capitalize(), [column.label for column in columns], rows)
+
+
+def _mapping(details: Mapping[str, Any], name: str) -> Mapping[str, Any]:
+    """An imported run's column of this name may hold anything."""
+    found = details.get(name)
+    return found if isinstance(found, dict) else {}

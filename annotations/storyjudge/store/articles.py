@@ -159,6 +159,10 @@ class ArticleStore:
         """Each article's source, publication date and time, without the cost of its text."""
         return list(self._look_up("source, published, time", "id", ids))
 
+    def origins_by_id(self, ids: Sequence[str]) -> dict[str, tuple[str | None, str | None]]:
+        """Each article's source and publication date."""
+        return {id_: (source, day) for id_, source, day in self._look_up("a.id, source, published", "id", ids)}
+
     def ids_of_texts(self, texts: Collection[str]) -> dict[str, str]:
         """An article for each of these texts that the project has word for word."""
         wanted = set(texts) - {""}

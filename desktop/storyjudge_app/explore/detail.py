@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from storyjudge import Candidate, Explorer, Fact, Overview
+from storyjudge import Candidate, Explorer, Fact
 from storyjudge.model.answers import Span
 from storyjudge.model.results import Cell
 from storyjudge.model.selection import oldest_first
@@ -30,6 +30,7 @@ class Detail(QWidget):
         self.infobox.horizontalHeader().hide()
         self.infobox.tint(lambda at: bool(self._facts[at].disagreement))
         self.infobox.moved.connect(self._show_evidence)
+        self.pane.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.chart.setFixedHeight(10 * self.fontMetrics().height() - 16)
         self.setLayout(column(self.title, self.about, self.infobox, self.chart, (self.pane, 1), spacing=4))
 
@@ -40,7 +41,8 @@ class Detail(QWidget):
         self.infobox.hide()
         self.pane.show_articles([])
 
-    def show_candidate(self, explorer: Explorer, candidate: Candidate, overview: Overview) -> None:
+    def show_candidate(self, explorer: Explorer, candidate: Candidate) -> None:
+        overview = explorer.overview(candidate)
         more = len(overview.sources) - _SOURCES_NAMED
         sources = ", ".join(overview.sources[:_SOURCES_NAMED]) + f" and {more:,} more" * (more > 0)
         about = counted(overview.size, "article"), overview.days, sources, candidate.details.get("decided")
@@ -64,10 +66,11 @@ class Detail(QWidget):
         def cells(at: int) -> list[Cell]:
             fact = facts[at]
             value = f"{fact.value}   ⚠ sources differ: {fact.disagreement}" if fact.disagreement else fact.value
-            return [fact.label, value, None if fact.confidence is None else f"{fact.confidence:.0%} sure"]
+            sure = None if fact.confidence is None else f"{fact.confidence:.0%} sure"
+            return [fact.label, value, f"by {fact.set_by}" if fact.set_by else sure]
 
         self.infobox.fill(
-            {"Field": 13, "Value": 0} | ({"Sure": 9} if any(fact.confidence for fact in facts) else {}),
+            {"Field": 13, "Value": 0} | ({"Sure": 9} if any(fact.confidence or fact.set_by for fact in facts) else {}),
             len(facts),
             cells,
             row=None,

@@ -84,4 +84,4 @@ class GeoMap(View):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._last and self._dark != is_dark():
-            self.offer(*self._last)
+            self.offer(*self._last, self.unfiltered)

@@ -39,7 +39,7 @@ class InfoboxView(View):
         self._draw()
 
     def select(self, at: int) -> None:
-        if at < len(self._entries):
+        if 0 <= at < len(self._entries):
             self.current = at
             self.subject.choose(self._entries[at].fields["subject"])
 

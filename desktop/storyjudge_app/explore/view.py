@@ -21,6 +21,7 @@ class View(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self.shell, self.current = shell, -1
+        self.unfiltered: Sequence[Candidate] = []
         self._waiting: tuple[Explorer, Sequence[Candidate]] | None = None
         self.setAccessibleName(self.title)
 
@@ -31,8 +32,15 @@ class View(QWidget):
     def load(self, explorer: Explorer, candidates: Sequence[Candidate]) -> None:
         raise NotImplementedError
 
-    def offer(self, explorer: Explorer, candidates: Sequence[Candidate]) -> None:
-        self._waiting = explorer, candidates
+    def withdraw(self) -> None:
+        """What it was offered is gone."""
+        self._waiting = None
+        self.shell.jobs.drop(self)
+        self.setEnabled(False)
+
+    def offer(self, explorer: Explorer, candidates: Sequence[Candidate], unfiltered: Sequence[Candidate]) -> None:
+        self._waiting, self.unfiltered = (explorer, candidates), unfiltered
+        self.setEnabled(True)
         if self.isVisible():
             self._catch_up()
 

@@ -24,6 +24,18 @@ _DISPLAY, _TOOLTIP, _ALIGNMENT = (
 )
 
 
+class Unsure(str):
+    """A cell's text with a question mark, and the reason for the doubt."""
+
+    __slots__ = ("reason",)
+    reason: str
+
+    def __new__(cls, cell: Cell, reason: str) -> "Unsure":
+        made = super().__new__(cls, f"{cell_text(cell)}?")
+        made.reason = reason
+        return made
+
+
 def _no_cells(row: int) -> Sequence[Cell]:
     return ()
 
@@ -33,15 +45,16 @@ class LazyModel(QAbstractTableModel):
         super().__init__(parent)
         self._columns: Sequence[str] = ()
         self._count = 0
-        self._cells = lru_cache(0)(_no_cells)
+        self.numeric: Sequence[bool] = ()  # For each column. If it is empty, the first row tells.
+        self.cells = lru_cache(0)(_no_cells)
 
     def fill(self, columns: Sequence[str], count: int, cells: Callable[[int], Sequence[Cell]]) -> None:
         self.beginResetModel()
-        self._columns, self._count, self._cells = columns, count, lru_cache(2000)(cells)
+        self._columns, self._count, self.cells = columns, count, lru_cache(2000)(cells)
         self.endResetModel()
 
     def forget(self) -> None:
-        self._cells.cache_clear()
+        self.cells.cache_clear()
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else self._count
@@ -52,16 +65,20 @@ class LazyModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role not in (_DISPLAY, _TOOLTIP, _ALIGNMENT) or not index.isValid():
             return None
-        cell = self._cells(index.row())[index.column()]
+        cell = self.cells(index.row())[index.column()]
         if role == _ALIGNMENT:
             return _alignment(cell)
-        return tooltip(cell_text(cell)) if role == _TOOLTIP else cell_text(cell)
+        if role == _TOOLTIP:
+            return tooltip(cell.reason if isinstance(cell, Unsure) else cell_text(cell))
+        return cell_text(cell)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation != Qt.Orientation.Horizontal or not 0 <= section < len(self._columns):
             return None
+        if role == _ALIGNMENT and section < len(self.numeric):
+            return _RIGHT if self.numeric[section] else _LEFT
         if role == _ALIGNMENT:
-            return _alignment(self._cells(0)[section] if self._count else None)
+            return _alignment(self.cells(0)[section] if self._count else None)
         return self._columns[section] if role == _DISPLAY else None
 
 

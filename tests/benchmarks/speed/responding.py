@@ -92,7 +92,7 @@ def mapping(user):
     view = screen.findChild(GeoMap)
 
     def open_map():
-        screen.views.setCurrentWidget(view)
+        screen.browser.views.setCurrentWidget(view)
         while not any(marks):
             idle(20)
             view.web.page().runJavaScript("document.querySelector('summary')?.textContent", 0, marks.append)
