@@ -9,9 +9,10 @@ from typer import Argument, Option
 
 from storyjudge_cli import options as o
 from storyjudge_cli.console import TerminalProgress, opened, say, show, show_table
+from storyjudge_cli.filters import with_filters
 
 if TYPE_CHECKING:
-    from storyjudge import Register
+    from storyjudge import CandidateFilter, Register
 
 register = o.group("Keep the project's lasting list of events.")
 
@@ -58,6 +59,20 @@ def take(
     """Take in the events of a run or a gold."""
     with opened(project) as p:
         say(p.register.take(source, accepted_by=accepted_by, progress=TerminalProgress()))
+
+
+@register.command("list")
+@with_filters
+def list_events(
+    project: o.ProjectFile, wanted: "CandidateFilter", kind: Kind = None, limit: Limit = 40, as_json: o.AsJson = False
+) -> None:
+    """List the events, the latest first."""
+    with opened(project) as p:
+        chosen = p.register.of(kind)
+        explorer = p.explorer(chosen.kind)
+        events = explorer.matching(chosen.events(rejected=True), wanted)
+        show_table(explorer.table(events[:limit]), as_json)
+        say(f"{chosen.kind.count(len(events))}.")
 
 
 @register.command("inbox")
@@ -230,10 +245,11 @@ def freeze(project: o.ProjectFile, name: o.NewName, kind: Kind = None) -> None:
 
 
 @register.command("export")
-def export(project: o.ProjectFile, file: o.File, kind: Kind = None) -> None:
+@with_filters
+def export(project: o.ProjectFile, file: o.File, wanted: "CandidateFilter", kind: Kind = None) -> None:
     """Write all but the rejected events to a file, each with its id."""
     with _opened(project, kind) as r:
-        say(f"Wrote {r.export(file):,} rows to {file}.")
+        say(f"Wrote {r.export(file, wanted=wanted):,} rows to {file}.")
 
 
 @register.command("packet")

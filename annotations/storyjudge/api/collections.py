@@ -10,10 +10,12 @@ from storyjudge.exchange.options import CandidateOptions
 from storyjudge.exchange.outgoing import write_collection
 from storyjudge.formats.tools.choosing import tool_for
 from storyjudge.model.coverage import Coverage, Gold
+from storyjudge.model.filters import NO_FILTER, CandidateFilter
 from storyjudge.model.imports import RowsRefused, TablePreview
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.provenance import Provenance
 from storyjudge.model.results import Table
+from storyjudge.reports.exploring import Explorer
 from storyjudge.reports.listings import runs_table
 from storyjudge.reports.maps.points import map_points
 from storyjudge.store.articles import ArticleStore
@@ -62,9 +64,16 @@ class Collections(CollectionStore):
         """How `import_file` would read a table. None for another tool's file."""
         return preview_candidate_file(self._store, Path(path), CandidateOptions(**options))
 
-    def export(self, name: str, path: AnyPath, format: str | None = None) -> int:
+    def export(
+        self, name: str, path: AnyPath, format: str | None = None, *, wanted: CandidateFilter = NO_FILTER
+    ) -> int:
         """Rows, another tool's format or, for what has a place, a map. Returns how many were written."""
-        return write_collection_file(self._store, Path(path), self.get(name), self.contents(name), format)
+        source, contents = self.get(name), self.contents(name)
+        if wanted != NO_FILTER:
+            kept = list(Explorer(ArticleStore(self._store), source.kind).matching(contents.candidates, wanted))
+            # Part of a gold must not claim that the articles of the rest hold nothing.
+            contents = Gold(kept, contents.coverage if len(kept) == len(contents.candidates) else Coverage())
+        return write_collection_file(self._store, Path(path), source, contents, format)
 
 
 def write_collection_file(store: Store, path: Path, source: Collection, contents: Gold, format: str | None) -> int:

@@ -11,6 +11,7 @@ from storyjudge.kinds.events import EVENTS
 from storyjudge.model.coverage import Coverage, Gold
 from storyjudge.model.decisions import EventStatus
 from storyjudge.model.fields import Record
+from storyjudge.model.filters import NO_FILTER, CandidateFilter
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.provenance import Provenance
 from storyjudge.model.results import Table
@@ -21,6 +22,7 @@ from storyjudge.register.freezing import frozen
 from storyjudge.register.inbox import InboxEntry, Suggestion, inbox, suggestions
 from storyjudge.register.state import State
 from storyjudge.register.storage import RegisterStore, registers
+from storyjudge.reports.exploring import Explorer
 from storyjudge.reports.register import history_table, inbox_table
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.collections import Collection, CollectionStore
@@ -41,7 +43,7 @@ class Register:
 
     def __init__(self, store: Store, kind: str | None = None) -> None:
         self._store, self._kind_name = store, kind
-        self._last: tuple[object, State] | None = None
+        self._last: State | None = None
 
     def kinds(self) -> list[Kind]:
         """Those that a register can be kept of."""
@@ -80,12 +82,9 @@ class Register:
         return self._stored.load(earlier)
 
     def _current(self) -> State:
-        stored = self._stored
-        signature = stored.kind, stored.signature()
-        if not self._last or self._last[0] != signature:
-            is_same = self._last and self._last[1].kind == stored.kind
-            self._last = signature, stored.load(self._last[1] if self._last and is_same else None)
-        return self._last[1]
+        earlier = self._last if self._last and self._last.kind == self.kind else None
+        self._last = earlier if earlier and self.is_current(earlier) else self.state(earlier)
+        return self._last
 
     def events(self, *, rejected: bool = False) -> list[Candidate]:
         """The latest first. Each has its `id` and its `status` among its details."""
@@ -123,6 +122,18 @@ class Register:
 
     # Updating
 
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        """Those of its detector that differ from the defaults."""
+        return dict(self._stored.task.setup.plan.get("settings", {}))
+
+    @property
+    def detector(self) -> str:
+        """Empty for a scheme that no detector can fill yet."""
+        from storyjudge.register.reading import usual_detector
+
+        return self._stored.task.setup.plan.get("detector") or usual_detector(self._store, self.kind)
+
     def update(
         self,
         settings: Mapping[str, Any] | None = None,
@@ -158,6 +169,10 @@ class Register:
         """Every register that has been updated before, as after a poll of the feeds."""
         return [one.update(progress=progress) for one in self.all() if one._stored.last_read]
 
+    def is_current(self, state: State) -> bool:
+        """Whether nothing has been saved that this state lacks."""
+        return self._stored.signature() == (state.version, len(state.steps))
+
     def refill(self, progress: Progress = silent) -> None:
         """Have the detector fill in again the events whose articles people have moved."""
         if self._store.packet_judge or not any(event.is_stale for event in self._current().events()):
@@ -192,9 +207,9 @@ class Register:
         return outcome
 
     def _reader(self, plan: Mapping[str, Any], progress: Progress) -> "Reader | None":
-        from storyjudge.register.reading import Reader, usual_detector
+        from storyjudge.register.reading import Reader
 
-        detector = plan.get("detector") or usual_detector(self._store, self.kind)
+        detector = plan.get("detector") or self.detector
         return Reader(self._store, self.kind, detector, plan.get("settings", {}), progress) if detector else None
 
     # Deciding. Each step returns what it did, in words, or the event that it made.
@@ -258,8 +273,8 @@ class Register:
         gold, provenance = frozen(self._current(), self._stored.task.name)
         return CollectionStore(self._store, "gold").add(name, self.kind, gold.candidates, provenance, gold.coverage)
 
-    def export(self, path: AnyPath, format: str | None = None, *, events: Sequence[Candidate] | None = None) -> int:
-        """All but the rejected events, or these. Returns how many were written."""
+    def export(self, path: AnyPath, format: str | None = None, *, wanted: CandidateFilter = NO_FILTER) -> int:
+        """By default, all but the rejected events. Returns how many were written."""
         self._require()
         fields = {field.name for field in self.kind.fields}
 
@@ -267,7 +282,8 @@ class Register:
             """A scheme may have its own field called id, status or parent."""
             return replace(event, details={f"register_{k}" if k in fields else k: v for k, v in event.details.items()})
 
-        contents = Gold(list(map(named_apart, self.events() if events is None else events)), Coverage())
+        events = Explorer(ArticleStore(self._store), self.kind).matching(self.events(rejected=True), wanted)
+        contents = Gold(list(map(named_apart, events)), Coverage())
         return write_collection_file(self._store, Path(path), self.as_run(), contents, format)
 
     def write_packet(self, folder: AnyPath, editor: str, progress: Progress = silent) -> Path:

@@ -35,6 +35,16 @@ def are_far_apart(kind: Kind, one: Candidate, other: Candidate) -> bool:
     return _distance(here, there) > _FAR_KM or bool(days[0] and days[1] and abs(days[0] - days[1]) > _FAR_DAYS)
 
 
+def remoteness(kind: Kind, one: Candidate, other: Candidate) -> float:
+    """For listing. A day counts as much as _FAR_KM, and so does another type. What is unknown counts as a week."""
+    here, there = kind.location(one), kind.location(other)
+    if not here or not there:
+        return _FAR_DAYS
+    first, second = _day(here), _day(there)
+    days = abs(first - second) if first and second else _FAR_DAYS
+    return days + _distance(here, there) / _FAR_KM + (not _same_type(here, there))
+
+
 def alike(kind: Kind, wanted: Iterable[str], events: Mapping[str, Candidate]) -> dict[str, list[str]]:
     """For each of the `wanted` events, the nearest others of its type at about its place and day."""
     located = {id_: (at, day) for id_, one in events.items() if (at := kind.location(one)) and (day := _day(at))}

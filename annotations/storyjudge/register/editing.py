@@ -12,6 +12,7 @@ from storyjudge.model.labels import Spellings, label_key
 from storyjudge.model.proposals import Proposal
 from storyjudge.model.standing import heads
 from storyjudge.model.wording import counted
+from storyjudge.register.duplicates import remoteness
 from storyjudge.register.event import PARENT, STATUS, Event
 from storyjudge.register.ids import new_id
 from storyjudge.register.inbox import InboxEntry, Suggestion, inbox, suggestions
@@ -50,6 +51,18 @@ class RegisterEditor:
 
     def suggestions(self, id_: str) -> list[Suggestion]:
         return suggestions(self.state, self.state.get(id_))
+
+    def others_like(self, id_: str) -> list[Candidate]:
+        """The other events that are not rejected, those that are nearest in place and time first."""
+        event = self.event(id_)
+        others = [one for one in self.events() if one.details["id"] != event.details["id"]]
+        return sorted(others, key=lambda other: remoteness(self.kind, event, other))
+
+    @property
+    def last_event(self) -> str:
+        """The one that the latest step was about, or empty if it no longer exists."""
+        event = self.state.find(decision_of(next(reversed(self.state.steps.values()))).event)
+        return event.id if event else ""
 
     @property
     def needs_reading(self) -> bool:

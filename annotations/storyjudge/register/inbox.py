@@ -106,7 +106,8 @@ def _of_evidence(kind: Kind, event: Event, names: Sequence[str]) -> Iterator[Sug
         return
     if _differ(names, now, pin.seen.found.fields) and _differ(names, now, ours):
         values = {name: now.get(name) for name in names}
-        says = f"Reports now give {values_in_words(kind, values)}; {pin.step.judge} has {kind.shown(names[0], ours)}."
+        had = next(kind.in_brief(one, ours.get(one.name)) for one in kind.fields if one.name == names[0]) or "none"
+        says = f"Reports now give {values_in_words(kind, values)}; {pin.step.judge} has {had}."
         yield Suggestion(values, says, _is_minor(kind, names))
 
 

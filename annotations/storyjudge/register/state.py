@@ -32,7 +32,8 @@ def undone_steps(steps: Sequence[Judgment]) -> set[str]:
 
 
 class State:
-    def __init__(self, kind: Kind, proposals: Mapping[str, Proposal], steps: Iterable[Judgment]) -> None:
+    def __init__(self, kind: Kind, proposals: Mapping[str, Proposal], steps: Iterable[Judgment], version: int) -> None:
+        self.version = version  # Of the project's bulk writes, by which proposals come and go.
         self.kind, self.proposals = kind, dict(proposals)
         self.steps = {step.id: step for step in steps}  # Each after those that it knew of.
         self._replay()

@@ -43,7 +43,7 @@ class RegisterStore:
         """The key of the last article that an update has read. Keys are this file's own, so it is never merged."""
         return int(self.store.meta(self._id) or 0)
 
-    def signature(self) -> tuple[object, ...]:
+    def signature(self) -> tuple[int, int]:
         """It changes whenever the register may have."""
         steps = f"select count(*) from judgments where task = ? and {SHOWN}"
         return self.store.value("select done from bulk"), self.store.value(steps, self._id)
@@ -62,7 +62,7 @@ class RegisterStore:
             # An update may have replaced some meanwhile, or a step may be about one that has only just come.
             is_whole = len(proposals) == len(ids) and all(step.item in proposals for step in steps)
             if is_whole or self.signature() == before:
-                return State(task.kind, proposals, steps)
+                return State(task.kind, proposals, steps, before[0])
             known = proposals
 
     def create(self) -> None:

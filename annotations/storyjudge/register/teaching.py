@@ -88,8 +88,8 @@ class Lessons:
                 yield field.name, field.key(value)
             elif isinstance(field, Count) and value:
                 yield (field.name,)
-        if places := self._kind.place_names(found):
-            yield from (("place", name) for name in places)
+        if place := self._kind.named_place(found):
+            yield from (("place", name) for name in place.names)
         for id_ in found.article_ids[:_HEADLINES]:
             yield from (word for word in words(headlines.get(id_, "")) if len(word) > 3)
 

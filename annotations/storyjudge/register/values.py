@@ -35,7 +35,12 @@ def _with_point(values: Record, current: Record) -> Record:
     whole = {name: values.get(name, current.get(name)) for name in ("place", "lat", "lon")}
     if values.keys().isdisjoint(whole):
         return {}
-    if values.keys().isdisjoint(("lat", "lon")) and value_key(whole["place"]) != value_key(current.get("place")):
+    if (
+        values.get("lat") is None
+        and values.get("lon") is None
+        and "place" in values
+        and value_key(whole["place"]) != value_key(current.get("place"))
+    ):
         place = _looked_up(", ".join(spellings[0] for spellings in whole["place"]))
         names = [[name] for name in place["name"].split(", ")] if place else whole["place"]
         return {"place": names, "lat": place.get("lat"), "lon": place.get("lon")}

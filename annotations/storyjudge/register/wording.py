@@ -19,7 +19,7 @@ def values_in_words(kind: Kind, values: Record) -> str:
     """A point goes without saying beside the name of its place."""
     hidden = {part.name for part in POINT} if "place" in values else set()
     fields = (field for field in kind.fields if field.name in values and field.name not in hidden)
-    said = [f"{field.label.lower()} {kind.shown(field.name, values)}" for field in fields]
+    said = [f"{field.label.lower()} {kind.in_brief(field, values[field.name]) or 'none'}" for field in fields]
     said += [f"it {values[STATUS]}"] if STATUS in values else []
     said += [f"parent {values[PARENT] or 'none'}"] if PARENT in values else []
     return ", ".join(said)

@@ -26,6 +26,7 @@ class RegisterTask(Task):
     def check(self, row: Judgment, items: Mapping[str, Item]) -> None:
         if row.item not in items or not row.answer.decision:
             raise StoryjudgeError("It is not a step of the register.")
+        Proposal.from_item(items[row.item])  # A damaged one would keep the whole register from opening.
         if self.kind.scheme:
             self.kind.scheme.check_types(row.answer.values)
             return
