@@ -33,8 +33,8 @@ def by_story(
     """The known events and then the new ones. A record joins the first of its story that it does not contradict."""
     events, in_story = list(known), defaultdict[int | None, list[int]](list)
     for at, event in enumerate(known):
-        for story in {story_of[article] for article in event.article_ids if article in story_of}:
-            in_story[story].append(at)
+        for own in {story_of[article] for article in event.article_ids if article in story_of}:
+            in_story[own].append(at)
     for record in found:
         story = story_of.get(record.article_ids[0])
         # Two records of one article are two events.

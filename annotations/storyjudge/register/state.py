@@ -4,6 +4,7 @@ Each step names the steps that its maker knew of, as the rows that it supersedes
 merged, a step never overwrites one that it did not know of: it becomes a rival, which the inbox shows.
 """
 
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -105,7 +106,7 @@ class State:
     def candidates(self, *, rejected: bool = False) -> list[Candidate]:
         """The latest news first and, within a day, the most reported."""
         events = [event for event in self.events() if rejected or event.status != "rejected"]
-        events.sort(key=lambda one: (-(one.proposal.days or [float("inf")])[0], -len(one.articles), one.id))
+        events.sort(key=lambda one: (-(one.proposal.days or [sys.maxsize])[0], -len(one.articles), one.id))
         return list(map(self.candidate, events))
 
     # Replaying
