@@ -37,9 +37,10 @@ def tour(user, project):
     project.tasks.create("Groups", runs=["stories"], way="grouping", judges=["Ana"])
     for name in project.schemes.starting_points():
         project.tasks.create(name, kind=project.schemes.add(name).name, judges=["Ana"])
+    project.register.update()
     yield "Welcome"
     user.open(project.path)
-    for number in range(1, 8):
+    for number in range(1, 9):
         user.press(f"Ctrl+{number}")
         yield f"screen {number}"
         for tabs in filter(QWidget.isVisible, user.screen.findChildren(QTabWidget)[:1]):

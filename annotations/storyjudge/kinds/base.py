@@ -162,6 +162,14 @@ class Kind:
     def in_words(self, record: Record) -> str:
         return ", ".join(f"{label} {text}" for label, text in self.facts(record))
 
+    def reach_km(self, candidate: Candidate) -> float:
+        """How far apart the places in two reports of it may lie."""
+        return 50
+
+    def is_minor(self, name: str) -> bool:
+        """Whether a field is a list of people or things, which grows with every report."""
+        return len(self.going_with(name)) == 1 and any(one.name == name and one.type == "names" for one in self.fields)
+
     def going_with(self, name: str) -> tuple[str, ...]:
         """The fields that only ever change together with this one, such as a place and its point. It is among them."""
         return (name,)

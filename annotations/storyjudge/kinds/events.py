@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced")
 ROLES = ("perpetrators", "victims", "targets", "weapons")
-NEAR_KM = 50
+NEAR_KM, _STORM_KM = 50, 600
 _PLACE = ("place", "lat", "lon")
 
 
@@ -79,6 +79,10 @@ class Events(Kind):
             return field.show(value)
         names = _place_names(value)
         return f"{names[0]}, {names[-1]}" if len(names) > 1 else "".join(names)
+
+    def reach_km(self, candidate: Candidate) -> float:
+        is_natural = any(path[0] == "natural disaster" for path in self.type_paths(candidate))
+        return _STORM_KM if is_natural else NEAR_KM
 
     def going_with(self, name: str) -> tuple[str, ...]:
         return _PLACE if name in _PLACE else (name,)

@@ -1,4 +1,4 @@
-"""Likely duplicates by place, day and type, for events whose reports the detector has not compared."""
+"""Which events are likely duplicates: by the detector's chance of a link, or else by place, day and type."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -14,6 +14,7 @@ _NEAR_KM, _FAR_KM = 25, 150
 _NEAR_DAYS, _FAR_DAYS = 1, 7
 _KM_A_DEGREE = 111
 _MOST = 3
+_SURE_LINK, _POSSIBLE_LINK = 0.45, 0.1
 
 
 def _day(location: Location) -> int | None:
@@ -33,6 +34,24 @@ def are_far_apart(kind: Kind, one: Candidate, other: Candidate) -> bool:
         return False
     days = _day(here), _day(there)
     return _distance(here, there) > _FAR_KM or bool(days[0] and days[1] and abs(days[0] - days[1]) > _FAR_DAYS)
+
+
+def is_likely(kind: Kind, one: Candidate, other: Candidate, chance: float) -> bool:
+    """Of a weak link, a person is asked only if the types and the places allow it."""
+    if chance >= _SURE_LINK or chance < _POSSIBLE_LINK:
+        return chance >= _SURE_LINK
+    paths = [(ours, theirs) for ours in kind.type_paths(one) for theirs in kind.type_paths(other)]
+    if paths and not any(ours[-1] in theirs or theirs[-1] in ours for ours, theirs in paths):
+        return False
+    here, there = kind.named_place(one), kind.named_place(other)
+    if (
+        not (here and there and here.names and there.names)
+        or here.names[0] in there.names
+        or there.names[0] in here.names
+    ):
+        return True
+    distance = kilometres(here._asdict(), there._asdict())
+    return distance is None or distance <= kind.reach_km(one)
 
 
 def remoteness(kind: Kind, one: Candidate, other: Candidate) -> float:

@@ -227,11 +227,12 @@ class RegisterEditor:
         if not self.by:
             raise StoryjudgeError("Give your name, which goes into the event's history.")
         task, batch = self._stored.task, os.urandom(6).hex() if len(steps) > 1 else ""
-        rows, seen = [], [blank] if blank else []
+        rows, seen = [], []
         clock = next(reversed(self.state.steps.values())).created if self.state.steps else 0
         for decision, values in steps:
             events = [event for id_ in (decision.event, *decision.others) if (event := self.state.held(id_))]
-            proposal = events[0].proposal if events else seen[0]
+            # A step that begins an event is about that one, so that it comes back with a packet.
+            proposal = blank or events[0].proposal
             known = sorted({one.id: one for event in events for one in event.steps}.values(), key=lambda one: one.id)
             # Also the person's own last step on this proposal, or a merge would take the two for rival answers.
             own = heads([one for one in known if (one.item, one.judge) == (proposal.id, self.by)])[-1:]

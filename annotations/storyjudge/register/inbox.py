@@ -96,7 +96,7 @@ def _of_rivals(kind: Kind, event: Event, names: Sequence[str], rivals: dict[str,
     ours = {STATUS: event.status, PARENT: event.parent, **event.candidate.fields}
     theirs = {name: rivals[name].value if name in rivals else ours.get(name) for name in names}
     judge = next(iter(rivals.values())).step.judge
-    return Suggestion(theirs, f"{judge} had {values_in_words(kind, theirs)} instead.", _is_minor(kind, names))
+    return Suggestion(theirs, f"{judge} had {values_in_words(kind, theirs)} instead.", kind.is_minor(names[0]))
 
 
 def _of_evidence(kind: Kind, event: Event, names: Sequence[str]) -> Iterator[Suggestion]:
@@ -108,17 +108,13 @@ def _of_evidence(kind: Kind, event: Event, names: Sequence[str]) -> Iterator[Sug
         values = {name: now.get(name) for name in names}
         had = next(kind.in_brief(one, ours.get(one.name)) for one in kind.fields if one.name == names[0]) or "none"
         says = f"Reports now give {values_in_words(kind, values)}; {pin.step.judge} has {had}."
-        yield Suggestion(values, says, _is_minor(kind, names))
+        yield Suggestion(values, says, kind.is_minor(names[0]))
 
 
 def _differ(names: Sequence[str], one: Record, other: Record) -> bool:
     if "lat" in names and (distance := kilometres(one, other)) is not None:
         return distance > _SAME_SPOT_KM
     return any(value_key(one.get(name) or None) != value_key(other.get(name) or None) for name in names)
-
-
-def _is_minor(kind: Kind, names: Sequence[str]) -> bool:
-    return len(names) == 1 and any(field.name == names[0] and field.type == "names" for field in kind.fields)
 
 
 def _of_more_reports(event: Event) -> Iterator[Suggestion]:

@@ -1,12 +1,12 @@
 """Bringing the register up to date: new articles join known events or make new ones, and no decision is touched."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any
 
-from storyjudge.model.fields import is_blank
+from storyjudge.model.fields import Record, is_blank
 from storyjudge.model.judgments import later_than
 from storyjudge.model.proposals import Change, Proposal
 from storyjudge.model.wording import counted
@@ -113,6 +113,9 @@ class Update:
         filled = [self._found[id_] for id_ in self._unread]
         filled = self._lessons().applied(reader.refilled(filled) if reader else filled)
         self._found |= zip(self._unread, filled, strict=True)
+        for one, other, chance in self._links:
+            if duplicates.is_likely(self._kind, self._shown(one), self._shown(other), chance):
+                self._alike.setdefault(one, []).append(other)
         if reader and reader.detector.follower():  # It has compared all but those that it did not begin.
             by_hand = {id_ for id_, event in self._events.items() if event.proposal.by_hand}
             self._find_duplicates([id_ for id_ in self._found if id_ in by_hand])
@@ -155,7 +158,7 @@ class Update:
         self.outcome.new.append(id_)
         return id_
 
-    def _find_duplicates(self, wanted: Sequence[str], among: Any = None) -> None:
+    def _find_duplicates(self, wanted: Sequence[str], among: Collection[str] | None = None) -> None:
         """By their fields. `among` limits the events that they are compared with."""
         if not wanted or (among is not None and not among):
             return
@@ -169,18 +172,16 @@ class Update:
         pins = {name: pin.value for name, pin in event.field_pins()} if event else {}
         return replace(found, fields={**found.fields, **pins}) if pins else found
 
+    def _moved(self, before: Record, after: Record) -> Record:
+        """The values that have changed, but for lists of names, which change with every report."""
+        names = (field.name for field in self._kind.fields if not self._kind.is_minor(field.name))
+        return {name: after.get(name) for name in names if (after.get(name) or None) != (before.get(name) or None)}
+
     def _proposal(self, id_: str, found: Candidate) -> Proposal:
         earlier = self._events[id_].proposals if id_ in self._events else []
         last = earlier[-1] if earlier else Proposal(id_, 0, Candidate(()))
         created, changes = later_than(last.created), list(last.changes)
-        watched = (
-            one.name for one in self._kind.fields if one.type != "names" or len(self._kind.going_with(one.name)) > 1
-        )
-        moved = {
-            name: found.fields.get(name)
-            for name in watched
-            if (found.fields.get(name) or None) != (last.found.fields.get(name) or None)
-        }
+        moved = self._moved(last.found.fields, found.fields)
         if moved or not earlier:
             changes = [*changes[:1], *changes[1:][2 - _MOST_CHANGES :], Change(created, len(found.article_ids), moved)]
         attached = dict.fromkeys(

@@ -8,7 +8,7 @@ from storyjudge.model.results import Cell, Row, Table
 from storyjudge.model.wording import counted
 from storyjudge.register.event import Event
 from storyjudge.register.inbox import InboxEntry
-from storyjudge.register.state import State
+from storyjudge.register.state import State, decision_of
 from storyjudge.register.wording import step_in_words, step_number, values_in_words
 from storyjudge.store.articles import ArticleStore
 
@@ -28,7 +28,7 @@ def history_table(state: State, event: Event | None) -> Table:
     lines: list[tuple[int, list[Cell]]] = []
     for step in event.steps if event else state.steps.values():
         what = step_in_words(state, step) + (" (undone)" if step.id in state.undone else "")
-        lines.append((step.created, [step_number(step), step.item.partition(".")[0], step.judge, what, step.note]))
+        lines.append((step.created, [step_number(step), decision_of(step).event, step.judge, what, step.note]))
     for one in (event, *event.merged) if event else ():
         latest = one.proposals[-1]
         for number, (created, articles, values) in enumerate(latest.changes):

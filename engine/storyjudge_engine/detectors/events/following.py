@@ -57,7 +57,8 @@ def follow(
     fresh = np.flatnonzero(places == _NEW)
     places[fresh] = len(known) + np.arange(len(fresh))
     events += _filled(run, [incidents[at] for at in fresh.tolist()])
-    return Followed(events, [(int(places[one]), int(places[other]), chance) for one, other, chance in linking.alike])
+    alike = [(int(places[one]), int(places[other]), chance) for one, other, chance in linking.alike(labels)]
+    return Followed(events, alike)
 
 
 def refill(
@@ -85,7 +86,15 @@ class _Linking:
 
     def __init__(self, run: Run, homes: Ints) -> None:
         self._model, self.homes = run.models.incidents.link, homes
-        self.alike: list[tuple[int, int, float]] = []  # Of the groups that were last scored.
+        self._last: tuple[Pairs, Floats] | None = None
+
+    def alike(self, labels: Ints) -> list[tuple[int, int, float]]:
+        """Pairs of the final groups, with their chances. Groups with no neighbours were never scored."""
+        if not self._last or not np.array_equal(self._last[0].labels, labels):
+            return []
+        pairs, chances = self._last
+        noted = chances >= _WORTH_NOTING
+        return list(zip(pairs.small[noted].tolist(), pairs.large[noted].tolist(), chances[noted].tolist(), strict=True))
 
     def home_of(self, labels: Ints) -> Ints:
         homes = np.full(labels.max() + 1, _NEW)
@@ -94,8 +103,7 @@ class _Linking:
 
     def chances(self, pairs: Pairs) -> Floats:
         chances, homes = link_chances(pairs, self._model), self.home_of(pairs.labels)
-        are_alike = chances >= _WORTH_NOTING
-        self.alike = list(zip(*(part[are_alike].tolist() for part in (pairs.small, pairs.large, chances)), strict=True))
+        self._last = pairs, chances.copy()
         is_known = homes[pairs.small] != _NEW
         chances[is_known & (homes[pairs.large] != _NEW)] = 0
         # Several known events could join one large new group in the same round, so only the likeliest may.
