@@ -18,6 +18,7 @@ from storyjudge.reports.exploring import Explorer, Fact, Track
 from storyjudge.reports.overviews import Overview
 from storyjudge.reports.report import Report, chart_image
 from storyjudge.reports.text import save_table
+from storyjudge.reports.tolls import ReportedFigure, Toll
 from storyjudge.runs.fitting import StoryFit
 from storyjudge.store.collections import Collection
 from storyjudge.tasks.merging import Merge
@@ -45,6 +46,7 @@ __all__ = [
     "Project",
     "Removal",
     "Report",
+    "ReportedFigure",
     "Result",
     "Scheme",
     "Selection",
@@ -53,6 +55,7 @@ __all__ = [
     "StoryFit",
     "StoryjudgeError",
     "Table",
+    "Toll",
     "Track",
     "Workbench",
     "chart_image",

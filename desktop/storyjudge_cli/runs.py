@@ -80,6 +80,9 @@ def show_run(
         explorer = p.explorer(found)
         kept = explorer.matching(candidates, wanted)
         show_table(explorer.table(kept[:limit]), as_json)
+        for subject in found.provenance.findings.get("facts", ()):
+            if facts := explorer.subject_facts(subject):
+                say(f"{subject}. " + ". ".join(f"{label}: {value}" for label, value, _ in facts))
         share = f"{len(kept):,} of " if len(kept) < found.size else ""
         say(f"{share}{found.kind.count(found.size)}. {explorer.summary(candidates)}")
 

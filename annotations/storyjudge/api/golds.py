@@ -12,6 +12,7 @@ from storyjudge.gold.versions import differences
 from storyjudge.judging.orders import LikeliestFirst
 from storyjudge.kinds.ways.ballots import Ballots
 from storyjudge.kinds.ways.entries import BuiltGold
+from storyjudge.model.filters import NO_FILTER, CandidateFilter
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.provenance import Provenance
 from storyjudge.model.results import Correction, Figure, Table, cell_text
@@ -124,10 +125,13 @@ class Golds(Collections):
         gold, articles = self.get(name), ArticleStore(self._store)
         return data_card(gold, self.candidates(name), self.coverage(name), articles, is_demo=is_demo)
 
-    def export(self, name: str, path: AnyPath, format: str | None = None) -> int:
-        """Write the answers, and the data card beside them as FILE.card.html."""
-        count = super().export(name, path, format)
-        self.save_card(name, f"{Path(path)}.card.html")
+    def export(
+        self, name: str, path: AnyPath, format: str | None = None, *, wanted: CandidateFilter = NO_FILTER
+    ) -> int:
+        """Write the answers and, unless they are filtered, the data card beside them as FILE.card.html."""
+        count = super().export(name, path, format, wanted=wanted)
+        if wanted == NO_FILTER:
+            self.save_card(name, f"{Path(path)}.card.html")
         return count
 
     def _agreement(self, ballots: Ballots, question: int | None, progress: Progress) -> dict[str, str]:

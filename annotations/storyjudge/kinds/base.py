@@ -23,7 +23,7 @@ from storyjudge.model.fields import POINT, Count, Date, Field, Phrases, Place, R
 from storyjudge.model.items import Description, Item, Location, NamedPlace
 from storyjudge.model.problems import Refuse, Where, refusing_at
 from storyjudge.model.questions import Question, parse_question
-from storyjudge.model.results import Correction
+from storyjudge.model.results import Chart, Correction
 from storyjudge.model.schemes import Scheme
 from storyjudge.model.wording import counted
 from storyjudge_engine.errors import StoryjudgeError
@@ -52,6 +52,7 @@ class Kind:
     typed_by = ""  # The field that says what type of thing it is.
     has_timeline = False
     has_coverage_chart = False
+    cites_examples = False  # Whether its articles are only a few of those behind it.
     has_infobox = False  # Whether one can be made of a candidate.
     is_infobox = False
 
@@ -141,7 +142,9 @@ class Kind:
 
     def in_brief(self, field: Field, value: Value) -> str:
         """A value for a cell of a list."""
-        return str(value.get("name") or field.show(value)) if value and isinstance(field, Place) else field.show(value)
+        if value and isinstance(field, Place) and "name" in value:
+            return place_in_brief(value["name"].split(", "))
+        return field.show(value)
 
     def claimed_words(self, candidate: Candidate) -> list[str]:
         found: list[str] = []
@@ -180,6 +183,26 @@ class Kind:
     def disagreements(self, candidate: Candidate) -> dict[str, str]:
         """For each field on which the articles differ, the figures that they give."""
         return {}
+
+    def reported(self, candidate: Candidate, count: str) -> list[Span]:
+        """Where each article gives its own figure for a count. The figure is the span's `value`."""
+        try:
+            spans = list(map(Span.from_json, candidate.details.get("reported", {}).get(count, ())))
+        except (ValueError, TypeError, KeyError, AttributeError):
+            return []  # As for evidence.
+        return [span for span in spans if type(span.values.get("value")) is int]
+
+    def search_for(self, candidate: Candidate) -> str:
+        """A search that finds all the articles about it, if it cites only examples and has a name."""
+        return ""
+
+    def term_searches(self, candidate: Candidate) -> dict[str, str]:
+        """Searches whose counts by day show how it arose, each under a caption."""
+        return {}
+
+    def comparison(self, candidates: Sequence[Candidate]) -> Chart | None:
+        """A chart that sets the candidates side by side."""
+        return None
 
     def location(self, candidate: Candidate) -> Location | None:
         """Where it goes on a map."""
@@ -443,6 +466,11 @@ class Kind:
 
 
 CORRECTED = {"decided": "corrected"}
+
+
+def place_in_brief(names: Sequence[str]) -> str:
+    """Its own name and its country's, without what lies between."""
+    return f"{names[0]}, {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def read_score(row: Record) -> float | None:

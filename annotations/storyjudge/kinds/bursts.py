@@ -9,7 +9,10 @@ from storyjudge.measures.similarity import spellings
 from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.fields import Date, Phrases, Record
 from storyjudge.model.items import Item
+from storyjudge.model.query import MAX_CHARACTERS, quoted
 from storyjudge_engine.records import Candidate
+
+_MOST_TERMS = 12
 
 
 class Bursts(Kind):
@@ -17,7 +20,7 @@ class Bursts(Kind):
     description = "Words that suddenly occur together in the news, with their dates."
     signature = ("terms", "start", "end")
     fields = (Phrases("terms", "Terms", required=True), Date("start", "From"), Date("end", "To"))
-    columns = MappingProxyType({"start": 16, "Articles": 6, "Score": 6})
+    columns = MappingProxyType({"start": 16, "Articles": 6, "Sources": 6, "Score": 6})
     has_timeline = has_coverage_chart = has_cutoff = True
     ways, ways_without_runs = ("verdict", "form"), ("form",)
     question = "Do these terms and dates match a real event?"
@@ -31,6 +34,13 @@ class Bursts(Kind):
     def period(self, candidate: Candidate) -> tuple[str, str] | None:
         days = [day for name in ("start", "end") if (day := candidate.fields.get(name))]
         return (days[0], days[-1]) if days else None
+
+    def term_searches(self, candidate: Candidate) -> dict[str, str]:
+        searches = {term: one for term in candidate.fields["terms"][:_MOST_TERMS] for one in quoted([term])}
+        phrases = list(searches.values())
+        pairs = (f"{one} ({' OR '.join(phrases[at:])})" for at, one in enumerate(phrases[:-1], 1))
+        together = " OR ".join(pairs)
+        return ({"Any two together": together} if 0 < len(together) <= MAX_CHARACTERS else {}) | searches
 
     def decoys(self, true: Sequence[Candidate], real: Sequence[Item], random: Random) -> list[Candidate]:
         return []  # Terms put to other articles would still match a real event.

@@ -38,7 +38,7 @@ class Clustering(Kind):
     )
     loose_names = MappingProxyType({"cluster": ("topic", "topic id", "group", "group id")})
     has_one_row_for_each_article = True
-    columns = MappingProxyType({"Articles": 6, "Sources": 6, "First day": 10, "Key terms": 17})
+    columns = MappingProxyType({"Articles": 6, "Sources": 6, "First day": 10, "Key terms": 26})
     has_timeline = has_coverage_chart = has_infobox = has_members = True
     ways, ways_without_runs = ("verdict", "grouping", "audit"), ("grouping",)
     question = "Is this one real story?"

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from storyjudge.kinds.base import Kind
+from storyjudge.kinds.base import Kind, place_in_brief
 from storyjudge.measures.similarity import shared_articles, spellings
 from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.fields import POINT, Count, Date, Field, Names, Value, has_point
@@ -50,7 +50,7 @@ class Events(Kind):
     )
     columns = MappingProxyType({"type": 10, "date": 10, "place": 13, "killed": 7, "injured": 7, "Articles": 6})
     typed_by = "type"
-    has_timeline = can_be_missed = splits_by_articles = can_be_unlabelled = True
+    has_timeline = has_coverage_chart = can_be_missed = splits_by_articles = can_be_unlabelled = True
     ways, ways_without_runs = ("form", "verdict"), ("form",)
     question = "Do the articles report this event?"
 
@@ -74,10 +74,7 @@ class Events(Kind):
         return NamedPlace(names) if names else None
 
     def in_brief(self, field: Field, value: Value) -> str:
-        if field.name != "place":
-            return field.show(value)
-        names = _place_names(value)
-        return f"{names[0]}, {names[-1]}" if len(names) > 1 else "".join(names)
+        return place_in_brief(_place_names(value)) if field.name == "place" else field.show(value)
 
     def tags(self, candidate: Candidate) -> dict[str, str]:
         later = candidate.details.get("follow_ups")

@@ -27,7 +27,7 @@ class Infobox(Kind):
     titled_by = ("phrase",)
     typed_by = "type"
     columns = MappingProxyType({"type": 11, "role": 18, "subject": 20})
-    is_infobox = can_be_missed = True
+    is_infobox = cites_examples = can_be_missed = True
     ways, ways_without_runs = ("form", "verdict"), ("form",)
     question = "Does this entry belong in the infobox?"
 

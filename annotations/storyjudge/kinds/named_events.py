@@ -12,12 +12,14 @@ from storyjudge.model.answers import Span
 from storyjudge.model.fields import Field, Phrases, Record
 from storyjudge.model.labels import label_key
 from storyjudge.model.periods import Periods
+from storyjudge.model.query import quoted
 from storyjudge_engine.records import Candidate
 
 if TYPE_CHECKING:
     from storyjudge.kinds.scoring.detection import Detections
 
 DURATIONS = Periods("durations", "Popular in")
+_MOST_ALIASES = 10
 
 
 class NamedEvents(Kind):
@@ -34,11 +36,14 @@ class NamedEvents(Kind):
     own_details = ("support",)
     titled_by = ("name",)
     typed_by = "category"
-    columns = MappingProxyType({"support": 7, "category": 14, "type": 10})
-    has_timeline = has_coverage_chart = has_infobox = has_cutoff = can_be_missed = True
+    columns = MappingProxyType({"support": 7, "category": 14, "type": 10, "durations": 18})
+    has_timeline = has_coverage_chart = has_infobox = has_cutoff = cites_examples = can_be_missed = True
     ways, ways_without_runs = ("verdict", "form", "marking"), ("form", "marking")
     question = "Is this the name of a real event?"
     span_label = "NamedEvent"
+
+    def search_for(self, candidate: Candidate) -> str:
+        return " OR ".join(quoted([candidate.fields["name"], *(candidate.fields.get("aliases") or ())[:_MOST_ALIASES]]))
 
     def infobox_settings(self, candidate: Candidate, source: str) -> dict[str, str]:
         return {"query": candidate.fields["name"]}

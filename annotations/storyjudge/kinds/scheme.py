@@ -186,7 +186,7 @@ class ArticleScheme(SchemeKind):
 class EventScheme(SchemeKind):
     description = "A record for each event, with its articles and the fields of the team's own scheme."
     signature = ("article_ids",)
-    has_timeline = can_be_missed = splits_by_articles = True
+    has_timeline = has_coverage_chart = can_be_missed = splits_by_articles = True
 
     def read_answer_row(self, row: Record) -> Record | None:
         """Our own table says "No event" where a judge found none."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Final, Literal
 
 from storyjudge.model.selection import Selection
 from storyjudge_engine.errors import StoryjudgeError
 
-UNKNOWN = "unknown"
+UNKNOWN: Final = "unknown"
 STATUSES = ("proposed", "accepted", "rejected")
 
 
@@ -45,6 +45,7 @@ class FilterOptions:
     """What some candidates can be filtered by. A filter that means nothing for them is empty."""
 
     has_days: bool = False
+    type_label: str = ""  # What the kind calls its types, such as Category.
     types: Mapping[tuple[str, ...], int] = field(default_factory=dict)  # Each after its wider types, with its count.
     countries: Mapping[str, int] = field(default_factory=dict)
     tolls: Mapping[str, str] = field(default_factory=dict)  # The labels of the counts, by name.

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from storyjudge.model.folding import folded_words
@@ -107,3 +108,8 @@ def matches(query: Query, name: str) -> bool:
             return all(matches(part, name) for part in parts)
         case Or(parts):
             return any(matches(part, name) for part in parts)
+
+
+def quoted(phrases: Iterable[str]) -> list[str]:
+    """Each as a search for that phrase, whatever signs it has. One with no words is left out."""
+    return list(dict.fromkeys(f'"{words}"' for phrase in phrases if (words := " ".join(folded_words(phrase)))))

@@ -112,6 +112,7 @@ class Heatmap:
     columns: Sequence[str]
     values: Sequence[Sequence[float | int | None]]
     axes: tuple[str, str] = ("", "")  # What the columns and the rows are.
+    by_row: bool = False  # Whether each row is shaded up to its own largest value.
 
     @property
     def says_something(self) -> bool:

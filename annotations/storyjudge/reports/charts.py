@@ -1,8 +1,10 @@
 """Drawing charts. matplotlib's global state is never touched, so any thread may draw."""
 
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
 from storyjudge.formats.files import replacing
+from storyjudge.model.colours import DARK_SERIES, LIGHT_SERIES
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.results import CHART_SUFFIXES, Bars, Chart, Heatmap, Lines
 from storyjudge_engine.errors import StoryjudgeError
@@ -29,10 +32,13 @@ class Colours:
 
 
 # Hatches and dashes repeat what the colours say.
-LIGHT = Colours("#ffffff", "#1d2430", "#dde1e7", ("#2563c9", "#d9822b", "#2e9470", "#9a5bb5", "#c2453d", "#6b7686"))
-DARK = Colours("#1e2229", "#e4e8ee", "#353b46", ("#6ea3f7", "#f0a35a", "#55c19b", "#c08fd8", "#ee7d76", "#9aa5b5"))
+LIGHT = Colours("#ffffff", "#1d2430", "#dde1e7", LIGHT_SERIES)
+DARK = Colours("#1e2229", "#e4e8ee", "#353b46", DARK_SERIES)
 _HATCHES = ("", "//", "..", "xx", "\\\\", "--")
 _FIRST_SAFE_DAY, _LAST_SAFE_DAY = -350_000, 1_800_000  # Since 1970: about the years 1000 and 6900.
+# For ticks that are years, months, days, hours, minutes or seconds apart; and for one that begins a larger unit.
+_TICKS = ("%Y", "%b %Y", "%d %b", "%H:%M", "%H:%M", "%H:%M:%S")
+_FIRST_TICKS = ("%Y", "%b %Y", "%d %b", "%d %b", "%H:%M", "%H:%M")
 _DASHES = ("-", "--", "-.", ":")
 
 
@@ -109,7 +115,7 @@ def _lines(axes: Axes, chart: Lines, colours: Colours) -> dict[str, Any]:
         colour, dashes = colours.series[at % len(colours.series)], _DASHES[at % len(_DASHES)]
         (handles[name],) = axes.plot(x, y, color=colour, linestyle=dashes, marker="o" if len(x) < 3 else "")
     for name, (x, y) in chart.bars.items():
-        handles[name] = axes.vlines(x, 0, y, color=colours.series[5], linewidth=3, zorder=1)
+        handles[name] = _time_bars(axes, x, y, colours.series[5 if chart.series else 0])
     for name, (x, y) in chart.marks.items():
         (handles[name],) = axes.plot(x, y, "v", color=colours.series[4])
     if isinstance(axes.xaxis.get_major_locator(), DateLocator):
@@ -117,6 +123,16 @@ def _lines(axes: Axes, chart: Lines, colours: Colours) -> dict[str, Any]:
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     axes.grid(color=colours.grid)
     return handles
+
+
+def _time_bars(axes: Axes, x: Sequence[Any], y: Sequence[float], colour: str) -> Any:
+    """Lines, which are far quicker to draw than bars, and about as wide as the steps between them."""
+    steps = [later - earlier for earlier, later in pairwise(x)]
+    share = min(steps) / (x[-1] - x[0] + min(steps)) if steps and min(steps) else 0
+    points = 72 * axes.get_figure(root=True).get_figwidth()  # type: ignore[union-attr]
+    lines = axes.vlines(x, 0, y, color=colour, linewidth=min(24, max(2, 0.62 * points * share)), zorder=1)
+    lines.sticky_edges.y.append(0)
+    return lines
 
 
 def _label_dates(axes: Axes) -> None:
@@ -128,16 +144,17 @@ def _label_dates(axes: Axes) -> None:
     else:
         locator = AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]
         axes.xaxis.set_major_locator(locator)
-        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator, show_offset=False))  # type: ignore[no-untyped-call]
+        formatter = ConciseDateFormatter(locator, formats=_TICKS, zero_formats=_FIRST_TICKS, show_offset=False)  # type: ignore[no-untyped-call]
+        axes.xaxis.set_major_formatter(formatter)
 
 
 def _heatmap(axes: Axes, chart: Heatmap, colours: Colours) -> None:
     values = np.array(chart.values, dtype=float)
-    top = max(1.0, np.nan_to_num(values).max())
+    values /= np.nan_to_num(values).max(axis=1 if chart.by_row else None, keepdims=True).clip(min=1)
     shades = LinearSegmentedColormap.from_list("shades", [colours.grid, colours.series[0]]).with_extremes(
         bad=colours.paper
     )
-    axes.pcolormesh(values, cmap=shades, vmin=0, vmax=top, edgecolors=colours.paper, linewidth=1)
+    axes.pcolormesh(values, cmap=shades, vmin=0, vmax=1, edgecolors=colours.paper, linewidth=1)
     crowded = len(chart.columns) > 6
     axes.set_xticks(
         np.arange(len(chart.columns)) + 0.5, [_text(name, 18) for name in chart.columns], rotation=90 * crowded
@@ -148,7 +165,7 @@ def _heatmap(axes: Axes, chart: Heatmap, colours: Colours) -> None:
         for column, value in enumerate(cells):
             if value is not None and (value or not crowded):
                 text = f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
-                ink = colours.paper if value > 0.6 * top else colours.ink
+                ink = colours.paper if values[row, column] > 0.6 else colours.ink
                 axes.text(
                     column + 0.5, row + 0.5, text, ha="center", va="center", color=ink, fontsize=7 if crowded else 10
                 )

@@ -25,6 +25,7 @@ _DETAILS = {
     "not_current": "Not current",
     "meaning": "In words",
 }
+_TERMS_LISTED = 4
 _FROM_ORIGINS = ("sources", "first day")
 
 
@@ -83,9 +84,15 @@ def _column(kind: Kind, overviews: Overviews, name: str, width: int) -> Column:
         "Sources": lambda found: len(overviews.origins(found).sources),
         "Score": lambda found: found.score,
         "First day": lambda found: min(overviews.origins(found).days, default=""),
-        "Key terms": lambda found: ", ".join(overviews.description(found).terms),
+        "Key terms": lambda found: ", ".join(overviews.description(found).terms[:_TERMS_LISTED]),
     }
+    if name not in cells:
+        return Column(name.lower(), name, _figure(name), is_numeric=True, width=width)
     return Column(name.lower(), name, cells[name], is_numeric=name in ("Articles", "Sources", "Score"), width=width)
+
+
+def _figure(name: str) -> Callable[[Candidate], Cell]:
+    return lambda found: figures.get(name) if isinstance(figures := found.details.get("figures"), dict) else None
 
 
 def _support(found: Candidate) -> Cell:

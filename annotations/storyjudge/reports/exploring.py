@@ -1,23 +1,24 @@
 """What to show of a run's candidates, for any kind."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from datetime import datetime
 from heapq import nlargest
+from itertools import islice
 from typing import Any, NamedTuple
 
 from storyjudge.kinds import Kind
+from storyjudge.model.fields import Count, Field, Value
 from storyjudge.model.filters import NO_FILTER, CandidateFilter, FilterOptions
-from storyjudge.model.results import Lines, Row, Table
+from storyjudge.model.results import Heatmap, Lines, Row, Table, cell_text
+from storyjudge.model.selection import Selection
 from storyjudge.reports.columns import Column, listed_columns, shown_details, sorted_by
 from storyjudge.reports.filtering import filter_options, filtered
-from storyjudge.reports.maps.points import map_points
+from storyjudge.reports.maps.points import map_markers
 from storyjudge.reports.overviews import Overview, Overviews
+from storyjudge.reports.tolls import Toll, reported_tolls
+from storyjudge.reports.trends import terms_chart, times_of, trend_chart
 from storyjudge.store.articles import ArticleStore
-from storyjudge_engine.detectors.stories.coverage import story_coverage
-from storyjudge_engine.progress import Progress
+from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Candidate
-from storyjudge_engine.text.dates import to_datetime
 
 _SURE = 0.6  # A toll that the detector gives a lower chance is marked.
 
@@ -73,54 +74,54 @@ class Explorer:
         for candidate in candidates:
             self._overviews.title(candidate)
 
-    def _times(self, candidate: Candidate) -> list[float]:
-        return sorted(time for _, _, time in self._articles.origins(candidate.article_ids) if time is not None)
-
     def tracks(self, candidates: Sequence[Candidate], most: int) -> list[Track]:
-        """Of the candidates with the most articles."""
-        largest = nlargest(most, enumerate(candidates), key=lambda pair: len(pair[1].article_ids))
-        dated = ((at, found, times) for at, found in largest if (times := self._times(found)))
+        """Of the candidates with the most articles or, where those are only examples, of the first."""
+        numbered = enumerate(candidates)
+        if self.kind.cites_examples:
+            chosen = list(islice(numbered, most))
+        else:
+            chosen = nlargest(most, numbered, key=lambda pair: len(pair[1].article_ids))
+        dated = ((at, found, times) for at, found in chosen if (times := self._times(found)))
         return [Track(at, self._overviews.title(found), times) for at, found, times in dated]
 
-    def chart(self, candidate: Candidate) -> Lines | None:
-        """How the coverage grew, if it spans more than one moment."""
-        chart = self._chart(candidate)
+    def _times(self, candidate: Candidate) -> list[float]:
+        search = self.kind.search_for(candidate)
+        found = self._articles.ids(Selection(search)) if search else ()
+        return times_of(self._articles, found or candidate.article_ids)
+
+    def chart(self, candidate: Candidate, progress: Progress = silent) -> Lines | None:
+        """How the coverage went, if it spans more than one moment."""
+        chart = trend_chart(self._articles, self.kind, candidate, progress)
         return chart if chart and chart.says_something else None
 
-    def _chart(self, candidate: Candidate) -> Lines | None:
-        if {"story", "curve", "turns"} <= candidate.details.keys():
-            return self._boundary_chart(candidate)
-        if isinstance(months := candidate.details.get("months"), dict):
-            bars = [datetime.fromisoformat(f"{month}-15") for month in months], list(months.values())
-            return Lines("months", "", ("", "Headlines a month"), {}, bars={"Headlines": bars})
-        found = story_coverage(self._times(candidate))
-        if len(found.starts) < 2:
-            return None
-        moments, hours = list(map(to_datetime, found.starts)), round(found.window / 3600)
-        window = f"Last {hours} hours" if hours < 24 else f"Last {hours // 24} days"
-        breaking = [moments[at] for at in found.breaking], [found.windowed[at] for at in found.breaking]
-        series = {"In all": (moments, found.cumulative), window: (moments, found.windowed)}
-        return Lines(
-            "coverage",
-            "",
-            ("", "Articles"),
-            series,
-            {"Breaking": breaking} if found.breaking else {},
-            {"New": (moments, found.new)},
-        )
+    def terms_chart(self, candidate: Candidate, progress: Progress = silent) -> Heatmap | None:
+        """For a burst: the articles that have each of its terms, by day."""
+        return terms_chart(self._articles, self.kind, candidate, progress)
 
-    def _boundary_chart(self, mark: Candidate) -> Lines | None:
-        """The whole story's chart, with the curve of its topic and every mark on it."""
-        if not (chart := self.chart(Candidate(tuple(mark.details["story"])))):
-            return None
-        times, values = zip(*mark.details["curve"], strict=True)
-        moments, top = list(map(to_datetime, times)), len(mark.details["story"])
-        heights = [top * (value - min(values)) / ((max(values) - min(values)) or 1) for value in values]
-        turns = mark.details["turns"]
-        series = {"In all": chart.series["In all"], "Topic": (moments, heights)}
-        return replace(
-            chart, series=series, marks={"New event": ([moments[at] for at in turns], [heights[at] for at in turns])}
-        )
+    def tolls(self, candidate: Candidate) -> list[Toll]:
+        """Each count's figures, by outlet and time, with their sentences."""
+        return reported_tolls(self._articles, self.kind, candidate)
+
+    @staticmethod
+    def standing(candidate: Candidate) -> str:
+        """Such as "E12, accepted by Ana". Empty for what is in no register."""
+        id_, status, person = (str(candidate.details.get(name) or "") for name in ("id", "status", "checked_by"))
+        return ", ".join(filter(None, (id_, f"{status} by {person}" if status and person else status)))
+
+    def subject_facts(self, subject: str) -> list[tuple[str, str, str]]:
+        """The dates and the toll of an infobox: each with a label, a value, and what it rests on."""
+        found, facts = self.findings.get("facts", {}).get(subject, {}), []
+        if found.get("date"):
+            facts.append(("Date", found["date"], ""))
+        if "first" in found:
+            days = " to ".join(dict.fromkeys((found["first"], found["last"])))
+            facts.append(("In the news", days, f"Most on {found['busiest']}" if days != found["busiest"] else ""))
+        for count, toll in found.get("tolls", {}).items():
+            doubt = _doubt(toll["value"], toll["confidence"], toll["highest"])
+            value = f"{toll['value']:,}? ({doubt})" if doubt else f"{toll['value']:,}"
+            origin = ", ".join(filter(None, (toll.get("source"), (toll.get("published") or "")[:10])))
+            facts.append((count.capitalize(), value, f"“{toll['sentence']}” {origin}" if "sentence" in toll else ""))
+        return facts
 
     def infobox(self, candidate: Candidate) -> list[Fact]:
         details, differing = candidate.details, self.kind.disagreements(candidate)
@@ -128,7 +129,7 @@ class Explorer:
         facts = [
             Fact(name, field.label, text or "none", sure.get(name), differing.get(name, ""), str(people.get(name, "")))
             for field in self.kind.listed_fields
-            if (text := field.show(candidate.fields.get(name := field.name))) or name in people
+            if (text := _in_full(field, candidate.fields.get(name := field.name))) or name in people
         ]
         if details.get("parent"):
             facts.append(Fact("parent", "Part of", str(details["parent"])))
@@ -137,11 +138,15 @@ class Explorer:
     def doubts(self, candidate: Candidate) -> dict[str, str]:
         """Why each unsure toll is so, by its field. What a person has set is not in doubt."""
         sure, people = _mapping(candidate.details, "confidence"), _mapping(candidate.details, "set_by")
-        doubts = {}
+        reported, doubts = _mapping(candidate.details, "reported"), {}
         for name in (field.name for field in self.kind.toll_fields):
-            chance = sure.get(name)
-            if candidate.fields.get(name) is not None and name not in people and chance is not None and chance < _SURE:
-                doubts[name] = f"Only {chance:.0%} sure"
+            toll = candidate.fields.get(name)
+            if toll is None or name in people:
+                continue
+            figures = (one.get("value") for one in reported.get(name) or () if isinstance(one, dict))
+            highest = max((figure for figure in figures if isinstance(figure, int)), default=0)
+            if doubt := _doubt(toll, sure.get(name), highest):
+                doubts[name] = doubt
         return doubts
 
     def filter_options(self, candidates: Sequence[Candidate]) -> FilterOptions:
@@ -157,12 +162,20 @@ class Explorer:
     def columns(self, candidates: Sequence[Candidate]) -> list[Column]:
         return listed_columns(self.kind, self._overviews, candidates)
 
-    def map_page(self, candidates: Sequence[Candidate], progress: Progress, *, dark: bool) -> str:
-        """The map as HTML, for the window."""
+    @staticmethod
+    def empty_map(progress: Progress, *, dark: bool) -> str:
+        """The map as HTML, for the window to fill."""
         from storyjudge.reports.maps.page import map_page
 
-        points = map_points(self._articles, self.kind, candidates) if candidates else []
-        return map_page(points, progress, dark=dark, embedded=True)
+        return map_page([], progress, dark=dark, embedded=True)
+
+    def map_markers(self, candidates: Sequence[Candidate]) -> tuple[str, int]:
+        """What fills that map, as JSON; and how many of the candidates have no point."""
+        from storyjudge.reports.maps.markers import markers_json
+
+        markers = map_markers(self.kind, candidates)
+        unplaced = sum(not self.kind.location(found) for found in candidates) if len(markers) < len(candidates) else 0
+        return markers_json(markers), unplaced
 
     def table(self, candidates: Sequence[Candidate]) -> Table:
         """With a last column that names the unsure tolls, if there are any."""
@@ -171,6 +184,17 @@ class Explorer:
             columns.append(Column("unsure", "Unsure", lambda found: ", ".join(self.doubts(found))))
         rows = [Row([column.cell(found) for column in columns]) for found in candidates]
         return Table("candidates", self.kind.plural.capitalize(), [column.label for column in columns], rows)
+
+
+def _doubt(toll: Value, chance: object, highest: int) -> str:
+    """Lower figures are no cause for doubt, since tolls rise."""
+    if isinstance(toll, int) and highest > toll:
+        return f"reports go up to {highest:,}"
+    return f"only {chance:.0%} sure" if isinstance(chance, int | float) and chance < _SURE else ""
+
+
+def _in_full(field: Field, value: Value) -> str:
+    return cell_text(value) if type(value) is int and isinstance(field, Count) else field.show(value)
 
 
 def _mapping(details: Mapping[str, Any], name: str) -> Mapping[str, Any]:

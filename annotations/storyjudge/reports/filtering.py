@@ -28,6 +28,7 @@ def filter_options(kind: Kind, candidates: Sequence[Candidate]) -> FilterOptions
     statuses = Counter(str(found.details["status"]) for found in candidates if "status" in found.details)
     return FilterOptions(
         kind.has_days,
+        kind.type_field.label if kind.type_field else "",
         dict(sorted(types.items(), key=lambda pair: (pair[0] == (UNKNOWN,), [*map(str.casefold, pair[0])]))),
         dict(sorted(countries.items(), key=lambda pair: (pair[0] == UNKNOWN, pair[0]))),
         {field.name: field.label for field in kind.toll_fields},
@@ -139,7 +140,10 @@ def _within_days(
 
     def is_reported(found: Candidate) -> bool:
         days = overviews.origins(found).days
-        return any(overlaps(day, day) for day in (days[:1] if kind.date_field else days))
+        if any(overlaps(day, day) for day in (days[:1] if kind.date_field else days)):
+            return True
+        search = kind.search_for(found)
+        return bool(search) and overviews.articles.count(Selection(search, since, until)) > 0
 
     return [
         found

@@ -195,6 +195,12 @@ class ArticleStore:
         """
         return {day: count for day, count in self._store.rows(sql) if count}
 
+    def count_by_day(self, selection: Selection, progress: Progress = silent) -> dict[str, int]:
+        """As `days`, for some of the articles."""
+        where, values = self._where(selection, progress)
+        sql = f"select substr(published, 1, 10) as day, count(*) from articles where {where} and {VISIBLE} group by day"
+        return {day: count for day, count in self._store.rows(sql, *values) if day and len(day) == len("2024-03-31")}
+
     def sample(self, size: int) -> list[Article]:
         """Articles from all through the project, the same each time."""
         keys = self.keys()

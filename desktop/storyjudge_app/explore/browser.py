@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from storyjudge import Candidate, CandidateFilter, Explorer, Project, StoryjudgeError
 from storyjudge.model.filters import FilterOptions
 from storyjudge_app.explore.candidate_table import CandidateTable
+from storyjudge_app.explore.chart_tabs import ComparisonTab, TermsTab
 from storyjudge_app.explore.detail import Detail
 from storyjudge_app.explore.filter_bar import FilterBar
 from storyjudge_app.explore.geo_map import GeoMap
-from storyjudge_app.explore.graph import Graph
 from storyjudge_app.explore.infobox import InfoboxView
 from storyjudge_app.explore.post_map import PostMap
 from storyjudge_app.explore.timeline import Timeline
@@ -22,7 +22,7 @@ from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import column, label, panel, splitter
 
-_VIEWS: tuple[type[View], ...] = (Timeline, PostMap, GeoMap, Graph, InfoboxView)
+_VIEWS: tuple[type[View], ...] = (Timeline, PostMap, GeoMap, TermsTab, ComparisonTab, InfoboxView)
 _MOST_PREPARED = 50_000
 _PREPARING_SECONDS, _PREPARING_BATCH = 0.01, 10
 
@@ -101,7 +101,7 @@ class Browser(QWidget):
         self.filter, self.is_ready = CandidateFilter(), True
         self.filters.clear()
         self.problem.hide()
-        self.table.forget()
+        self.table.sort = ""
         self.table.show_candidates(None, [], [])
         for picture in self.pictures:
             picture.withdraw()
@@ -162,7 +162,7 @@ class Browser(QWidget):
             self._shell.fail(error)
             return
         self.filters.clear()
-        self.table.forget()
+        self.table.sort = ""
         self._request("filter")
 
     def _list(
@@ -182,6 +182,7 @@ class Browser(QWidget):
         table.show_candidates(explorer, explorer.columns(self._all) if options else table.columns, shown)
         for tab, picture in enumerate(self.pictures, 1):
             if self.views.isTabVisible(tab):
+                picture.current = -1  # A position in the old list.
                 picture.offer(explorer, shown, self._all)
         rows = (
             {}
@@ -197,6 +198,8 @@ class Browser(QWidget):
         self._is_new = self._is_first = False
         self.is_ready = True
         self._show(row)
+        if self._all and not shown:
+            self.detail.about.setText(f"No {explorer.kind.noun} passes the filters.")
         if len(self._all) <= _MOST_PREPARED:
             self._idle.start()
         self.listed.emit()

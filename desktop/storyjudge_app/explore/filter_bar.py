@@ -12,6 +12,7 @@ from storyjudge_app.theme import icon
 from storyjudge_app.widgets.basics import Choice, button, line_edit, row, spin_box
 
 _TYPING_MILLISECONDS = 50
+_WIDEST = 28  # Characters.
 _INDENT = "    "
 
 
@@ -40,6 +41,8 @@ class FilterBar(QWidget):
             choice.setMinimumContentsLength(6)
             choice.setMaxVisibleItems(24)
             choice.on_change(self._change)
+        for part in (self.since, self.until, *self._choices):
+            part.setMaximumWidth(_WIDEST * self.fontMetrics().horizontalAdvance("0"))
         self.least.valueChanged.connect(lambda _: self._change())
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         days, choices = ((self.since, 4), (self.until, 4)), ((self.type, 5), (self.country, 5), (self.toll, 4))
@@ -70,8 +73,8 @@ class FilterBar(QWidget):
         tolls = {f"{label}: at least": (name, True) for name, label in options.tolls.items()}
         tolls |= {f"{label}: {UNKNOWN}": (name, False) for name, label in options.tolls.items()}
         statuses = {f"{name.capitalize()} ({count:,})": name for name, count in options.statuses.items()}
-        self._offer(self.type, "All types", types if set(options.types) != {(UNKNOWN,)} else {})
-        self._offer(self.country, "All countries", {f"{name} ({n:,})": name for name, n in options.countries.items()})
+        self._offer(self.type, f"Any {options.type_label.lower()}", types if set(options.types) != {(UNKNOWN,)} else {})
+        self._offer(self.country, "Any country", {f"{name} ({n:,})": name for name, n in options.countries.items()})
         self._offer(self.toll, "Any toll", tolls)
         self._offer(self.status, "Not rejected", statuses and statuses | {"Any status": "all"})
         self.since.setVisible(options.has_days)

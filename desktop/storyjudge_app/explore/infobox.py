@@ -11,12 +11,14 @@ from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, column
 
+_FACTS = "At a glance"
 _SECTIONS = {"person": "People", "organisation": "Organisations", "place": "Places", "concept": "Key concepts"}
 
 
 class InfoboxView(View):
     title = "Infobox"
     is_preferred = True
+    _explorer: Explorer
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -33,14 +35,15 @@ class InfoboxView(View):
         return kind.is_infobox
 
     def load(self, explorer: Explorer, candidates: Sequence[Candidate]) -> None:
-        self._entries = candidates
+        self._entries, self._explorer = candidates, explorer
         self.subject.offer({entry.fields["subject"]: entry.fields["subject"] for entry in candidates})
         self.subject.setVisible(self.subject.count() > 1)
+        self.select(self.current)
         self._draw()
 
     def select(self, at: int) -> None:
-        if 0 <= at < len(self._entries):
-            self.current = at
+        self.current = at
+        if 0 <= at < len(self._entries) and not self.is_behind:
             self.subject.choose(self._entries[at].fields["subject"])
 
     def _turn(self) -> None:
@@ -55,7 +58,12 @@ class InfoboxView(View):
 
     def _draw(self) -> None:
         band, muted = self.palette().highlight().color().name(), self.palette().placeholderText().color().name()
-        sections: dict[str, list[str]] = {title: [] for title in _SECTIONS.values()}
+        sections: dict[str, list[str]] = {title: [] for title in (_FACTS, *_SECTIONS.values())}
+        for label, value, basis in self._explorer.subject_facts(self.subject.value):
+            basis = basis and f'<br><span style="color:{muted}">{escape(basis)}</span>'
+            sections[_FACTS].append(
+                f'<tr><td width="28%">{escape(label)}</td><td><b>{escape(value)}</b>{basis}</td></tr>'
+            )
         for at, entry in enumerate(self._entries):
             fields = entry.fields
             if fields["subject"] == self.subject.value:
@@ -68,7 +76,7 @@ class InfoboxView(View):
                     escape(fields.get("role") or ""),
                     links and f'<span style="color:{muted}">With {escape(links)}</span>',
                 ]
-                line = f'<tr><td width="40%">{name}</td><td>{"<br>".join(filter(None, about))}</td></tr>'
+                line = f'<tr><td width="28%">{name}</td><td>{"<br>".join(filter(None, about))}</td></tr>'
                 sections[_SECTIONS.get(fields.get("type") or "", "Key concepts")].append(line)
         rows = "".join(
             f'<tr><th colspan="2" bgcolor="{band}">{title}</th></tr>{"".join(lines)}'

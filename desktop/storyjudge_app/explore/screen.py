@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from storyjudge import Candidate, Collection, Explorer
+from storyjudge.model.filters import NO_FILTER, CandidateFilter
 from storyjudge.model.wording import counted
 from storyjudge_app.cluster import scheduler
 from storyjudge_app.explore.browser import Browser
 from storyjudge_app.explore.fitting import TITLE as FIT_TITLE
 from storyjudge_app.explore.fitting import FitDialog
 from storyjudge_app.explore.geo_map import GeoMap
-from storyjudge_app.explore.graph import Graph
 from storyjudge_app.explore.slider import SettingSlider
 from storyjudge_app.importing import import_run
 from storyjudge_app.judge.wizard import TaskWizard
@@ -44,7 +44,11 @@ class ExploreScreen(Screen):
         self.new_task = button("New task", lambda: TaskWizard(shell, self.source.value.name).open(), "gavel", "primary")
         more = button("More", lambda: None)
         menu = QMenu(more)
-        menu.addAction("Export…", self._export)
+        menu.addAction("Export…", lambda: self._export(NO_FILTER))
+        listed = menu.addAction("Export only what is listed…", lambda: self._export(self.browser.filter))
+        menu.aboutToShow.connect(
+            lambda: listed.setEnabled(self.browser.filter != NO_FILTER and not self.slider.is_moved)
+        )
         self._delete_action = menu.addAction("Delete this run…", self._delete)
         menu.addAction("Import another system's run…", partial(import_run, shell))
         more.setMenu(menu)
@@ -146,15 +150,16 @@ class ExploreScreen(Screen):
             lambda run: shell.go("Explore", run=run.name),
         )
 
-    def _export(self) -> None:
+    def _export(self, wanted: CandidateFilter) -> None:
         source = self.source.value
+        has_graphs = any(not {"edges", "related"}.isdisjoint(found.details) for found in self._stored[:1])
         self.shell.export(
             "Export",
             source.role,
-            ANSWER_FILES
-            + _MAP_FILES * GeoMap.fits(source.kind, self._stored)
-            + ";;GraphML (*.graphml)" * Graph.fits(source.kind, self._stored),
-            lambda project, path, **tool: project.collections(source.role).export(source.reference, path, **tool),
+            ANSWER_FILES + _MAP_FILES * GeoMap.fits(source.kind, self._stored) + ";;GraphML (*.graphml)" * has_graphs,
+            lambda project, path, **tool: project.collections(source.role).export(
+                source.reference, path, wanted=wanted, **tool
+            ),
         )
 
     def _delete(self) -> None:

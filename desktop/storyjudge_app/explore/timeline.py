@@ -9,12 +9,13 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from storyjudge import Candidate, Explorer, Project, Track
 from storyjudge.kinds import Kind
+from storyjudge_app.explore.time_axis import time_ticks
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
-from storyjudge_engine.text.dates import to_datetime
+from storyjudge_engine.text.dates import main_period, to_datetime
 
-_MOST_STORIES = 60
-_TICKS = 5
+_MOST_STORIES = 40
+_TICKS = 7
 _MARGIN = 22
 _DOT_PIXELS = 7
 
@@ -25,6 +26,7 @@ class Timeline(View):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.tracks: list[Track] = []
+        self._count = 0
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     @staticmethod
@@ -33,12 +35,19 @@ class Timeline(View):
 
     def load(self, explorer: Explorer, candidates: Sequence[Candidate]) -> None:
         def tracks(project: Project, _: object) -> list[Track]:
-            return explorer.on(project.articles).tracks(candidates, _MOST_STORIES)
+            found = explorer.on(project.articles).tracks(candidates, _MOST_STORIES)
+            if not found:
+                return []
+            start, end = main_period(time for track in found for time in track.times)
+            within = (one._replace(times=[time for time in one.times if start <= time <= end]) for one in found)
+            # What lies wholly outside that period is no stray date, but a story of its own.
+            return [inside if inside.times else whole for inside, whole in zip(within, found, strict=True)]
 
         def show(found: list[Track]) -> None:
             self.tracks = found
             self.update()
 
+        self._count = len(candidates)
         show([])
         self.shell.read(self, tracks, show)
 
@@ -47,7 +56,7 @@ class Timeline(View):
 
     def _rows(self) -> list[Track]:
         """As many of the top stories as fit, in the order in which they began."""
-        room = max(1, (self.height() - 2 * self.fontMetrics().height()) // self._row_height())
+        room = max(1, (self.height() - 3 * self.fontMetrics().height() - 4) // self._row_height())
         return sorted(self.tracks[:room], key=lambda track: track.times[0])
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -87,15 +96,21 @@ class Timeline(View):
                     painter.drawEllipse(QPointF(_MARGIN + step * _DOT_PIXELS, top + line + 9), radius, radius)
 
     def _paint_axis(self, painter: QPainter, start: float, end: float) -> None:
-        form, line = "%d %b %H:%M" if end - start < 5 * 86400 else "%d %b %Y", self.fontMetrics().height()
-        for tick in range(_TICKS):
-            x = _MARGIN + (self.width() - 2 * _MARGIN) * tick // (_TICKS - 1)
-            moment = to_datetime(start + (end - start) * tick / (_TICKS - 1))
-            width = self.fontMetrics().horizontalAdvance(text := moment.strftime(form))
+        line = self.fontMetrics().height()
+        for time, text in time_ticks(start, end, _TICKS):
+            x = round(_MARGIN + (self.width() - 2 * _MARGIN) * (time - start) / (end - start))
+            width = self.fontMetrics().horizontalAdvance(text)
             painter.setPen(self.palette().alternateBase().color())
-            painter.drawLine(x, 2 * line - 6, x, self.height())
+            painter.drawLine(x, 2 * line - 6, x, self.height() - line - 4)
             painter.setPen(self.palette().placeholderText().color())
             painter.drawText(max(6, min(x - width // 2, self.width() - width - 6)), line + 3, text)
+        days = " to ".join(dict.fromkeys(to_datetime(time).date().isoformat() for time in (start, end)))
+        more = (
+            f"The top {len(self._rows())} of {self._count:,}; filter to see others. "
+            if len(self._rows()) < self._count
+            else ""
+        )
+        painter.drawText(_MARGIN - 6, self.height() - 6, f"{more}Articles from {days}.")
 
     def _pick(self, row: int) -> None:
         if 0 <= row < len(rows := self._rows()):

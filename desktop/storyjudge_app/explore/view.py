@@ -32,6 +32,11 @@ class View(QWidget):
     def load(self, explorer: Explorer, candidates: Sequence[Candidate]) -> None:
         raise NotImplementedError
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether it has yet to load what it was offered."""
+        return self._waiting is not None
+
     def withdraw(self) -> None:
         """What it was offered is gone."""
         self._waiting = None

@@ -1,11 +1,14 @@
 """A chart, drawn off the interface's thread to fit its space, the screen's scale and the theme."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from storyjudge import chart_image
 from storyjudge.model.results import Chart
+from storyjudge_app.jobs import Work
 from storyjudge_app.shell import Shell
 from storyjudge_app.theme import is_dark, text_scale
 
@@ -27,6 +30,17 @@ class ChartView(QWidget):
         self._shell.jobs.drop(self)
         self._later.start()
         self.update()
+
+    def fetch(self, work: Work, or_else: Callable[[], object] = lambda: None) -> None:
+        """Show the chart that `work` makes. `or_else` is called if it makes none."""
+
+        def show(chart: Chart | None) -> None:
+            self.show_chart(chart)
+            if not chart:
+                or_else()
+
+        self.show_chart(None)
+        self._shell.read(self, work, show, lane="charts")
 
     def event(self, event: QEvent) -> bool:
         if event.type() in _REDRAWING:

@@ -30,8 +30,8 @@ class Unsure(str):
     __slots__ = ("reason",)
     reason: str
 
-    def __new__(cls, cell: Cell, reason: str) -> "Unsure":
-        made = super().__new__(cls, f"{cell_text(cell)}?")
+    def __new__(cls, cell: Cell, reason: str, more: str = "") -> "Unsure":
+        made = super().__new__(cls, f"{cell_text(cell)}?{more}")
         made.reason = reason
         return made
 

@@ -1,5 +1,6 @@
 """The days of articles. Light enough to import anywhere."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
 from storyjudge_engine.records import Article
@@ -30,3 +31,17 @@ def written_day(article: Article) -> str:
 
 def has_time_of_day(article: Article) -> bool:
     return len(article.published or "") > _DATE_LENGTH
+
+
+def main_period(times: Iterable[float]) -> tuple[float, float]:
+    """The first and the last of some times, leaving out a few strays that lie far from all the rest."""
+    ordered = sorted(times)
+    strays = max(1, len(ordered) // 20) if len(ordered) > 2 else 0  # At most, on each side.
+    first, last = strays, len(ordered) - 1 - strays
+    # Among few times, a wide gap is nothing unusual.
+    widest_gap = max(2 * (ordered[last] - ordered[first]), 31 * DAY * max(1, 100 / len(ordered)))
+    while first > 0 and ordered[first] - ordered[first - 1] <= widest_gap:
+        first -= 1
+    while last < len(ordered) - 1 and ordered[last + 1] - ordered[last] <= widest_gap:
+        last += 1
+    return ordered[first], ordered[last]

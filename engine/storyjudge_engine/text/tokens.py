@@ -85,3 +85,10 @@ def sentence_spans(
             start = end.end()
     if start < len(text):
         yield start, len(text)
+
+
+def sentence_around(text: str, start: int, end: int) -> tuple[int, int]:
+    """The sentence, or the sentences, that this stretch lies in, without the space that follows."""
+    touched = [(first, last) for first, last in sentence_spans(text) if first < end and start < last]
+    first, last = (touched[0][0], touched[-1][1]) if touched else (start, end)
+    return first, first + len(text[first:last].rstrip())

@@ -1,5 +1,6 @@
-// Draws `data` on the folium map. Text from articles only ever goes in through textContent.
-function showPoints(map, shapes, data) {
+// Sets up the folium map. Text from articles only ever goes in through textContent.
+// The window calls showMarkers and focusOn later, and has its own filters. An exported page gets its points at once.
+function startMap(map, shapes, data) {
   document.documentElement.className = data.dark ? "dark" : "";
   const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name);
   const add = (parent, tag, properties) => parent.appendChild(Object.assign(document.createElement(tag), properties));
@@ -10,78 +11,77 @@ function showPoints(map, shapes, data) {
   for (const ring of shapes.states) L.polyline(ring, { ...outline, weight: 0.4 }).addTo(map);
   map.attributionControl.setPrefix("Leaflet").addAttribution("Natural Earth, US Census Bureau, GeoNames (CC BY 4.0)");
 
-  const icons = Object.fromEntries(Object.entries(shapes.icons).map(([name, path]) => [name, new Path2D(path)]));
-  function drawBadge(context, x, y, radius, style, ring) {
-    const circle = (size) => { context.beginPath(); context.arc(x, y, size, 0, 2 * Math.PI); };
-    context.save();
-    context.globalAlpha = 1;
-    context.fillStyle = context.strokeStyle = style.colour;
-    if (ring) { circle(radius + ring); context.lineWidth = 1.2; context.stroke(); }
-    circle(radius);
-    context.fill();
-    context.strokeStyle = context.fillStyle = "#fff";
-    context.lineWidth = 1;
-    context.stroke();
-    context.translate(x - radius * 0.72, y - radius * 0.72);
-    context.scale(radius * 0.06, radius * 0.06);
-    context.fill(icons[style.icon]);
-    context.restore();
-  }
   // One canvas for all the marks: thousands of elements would take seconds.
-  const Badge = L.CircleMarker.extend({
-    _updatePath() {
-      const { style, ring } = this.options;
-      if (this._renderer._drawing && !this._empty()) drawBadge(this._renderer._ctx, this._point.x, this._point.y, this._radius, style, ring);
-    },
-  });
-  const renderer = L.canvas();
-  const crowds = {};
-  const marks = data.points.map((point) => {
-    // Events of one town spiral out from its centre, so that zooming in parts them.
-    const nth = (crowds[[point.lat, point.lon]] = (crowds[[point.lat, point.lon]] ?? -1) + 1);
-    point.lat += 0.012 * Math.sqrt(nth) * Math.sin(2.4 * nth);
-    point.lon += 0.015 * Math.sqrt(nth) * Math.cos(2.4 * nth);
-    const ring = point.casualties ? Math.min(26, 2 + 1.3 * Math.sqrt(point.casualties)) : 0;
-    const radius = Math.min(18, 6.5 + 1.5 * Math.log2(point.coverage));
-    return new Badge([point.lat, point.lon], { renderer, radius, ring, weight: 2 * ring + 2, style: data.types[point.type], point });
-  });
-  const shown = L.featureGroup().addTo(map);
-
-  function describe(point) {
-    const box = document.createElement("div");
-    add(box, "b", { textContent: point.title });
-    add(box, "div", { textContent: point.summary });
-    if (point.url && !data.embedded) add(box, "a", { textContent: "Read the article", href: point.url, rel: "noreferrer" });
-    L.popup({ autoPan: true }).setLatLng([point.lat, point.lon]).setContent(box).openOn(map);
+  const canvas = add(map.getPanes().overlayPane, "canvas", { className: "marks" }), paint = badgePainter(shapes.icons, colour);
+  let points = [], kept = [], marks = [], opened, current, clicks = 0;
+  function draw() {
+    const size = map.getSize(), scale = 256 * 2 ** map.getZoom(), corner = map.getPixelBounds().min;
+    const pixelOf = ({ east, south }) => ({ x: east * scale - corner.x, y: south * scale - corner.y });
+    const inSight = ({ x, y }) => x > -200 && y > -200 && x < size.x + 200 && y < size.y + 200;
+    marks = layOut(clustersOf(kept.filter((point) => inSight(pixelOf(point))), pixelOf), map.getZoom(), opened);
+    Object.assign(canvas, { width: size.x * devicePixelRatio, height: size.y * devicePixelRatio, hidden: false });
+    canvas.style.width = `${size.x}px`;
+    L.DomUtil.setPosition(canvas, map.containerPointToLayerPoint([0, 0]));
+    const context = canvas.getContext("2d");
+    context.scale(devicePixelRatio, devicePixelRatio);
+    for (const mark of marks) if (mark.hub) paint.line(context, mark.hub, mark);
+    for (const mark of marks) (mark.members.length > 1 ? paint.cluster : paint.single)(context, mark);
+    for (const mark of marks) if (mark.members.includes(current)) paint.halo(context, mark);
+    labelTowns();
   }
-  shown.on("click", ({ layer }) => {
-    describe(layer.options.point);
-    location.hash = layer.options.point.position; // How the window learns of the click.
+  map.on("moveend resize", draw).on("zoomstart", () => { canvas.hidden = true; opened = undefined; map.closePopup(); });
+  window.drawnMarks = () => marks;
+
+  function describe(point, { title, summary, url }) {
+    const box = document.createElement("div"), mark = marks.find((one) => one.members.includes(point));
+    add(box, "b", { textContent: title });
+    add(box, "div", { textContent: summary });
+    if (url) add(box, "a", { textContent: "Read the article", href: url, rel: "noreferrer" });
+    const where = mark ? map.containerPointToLatLng([mark.x, mark.y]) : [point.lat, point.lon];
+    L.popup({ autoPan: !data.embedded, offset: [0, -4] }).setLatLng(where).setContent(box).openOn(map);
+  }
+  const fit = (bounds, maxZoom) => map.fitBounds(bounds, { padding: [45, 45], maxZoom, animate: false });
+  const markAt = ({ containerPoint: at }) => marks.findLast((mark) => Math.hypot(mark.x - at.x, mark.y - at.y) <= mark.radius + 2);
+  map.on("mousemove", (event) => { map.getContainer().style.cursor = markAt(event) ? "pointer" : ""; });
+  map.on("click", (event) => {
+    const mark = markAt(event), [point] = mark?.members ?? [];
+    if (!mark) opened = undefined;
+    else if (mark.members.length === 1) current = point;
+    else if (mark.hub) kept = [...mark.members, ...kept.filter((one) => !mark.members.includes(one))]; // The next of very many.
+    else if (atOnePoint(mark.members) || map.getZoom() >= map.getMaxZoom()) opened = point;
+    else fit(mark.members.map((one) => [one.lat, one.lon]), Math.min(map.getMaxZoom(), map.getZoom() + 4));
+    draw();
+    if (mark?.members.length !== 1) return;
+    if (data.embedded) location.hash = `${point.position}-${++clicks}`; // How the window learns of the click.
+    else describe(point, point);
   });
-  window.focusOn = (position) => {
-    const point = data.points.find((one) => one.position === position);
-    if (point) describe(point); else map.closePopup();
+  window.focusOn = (position, text) => {
+    current = points.find((one) => one.position === position);
+    map.closePopup();
+    if (current && text && !map.getBounds().contains([current.lat, current.lon])) map.panTo([current.lat, current.lon], { animate: false });
+    draw();
+    if (current && text) describe(current, text);
   };
 
-  const legend = Object.assign(document.createElement("details"), { className: "panel", open: Object.keys(data.types).length <= 6 });
-  const heading = add(legend, "summary", {});
-  const days = data.points.map((point) => point.day).filter(Boolean).sort();
-  const dayInput = (text, value) => add(add(legend, "label", { textContent: text, hidden: !value }), "input", { type: "date", value });
-  const [from, to] = days.length ? [dayInput("From", days[0]), dayInput("To", days.at(-1))] : [];
-  const boxes = {};
-  for (const [type, style] of Object.entries(data.types)) {
-    const row = add(legend, "label", {});
-    boxes[type] = add(row, "input", { type: "checkbox", checked: true });
-    drawBadge(add(row, "canvas", { width: 40, height: 40, style: "width: 20px" }).getContext("2d"), 20, 20, 19, style, 0);
-    add(row, "span", { textContent: `${type} (${style.count})` });
+  const legend = Object.assign(document.createElement("details"), { className: "panel", open: !data.embedded });
+  const heading = add(legend, "summary", {}), filters = add(legend, "div", {}), types = add(legend, "div", { className: "types" });
+  function addKey(row, text, level, style) {
+    paint.single(add(row, "canvas", { width: 40, height: 40, style: "width: 20px" }).getContext("2d"), { x: 20, y: 20, radius: 18, level, style });
+    add(row, "span", { textContent: text });
   }
-  add(legend, "p", { textContent: days.length ? "Size: coverage. Ring: casualties." : "Size: coverage." });
+  const levels = add(legend, "label", {});
+  for (const level of ["town", "region", "country"]) addKey(levels, level, level, { colour: colour("--muted") });
+  add(legend, "p", { textContent: "Size: coverage. Ring: casualties. Click a number to part its marks." });
+  let from, to, boxes = new Map();
+  if (data.period) {
+    [from, to] = ["From", "To"].map((text, at) => add(add(filters, "label", { textContent: text }), "input", { type: "date", value: data.period[at] }));
+    add(filters, "button", { textContent: "All days", onclick() { from.value = to.value = ""; filter(); } });
+  }
   function filter() {
-    const inTime = (day) => !day || ((!from.value || day >= from.value) && (!to.value || day <= to.value));
-    const kept = marks.filter(({ options: { point } }) => boxes[point.type].checked && inTime(point.day));
-    shown.clearLayers();
-    kept.reverse().forEach((mark) => shown.addLayer(mark)); // The best come first, and belong on top.
-    heading.textContent = `Legend and filters: ${kept.length} of ${marks.length} shown`;
+    const inTime = (day) => !day || ((!from?.value || day >= from.value) && (!to?.value || day <= to.value));
+    kept = points.filter((point) => boxes.get(point.type)?.checked !== false && inTime(point.day));
+    heading.textContent = data.embedded ? `Legend: ${kept.length} shown` : `Legend and filters: ${kept.length} of ${points.length} shown`;
+    draw();
   }
   legend.addEventListener("change", filter);
   L.DomEvent.disableClickPropagation(legend).disableScrollPropagation(legend);
@@ -96,14 +96,33 @@ function showPoints(map, shapes, data) {
       if (!bounds.contains([lat, lon])) continue;
       const at = map.latLngToContainerPoint([lat, lon]);
       if (taken.some((other) => Math.abs(other.x - at.x) < 90 && Math.abs(other.y - at.y) < 36)) continue;
+      const mark = marks.find((one) => Math.hypot(one.x - at.x, one.y - at.y) < one.radius + 4);
+      const hides = (one) => one !== mark && Math.abs(one.y - at.y) < one.radius + 6 && one.x > at.x - one.radius && one.x < at.x + 7 * name.length + 30;
+      if (marks.some(hides)) continue;
       taken.push(at);
-      const html = Object.assign(document.createElement("span"), { textContent: `· ${name}` });
-      const icon = L.divIcon({ className: "town", html, iconAnchor: [2, 8] });
+      const html = Object.assign(document.createElement("span"), { textContent: mark ? name : `· ${name}` });
+      const icon = L.divIcon({ className: "town", html, iconAnchor: [mark ? at.x - mark.x - mark.radius - 4 : 2, 8] });
       labels.addLayer(L.marker([lat, lon], { icon, interactive: false, keyboard: false, pane: "tilePane", zIndexOffset: 1000 }));
     }
   }
-  map.on("moveend", labelTowns);
-  if (data.bounds) map.fitBounds(data.bounds, { padding: [30, 30], maxZoom: 7, animate: false });
-  filter();
-  labelTowns();
+
+  window.showMarkers = (given, refit) => {
+    const styles = new Map(given.types.map((style) => [style.name, style]));
+    points = given.markers.map(([position, lat, lon, level, type, coverage, casualties], at) => {
+      const { x, y } = map.project([lat, lon], 0);
+      return { position, lat, lon, level, type, coverage, casualties, style: styles.get(type), east: x / 256, south: y / 256, ...given.texts?.[at] };
+    });
+    types.replaceChildren();
+    for (const style of given.types) {
+      const row = add(types, "label", {});
+      if (!data.embedded) boxes.set(style.name, add(row, "input", { type: "checkbox", checked: true }));
+      addKey(row, `${style.name} (${style.count})`, "town", style);
+    }
+    kept = [];
+    opened = current = undefined;
+    map.closePopup();
+    if (refit && given.bounds) fit(given.bounds, 7);
+    filter();
+  };
+  showMarkers(data.points, true);
 }

@@ -25,16 +25,16 @@ def _geojson(points: Sequence[Point], candidates: Sequence[Candidate]) -> str:
         {
             "type": "Feature",
             "id": point.id,
-            "geometry": {"type": "Point", "coordinates": [point.lon, point.lat]},
+            "geometry": {"type": "Point", "coordinates": [point.marker.lon, point.marker.lat]},
             "properties": {
                 "title": point.title,
-                "coverage": point.coverage,
+                "coverage": point.marker.coverage,
                 "article_ids": found.article_ids,
                 **found.fields,
             },
         }
         for point in points
-        for found in [candidates[point.position]]
+        for found in [candidates[point.marker.position]]
     ]
     return orjson.dumps({"type": "FeatureCollection", "features": features}).decode()
 
@@ -51,7 +51,7 @@ def _kml(points: Sequence[Point]) -> Element:
         if point.day:
             _child(_child(mark, "TimeStamp"), "when", point.day)
         _child(mark, "styleUrl", "#text")
-        _child(_child(mark, "Point"), "coordinates", f"{point.lon},{point.lat}")
+        _child(_child(mark, "Point"), "coordinates", f"{point.marker.lon},{point.marker.lat}")
     return root
 
 
@@ -68,10 +68,10 @@ def _georss(points: Sequence[Point], name: str) -> Element:
         _child(entry, "id", f"urn:storyjudge:{point.id}")
         _child(entry, "updated", f"{point.day}T00:00:00Z" if point.day else now())
         _child(entry, "content", point.summary, type="text")
-        _child(entry, "category", term=point.type)
+        _child(entry, "category", term=point.marker.type)
         if point.url:
             _child(entry, "link", href=point.url)
-        _child(entry, "georss:point", f"{point.lat} {point.lon}")
+        _child(entry, "georss:point", f"{point.marker.lat} {point.marker.lon}")
     return feed
 
 

@@ -72,7 +72,7 @@ def _at_its_point(place: NamedPlace) -> Any:
 def _namesakes(name: str) -> Table:
     gazetteer = shipped_gazetteer()
     found = gazetteer.referents(name_key(name))
-    return gazetteer.places[found["place"][found["form"] != Form.DEMONYM]]
+    return np.asarray(gazetteer.places[found["place"][found["form"] != Form.DEMONYM]])
 
 
 def _name(row: int) -> str:

@@ -2,59 +2,94 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from storyjudge.kinds import Kind
-from storyjudge.model.fields import POINT, Place
 from storyjudge.model.items import Location
+from storyjudge.reports.maps.places import level_of
 from storyjudge.store.articles import ArticleStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
 
+_LEVELS = {"region": "Somewhere in this region.", "country": "Somewhere in this country."}
+
+
+class Marker(NamedTuple):
+    """All that is needed to draw a point, which is quick to work out."""
+
+    position: int  # Among the candidates.
+    lat: float
+    lon: float
+    level: str  # What the point stands for: a town, a region or a country.
+    type: str
+    coverage: int
+    casualties: int
+
 
 @dataclass(frozen=True)
 class Point:
-    position: int  # Among the candidates.
+    marker: Marker
     id: str
-    lat: float
-    lon: float
     title: str
     summary: str
-    type: str
     day: str
-    coverage: int
-    casualties: int
+    published: str  # The day of the article that gives the title.
     url: str
 
 
-def map_points(articles: ArticleStore, kind: Kind, candidates: Sequence[Candidate]) -> list[Point]:
+def map_markers(kind: Kind, candidates: Sequence[Candidate]) -> list[Marker]:
     """One for each candidate, or for all the mentions of one place."""
-    if not any(field in POINT or isinstance(field, Place) for field in kind.fields):
+    if not kind.has_places:
         raise StoryjudgeError(f"Only what has a place goes on a map, not {kind.plural}.")
-    groups: dict[object, list[tuple[int, Location]]] = {}
+    markers: list[Marker] = []
+    mentioned: dict[Location, int] = {}
     for at, found in enumerate(candidates):
-        if location := kind.location(found):
-            groups.setdefault(location if location.is_mention else at, []).append((at, location))
-    cited = [id_ for (first, _), *_ in groups.values() for id_ in candidates[first].article_ids[:1]]
+        if not (location := kind.location(found)) or not (place := kind.named_place(found)):
+            continue
+        if location.is_mention and (first := mentioned.setdefault(location, len(markers))) < len(markers):
+            markers[first] = markers[first]._replace(coverage=markers[first].coverage + 1)
+            continue
+        type_, coverage = (location.type or kind.noun).replace("_", " "), len(found.article_ids)
+        markers.append(Marker(at, location.lat, location.lon, level_of(place), type_, coverage, location.casualties))
+    return markers
+
+
+def map_points(articles: ArticleStore, kind: Kind, candidates: Sequence[Candidate]) -> list[Point]:
+    markers = map_markers(kind, candidates)
+    cited = [_lead(kind, candidates[marker.position]) for marker in markers]
     leads = {article.id: article for article in articles.get(cited)}
-    points = []
-    for (first, location), *others in groups.values():
-        candidate = candidates[first]
-        lead = leads.get(next(iter(candidate.article_ids), ""), Article(kind.noun))
-        facts = [
-            f"{label}: {text}" for label, text in kind.facts(candidate.fields) if label not in ("Latitude", "Longitude")
-        ]
-        day = "" if location.day is None else location.day or lead.published
-        coverage = len(candidate.article_ids) + len(others)
-        points.append(
-            Point(
-                *(first, kind.candidate_id(candidate), location.lat, location.lon),
-                title=kind.title(candidate.fields) or lead.headline,
-                summary="\n".join([*facts, f"{'Mentions' if location.is_mention else 'Articles'}: {coverage}"]),
-                type=(location.type or kind.noun).replace("_", " "),
-                day=f"{day}-01-01"[:10] if day else "",
-                coverage=max(1, coverage),
-                casualties=location.casualties,
-                url=lead.url if lead.url and lead.url.startswith(("http://", "https://")) else "",
-            )
-        )
-    return points
+    return [
+        _point(kind, candidates[marker.position], marker, leads.get(id_))
+        for marker, id_ in zip(markers, cited, strict=True)
+    ]
+
+
+def _lead(kind: Kind, candidate: Candidate) -> str:
+    """The first article that is no follow-up or the like."""
+    tagged = kind.tags(candidate)
+    return min(candidate.article_ids, key=lambda id_: id_ in tagged, default="")
+
+
+def _point(kind: Kind, candidate: Candidate, marker: Marker, lead: Article | None) -> Point:
+    location, lead = kind.location(candidate), lead or Article(kind.summary(candidate.fields) or kind.noun)
+    assert location
+    lines = [
+        f"{label}: {text}" for label, text in kind.facts(candidate.fields) if label not in ("Latitude", "Longitude")
+    ]
+    lines.append(f"{'Mentions' if location.is_mention else 'Articles'}: {marker.coverage}")
+    if marker.level in _LEVELS and not location.is_mention:
+        lines.append(_LEVELS[marker.level])
+    day = "" if location.day is None else location.day or lead.published
+    return Point(
+        marker,
+        kind.candidate_id(candidate),
+        title=kind.title(candidate.fields) or lead.headline,
+        summary="\n".join(lines),
+        day=_whole_day(day),
+        published=_whole_day(lead.published),
+        url=lead.url if lead.url and lead.url.startswith(("http://", "https://")) else "",
+    )
+
+
+def _whole_day(written: str | None) -> str:
+    return f"{written}-01-01"[:10] if written else ""

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from hashlib import blake2b
 
 from storyjudge_engine.contract import Context
+from storyjudge_engine.detectors.events.settings import EVENTS
 from storyjudge_engine.detectors.infobox.settings import INFOBOX, InfoboxSettings
 from storyjudge_engine.detectors.stories.settings import STORIES
 from storyjudge_engine.language.models import installed
@@ -41,5 +42,5 @@ def _cache_key(articles: Sequence[Article], settings: InfoboxSettings, context: 
 
     named = [[(one.article_ids, dict(one.fields)) for one in found] for _, found in sorted(context.named.items())]
     inputs = [context.memoize("digest", None, digest_articles), settings.model_dump(), named, context.keywords]
-    versions = [INFOBOX.version, STORIES.version, [model.name for model in installed()]]
+    versions = [INFOBOX.version, STORIES.version, EVENTS.version, [model.name for model in installed()]]
     return f"infobox/{blake2b(json.dumps([inputs, versions]).encode(), digest_size=16).hexdigest()}"

@@ -5,6 +5,7 @@ from typing import Any
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.infobox.assembling import assemble
+from storyjudge_engine.detectors.infobox.facts import dates_and_toll
 from storyjudge_engine.detectors.infobox.gathering import Gathered, gather
 from storyjudge_engine.detectors.infobox.novelty import Background
 from storyjudge_engine.detectors.infobox.settings import InfoboxSettings
@@ -21,6 +22,7 @@ def make_infoboxes(
     subjects = find_subjects(articles, settings, context)
     by_time = in_time_order([article for article in articles if article.time is not None])
     entries: list[Candidate] = []
+    facts = {}
     timeless = 0
     for subject in subjects:
         sample = subject.sample(settings.most_articles)
@@ -28,6 +30,7 @@ def make_infoboxes(
         timeless += not background
         gathered = _gather(subject, sample, settings, context)
         entries += assemble(subject.name, len(sample), gathered, background, settings, context.progress)
+        facts[subject.name] = dates_and_toll(subject.articles, sample, context)
     notes = []
     if undated := len(articles) - len(by_time):
         notes.append(f"Articles without a date, which cannot tell novel from active: {undated:,} of {len(articles):,}.")
@@ -36,7 +39,8 @@ def make_infoboxes(
     if sampled := sum(len(subject.articles) > settings.most_articles for subject in subjects):
         notes.append(f"Infoboxes made from a sample of {settings.most_articles:,} of their articles: {sampled:,}.")
     sizes = {subject.name: len(subject.articles) for subject in subjects}
-    return entries, {"subjects": sizes, "spacy_languages": spacy_languages(settings.tagger), "notes": notes}
+    languages = spacy_languages(settings.tagger)
+    return entries, {"subjects": sizes, "facts": facts, "spacy_languages": languages, "notes": notes}
 
 
 def _gather(subject: Subject, sample: list[Article], settings: InfoboxSettings, context: Context) -> Gathered:

@@ -61,7 +61,7 @@ class InfoboxSettings(Settings):
 
 INFOBOX = Detector(
     name="infobox",
-    version=3,
+    version=4,
     kind="infobox",
     summary="Sums up an event by its people, places, organisations and concepts.",
     settings=InfoboxSettings,
