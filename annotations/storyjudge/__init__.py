@@ -3,6 +3,7 @@
 Here are `Project`, and the types of what it returns. Plain values are in `model`, and the kinds in `kinds`.
 """
 
+from storyjudge.api.register import Register
 from storyjudge.gold.adjudication import Adjudication
 from storyjudge.judging.orders import ItemOrder
 from storyjudge.judging.session import Feedback, Session
@@ -13,6 +14,8 @@ from storyjudge.model.results import Figure, Result, Table
 from storyjudge.model.schemes import Scheme
 from storyjudge.model.selection import Selection
 from storyjudge.project import Project
+from storyjudge.register.editing import RegisterEditor
+from storyjudge.register.inbox import InboxEntry
 from storyjudge.reports.columns import Column
 from storyjudge.reports.exploring import Explorer, Fact, Track
 from storyjudge.reports.overviews import Overview
@@ -39,11 +42,14 @@ __all__ = [
     "Fact",
     "Feedback",
     "Figure",
+    "InboxEntry",
     "ItemOrder",
     "Merge",
     "Overview",
     "Pair",
     "Project",
+    "Register",
+    "RegisterEditor",
     "Removal",
     "Report",
     "ReportedFigure",

@@ -22,6 +22,7 @@ from storyjudge.store.articles import ArticleStore
 from storyjudge.store.backups import Backups
 from storyjudge.store.bulk import bulk_write
 from storyjudge.store.collections import Collection, CollectionStore
+from storyjudge.store.database import Store
 from storyjudge.store.schemes import ADD_SCHEME, scheme_row
 
 MAP_SUFFIXES = (".html", ".geojson", ".kml", ".georss", ".xml")
@@ -67,20 +68,26 @@ class Collections(CollectionStore):
         self, name: str, path: AnyPath, format: str | None = None, *, wanted: CandidateFilter = NO_FILTER
     ) -> int:
         """Rows, another tool's format or, for what has a place, a map. Returns how many were written."""
-        path, source, articles = Path(path), self.get(name), ArticleStore(self._store)
-        contents = self.contents(name)
+        source, contents = self.get(name), self.contents(name)
         if wanted != NO_FILTER:
-            kept = list(Explorer(articles, source.kind).matching(contents.candidates, wanted))
+            kept = list(Explorer(ArticleStore(self._store), source.kind).matching(contents.candidates, wanted))
             # Part of a gold must not claim that the articles of the rest hold nothing.
             contents = Gold(kept, contents.coverage if len(kept) == len(contents.candidates) else Coverage())
-        if tool := tool_for(path, format):
-            return write_collection(path, tool, source, contents, articles)
-        if path.suffix.lower() == ".graphml":
-            from storyjudge.formats.graphs import write_graphs
+        return write_collection_file(self._store, Path(path), source, contents, format)
 
-            return write_graphs(path, source.kind.plural, contents.candidates, source.provenance.findings)
-        if path.suffix.lower() in MAP_SUFFIXES:
-            from storyjudge.reports.maps.exports import write_map
 
-            return write_map(path, name, map_points(articles, source.kind, contents.candidates), contents.candidates)
-        return write_candidates(path, source, contents, articles)
+def write_collection_file(store: Store, path: Path, source: Collection, contents: Gold, format: str | None) -> int:
+    articles = ArticleStore(store)
+    if tool := tool_for(path, format):
+        return write_collection(path, tool, source, contents, articles)
+    if path.suffix.lower() == ".graphml":
+        from storyjudge.formats.graphs import write_graphs
+
+        return write_graphs(path, source.kind.plural, contents.candidates, source.provenance.findings)
+    if path.suffix.lower() in MAP_SUFFIXES:
+        from storyjudge.reports.maps.exports import write_map
+
+        return write_map(
+            path, source.reference, map_points(articles, source.kind, contents.candidates), contents.candidates
+        )
+    return write_candidates(path, source, contents, articles)

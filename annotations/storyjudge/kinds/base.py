@@ -65,6 +65,7 @@ class Kind:
     can_be_missed = False  # Whether a form can add records.
     splits_by_articles = False  # Whether each record of a form can cite just some of the item's articles.
     least_articles = 0  # Smaller candidates need no judging.
+    has_register = False  # Whether a lasting list of them can be kept.
     span_label = ""  # What other tools call its marks, if it can be marked.
 
     # Its files and scores.
@@ -163,6 +164,10 @@ class Kind:
 
     def in_words(self, record: Record) -> str:
         return ", ".join(f"{label} {text}" for label, text in self.facts(record))
+
+    def going_with(self, name: str) -> tuple[str, ...]:
+        """The fields that only ever change together with this one, such as a place and its point. It is among them."""
+        return (name,)
 
     @property
     def listed_fields(self) -> list[Field]:

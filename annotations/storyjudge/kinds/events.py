@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced")
 ROLES = ("perpetrators", "victims", "targets", "weapons")
 NEAR_KM = 50
+_PLACE = ("place", "lat", "lon")
 
 
 class Events(Kind):
@@ -50,7 +51,7 @@ class Events(Kind):
     )
     columns = MappingProxyType({"type": 10, "date": 10, "place": 13, "killed": 7, "injured": 7, "Articles": 6})
     typed_by = "type"
-    has_timeline = has_coverage_chart = can_be_missed = splits_by_articles = can_be_unlabelled = True
+    has_timeline = has_coverage_chart = has_register = can_be_missed = splits_by_articles = can_be_unlabelled = True
     ways, ways_without_runs = ("form", "verdict"), ("form",)
     question = "Do the articles report this event?"
 
@@ -75,6 +76,9 @@ class Events(Kind):
 
     def in_brief(self, field: Field, value: Value) -> str:
         return place_in_brief(_place_names(value)) if field.name == "place" else field.show(value)
+
+    def going_with(self, name: str) -> tuple[str, ...]:
+        return _PLACE if name in _PLACE else (name,)
 
     def tags(self, candidate: Candidate) -> dict[str, str]:
         later = candidate.details.get("follow_ups")

@@ -82,6 +82,11 @@ class Browser(QWidget):
             return kind.count_of(self._all)
         return f"{len(self.shown):,} of {kind.count(len(self._all))}"
 
+    @property
+    def is_preparing(self) -> bool:
+        """Whether it is still reading headlines ahead of their use."""
+        return self._idle.isActive()
+
     def selected(self) -> list[Candidate]:
         """In the order of the list."""
         return [self.shown[at] for at in self.table.selected_rows()]

@@ -85,19 +85,86 @@ def grouping(user):
     }
 
 
+def _wait_for_map(view):
+    """Until its page has run all that it was sent."""
+    answers = []
+    while not any(answers):
+        if view.web:
+            view.web.page().runJavaScript("window.drawnMarks?.().length", 0, answers.append)
+        idle(5)
+
+
 def mapping(user):
     from storyjudge_app.explore.geo_map import GeoMap
 
-    screen, marks = user.go("Explore", run="events"), []
+    screen = user.go("Explore", run="events")
     view = screen.findChild(GeoMap)
 
     def open_map():
         screen.browser.views.setCurrentWidget(view)
-        while not any(marks):
-            idle(20)
-            view.web.page().runJavaScript("document.querySelector('summary')?.textContent", 0, marks.append)
+        _wait_for_map(view)
 
     return {"steps": {"Open the map of its events": user.timed(open_map)["seconds"]}}
+
+
+def sorting_and_filtering(user):
+    from reading import FILTERS
+
+    opening = user.timed(lambda: user.go("Explore", run="events"))
+    browser = user.screen.browser
+    bar, table, began = browser.filters, browser.table, time.perf_counter()
+    while browser.is_preparing:
+        idle(20)
+    found = {"Open it": opening["seconds"], "Then read its headlines, in spare moments": time.perf_counter() - began}
+    for at, column in enumerate(table.columns):
+        found[f"Sort by {column.label}"] = user.timed(lambda at=at: table.sort_by(at))["seconds"]
+    table.sort_by([column.name for column in table.columns].index("killed"))
+
+    def days():
+        bar.since.setText(FILTERS["days"]["since"])
+        bar.until.setText(FILTERS["days"]["until"])
+        user.search(bar, "")
+
+    def toll():
+        bar.least.setValue(FILTERS["toll"]["toll"])
+        bar.toll.choose(("killed", True))
+
+    filters = {
+        "days": days,
+        "a wide type": lambda: bar.type.choose(FILTERS["a wide type"]["type"]),
+        "country": lambda: bar.country.choose(FILTERS["country"]["country"]),
+        "toll": toll,
+        "status": lambda: bar.status.choose("all"),
+        "a search for “the”": lambda: user.search(bar, "the"),
+    }
+    events, explorer = user.window.shell.project.runs.candidates("events"), user.window.shell.project.explorer
+    tabs = {}
+    for tab in filter(browser.views.isTabVisible, range(browser.views.count())):
+        browser.views.setCurrentIndex(tab)
+        title = browser.views.tabText(tab)
+        steps = tabs[title] = {} if tab else found
+
+        def timed(step, title=title):
+            def and_draw():
+                step()
+                if title == "Map":
+                    user.settle()
+                    _wait_for_map(browser.views.currentWidget())
+
+            return user.timed(and_draw)["seconds"]
+
+        timed(lambda: None)
+        for name, step in filters.items():
+            steps[f"Filter by {name}"] = timed(step)
+            assert 0 < len(browser.shown) != len(events) * (name != "status")
+            steps["Clear a filter, the slowest"] = max(
+                timed(bar.reset.click), steps.get("Clear a filter, the slowest", 0)
+            )
+        kind = user.screen.source.value.kind
+        steps["List them again after an edit"] = timed(
+            lambda kind=kind: browser.show_candidates(explorer(kind), list(events))
+        )
+    return {"tabs": tabs}
 
 
 def sliding(user):
