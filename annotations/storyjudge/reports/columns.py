@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from operator import itemgetter
 from typing import Any
 
 from storyjudge.kinds import Kind
@@ -129,13 +128,16 @@ def sorted_by(
         raise StoryjudgeError(f"There is no column {name!r} to sort by. Choose from: {names}.")
     if column.name in _FROM_ORIGINS:
         overviews.read_origins(candidates)
+    elif column.cell == overviews.title:
+        overviews.read_headlines(candidates)
     ranks: list[Any] = list(map(column.rank or column.cell, candidates))
     if not column.is_numeric:
         ranks = [None if rank in (None, "") else str(rank).casefold().lstrip("\"'“‘«") for rank in ranks]
-    ranked = [pair for pair in zip(ranks, candidates, strict=True) if pair[0] is not None]
-    ranked.sort(key=itemgetter(0), reverse=direction == "desc" if direction else column.is_numeric)
-    unknown = (found for rank, found in zip(ranks, candidates, strict=True) if rank is None)
-    return [*map(itemgetter(1), ranked), *unknown]
+    # Positions, not pairs: so many new tuples would set off the garbage collector.
+    order = [at for at, rank in enumerate(ranks) if rank is not None]
+    order.sort(key=ranks.__getitem__, reverse=direction == "desc" if direction else column.is_numeric)
+    order += [at for at, rank in enumerate(ranks) if rank is None]
+    return [candidates[at] for at in order]
 
 
 def _spelling(name: str) -> str:

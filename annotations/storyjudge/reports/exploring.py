@@ -71,6 +71,7 @@ class Explorer:
     def prepare(self, candidates: Sequence[Candidate]) -> None:
         """Read their articles now, so that a later sort by headline, sources or days need not."""
         self._overviews.read_origins(candidates)
+        self._overviews.read_headlines(candidates)
         for candidate in candidates:
             self._overviews.title(candidate)
 
@@ -169,13 +170,12 @@ class Explorer:
 
         return map_page([], progress, dark=dark, embedded=True)
 
-    def map_markers(self, candidates: Sequence[Candidate]) -> tuple[str, int]:
-        """What fills that map, as JSON; and how many of the candidates have no point."""
+    def map_markers(self, candidates: Sequence[Candidate]) -> tuple[str, set[int]]:
+        """What fills that map, as JSON; and the positions of the candidates that have a point."""
         from storyjudge.reports.maps.markers import markers_json
 
         markers = map_markers(self.kind, candidates)
-        unplaced = sum(not self.kind.location(found) for found in candidates) if len(markers) < len(candidates) else 0
-        return markers_json(markers), unplaced
+        return markers_json(markers), {marker.position for marker in markers}
 
     def table(self, candidates: Sequence[Candidate]) -> Table:
         """With a last column that names the unsure tolls, if there are any."""

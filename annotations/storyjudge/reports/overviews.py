@@ -59,11 +59,19 @@ class Overviews:
         return Overview(title, len(candidate.article_ids), sources, min(days, default=""), max(days, default=""), terms)
 
     def title(self, candidate: Candidate) -> str:
-        return self._typical_headline(candidate) or self._kind.headline(candidate, self._story(candidate))
+        if self._kind.titled_by and (own := self._kind.title(candidate.fields)):
+            return own
+        return self._headline(_chosen(candidate)) or self._kind.headline(candidate, self._story(candidate))
+
+    def read_headlines(self, candidates: Iterable[Candidate]) -> None:
+        """Those that need no choosing, for many at once."""
+        known = self._known.headlines
+        missing = {id_ for id_ in map(_chosen, candidates) if id_ and id_ not in known}
+        known |= {article.id: article.headline for article in self.articles.get(list(missing))}
 
     def description(self, candidate: Candidate) -> Description:
         title, terms = self._kind.describe(candidate, self._story(candidate))
-        if typical := self._typical_headline(candidate):
+        if "typical" in candidate.details and (typical := self._headline(_chosen(candidate))):
             return Description(typical, candidate.details.get("terms", terms))
         return Description(title, terms)
 
@@ -91,11 +99,14 @@ class Overviews:
             story = self._known.stories[ids] = self._describer.story_of(ids)
         return story
 
-    def _typical_headline(self, candidate: Candidate) -> str:
-        """Of the article that the detector chose, if it chose one."""
-        if "typical" not in candidate.details:
-            return ""
-        id_, headlines = str(candidate.details["typical"]), self._known.headlines
-        if id_ not in headlines:
+    def _headline(self, id_: str) -> str:
+        headlines = self._known.headlines
+        if id_ and id_ not in headlines:
             headlines[id_] = "".join(article.headline for article in self.articles.get([id_]))
-        return headlines[id_]
+        return headlines.get(id_, "")
+
+
+def _chosen(candidate: Candidate) -> str:
+    """The article whose headline stands for it, if the detector chose one or there is no choice."""
+    ids = candidate.article_ids
+    return str(candidate.details.get("typical") or (ids[0] if len(ids) == 1 else ""))

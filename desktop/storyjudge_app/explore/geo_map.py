@@ -17,6 +17,7 @@ from storyjudge_app.widgets.basics import column, label
 from storyjudge_engine.progress import Progress
 
 if TYPE_CHECKING:
+    from PySide6.QtWebEngineCore import QWebEnginePage
     from PySide6.QtWebEngineWidgets import QWebEngineView
 
 
@@ -28,8 +29,10 @@ class GeoMap(View):
         self.web: QWebEngineView | None = None
         self._folder, self._about, self._dark = QTemporaryDir(), label(role="muted", wrap=True), is_dark()
         self._last: tuple[Explorer, Sequence[Candidate]] | None = None
-        self._framed: Sequence[Candidate] | None = None  # The unfiltered candidates, when the markers last changed.
-        self._script, self._is_loaded, self._is_filled = "", False, False
+        self._marked: Sequence[Candidate] | None = None  # The unfiltered candidates whose markers are worked out.
+        self._positions: dict[int, int] = {}  # Among those, of each that has a point, by its id().
+        self._unsent = ""  # Their markers, until the page has them.
+        self._is_loaded, self._refit = False, True
         self._column = column(self._about, spacing=2)
         self.setLayout(self._column)
 
@@ -39,24 +42,24 @@ class GeoMap(View):
 
     def withdraw(self) -> None:
         super().withdraw()
-        self._last = self._framed = None
+        self._last, self._marked, self._refit = None, None, True
 
     def load(self, explorer: Explorer, candidates: Sequence[Candidate]) -> None:
-        """The page is loaded once. A new filter moves the view to its markers, and an edit leaves the view alone."""
-        refit = self._framed is None or self._framed is self.unfiltered
-        self._last, self._framed, self._is_filled = (explorer, candidates), self.unfiltered, False
+        """The page gets all the markers once. A filter then only names some, and moves the view to them."""
+        self._last, unfiltered = (explorer, candidates), self.unfiltered
 
-        def show(found: tuple[str, int]) -> None:
-            markers, missing = found
-            self._about.setText(f"Not on the map, because no place is known: {explorer.kind.count(missing)}.")
-            self._about.setVisible(bool(missing))
-            self._script = f"showMarkers({markers}, {json.dumps(refit)})"
+        def take(found: tuple[str, set[int]]) -> None:
+            self._marked, (self._unsent, placed) = unfiltered, found
+            self._positions = {id(unfiltered[at]): at for at in placed}
             self._fill()
 
         if not self.web:
             self._make_web_view()
-        if self.web:
-            self.shell.read(self, lambda *_: explorer.map_markers(candidates), show)
+        if self._marked is unfiltered:
+            self._refit = True
+            self._fill()
+        elif self.web:  # After an edit, the view stays where it is.
+            self.shell.read(self, lambda *_: explorer.map_markers(unfiltered), take)
 
     def _load_page(self) -> None:
         path, dark = Path(self._folder.filePath("map.html")), is_dark()
@@ -76,10 +79,25 @@ class GeoMap(View):
             self._is_loaded = True
             self._fill()
 
+    def _current_page(self) -> tuple["QWebEnginePage", Explorer, Sequence[Candidate]] | None:
+        """None while the page or its markers are behind the list."""
+        if self.web and self._last and self._is_loaded and self._marked is self.unfiltered and not self.is_behind:
+            return self.web.page(), *self._last
+        return None
+
     def _fill(self) -> None:
-        if self.web and self._is_loaded and self._script:
-            self.web.page().runJavaScript(f"{self._script}; focusOn({self.current})")
-            self._script, self._is_filled = "", True
+        if not (ready := self._current_page()):
+            return
+        page, explorer, candidates = ready
+        kept = [at for at in map(self._positions.get, map(id, candidates)) if at is not None]
+        missing = explorer.kind.count(len(candidates) - len(kept))
+        self._about.setText(
+            f"Not on the map, because no place is known: {missing}." if len(kept) < len(candidates) else ""
+        )
+        markers = f"setMarkers({self._unsent});" if self._unsent else ""
+        page.runJavaScript(f"{markers} keep({kept}, {json.dumps(self._refit)})")
+        self._unsent, self._refit = "", False
+        self._focus(describe=False)
 
     def _make_web_view(self) -> None:
         """Only when a map is first shown, since it starts a whole browser."""
@@ -100,25 +118,28 @@ class GeoMap(View):
 
     def _clicked(self, url: QUrl) -> None:
         position = url.fragment().partition("-")[0]
-        if position.isdigit() and self._is_filled:
-            self.picked.emit(int(position))
-            self.select(int(position))  # It may have been the current one already.
+        if position.isdigit() and int(position) < len(self.unfiltered) and (ready := self._current_page()):
+            clicked = self.unfiltered[int(position)]
+            if (at := next((at for at, found in enumerate(ready[2]) if found is clicked), None)) is not None:
+                self.picked.emit(at)
+                self._focus(describe=True)
 
     def select(self, at: int) -> None:
         super().select(at)
-        if self.web and self._last and self._is_filled and not self.is_behind:
-            explorer, candidates = self._last
-            text = None
-            if at >= 0 and self.isVisible():
-                text = {
-                    "title": explorer.overview(candidates[at]).title,
-                    "summary": explorer.kind.summary(candidates[at].fields),
-                }
-            self.web.page().runJavaScript(f"focusOn({at}, {json.dumps(text)})")
+        self._focus(describe=False)
+
+    def _focus(self, *, describe: bool) -> None:
+        if (ready := self._current_page()) and self.current >= 0:
+            page, explorer, candidates = ready
+            found = candidates[self.current]
+            text = {"title": explorer.overview(found).title, "summary": explorer.kind.summary(found.fields)}
+            page.runJavaScript(
+                f"focusOn({self._positions.get(id(found), -1)}, {json.dumps(text if describe else None)})"
+            )
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.web and self._dark != is_dark():
             self._load_page()
-            self._framed = None
+            self._marked, self._refit = None, True
             if self._last and not self.is_behind:
                 self.offer(*self._last, self.unfiltered)

@@ -8,11 +8,11 @@ function clustersOf(points, pixelOf) {
     const { x, y } = pixelOf(point), column = Math.floor(x / CLUSTER_PIXELS), row = Math.floor(y / CLUSTER_PIXELS);
     let near;
     for (let cell = 0; cell < 9 && !near; cell++) {
-      const neighbours = grid.get((column + (cell % 3) - 1) * 1e6 + row + Math.floor(cell / 3) - 1);
+      const neighbours = grid.get((column + (cell % 3) - 1) * 4096 + row + Math.floor(cell / 3) - 1);
       near = neighbours?.find((other) => Math.hypot(other.x - x, other.y - y) < CLUSTER_PIXELS);
     }
     if (near) { near.members.push(point); continue; }
-    const key = column * 1e6 + row, cluster = { x, y, members: [point] };
+    const key = column * 4096 + row, cluster = { x, y, members: [point] };
     grid.set(key, [...(grid.get(key) ?? []), cluster]);
     clusters.push(cluster);
   }

@@ -1,5 +1,5 @@
 // Sets up the folium map. Text from articles only ever goes in through textContent.
-// The window calls showMarkers and focusOn later, and has its own filters. An exported page gets its points at once.
+// The window calls setMarkers, keep and focusOn later, and has its own filters. An exported page gets its points at once.
 function startMap(map, shapes, data) {
   document.documentElement.className = data.dark ? "dark" : "";
   const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name);
@@ -13,12 +13,17 @@ function startMap(map, shapes, data) {
 
   // One canvas for all the marks: thousands of elements would take seconds.
   const canvas = add(map.getPanes().overlayPane, "canvas", { className: "marks" }), paint = badgePainter(shapes.icons, colour);
-  let points = [], kept = [], marks = [], opened, current, clicks = 0;
+  let byPosition = new Map(), points = [], kept = [], marks = [], opened, current, clicks = 0;
   function draw() {
     const size = map.getSize(), scale = 256 * 2 ** map.getZoom(), corner = map.getPixelBounds().min;
     const pixelOf = ({ east, south }) => ({ x: east * scale - corner.x, y: south * scale - corner.y });
     const inSight = ({ x, y }) => x > -200 && y > -200 && x < size.x + 200 && y < size.y + 200;
     marks = layOut(clustersOf(kept.filter((point) => inSight(pixelOf(point))), pixelOf), map.getZoom(), opened);
+    labelTowns();
+    repaint();
+  }
+  function repaint() {
+    const size = map.getSize();
     Object.assign(canvas, { width: size.x * devicePixelRatio, height: size.y * devicePixelRatio, hidden: false });
     canvas.style.width = `${size.x}px`;
     L.DomUtil.setPosition(canvas, map.containerPointToLayerPoint([0, 0]));
@@ -27,7 +32,6 @@ function startMap(map, shapes, data) {
     for (const mark of marks) if (mark.hub) paint.line(context, mark.hub, mark);
     for (const mark of marks) (mark.members.length > 1 ? paint.cluster : paint.single)(context, mark);
     for (const mark of marks) if (mark.members.includes(current)) paint.halo(context, mark);
-    labelTowns();
   }
   map.on("moveend resize", draw).on("zoomstart", () => { canvas.hidden = true; opened = undefined; map.closePopup(); });
   window.drawnMarks = () => marks;
@@ -40,7 +44,12 @@ function startMap(map, shapes, data) {
     const where = mark ? map.containerPointToLatLng([mark.x, mark.y]) : [point.lat, point.lon];
     L.popup({ autoPan: !data.embedded, offset: [0, -4] }).setLatLng(where).setContent(box).openOn(map);
   }
-  const fit = (bounds, maxZoom) => map.fitBounds(bounds, { padding: [45, 45], maxZoom, animate: false });
+  function frame(box) {
+    // Redrawing the land is the slowest step, so a view that suits the points stays.
+    const zoom = Math.min(7, map.getBoundsZoom(box, false, L.point(80, 80)));
+    if (Math.abs(zoom - map.getZoom()) <= 0.5 && map.getBounds().contains(box)) draw();
+    else map.fitBounds(box, { padding: [40, 40], maxZoom: 7, animate: false }); // That draws too.
+  }
   const markAt = ({ containerPoint: at }) => marks.findLast((mark) => Math.hypot(mark.x - at.x, mark.y - at.y) <= mark.radius + 2);
   map.on("mousemove", (event) => { map.getContainer().style.cursor = markAt(event) ? "pointer" : ""; });
   map.on("click", (event) => {
@@ -49,17 +58,16 @@ function startMap(map, shapes, data) {
     else if (mark.members.length === 1) current = point;
     else if (mark.hub) kept = [...mark.members, ...kept.filter((one) => !mark.members.includes(one))]; // The next of very many.
     else if (atOnePoint(mark.members) || map.getZoom() >= map.getMaxZoom()) opened = point;
-    else fit(mark.members.map((one) => [one.lat, one.lon]), Math.min(map.getMaxZoom(), map.getZoom() + 4));
+    else return map.fitBounds(mark.members.map((one) => [one.lat, one.lon]), { padding: [60, 60], maxZoom: map.getZoom() + 4, animate: false });
     draw();
     if (mark?.members.length !== 1) return;
     if (data.embedded) location.hash = `${point.position}-${++clicks}`; // How the window learns of the click.
     else describe(point, point);
   });
   window.focusOn = (position, text) => {
-    current = points.find((one) => one.position === position);
+    current = byPosition.get(position);
     map.closePopup();
-    if (current && text && !map.getBounds().contains([current.lat, current.lon])) map.panTo([current.lat, current.lon], { animate: false });
-    draw();
+    repaint();
     if (current && text) describe(current, text);
   };
 
@@ -77,13 +85,14 @@ function startMap(map, shapes, data) {
     [from, to] = ["From", "To"].map((text, at) => add(add(filters, "label", { textContent: text }), "input", { type: "date", value: data.period[at] }));
     add(filters, "button", { textContent: "All days", onclick() { from.value = to.value = ""; filter(); } });
   }
-  function filter() {
+  function filter(refit) {
     const inTime = (day) => !day || ((!from?.value || day >= from.value) && (!to?.value || day <= to.value));
     kept = points.filter((point) => boxes.get(point.type)?.checked !== false && inTime(point.day));
     heading.textContent = data.embedded ? `Legend: ${kept.length} shown` : `Legend and filters: ${kept.length} of ${points.length} shown`;
-    draw();
+    if (refit && kept.length) frame(L.latLngBounds(boundsOf(kept)));
+    else draw();
   }
-  legend.addEventListener("change", filter);
+  legend.addEventListener("change", () => filter());
   L.DomEvent.disableClickPropagation(legend).disableScrollPropagation(legend);
   Object.assign(L.control({ position: "bottomleft" }), { onAdd: () => legend }).addTo(map);
 
@@ -106,23 +115,35 @@ function startMap(map, shapes, data) {
     }
   }
 
-  window.showMarkers = (given, refit) => {
-    const styles = new Map(given.types.map((style) => [style.name, style]));
-    points = given.markers.map(([position, lat, lon, level, type, coverage, casualties], at) => {
-      const { x, y } = map.project([lat, lon], 0);
-      return { position, lat, lon, level, type, coverage, casualties, style: styles.get(type), east: x / 256, south: y / 256, ...given.texts?.[at] };
-    });
+  window.setMarkers = (given) => {
+    const styles = new Map(given.styles);
+    byPosition = new Map(given.markers.map(([position, lat, lon, level, type, coverage, casualties], at) => {
+      const { x, y } = map.project([lat, lon], 0), style = styles.get(type);
+      return [position, { position, lat, lon, level, type, coverage, casualties, style, east: x / 256, south: y / 256, ...given.texts[at] }];
+    }));
+  };
+  // Shows only the markers at these positions, the first on top.
+  window.keep = (positions, refit) => {
+    points = positions.map((position) => byPosition.get(position));
+    const counts = new Map();
+    for (const { type, style } of points) counts.set(type, { style, count: (counts.get(type)?.count ?? 0) + 1 });
     types.replaceChildren();
-    for (const style of given.types) {
+    for (const [type, { style, count }] of [...counts].sort((one, other) => other[1].count - one[1].count)) {
       const row = add(types, "label", {});
-      if (!data.embedded) boxes.set(style.name, add(row, "input", { type: "checkbox", checked: true }));
-      addKey(row, `${style.name} (${style.count})`, "town", style);
+      if (!data.embedded) boxes.set(type, add(row, "input", { type: "checkbox", checked: true }));
+      addKey(row, `${type} (${count})`, "town", style);
     }
-    kept = [];
     opened = current = undefined;
     map.closePopup();
-    if (refit && given.bounds) fit(given.bounds, 7);
-    filter();
+    filter(refit);
   };
-  showMarkers(data.points, true);
+  setMarkers(data.points);
+  keep([...byPosition.keys()], true);
+}
+
+// Where nearly all the points are, so that a few strays do not shrink the rest.
+function boundsOf(points) {
+  const trim = points.length > 50 ? Math.floor(0.02 * points.length) : 0;
+  const [lats, lons] = ["lat", "lon"].map((axis) => Float64Array.from(points, (point) => point[axis]).sort());
+  return [trim, points.length - 1 - trim].map((at) => [lats[at], lons[at]]);
 }

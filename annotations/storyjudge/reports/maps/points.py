@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from storyjudge.kinds import Kind
-from storyjudge.model.items import Location
 from storyjudge.reports.maps.places import level_of
 from storyjudge.store.articles import ArticleStore
 from storyjudge_engine.errors import StoryjudgeError
@@ -38,24 +37,24 @@ class Point:
 
 
 def map_markers(kind: Kind, candidates: Sequence[Candidate]) -> list[Marker]:
-    """One for each candidate, or for all the mentions of one place."""
+    """One for each candidate that has a point."""
     if not kind.has_places:
         raise StoryjudgeError(f"Only what has a place goes on a map, not {kind.plural}.")
-    markers: list[Marker] = []
-    mentioned: dict[Location, int] = {}
+    markers = []
     for at, found in enumerate(candidates):
-        if not (location := kind.location(found)) or not (place := kind.named_place(found)):
-            continue
-        if location.is_mention and (first := mentioned.setdefault(location, len(markers))) < len(markers):
-            markers[first] = markers[first]._replace(coverage=markers[first].coverage + 1)
-            continue
-        type_, coverage = (location.type or kind.noun).replace("_", " "), len(found.article_ids)
-        markers.append(Marker(at, location.lat, location.lon, level_of(place), type_, coverage, location.casualties))
+        if (location := kind.location(found)) and (place := kind.named_place(found)):
+            type_, size = (location.type or kind.noun).replace("_", " "), len(found.article_ids)
+            markers.append(Marker(at, location.lat, location.lon, level_of(place), type_, size, location.casualties))
     return markers
 
 
 def map_points(articles: ArticleStore, kind: Kind, candidates: Sequence[Candidate]) -> list[Point]:
-    markers = map_markers(kind, candidates)
+    """With their texts, for a file. All the mentions of one place are one point."""
+    groups: dict[object, list[Marker]] = {}
+    for marker in map_markers(kind, candidates):
+        location = kind.location(candidates[marker.position])
+        groups.setdefault(location if location and location.is_mention else marker.position, []).append(marker)
+    markers = [first._replace(coverage=first.coverage + len(others)) for first, *others in groups.values()]
     cited = [_lead(kind, candidates[marker.position]) for marker in markers]
     leads = {article.id: article for article in articles.get(cited)}
     return [
