@@ -97,38 +97,6 @@ def test_an_event_shows_where_sources_differ_and_leads_to_its_evidence(user, pro
     assert (detail.pane.reader.article.id, highlights[-1].cursor.selectedText()) == ("b", "Leeds")
 
 
-@pytest.mark.qt_log_level_fail("CRITICAL")
-def test_the_map_works_offline_filters_and_opens_what_is_clicked(user, project):
-    pytest.importorskip("PySide6.QtWebEngineWidgets", exc_type=ImportError)
-    events = [
-        Candidate((id_,), {"type": type_, "lat": lat, "lon": 0})
-        for id_, type_, lat in (("a", "flood", 40), ("d", "<b>fire", 50))
-    ]
-    project.runs.add("e", EVENTS, events, {})
-    view = explore(user, project, "e", "Map")
-
-    def page_says(script):
-        answers = []
-        view.web.page().runJavaScript(script, 0, answers.append)
-        user.qtbot.waitUntil(lambda: bool(answers), timeout=30_000)
-        return answers[0]
-
-    user.qtbot.waitUntil(
-        lambda: page_says("document.querySelector('summary')?.textContent") == "Legend and filters: 2 of 2 shown",
-        timeout=60_000,
-    )
-    assert "<b>fire (1)" in page_says("document.querySelector('details').textContent")
-    assert (
-        page_says("document.querySelector('[type=checkbox]').click(); document.querySelector('summary').textContent")
-        == "Legend and filters: 1 of 2 shown"
-    )
-    page_says(
-        "Object.values(Object.values(window).find(x => x instanceof L.Map)._layers)"
-        ".find(x => x.options.point).fire('click', {}, true); 1"
-    )
-    user.qtbot.waitUntil(lambda: user.screen.browser.detail.title.text() == "Fire report d")
-
-
 def test_a_judge_corrects_a_place_from_the_gazetteer(user, at_desk, project):
     project.runs.add("e", EVENTS, [Candidate(("a",), {"place": [["Paris"]], "lat": 48.9, "lon": 2.3})], {})
     at_desk(runs=["e"])

@@ -22,7 +22,7 @@ def filter_options(kind: Kind, candidates: Sequence[Candidate]) -> FilterOptions
     types: Counter[tuple[str, ...]] = Counter()
     if kind.type_field:
         for paths, count in Counter(map(kind.type_paths, candidates)).items():
-            for wider in {path[: at + 1] for path in paths or [(UNKNOWN,)] for at in range(len(path))}:
+            for wider in _with_wider(paths):
                 types[wider] += count
     countries = Counter(_countries(kind, candidates) if kind.has_places else ())
     statuses = Counter(str(found.details["status"]) for found in candidates if "status" in found.details)
@@ -94,20 +94,22 @@ def _lower_end(count: Value) -> float:
 def _type_test(kind: Kind, candidates: Sequence[Candidate], name: str) -> Test:
     if not (field := kind.type_field):
         raise _no_such_filter(kind, "type")
-    own = {*map(kind.type_paths, candidates)}
-    wanted = label_key(usual_label(name))
-
-    def names(paths: Iterable[tuple[str, ...]]) -> set[str]:
-        """A type goes by its own name, or by that after its wider types."""
-        wider = (path[: at + 1] for path in paths for at in range(len(path)))
-        return {label_key(text) for path in wider for text in (path[-1], NESTING.join(path))}
-
-    fitting = {paths for paths in own if wanted in names(paths or [(UNKNOWN,)])}
-    listed = [tuple(label.split(NESTING)) for label in (*field.options, *kind.usual_values(field), UNKNOWN)]
-    if candidates and not fitting and wanted not in names(listed):
-        occurring = sorted({part for paths in own for path in paths for part in path})
-        raise StoryjudgeError(f"{name!r} is not a type of these {kind.plural}. They have: {', '.join(occurring)}.")
+    own = set(map(kind.type_paths, candidates))
+    occurring = {wider for paths in own for wider in _with_wider(paths)}
+    possible = _with_wider(tuple(label.split(NESTING)) for label in (*field.options, *kind.usual_values(field)))
+    known, wanted = {*occurring, *possible, (UNKNOWN,)}, label_key(usual_label(name))
+    # A type goes by its whole path or else, if no path is written so, by its last part.
+    meant = {path for path in known if label_key(NESTING.join(path)) == wanted and (path in occurring or field.options)}
+    meant = meant or {path for path in known if label_key(path[-1]) == wanted}
+    if candidates and not meant:
+        names = ", ".join(sorted({path[-1] for path in occurring}))
+        raise StoryjudgeError(f"{name!r} is not a type of these {kind.plural}. They have: {names}.")
+    fitting = {paths for paths in own if not meant.isdisjoint(_with_wider(paths))}
     return lambda found: kind.type_paths(found) in fitting
+
+
+def _with_wider(paths: Iterable[tuple[str, ...]]) -> set[tuple[str, ...]]:
+    return {path[: at + 1] for path in paths for at in range(len(path))} or {(UNKNOWN,)}
 
 
 def _countries(kind: Kind, candidates: Sequence[Candidate]) -> Iterator[str]:

@@ -66,10 +66,10 @@ class FilterBar(QWidget):
         )
 
     def offer(self, options: FilterOptions) -> None:
-        types = {
-            _INDENT * (len(path) - 1) + f"{path[-1]} ({count:,})": NESTING.join(path)
-            for path, count in options.types.items()
-        }
+        types: dict[str, str] = {}
+        for path, count in options.types.items():
+            caption = f"{_INDENT * (len(path) - 1)}{path[-1]} ({count:,})"
+            types[f"{NESTING.join(path)} ({count:,})" if caption in types else caption] = NESTING.join(path)
         tolls = {f"{label}: at least": (name, True) for name, label in options.tolls.items()}
         tolls |= {f"{label}: {UNKNOWN}": (name, False) for name, label in options.tolls.items()}
         statuses = {f"{name.capitalize()} ({count:,})": name for name, count in options.statuses.items()}

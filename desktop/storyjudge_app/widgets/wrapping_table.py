@@ -68,6 +68,14 @@ class WrappingTable(LazyTable):
         self._fill(headings, count, cells)
         self._fit()
 
+    def scrollTo(
+        self, index: Index, hint: QAbstractItemView.ScrollHint = QAbstractItemView.ScrollHint.EnsureVisible
+    ) -> None:
+        """Twice, since the rows that the first brings into sight may grow and push this one out again."""
+        super().scrollTo(index, hint)
+        self.updateGeometries()
+        super().scrollTo(index, hint)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()

@@ -28,6 +28,8 @@ def country_of(place: NamedPlace) -> str:
 @lru_cache(_CACHED)
 def country_called(name: str) -> str:
     """The country that has this name, in any spelling."""
+    if name in _country_names():
+        return name
     rows = _namesakes(name)
     countries = rows[rows["level"] == Level.COUNTRY]
     return _name(countries["country"][0]) if len(countries) else ""
@@ -67,6 +69,11 @@ def _at_its_point(place: NamedPlace) -> Any:
     apart = np.linalg.norm(_in_space(rows["lat"], rows["lon"]) - _in_space(place.lat, place.lon), axis=1)
     apart = np.nan_to_num(apart, nan=np.inf)
     return rows[apart.argmin()] if apart.min() <= _SAME_POINT_KM else None
+
+
+@cache
+def _country_names() -> frozenset[str]:
+    return frozenset(map(_name, shipped_gazetteer().countries["place"]))
 
 
 def _namesakes(name: str) -> Table:
