@@ -98,7 +98,7 @@ def _bars(axes: Axes, chart: Bars, colours: Colours) -> dict[str, Any]:
             hatch=_HATCHES[at % len(_HATCHES)],
             edgecolor=colours.paper,
             linewidth=0,
-            error_kw={"ecolor": colours.ink, "elinewidth": 1, "capsize": 2},
+            error_kw={"ecolor": colours.ink, "elinewidth": 1, "capsize": 2 if np.isfinite(low).any() else 0},
             **{"xerr" if sideways else "yerr": np.nan_to_num([values - low, high - values])},
         )
     (axes.yaxis if sideways else axes.xaxis).set_ticks(

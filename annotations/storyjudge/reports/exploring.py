@@ -49,7 +49,9 @@ class Explorer:
 
     def on(self, articles: ArticleStore) -> "Explorer":
         """For another thread, which has its own connection."""
-        return Explorer(articles, self.kind, self.findings)
+        other = Explorer(articles, self.kind, self.findings)
+        other._overviews = self._overviews.on(articles)
+        return other
 
     def summary(self, candidates: Sequence[Candidate]) -> str:
         """What the detector found about the run as a whole."""

@@ -54,6 +54,12 @@ class Overviews:
             known = _known[identity] = _Known()
         self._known = known
 
+    def on(self, articles: ArticleStore) -> "Overviews":
+        """On another connection, with all that is known so far."""
+        other = Overviews(articles, self._kind)
+        other._known = self._known
+        return other
+
     def of(self, candidate: Candidate) -> Overview:
         (title, terms), (sources, days) = self.description(candidate), self.origins(candidate)
         return Overview(title, len(candidate.article_ids), sources, min(days, default=""), max(days, default=""), terms)

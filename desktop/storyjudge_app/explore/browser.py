@@ -23,6 +23,7 @@ from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import column, label, panel, splitter
 
 _VIEWS: tuple[type[View], ...] = (Timeline, PostMap, GeoMap, TermsTab, ComparisonTab, InfoboxView)
+_FEW_COLUMNS = 7  # With more, the list needs more of the room.
 _MOST_PREPARED = 50_000
 _PREPARING_SECONDS, _PREPARING_BATCH = 0.01, 10
 
@@ -64,8 +65,8 @@ class Browser(QWidget):
         self.table.moved.connect(self._show)
         self.table.selectionModel().selectionChanged.connect(lambda *_: self.selection_changed.emit())
         self._left = column((self.views, 1), spacing=2)
-        halves = splitter((panel(self._left), 5), (self.detail, 3))
-        self.setLayout(column(self.filters, self.problem, (halves, 1), spacing=4))
+        self._halves = splitter((panel(self._left), 5), (self.detail, 3))
+        self.setLayout(column(self.filters, self.problem, (self._halves, 1), spacing=4))
         self.setFocusProxy(self.table)
         self.clear()
 
@@ -185,19 +186,16 @@ class Browser(QWidget):
             self.filters.offer(options)
             self._offer_tabs(fitting)
         table.show_candidates(explorer, explorer.columns(self._all) if options else table.columns, shown)
+        if self._is_first and len(table.columns) > _FEW_COLUMNS:
+            self._halves.setSizes([6800, 3200])
         for tab, picture in enumerate(self.pictures, 1):
             if self.views.isTabVisible(tab):
                 picture.current = -1  # A position in the old list.
                 picture.offer(explorer, shown, self._all)
-        rows = (
-            {}
-            if cause == "sort"
-            else {key: at for at, key in enumerate(map(_identity, shown)) if key in selected or key == current}
-        )
-        if cause == "candidates":  # The row that follows takes the place of one that has gone.
-            row = rows.get(current, min(row, len(shown) - 1))
-        else:
-            row = rows.get(current, min(0, len(shown) - 1))
+        kept = set() if cause == "sort" else selected | {current}  # After a sort, one wants to see the top.
+        rows = {key: at for at, key in enumerate(map(_identity, shown)) if key in kept} if kept else {}
+        # After an edit, the row that follows takes the place of one that has gone.
+        row = rows.get(current, min(rows.values(), default=min(row if cause == "candidates" else 0, len(shown) - 1)))
         if shown:
             table.select(row, rows.values(), top if cause == "candidates" else None)
         self._is_new = self._is_first = False

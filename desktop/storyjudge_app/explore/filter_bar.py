@@ -21,7 +21,7 @@ class FilterBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.search = line_edit("Search", hint="Search the articles")
+        self.search = line_edit("Search", hint="Search")
         self.search.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.since, self.until = (
             line_edit("First day", hint="From YYYY-MM-DD"),

@@ -208,7 +208,6 @@ class TollChart(QWidget):
         super().__init__()
         self.plot, hint = TollPlot(), label("Click a figure", "muted")
         hint.setMinimumWidth(1)
-        self.plot.setFixedHeight(6 * self.fontMetrics().height() + 14)
         self.tolls: Sequence[Toll] = []
         self._buttons: list[QPushButton] = []
         self._heading = row(None, hint, spacing=4)
@@ -226,6 +225,9 @@ class TollChart(QWidget):
             self._heading.insertWidget(at, new)
         self.setVisible(bool(tolls))
         if tolls:
+            outlets = max(len({figure.outlet for figure in toll.figures}) for toll in tolls)
+            lines = max(4, min(outlets, _OUTLETS_NAMED + 1) + 1)  # Its legend must fit.
+            self.plot.setFixedHeight(lines * self.fontMetrics().height() + 8)
             self.choose(tolls[0].name)
 
     def choose(self, name: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from storyjudge.model.results import Cell, cell_text
@@ -38,7 +38,7 @@ class _CellPainter(QStyledItemDelegate):
 
 class WrappingTable(LazyTable):
     gap = 4  # Above and below a cell's text.
-    least_flexible = 22  # Characters, in the column that takes the spare room.
+    least_flexible = 20  # Characters, in the column that takes the spare room.
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -114,6 +114,10 @@ class WrappingTable(LazyTable):
         whole = min(limit, max(map(measure, texts), default=0))
         longest_word = max((measure(word) for text in texts for word in text.split()), default=0)
         needed = max(whole, min(longest_word, 3 * limit)) + 2 * _PADDING + 3
-        heading = 0 if self.horizontalHeader().isHidden() else self.horizontalHeader().sectionSizeHint(at)
+        bold = QFont(self.font())
+        bold.setBold(True)
+        heading = (
+            0 if self.horizontalHeader().isHidden() else QFontMetrics(bold).horizontalAdvance(self._headings[at]) + 15
+        )
         self._widths[at] = max(needed, heading, self._widths.get(at, 0))
         return self._widths[at]
