@@ -44,8 +44,9 @@ def test_the_timeline_and_the_chart_follow_the_chosen_story(user, demo):
     user.settle()
     timeline = screen.browser.views.currentWidget()
     QTest.mouseClick(timeline, Qt.MouseButton.LeftButton, pos=timeline.rect().center())
+    clicked = screen.browser.table.row
     user.press("Down")
-    assert screen.browser.table.row > 0
+    assert screen.browser.table.row != clicked
     assert screen.browser.detail.title.text() == timeline.tracks[screen.browser.table.row].title
 
 
