@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from operator import itemgetter
 from typing import Any
 
 from storyjudge.kinds import Kind
@@ -25,6 +24,7 @@ _DETAILS = {
     "not_current": "Not current",
     "meaning": "In words",
 }
+_TERMS_LISTED = 4
 _FROM_ORIGINS = ("sources", "first day")
 
 
@@ -83,9 +83,15 @@ def _column(kind: Kind, overviews: Overviews, name: str, width: int) -> Column:
         "Sources": lambda found: len(overviews.origins(found).sources),
         "Score": lambda found: found.score,
         "First day": lambda found: min(overviews.origins(found).days, default=""),
-        "Key terms": lambda found: ", ".join(overviews.description(found).terms),
+        "Key terms": lambda found: ", ".join(overviews.description(found).terms[:_TERMS_LISTED]),
     }
+    if name not in cells:
+        return Column(name.lower(), name, _figure(name), is_numeric=True, width=width)
     return Column(name.lower(), name, cells[name], is_numeric=name in ("Articles", "Sources", "Score"), width=width)
+
+
+def _figure(name: str) -> Callable[[Candidate], Cell]:
+    return lambda found: figures.get(name) if isinstance(figures := found.details.get("figures"), dict) else None
 
 
 def _support(found: Candidate) -> Cell:
@@ -122,13 +128,16 @@ def sorted_by(
         raise StoryjudgeError(f"There is no column {name!r} to sort by. Choose from: {names}.")
     if column.name in _FROM_ORIGINS:
         overviews.read_origins(candidates)
+    elif column.cell == overviews.title:
+        overviews.read_headlines(candidates)
     ranks: list[Any] = list(map(column.rank or column.cell, candidates))
     if not column.is_numeric:
         ranks = [None if rank in (None, "") else str(rank).casefold().lstrip("\"'“‘«") for rank in ranks]
-    ranked = [pair for pair in zip(ranks, candidates, strict=True) if pair[0] is not None]
-    ranked.sort(key=itemgetter(0), reverse=direction == "desc" if direction else column.is_numeric)
-    unknown = (found for rank, found in zip(ranks, candidates, strict=True) if rank is None)
-    return [*map(itemgetter(1), ranked), *unknown]
+    # Positions, not pairs: so many new tuples would set off the garbage collector.
+    order = [at for at, rank in enumerate(ranks) if rank is not None]
+    order.sort(key=ranks.__getitem__, reverse=direction == "desc" if direction else column.is_numeric)
+    order += [at for at, rank in enumerate(ranks) if rank is None]
+    return [candidates[at] for at in order]
 
 
 def _spelling(name: str) -> str:

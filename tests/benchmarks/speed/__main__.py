@@ -11,6 +11,7 @@ import versus
 from features import FEATURES
 from meanwhile import meanwhile
 from public_sets import public_sets
+from reading import reading
 
 from storyjudge_engine.places.gazetteer import open_gazetteer
 
@@ -18,6 +19,7 @@ PARTS = {
     "start-up": archive.start_up,
     "million": archive.million,
     "sliding": archive.sliding,
+    "reading": reading,
     "sets": public_sets,
     "features": growth.features,
     "newswire": archive.newswire,
