@@ -36,11 +36,12 @@ def read_openings(articles: Sequence[Article], characters: int, progress: Progre
     progress("Reading articles")
     openings = []
     for article, title in zip(paced(articles, "Reading articles", progress), bare_titles(articles), strict=True):
-        openings.append(Opening(title, _own_text(article, title, characters), language_of(article)))
+        openings.append(Opening(title, own_text(article, title, characters), language_of(article)))
     return openings
 
 
-def _own_text(article: Article, title: str, characters: int) -> str:
+def own_text(article: Article, title: str, characters: int) -> str:
+    """The start of the text, without links, the outlet's name or a mere repeat of the title."""
     text = article.text if len(article.text) <= characters else _LAST_WORD.sub("", article.text[: characters + 1])
     if not characters or (title and text.startswith(title) and len(text) < len(title) + _LONGEST_SIGNATURE):
         return ""  # Some feeds give the title again as the text, signed with the outlet's name.

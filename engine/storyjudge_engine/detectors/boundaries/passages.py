@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from storyjudge_engine.detectors.boundaries.links import link_features
-from storyjudge_engine.detectors.boundaries.subjects import Groups, Subjects, cosines, largest
-from storyjudge_engine.learning.arrays import Floats, Sparse, row_sums, scale_columns, strongest
+from storyjudge_engine.detectors.boundaries.subjects import Groups, Subjects, cosines, largest, without
+from storyjudge_engine.learning.arrays import Floats, row_sums, scale_columns, strongest
 from storyjudge_engine.learning.linear import LinearModel
 
 PAST, FUTURE = 20, 6  # The articles that are read on each side.
@@ -41,7 +41,7 @@ def passage_features(subjects: Subjects, passages: Sequence[Passage], links: Lin
     previous, first = words.of([rows[-1:] for rows in pasts]), words.of([rows[:1] for rows in futures])
     followers = words.of([rows[1:_NEAR] for rows in futures])
     other_outlets = words.of([_from_other_outlets(subjects, rows[0], rows[1 : _NEAR + 1]) for rows in futures])
-    thread, fresh = before.minimum(after), _without(first, past)
+    thread, fresh = before.minimum(after), without(first, past)
     anchors = strongest(thread, 2)
     link = links.weighted_sum(link_features(subjects, lasts, nexts))
     # Reviews, deals and advice change their wording as news does, but nothing happens in them.
@@ -53,7 +53,7 @@ def passage_features(subjects: Subjects, passages: Sequence[Passage], links: Lin
         "shared with past": np.log1p(row_sums(past.minimum(after))),
         "shared names": np.log1p(row_sums(scale_columns(thread, subjects.is_name))),
         "first with before": cosines(first, before),
-        "dropped name": largest(scale_columns(_without(before, future), subjects.is_name), 1),
+        "dropped name": largest(scale_columns(without(before, future), subjects.is_name), 1),
         "leading words of past": largest(past, 2),
         # A story's words come in a burst. Those of a standing column, or a company's name, are used all the time.
         "burst of shared words": row_sums(scale_columns(anchors, subjects.bursts)) / (row_sums(anchors) + 1e-6),
@@ -75,10 +75,6 @@ def passage_features(subjects: Subjects, passages: Sequence[Passage], links: Lin
         "quotations": _share_of_titles(subjects, nexts, _QUOTATION),
     }
     return PassageFeatures(same_story | genre, new_event | genre)
-
-
-def _without(words: Sparse, others: Sparse) -> Sparse:
-    return words - words.multiply(others.sign())
 
 
 def _share_of_titles(subjects: Subjects, groups: Groups, pattern: re.Pattern[str]) -> Floats:

@@ -13,7 +13,7 @@ from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Candidate
 from storyjudge_engine.text.dates import DAY
 
-_LEAST_COSINE = 0.17  # Between the words of two stories, for a link to be weighed at all.
+_LEAST_COSINE = 0.12  # Between the words of two stories, for a link to be weighed at all.
 _RIVALS = 3  # The earlier stories that are weighed for each.
 _LEAST_CHANCE = 0.5
 _LONGEST_PAUSE = 7 * DAY
@@ -28,7 +28,7 @@ def long_stories(
     groups = [[subjects.row_of[key] for key in story.article_ids] for story in stories if len(story.article_ids) > 1]
     groups.sort(key=lambda group: subjects.times[group[0]])
     origins = list(range(len(groups)))
-    for earlier, later in _possible_links(groups, subjects, progress):
+    for earlier, later in possible_links(groups, subjects, progress):
         features = link_features(subjects, [groups[at] for at in earlier], [groups[at] for at in later])
         chances = weights.probabilities(features)
         best_last = np.argsort(chances, kind="stable")
@@ -41,7 +41,7 @@ def long_stories(
     return list(map(tuple, joined.values()))
 
 
-def _possible_links(groups: Groups, subjects: Subjects, progress: Progress) -> Iterator[tuple[Ints, Ints]]:
+def possible_links(groups: Groups, subjects: Subjects, progress: Progress) -> Iterator[tuple[Ints, Ints]]:
     """In batches, the earlier and the later story of each pair that is alike enough and near enough in time."""
     starts, ends = (subjects.times[[group[place] for group in groups]] for place in (0, -1))
     vectors = unit_sparse_rows(subjects.words.of(groups))

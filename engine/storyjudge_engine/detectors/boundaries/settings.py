@@ -30,7 +30,7 @@ class BoundarySettings(Settings):
 
 BOUNDARIES = Detector(
     name="boundaries",
-    version=3,
+    version=4,
     kind="boundaries",
     summary="Marks where a long story turns to a new event.",
     settings=BoundarySettings,

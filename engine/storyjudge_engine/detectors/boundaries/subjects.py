@@ -13,7 +13,6 @@ from storyjudge_engine.detectors.stories.learned.term_weights import burstiness
 from storyjudge_engine.language.identify import languages_of
 from storyjudge_engine.learning.arrays import (
     Floats,
-    Ints,
     Sparse,
     row_sums,
     rows_of_cells,
@@ -30,10 +29,13 @@ from storyjudge_engine.text.embeddings import token_sums
 from storyjudge_engine.text.terms import document_frequencies, factorize, number_terms
 from storyjudge_engine.text.titles import bare_titles
 from storyjudge_engine.text.windows import publication_days
-from storyjudge_engine.text.wording import is_content
+from storyjudge_engine.text.wording import is_content, own_text
 from storyjudge_engine.text.words import cased_words, lower
 
-_LEAD = 200  # Code points of the text. So little that headlines and full texts are on about one scale.
+_LEAD = 200  # Code points of the text.
+_LEAD_WEIGHT = 0.5  # Of a word that is not in the title.
+_MOST_WORDS = 12  # What an article's words may weigh together. Or else long texts would share more than headlines do.
+_THREE_WEEKS = 2  # The strongest burst that a collection of this length can show.
 _SAMPLE = 100  # The articles that tell which languages' stop words to drop.
 _USUAL = 2000  # The articles that tell the collection's usual meaning.
 _LOWER_CASE = 0.15  # A word that is in lower case less often than this is a name.
@@ -43,7 +45,7 @@ Groups = Sequence[Sequence[int]]  # Rows of articles.
 
 
 class Terms(NamedTuple):
-    used: Sparse  # 1 where an article uses a term.
+    used: Sparse  # Up to 1 where an article uses a term.
     rarity: Floats  # Inverse document frequency, as a share of the most that it can be.
 
     def of(self, groups: Groups) -> Sparse:
@@ -61,23 +63,26 @@ class Subjects:
         self.articles, self.row_of = articles, {article.id: row for row, article in enumerate(articles)}
         self.times = np.array([article.time or 0 for article in articles])
         titles = bare_titles(articles)
-        texts = [f"{title} {article.text[:_LEAD]}" for title, article in zip(titles, articles, strict=True)]
-        uses, ends, spellings = number_terms(map(cased_words, paced(texts, "Reading articles", progress, every=500)))
+        read = zip(paced(articles, "Reading articles", progress, every=500), titles, strict=True)
+        parts = (part for article, title in read for part in _title_and_lead(article, title))
+        uses, ends, spellings = number_terms(map(cased_words, parts))
         languages = _main_languages(articles, progress)
         is_telling = np.array([all(is_content(lower(word), lang) for lang in languages) for word in spellings], bool)
         is_lower = np.array([word.islower() for word in spellings], bool)
         stem_of, stems = factorize(lower(word)[:STEM] for word in spellings)
 
         kept = np.flatnonzero(is_telling[uses])
-        rows, columns = rows_of_cells(ends)[kept], stem_of[uses[kept]]
-        self.words = _terms(rows, columns, (len(articles), len(stems)))
+        part_numbers, columns = rows_of_cells(ends)[kept], stem_of[uses[kept]]
+        in_parts = tally(part_numbers, columns, (2 * len(articles), len(stems))).sign()
+        weights = in_parts[::2].maximum(_LEAD_WEIGHT * in_parts[1::2])
+        self.words = _terms(scale_rows(weights, _MOST_WORDS / np.maximum(row_sums(weights), _MOST_WORDS)))
         lower_uses = np.bincount(columns, is_lower[uses[kept]], len(stems))
         self.is_name = (lower_uses < _LOWER_CASE * np.bincount(columns, minlength=len(stems))).astype(np.float32)
 
-        firsts = np.flatnonzero((np.diff(kept) == 1) & (np.diff(rows) == 0))
+        firsts = np.flatnonzero((np.diff(kept) == 1) & (np.diff(part_numbers) == 0))
         pair_keys = columns[firsts].astype(np.int64) * len(stems) + columns[firsts + 1]
         pairs, pair_numbers = np.unique(pair_keys, return_inverse=True)
-        self.phrases = _terms(rows[firsts], pair_numbers, (len(articles), len(pairs)))
+        self.phrases = _terms(tally(part_numbers[firsts] // 2, pair_numbers, (len(articles), len(pairs))).sign())
 
         first_spellings = np.unique(stem_of, return_index=True)[1]
         self._meanings = unit_rows(token_sums([spellings[at] for at in first_spellings], progress))  # Of each word.
@@ -85,7 +90,10 @@ class Subjects:
         self._usual_meaning = unit_rows(sample @ self._meanings).mean(axis=0)
 
         days, everyone = publication_days(articles), sparse.csr_matrix(np.ones((len(articles), 1), np.float32))
-        self.bursts = np.log(burstiness(self.words.used, days) / burstiness(everyone, days))  # 0 for a steady word.
+        steady = burstiness(everyone, days)
+        # A few days are too short to show a burst. What they cannot show is guessed from how rare the word is.
+        guessed = max(1 + float(np.log(steady[0])) / _THREE_WEEKS, 0) * self.words.rarity**2
+        self.bursts = np.log(burstiness(self.words.used, days) / steady).clip(0) + guessed  # 0 for a steady word.
 
     def likeness(self, one: Sparse, other: Sparse) -> Floats:
         """The cosine in meaning of each pair of rows of words."""
@@ -106,8 +114,19 @@ def largest(matrix: Sparse, count: int) -> Floats:
     return row_sums(strongest(matrix, count))
 
 
-def _terms(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Terms:
-    used, total = tally(rows, columns, shape).sign(), shape[0] + _BACKGROUND
+def without(words: Sparse, others: Sparse) -> Sparse:
+    """Each row's words that the same row of `others` lacks."""
+    return words - words.multiply(others.sign())
+
+
+def _title_and_lead(article: Article, title: str) -> tuple[str, str]:
+    """A post's text stands for its title."""
+    lead = own_text(article, title, _LEAD)
+    return (title, lead) if title else (lead, "")
+
+
+def _terms(used: Sparse) -> Terms:
+    total = used.shape[0] + _BACKGROUND
     return Terms(used, (1 - np.log1p(document_frequencies(used)) / np.log(total)).astype(np.float32))
 
 
