@@ -11,6 +11,7 @@ from storyjudge_engine.detectors.boundaries.links import link_features
 from storyjudge_engine.detectors.boundaries.subjects import Groups, Subjects, cosines, largest, without
 from storyjudge_engine.learning.arrays import Floats, row_sums, scale_columns, strongest
 from storyjudge_engine.learning.linear import LinearModel
+from storyjudge_engine.text.dates import DAY
 
 PAST, FUTURE = 20, 6  # The articles that are read on each side.
 _NEAR = 3
@@ -60,10 +61,14 @@ def passage_features(subjects: Subjects, passages: Sequence[Passage], links: Lin
         "titles with figures": _share_of_titles(subjects, around, _DIGIT),
         "outlets": np.array([_outlets(subjects, rows) for rows in around]),
     }
-    pauses = subjects.times[[rows[0] for rows in futures]] - subjects.times[[rows[-1] for rows in pasts]]
+    starts = subjects.times[[rows[0] for rows in futures]]
+    pauses = starts - subjects.times[[rows[-1] for rows in pasts]]
     new_event = {
         "link": link,
         "pause": np.log1p(pauses / _HOUR),
+        # An event brings a rush of reports. In the middle of such a rush, one more is seldom a new event.
+        "reports soon after": np.log(_count_near(subjects, futures, starts, DAY / 2)),
+        "reports just before": np.log1p(_count_near(subjects, pasts, starts, DAY)),
         # An event brings words that the story has not had, and the next reports repeat them. Comment does not.
         "fresh words repeated": np.log1p(row_sums(fresh.minimum(followers))),
         "fresh words repeated elsewhere": np.log1p(row_sums(fresh.minimum(other_outlets))),
@@ -75,6 +80,12 @@ def passage_features(subjects: Subjects, passages: Sequence[Passage], links: Lin
         "quotations": _share_of_titles(subjects, nexts, _QUOTATION),
     }
     return PassageFeatures(same_story | genre, new_event | genre)
+
+
+def _count_near(subjects: Subjects, groups: Groups, moments: Floats, seconds: float) -> Floats:
+    """How many articles of each group came within so many seconds of its moment."""
+    times, pairs = subjects.times, zip(groups, moments, strict=True)
+    return np.array([np.sum(np.abs(times[list(rows)] - moment) < seconds) for rows, moment in pairs], float)
 
 
 def _share_of_titles(subjects: Subjects, groups: Groups, pattern: re.Pattern[str]) -> Floats:
