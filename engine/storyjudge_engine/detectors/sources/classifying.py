@@ -4,12 +4,12 @@ import tomllib
 from collections import Counter, defaultdict
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from storyjudge_engine.detectors.sources.headlines import Features, Headlines
 from storyjudge_engine.detectors.sources.sections import Item
 from storyjudge_engine.detectors.sources.urls import FORMS
-from storyjudge_engine.learning.arrays import Bools, Floats, Ints, row_sums
+from storyjudge_engine.learning.arrays import Bools, Floats, Ints, row_sums, tally
 from storyjudge_engine.learning.logistic import fit_logistic
 from storyjudge_engine.text.words import without_accents, words
 from storyjudge_resources import FOLDER
@@ -76,17 +76,23 @@ def _folds(sources: Ints, yes: Bools, no: Bools) -> Ints:
 
 def _scores(features: Features, yes: Bools, no: Bools, folds: Ints) -> Floats:
     """Columns for a linear discriminant of meanings, naive Bayes on stems, and 1. No headline helps to score itself."""
-    table = np.ones((len(folds), 3))
-    lengths = np.sqrt(row_sums(features.stems) + 1)
-    for fold in range(_FOLDS):
-        held = folds == fold
-        ours, others = (yes & ~held).astype(np.float32), (no & ~held).astype(np.float32)
-        direction = (ours / max(ours.sum(), 1) - others / max(others.sum(), 1)) @ features.meanings
-        share = (ours.sum() + 1) / (ours.sum() + others.sum() + 2)
-        ratios = (ours @ features.stems + 2 * share) / (others @ features.stems + 2 * (1 - share))
-        table[held, 0] = (features.meanings @ direction)[held]
-        table[held, 1] = (features.stems @ (np.log(ratios) - logit(share)) / lengths)[held]
-    return table
+    known = np.flatnonzero(yes | no)
+    groups = tally(folds[known] + _FOLDS * no[known], known, (2 * _FOLDS, len(folds)))
+    other_folds = 1 - np.eye(_FOLDS, dtype=np.float32)
+
+    def taught(sums: Floats) -> Floats:
+        """From the sums of each group, those that each fold learns from: of examples, then of counter-examples."""
+        return np.asarray(other_folds @ sums.reshape(2, _FOLDS, -1))
+
+    counts = taught(row_sums(groups))
+    our_mean, other_mean = taught(groups @ features.meanings) / np.maximum(counts, 1)
+    by_meaning = features.meanings @ (features.precision @ (our_mean - other_mean).T)
+    our_uses, other_uses = taught((groups @ features.stems).toarray())
+    share = (counts[0] + 1) / (counts.sum(axis=0) + 2)
+    ratios = (our_uses + 2 * share) / (other_uses + 2 * (1 - share))
+    by_stems = features.stems @ (np.log(ratios) - logit(share)).T
+    own, lengths = (np.arange(len(folds)), folds), np.sqrt(np.diff(features.stems.indptr) + 1)
+    return np.column_stack([by_meaning[own], by_stems[own] / lengths, np.ones(len(folds))])
 
 
 def _posteriors(evidence: Floats, usual: float, sections: Ints) -> Floats:
@@ -94,9 +100,9 @@ def _posteriors(evidence: Floats, usual: float, sections: Ints) -> Floats:
 
     A doubtful headline is likely to be about technology on a site that writes of little else, and not in a tabloid.
     """
-    sizes = np.bincount(sections)
+    sizes, ratios = np.bincount(sections), np.exp(evidence.clip(max=50))
     priors = np.full(len(sizes), usual)
     for _ in range(_ROUNDS):
-        chances = expit(evidence + logit(priors)[sections])
+        chances = ratios / (ratios + (1 / priors - 1)[sections])
         priors = (np.bincount(sections, chances) + _PRIOR_ARTICLES * usual) / (sizes + _PRIOR_ARTICLES)
     return np.asarray(chances)

@@ -56,7 +56,7 @@ class SourceSettings(Settings):
 
 SOURCES = Detector(
     name="sources",
-    version=2,
+    version=3,
     kind="sources",
     summary="Ranks the sources to read for a category, such as sports, from the articles' URLs and words.",
     settings=SourceSettings,

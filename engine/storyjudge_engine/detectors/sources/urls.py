@@ -17,11 +17,12 @@ FORMS = frozenset(_PATHS["forms"].split())
 _SPELLINGS = {other: usual for usual, others in _PATHS["spellings"].items() for other in others.split()}
 CLASSES: dict[str, str] = {word: name for name, listed in _PATHS["classes"].items() for word in listed.split()}
 
-_URL = re.compile(r"\s*(?:[a-zA-Z]+://|//)?(?:[^/?#@\s]*@)?([\w-]+(?:\.[\w-]+)+)\.?(?::\d+)?(/[^?#]*|(?=[?#]|\s*$))")
+_URL = re.compile(r"\s*(?:[a-zA-Z]+://|//)?(?:[^/?#@\s]*+@)?([\w-]++(?:\.[\w-]++)+)\.?(?::\d+)?(/[^?#]*|(?=[?#]|\s*$))")
 # Digits make an id or a date, unless they are a small part of a name: formula1, world-cup-2022.
 _NAME = re.compile(r"[^\W\d]+\d{0,2}(?:-[^\W\d]+\d{0,2}){0,3}(?:-\d\d?|-(?:19|20)\d\d)?")
 _LOCALE = re.compile(r"[a-z]{1,2}\d*(?:-[a-z]{2})?")
 _SECTION_AND_ID = re.compile(r"([a-z]+(?:-[a-z]+){0,2})-\d{6,}")  # uk-politics-63456789
+_ID = re.compile(r"\d{5}")
 _PAGE = re.compile(r"(?:index|default)\.\w+")
 
 
@@ -37,17 +38,16 @@ class TaggedUrl(NamedTuple):
     @property
     def site(self) -> str:
         """The host, without subdomains that are mirrors or sections."""
-        kept = [name for name in self.subdomains if name not in _MIRRORS and category_name(name) not in CLASSES]
-        return ".".join(filter(None, [*kept, self.root, self.domain]))
+        return _site(self.subdomains, self.root, self.domain)
 
     def categories(self) -> tuple[str, ...]:
         """The subjects that the paths name, widest first."""
-        sections = [name for name in map(category_name, self.subdomains) if name in CLASSES and name != "mobile"]
-        names = list(filter(None, [*sections, *map(category_name, self.folders)]))
+        names = _named_categories(self.subdomains, self.folders)
         if not names and (match := _SECTION_AND_ID.fullmatch(self.article)):
             words = [category_name(word) for word in match[1].split("-")]
-            names = [word for word in words if word in CLASSES] if words[0] in CLASSES else []
-        return tuple(dict.fromkeys(names))
+            if words[0] in CLASSES:
+                return tuple(dict.fromkeys(word for word in words if word in CLASSES))
+        return names
 
     def paths(self) -> tuple[str, ...]:
         """Every path but numbers and `www`, as it is written."""
@@ -59,16 +59,17 @@ def tag_url(url: str | None) -> TaggedUrl | None:
     """None for what is no web address."""
     if not url or not (match := _URL.match(url)):
         return None
-    parts = [part for part in match[2].split("/") if part]
-    if parts and _PAGE.fullmatch(parts[-1]):  # Then the folder is the article's name.
-        parts.pop()
-    return TaggedUrl(*_split_host(match[1].lower()), tuple(parts[:-1]), parts[-1] if parts else "")
+    host, path = match.groups()
+    folder, _, article = path.rstrip("/").rpartition("/")
+    if _PAGE.fullmatch(article):  # Then the folder is the article's name.
+        folder, _, article = folder.rstrip("/").rpartition("/")
+    return TaggedUrl._make((*_split_folder(host, folder), article))
 
 
 @lru_cache(maxsize=50_000)
 def category_name(path: str) -> str:
     """The usual spelling of a category, or nothing for a date, an id, a headline or a site's plumbing."""
-    if path.isdigit() or path.count("-") > 4:
+    if path.isdigit() or path.count("-") > 4 or ("%" not in path and _ID.search(path)):
         return ""
     parts = [word_key(word) for word in WORD.findall(unquote(path))]
     if "-".join(parts) in _IGNORED or all(part in _IGNORED or part.isdigit() for part in parts):
@@ -76,6 +77,24 @@ def category_name(path: str) -> str:
     name = "-".join(parts).removesuffix("-news").removeprefix("news-")
     name = _SPELLINGS.get(name, name)
     return name if name in _SHORT or (_NAME.fullmatch(name) and not _LOCALE.fullmatch(name)) else ""
+
+
+@lru_cache(maxsize=50_000)
+def _site(subdomains: tuple[str, ...], root: str, domain: str) -> str:
+    kept = [name for name in subdomains if name not in _MIRRORS and category_name(name) not in CLASSES]
+    return ".".join(filter(None, [*kept, root, domain]))
+
+
+@lru_cache(maxsize=5000)
+def _named_categories(subdomains: tuple[str, ...], folders: tuple[str, ...]) -> tuple[str, ...]:
+    sections = [name for name in map(category_name, subdomains) if name in CLASSES and name != "mobile"]
+    return tuple(dict.fromkeys(filter(None, [*sections, *map(category_name, folders)])))
+
+
+@lru_cache(maxsize=5000)
+def _split_folder(host: str, folder: str) -> tuple[tuple[str, ...], str, str, tuple[str, ...]]:
+    """Many articles share a folder."""
+    return *_split_host(host.lower()), tuple(filter(None, folder.split("/")))
 
 
 @lru_cache(maxsize=50_000)
