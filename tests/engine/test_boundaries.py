@@ -1,4 +1,6 @@
 import csv
+from collections import defaultdict
+from itertools import combinations
 
 import pytest
 
@@ -6,7 +8,8 @@ from storyjudge import Article, Candidate, StoryjudgeError
 from storyjudge.formats.articles import Reading, read_articles
 from storyjudge.kinds import CLUSTERING
 from storyjudge_engine.contract import Context
-from storyjudge_engine.detectors.boundaries.marking import joined_story_scores
+from storyjudge_engine.detectors.boundaries.links import link_features
+from storyjudge_engine.detectors.boundaries.marking import joined_story_scores, shipped_weights
 from storyjudge_engine.detectors.boundaries.measuring import measure
 from storyjudge_engine.detectors.boundaries.settings import BOUNDARIES
 from storyjudge_engine.detectors.boundaries.subjects import Subjects
@@ -89,14 +92,38 @@ def test_it_says_why_nothing_was_divided(hours, least, note):
     assert note in context.findings["notes"][0]
 
 
-def test_the_demo_flood_turns_to_a_rescue_and_an_inquiry(demo_files):
+@pytest.fixture
+def demo_stories(demo_files):
+    """The demo's articles by id, and the articles of each gold story."""
     articles = {article.id: article for article, _ in read_articles(demo_files / "articles.jsonl", Reading())}
+    stories = defaultdict(list)
     with (demo_files / "gold-clusters.csv").open(encoding="utf-8") as gold:
-        flood = [articles[row["article_id"]] for row in csv.DictReader(gold) if row["cluster"] == "alessandria-flood"]
+        for row in csv.DictReader(gold):
+            stories[row["cluster"]].append(articles[row["article_id"]])
+    return articles, stories
+
+
+def test_the_demo_flood_turns_to_a_rescue_and_an_inquiry(demo_stories):
+    articles, stories = demo_stories
+    flood = stories["alessandria-flood"]
     found = BOUNDARIES.detect(list(articles.values()))
     for turns, expected in ((found, {"Helicopters"}), (marks(flood), {"Helicopters", "Prosecutors"})):
         assert expected <= {articles[mark.fields["boundary"]].title.split()[0] for mark in turns}
     assert [mark.score for mark in found] == sorted((mark.score for mark in found), reverse=True)
+
+
+def test_full_texts_about_unrelated_disasters_are_not_chained(demo_stories):
+    articles, stories = demo_stories
+    subjects = Subjects(list(articles.values()), silent)
+
+    def chance(*names):
+        sides = ([[subjects.row_of[article.id] for article in stories[name]]] for name in names)
+        return shipped_weights()["link"].probabilities(link_features(subjects, *sides))[0]
+
+    others = ["mopti-market-bombing", "bradford-flats-fire", "kutaisi-earthquake", "sindh-bus-crash", "georgia-tornado"]
+    chances = {pair: chance(*pair) for pair in combinations(["alessandria-flood", *others], 2)}
+    assert max(chances.values()) < 0.5, chances
+    assert chance("mopti-market-bombing", "mopti-curfew-protest") > 0.5
 
 
 CRASH = [
@@ -132,6 +159,13 @@ def test_a_sequel_is_a_turn_and_a_namesake_is_not():
     assert mark.fields["boundary"] == "a0008"
     assert mark.details["story"] == [f"a{n:04}" for n in (0, 1, 2, 3, 8, 9, 10, 11)]
     assert BOUNDARIES.detect(wire(CRASH, SINGER), BOUNDARIES.configure({"threshold": 0.05})) == []
+
+
+def test_a_long_text_weighs_no_more_than_a_long_headline():
+    text = " ".join(f"w{n}x" for n in range(500))
+    articles = [Article("bare", text[:100], time=0.0), Article("full", CRASH[0], text, time=0.0)]
+    bare, full = Subjects(articles, silent).words.used.sum(axis=1).flat
+    assert full == pytest.approx(bare)
 
 
 def test_a_score_counts_the_doubt_that_both_sides_are_one_story():
