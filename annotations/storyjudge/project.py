@@ -12,9 +12,11 @@ from storyjudge.api.collections import Collections
 from storyjudge.api.feeds import Feeds
 from storyjudge.api.golds import Golds
 from storyjudge.api.presets import Presets
+from storyjudge.api.register import Register
 from storyjudge.api.schemes import Schemes
 from storyjudge.api.tasks import Tasks
 from storyjudge.judging.describing import background
+from storyjudge.kinds import Kind
 from storyjudge.model.model_marks import DEFAULT_EPSILON
 from storyjudge.model.paths import AnyPath
 from storyjudge.model.provenance import Role
@@ -56,6 +58,7 @@ class Project:
         self.golds = Golds(self._store)
         self.schemes = Schemes(self._store)
         self.tasks = Tasks(self._store)
+        self.register = Register(self._store)
         self.feeds = Feeds(self._store)
         self.backups = RestorableBackups(self._store)
         self.presets = Presets(self._store)
@@ -366,10 +369,12 @@ class Project:
         listings = [golds_table(chosen_golds), self.tasks.table()]
         write_report(Path(path), self.path.stem, self.articles.count(), planned, chosen_runs, listings, progress)
 
-    def explorer(self, source: Collection) -> "Explorer":
-        """What to show of a run or a gold."""
+    def explorer(self, source: Collection | Kind) -> "Explorer":
+        """What to show of a run or a gold, or of any candidates of one kind."""
         from storyjudge.reports.exploring import Explorer
 
+        if isinstance(source, Kind):
+            return Explorer(self.articles, source)
         return Explorer(self.articles, source.kind, source.provenance.findings)
 
     def prepare_descriptions(self) -> None:
