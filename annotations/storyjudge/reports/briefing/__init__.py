@@ -1,0 +1,1 @@
+"""The briefing: what happened in a period, where, and who says so."""

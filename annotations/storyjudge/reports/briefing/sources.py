@@ -1,0 +1,47 @@
+"""Citing articles."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from storyjudge.judging.describing import Describer
+from storyjudge.model.selection import oldest_first
+from storyjudge_engine.records import Article
+
+_ADDRESS = re.compile(r"https?://(?:[^/?#@\s]*@)?(?:www\.)?([^/?#:\s]+)[^\x00-\x1f]*", re.IGNORECASE)
+_LONGEST_HEADLINE = 220
+_HEADLINES_COMPARED = 40
+
+
+class Source(NamedTuple):
+    outlet: str
+    url: str  # Empty unless it is a web address.
+    headline: str
+    day: str
+    lang: str
+
+
+def source_of(article: Article) -> Source:
+    address = _ADDRESS.fullmatch((article.url or "").strip())
+    headline = article.headline
+    return Source(
+        article.source or (address[1] if address else "unnamed source"),
+        address[0] if address else "",
+        headline if len(headline) <= _LONGEST_HEADLINE else f"{headline[:_LONGEST_HEADLINE]}…",
+        (article.published or "")[:10],
+        article.lang or "",
+    )
+
+
+def latest_of_each_outlet(articles: Iterable[Article]) -> list[Source]:
+    """The outlet with the most articles comes first."""
+    by_outlet: dict[str, list[Source]] = {}
+    for source in map(source_of, oldest_first(articles)):
+        by_outlet.setdefault(source.outlet, []).append(source)
+    return [own[-1] for own in sorted(by_outlet.values(), key=len, reverse=True)]
+
+
+def most_typical(describer: Describer, articles: Sequence[Article]) -> Source:
+    compared = articles[:: max(1, len(articles) // _HEADLINES_COMPARED)]
+    headline = describer.story(compared).title
+    return source_of(next(article for article in reversed(compared) if article.headline == headline))
