@@ -364,7 +364,7 @@ class Project:
                 planned.append(partial(self.compare, fitting, gold.reference, progress=progress))
             planned += [partial(self.evaluate, run, gold.reference, progress=progress) for run in fitting]
         listings = [golds_table(chosen_golds), self.tasks.table()]
-        write_report(Path(path), self.path.stem, self.articles.count(), planned, chosen_runs, listings, progress)
+        write_report(Path(path), self._store, planned, chosen_runs, listings, progress)
 
     def explorer(self, source: Collection) -> "Explorer":
         """What to show of a run or a gold."""

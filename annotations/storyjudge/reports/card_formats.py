@@ -3,7 +3,6 @@
 from storyjudge.model.results import Row, Table
 from storyjudge.reports.card import Card, Counts
 from storyjudge.reports.text import markdown_text, to_markdown
-from storyjudge_resources import FOLDER
 
 
 def card_markdown(card: Card) -> str:
@@ -26,11 +25,9 @@ def _table(counts: Counts) -> Table:
 
 def card_html(card: Card, *, styled: bool = True) -> str:
     """Unstyled, it is only the content, for whoever shows it to set."""
-    from jinja2 import Environment, FileSystemLoader
+    from storyjudge.reports.templates import fill
 
-    environment = Environment(loader=FileSystemLoader(FOLDER / "templates"), autoescape=True, trim_blocks=True)
-    template = environment.get_template("card.html" if styled else "card-content.html")
-    return template.render(card=card, guidelines=_guidelines_html(card.guidelines))
+    return fill("card.html" if styled else "card-content.html", card=card, guidelines=_guidelines_html(card.guidelines))
 
 
 def _guidelines_html(text: str) -> str:

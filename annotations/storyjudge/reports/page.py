@@ -3,37 +3,36 @@
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from platform import python_version
 
-from jinja2 import Environment, FileSystemLoader
-
 from storyjudge.formats.files import write_text
 from storyjudge.model.results import Chart, Result, Row, Table, cell_text
-from storyjudge.reports.charts import natural_size, render
+from storyjudge.reports.briefing.period import day_in_words
+from storyjudge.reports.findings import findings_of
 from storyjudge.reports.listings import runs_table
-from storyjudge.store.collections import Collection
-from storyjudge.store.database import now
+from storyjudge.reports.templates import check_html_name, fill
+from storyjudge.store.articles import ArticleStore
+from storyjudge.store.collections import Collection, CollectionStore
+from storyjudge.store.database import Store, now
 from storyjudge_engine.errors import Cancelled, StoryjudgeError
 from storyjudge_engine.progress import Progress
-from storyjudge_resources import FOLDER
 
 _PACKAGES = ("storyjudge", "numpy", "scipy", "scikit-learn", "krippendorff", "matplotlib")
 
 
 def write_report(
     path: Path,
-    name: str,
-    articles: int,
+    store: Store,
     planned: Sequence[Callable[[], Result]],
     runs: Sequence[Collection],
     listings: Sequence[Table],
     progress: Progress,
 ) -> None:
     """An analysis that cannot be made is left out, with the reason."""
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise StoryjudgeError(f"A report's name must end in .html, and {path.name} does not.")
+    check_html_name(path, "report")
     results, left_out = [], []
     for done, analysis in enumerate(planned):
         progress("Writing the report", done, len(planned))
@@ -44,17 +43,28 @@ def write_report(
         except StoryjudgeError as error:
             left_out.append(str(error))
 
+    # Each poll of the feeds extends a run by another, and the last has all that the others found.
+    extended = {run.provenance.settings.get("extends") for run in runs}
+    articles, findings = ArticleStore(store), []
+    for done, run in enumerate(latest := [run for run in runs if run.name not in extended]):
+        progress("Reading the runs", done, len(latest))
+        findings.append(findings_of(articles, run, CollectionStore(store, "run").candidates(run.name), progress))
+
     def image(chart: Chart) -> str:
+        from storyjudge.reports.charts import natural_size, render
+
         progress("Drawing charts")
         return f"data:image/svg+xml;base64,{b64encode(render(chart, 'svg', natural_size(chart))).decode()}"
 
     versions = [Row(["Python", python_version()]), *(Row([name, version(name)]) for name in _PACKAGES)]
     method = [runs_table(runs), _settings(runs), *listings]
-    environment = Environment(loader=FileSystemLoader(FOLDER / "templates"), autoescape=True, trim_blocks=True)
-    page = environment.get_template("report.html").render(
-        name=name,
+    page = fill(
+        "report.html",
+        name=store.path.stem,
         written=now(),
-        articles=articles,
+        articles=articles.count(),
+        findings=findings,
+        day=partial(day_in_words, short=True),
         results=results,
         left_out=list(dict.fromkeys(left_out)),
         method=[

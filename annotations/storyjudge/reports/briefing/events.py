@@ -112,7 +112,11 @@ class EventLister:
         numbers = {id(entry.event): entry.number for entry in found.entries}
         found.unlisted = sum(id(standing.event) not in numbers for standing in current)
         shown = {id(event): event for family in families for event in family}
-        found.markers = list(self._markers((event, numbers.get(key, "")) for key, event in shown.items()))
+        found.markers = [
+            marker_of(self._kind, event, self._gazetteer, numbers.get(key, ""))
+            for key, event in shown.items()
+            if self._kind.location(event)
+        ]
         return found
 
     def _day(self, event: Candidate) -> str:
@@ -175,7 +179,7 @@ class EventLister:
             day=self._day(event),
             timing=self._timing(event),
             place=", ".join(self._place_names(event)),
-            level=self._level(event),
+            level=_level(self._kind, event, self._gazetteer),
             is_place_unsure=self._place is not None and is_unsure(event, self._place.name),
             tolls=[toll_of(event, one, articles) for one in self._counts if event.fields.get(one.name) is not None],
             facts=[
@@ -210,14 +214,6 @@ class EventLister:
         names = list(filter(None, self._text(event, self._place).split(", ")))
         return [names[0], *names[-2:]] if len(names) > 3 else names
 
-    def _level(self, event: Candidate) -> str:
-        if not (location := self._kind.location(event)):
-            return ""
-        place = event.fields.get(self._place.name) if self._place else None
-        if isinstance(place, dict) and place.get("precision"):
-            return str(place["precision"]).replace("site", "town")
-        return place_level(self._gazetteer, next(iter(self._place_names(event)), ""), location.lat, location.lon)
-
     def _lead(self, event: Candidate, articles: Sequence[Article]) -> Source:
         """A headline should tell the event itself, and not contradict the toll beside it."""
         follow_ups = self._kind.tags(event)
@@ -230,10 +226,22 @@ class EventLister:
                 break
         return most_typical(self._describer, articles)
 
-    def _markers(self, numbered: Iterable[tuple[Candidate, str]]) -> Iterator[Marker]:
-        for event, number in numbered:
-            if location := self._kind.location(event):
-                yield Marker(location.lat, location.lon, number, self._level(event) == "town", bool(_checked_by(event)))
+
+def marker_of(kind: Kind, event: Candidate, gazetteer: Gazetteer, number: str = "") -> Marker:
+    location = kind.location(event)
+    assert location
+    level = _level(kind, event, gazetteer)
+    return Marker(location.lat, location.lon, number, level == "town", bool(_checked_by(event)))
+
+
+def _level(kind: Kind, event: Candidate, gazetteer: Gazetteer) -> str:
+    if not (location := kind.location(event)):
+        return ""
+    place = event.fields.get("place") or event.fields.get("surface") or ""
+    if isinstance(place, dict) and place.get("precision"):
+        return str(place["precision"]).replace("site", "town")
+    name = place.get("name", "") if isinstance(place, dict) else place if isinstance(place, str) else place[0][0]
+    return place_level(gazetteer, name.partition(",")[0], location.lat, location.lon)
 
 
 def _families(current: Sequence[Candidate], everything: Sequence[Candidate]) -> list[list[Candidate]]:

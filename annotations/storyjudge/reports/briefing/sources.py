@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+from unicodedata import bidirectional
 
 from storyjudge.judging.describing import Describer
 from storyjudge.model.selection import oldest_first
@@ -19,6 +20,12 @@ class Source(NamedTuple):
     headline: str
     day: str
     lang: str
+
+    @property
+    def direction(self) -> str:
+        """By most of its letters. A browser would go by the first, which in Arabic may be that of "BBC"."""
+        classes = list(map(bidirectional, self.headline))
+        return "rtl" if classes.count("R") + classes.count("AL") > classes.count("L") else "ltr"
 
 
 def source_of(article: Article) -> Source:

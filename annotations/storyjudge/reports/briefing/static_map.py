@@ -20,7 +20,8 @@ from storyjudge_resources import FOLDER
 # In the SVG's units, which are about half a pixel, so that whole numbers are exact enough.
 WIDTH, RADIUS = 1400, 19
 _HEIGHTS = 520, 820
-_MARGIN = 90
+_MARGIN = 70
+_REACH = 200
 _LETTER_WIDTH = 11
 _MOST_NAMES = 16
 _LEAST_SPAN = {True: 5, False: 24}  # Degrees, by whether every marker is a town. A country needs room.
@@ -134,7 +135,10 @@ def static_map(markers: Sequence[Marker], gazetteer: Gazetteer) -> StaticMap | N
     if not markers:
         return None
     numbered = [marker for marker in markers if marker.number]
-    frame, outlines = _Frame(numbered or markers), _outlines()
+    # Dots just beyond the numbered markers are worth a little zooming out. A far one is not.
+    tight = _Frame(numbered or markers)
+    near = [marker for marker in markers if tight.shows(tight.spot(marker.lat, marker.lon), -_REACH)]
+    frame, outlines = _Frame(near), _outlines()
     pins = _pins(numbered, frame)
     dots = [Pin(one, spot := frame.spot(one.lat, one.lon), spot) for one in markers if not one.number]
     shown = [dot for dot in dots if frame.shows(dot.point)]
@@ -165,7 +169,7 @@ def _pins(markers: Sequence[Marker], frame: _Frame) -> list[Pin]:
                 for spot in _spiral(point)
                 if frame.shows(spot, RADIUS + 2)
                 and all(dist(spot, other) >= room for other in badges.values())
-                and all(dist(spot, other) >= 1.8 * RADIUS for other in points)
+                and all(dist(spot, other) >= 2 * RADIUS for other in points)
             )
     return [Pin(marker, points[at], badges[at]) for at, marker in enumerate(markers)]
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import ceil
 from typing import Any
 
@@ -21,6 +21,7 @@ from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Article, Candidate
 
 _MOST_STORIES, _MOST_RISING = 10, 6
+_BREADTH = 0.7  # At the usual breadth, the days of one big affair would fill the list.
 _RISING_DAYS = 2
 _HISTORY_DAYS = 14
 _LEAST_RISING = 3  # Articles. Two may share some words by chance.
@@ -35,8 +36,7 @@ class Story:
     first: str
     last: str
     bars: list[int]  # Its articles through the period.
-    terms: Sequence[str] = ()  # Those that burst, if it is rising.
-    recent: int = 0  # Its articles in the last days, if it is rising.
+    is_rising: bool = False
     event: str = ""  # The number of the main event that it tells.
 
 
@@ -81,7 +81,8 @@ class StoryFinder:
             )
         groups: list[list[str]] = []
         try:
-            stories = self._reused("stories", self._selection) or self._detected("stories", self._selection, {})
+            stories = self._reused("stories", self._selection)
+            stories = stories or self._detected("stories", self._selection, {"breadth": _BREADTH})
             groups = sorted(([id_ for id_ in one.article_ids if id_ in ids] for one in stories), key=len, reverse=True)
         except Cancelled:
             raise
@@ -127,9 +128,9 @@ class StoryFinder:
                 continue
             seen.add(group[0])
             if large := next((one for one in found.largest if not set(group).isdisjoint(one.ids)), None):
-                large.recent = new
+                large.is_rising = True
             elif len(found.rising) < _MOST_RISING and (story := self._story(group)):
-                found.rising.append(replace(story, terms=burst.fields["terms"], recent=new))
+                found.rising.append(story)
 
     def _bursts(self, end: Period, days: Sequence[str]) -> list[Candidate]:
         if reused := self._reused("bursts", end.selection):
