@@ -10,7 +10,7 @@ from storyjudge.model.choice_fields import Choice, YesNo
 from storyjudge.model.fields import Field, Phrases
 from storyjudge.model.results import Row, Table
 from storyjudge.reports.briefing.events import Entry, EventLister, marker_of
-from storyjudge.reports.briefing.static_map import StaticMap, static_map
+from storyjudge.reports.briefing.static_map import StaticMap, static_maps
 from storyjudge.reports.briefing.stories import Story, story_of
 from storyjudge.reports.exploring import Explorer
 from storyjudge.store.articles import ArticleStore
@@ -19,7 +19,7 @@ from storyjudge_engine.places.gazetteer import open_gazetteer
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Candidate
 
-_LISTED, _COMMONEST = 15, 10
+_LISTED, _COMMONEST = 12, 8
 _REGISTER_DETAILS = ("id", "status", "checked_by", "set_by", "parent")  # A file's columns may have these names.
 
 
@@ -27,7 +27,7 @@ _REGISTER_DETAILS = ("id", "status", "checked_by", "set_by", "parent")  # A file
 class Findings:
     run: str
     summary: str
-    map: StaticMap | None = None
+    maps: Sequence[StaticMap] = ()
     events: Sequence[Entry] = ()
     stories: Sequence[Story] = ()
     table: Table | None = None
@@ -47,7 +47,7 @@ def findings_of(
     if kind.splits_by_articles:
         gazetteer = open_gazetteer(progress)
         listed = EventLister(articles, kind, None, gazetteer).listed(map(_as_found, candidates), _LISTED, 0)
-        found.events, found.map = listed.main, static_map(listed.markers, gazetteer)
+        found.events, found.maps = listed.main, static_maps(listed.markers, gazetteer)
     elif kind.has_members:
         known = filter(None, (articles.get(story.article_ids) for story in first))
         found.stories = [story_of(Describer(articles), members) for members in known]
@@ -57,7 +57,7 @@ def findings_of(
         at_points = {(at.lat, at.lon): one for one in candidates if (at := kind.location(one))}
         if at_points:
             gazetteer = open_gazetteer(progress)
-            found.map = static_map([marker_of(kind, one, gazetteer) for one in at_points.values()], gazetteer)
+            found.maps = static_maps([marker_of(kind, one, gazetteer) for one in at_points.values()], gazetteer)
     found.commonest = list(_commonest(kind, candidates))
     return found
 

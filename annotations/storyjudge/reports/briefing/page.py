@@ -13,7 +13,7 @@ from storyjudge.model.fields import Date
 from storyjudge.model.wording import counted
 from storyjudge.reports.briefing.events import EventList, EventLister
 from storyjudge.reports.briefing.period import Period, choose_period, day_in_words, last_day_of_news
-from storyjudge.reports.briefing.static_map import static_map
+from storyjudge.reports.briefing.static_map import static_maps
 from storyjudge.reports.briefing.stories import Stories, StoryFinder
 from storyjudge.reports.templates import check_html_name, fill
 from storyjudge.store.articles import ArticleStore
@@ -86,7 +86,7 @@ def write_briefing(
         nothing=nothing,
         notes=notes,
         events=listed,
-        map=static_map(listed.markers, gazetteer),
+        maps=static_maps(listed.markers, gazetteer),
         stories=stories,
         day=partial(day_in_words, known=period.until if period else "", short=True),
     )

@@ -2,11 +2,11 @@
 
 import gzip
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
 from math import cos, dist, radians, sin, sqrt
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import orjson
@@ -24,6 +24,7 @@ _MARGIN = 70
 _REACH = 200
 _LETTER_WIDTH = 11
 _MOST_NAMES = 16
+_LEAST_CROWD = 7
 _LEAST_SPAN = {True: 5, False: 24}  # Degrees, by whether every marker is a town. A country needs room.
 _CLOSE_SPAN, _STATES_SPAN = 45, 130  # Degrees, within which towns are named, and the states of the US drawn.
 _GOLDEN_ANGLE = 2.39996
@@ -53,15 +54,17 @@ class Name(NamedTuple):
 
 @dataclass(frozen=True)
 class StaticMap:
-    width: int
+    width: ClassVar = WIDTH
+    radius: ClassVar = RADIUS
+
     height: int
-    radius: int
     land: str  # SVG paths.
     states: str
     pins: list[Pin]
     dots: list[Pin]
     names: list[Name]
     outside: int  # Dots beyond its edges.
+    box: tuple[int, int, int, int] | None = None  # What the close-up shows: left, top, width and height.
 
 
 def place_level(gazetteer: Gazetteer, name: str, lat: float, lon: float) -> str:
@@ -108,6 +111,11 @@ class _Frame:
     def shows(self, spot: Spot, margin: int = 0) -> bool:
         return margin <= spot[0] <= WIDTH - margin and margin <= spot[1] <= self.height - margin
 
+    def box_of(self, close: "_Frame") -> tuple[int, int, int, int]:
+        x, y = self.spot(close.lat, close.lon)
+        width, height = round(WIDTH * close.span / self.span), round(close.height * self._scale / close._scale)
+        return x - width // 2, y - height // 2, width, height
+
     def path(self, rings: Sequence[NDArray[np.float64]]) -> str:
         """What lies outside is pressed flat just beyond the edge, and what is too fine to see is dropped."""
         parts, low, high = [], np.array([-8, -8]), np.array([WIDTH + 8, self.height + 8])
@@ -131,22 +139,44 @@ def _outlines() -> dict[str, list[NDArray[np.float64]]]:
     return {layer: [np.array(ring, dtype=float) for ring in shapes[layer]] for layer in ("countries", "states")}
 
 
-def static_map(markers: Sequence[Marker], gazetteer: Gazetteer) -> StaticMap | None:
+def static_maps(markers: Sequence[Marker], gazetteer: Gazetteer) -> list[StaticMap]:
+    """One of all the markers and, if many numbers would crowd one spot of it, a close-up of that spot."""
     if not markers:
-        return None
-    numbered = [marker for marker in markers if marker.number]
-    # Dots just beyond the numbered markers are worth a little zooming out. A far one is not.
-    tight = _Frame(numbered or markers)
-    near = [marker for marker in markers if tight.shows(tight.spot(marker.lat, marker.lon), -_REACH)]
-    frame, outlines = _Frame(near), _outlines()
-    pins = _pins(numbered, frame)
+        return []
+    frame = _fitted(markers)
+    spots = {at: frame.spot(one.lat, one.lon) for at, one in enumerate(markers) if one.number}
+    neighbours = ({at for at in spots if dist(spots[at], spot) < 3 * RADIUS} for spot in spots.values())
+    crowd = max(neighbours, key=len, default=set())
+    if len(crowd) >= _LEAST_CROWD:
+        inner = [one for at, one in enumerate(markers) if at in crowd or not one.number]
+        close = _fitted(inner)
+        if close.span < frame.span / 3:
+            inside = {one for one in markers if close.shows(close.spot(one.lat, one.lon), RADIUS)}
+            overview = _drawn([one._replace(number="") if one in inside else one for one in markers], frame, gazetteer)
+            close_up = _drawn([one for one in markers if one in inside], close, gazetteer)
+            return [replace(overview, box=frame.box_of(close)), close_up]
+    return [_drawn(markers, frame, gazetteer)]
+
+
+def _fitted(markers: Sequence[Marker]) -> _Frame:
+    """Dots just beyond the numbered markers are worth a little zooming out. A far one is not."""
+    tight = _Frame([marker for marker in markers if marker.number] or markers)
+    return _Frame([marker for marker in markers if tight.shows(tight.spot(marker.lat, marker.lon), -_REACH)])
+
+
+def _drawn(markers: Sequence[Marker], frame: _Frame, gazetteer: Gazetteer) -> StaticMap:
+    pins = _pins([marker for marker in markers if marker.number], frame)
     dots = [Pin(one, spot := frame.spot(one.lat, one.lon), spot) for one in markers if not one.number]
     shown = [dot for dot in dots if frame.shows(dot.point)]
-    states = frame.path(outlines["states"]) if frame.span < _STATES_SPAN else ""
-    names = _names(gazetteer, frame, pins)
-    land, distinct = frame.path(outlines["countries"]), {(dot.point, dot.marker.is_exact): dot for dot in shown}
+    distinct = {(dot.point[0] // 4, dot.point[1] // 4, dot.marker.is_exact): dot for dot in shown}
     return StaticMap(
-        WIDTH, frame.height, RADIUS, land, states, pins, [*distinct.values()], names, len(dots) - len(shown)
+        frame.height,
+        land=frame.path(_outlines()["countries"]),
+        states=frame.path(_outlines()["states"]) if frame.span < _STATES_SPAN else "",
+        pins=pins,
+        dots=list(distinct.values()),
+        names=_names(gazetteer, frame, pins),
+        outside=len(dots) - len(shown),
     )
 
 

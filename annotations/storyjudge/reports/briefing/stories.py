@@ -13,6 +13,7 @@ from storyjudge.reports.briefing.sources import Source, latest_of_each_outlet, m
 from storyjudge.runs.detecting import Detection
 from storyjudge.runs.workspace import Workspace
 from storyjudge.store.articles import ArticleStore
+from storyjudge.store.cache import StoredCache
 from storyjudge.store.collections import CollectionStore
 from storyjudge.store.database import Store
 from storyjudge_engine.errors import Cancelled, StoryjudgeError
@@ -49,6 +50,11 @@ class Stories:
     no_rising: str = "Nothing else rose sharply."
     rejected: int = 0  # Large stories left out.
     runs: list[str] = field(default_factory=list)  # Those reused.
+
+
+class _ReadOnlyCache(StoredCache):
+    def put(self, values: Mapping[str, bytes]) -> None:
+        """A briefing leaves the project as it is."""
 
 
 def story_of(describer: Describer, articles: Sequence[Article], period: Period | None = None) -> Story:
@@ -117,6 +123,9 @@ class StoryFinder:
             return
         found.rising_in = end = Period(last_days[0], last_days[-1])
         recent, seen = set(self._articles.ids(end.selection)), set[str]()
+        # What has gone quiet again is not rising. But a last day that has only begun is no sign of that.
+        has_only_begun = 4 * days[end.until] < days[end.since]
+        latest = recent if has_only_begun else set(self._articles.ids(Period(end.until, end.until).selection))
         for burst in self._bursts(end, last_days):
             ids = [id_ for id_ in burst.article_ids if id_ in recent]
             if len(ids) < _LEAST_RISING:
@@ -124,7 +133,7 @@ class StoryFinder:
             homes = Counter(group_of[id_][0] for id_ in ids if id_ in group_of).most_common(1)
             group = group_of[homes[0][0]] if homes else ids
             new = len(recent.intersection(group))
-            if group[0] in seen or new < _LEAST_RISING or 2 * new <= len(group):
+            if group[0] in seen or new < _LEAST_RISING or 2 * new <= len(group) or latest.isdisjoint(group):
                 continue
             seen.add(group[0])
             if large := next((one for one in found.largest if not set(group).isdisjoint(one.ids)), None):
@@ -158,4 +167,5 @@ class StoryFinder:
 
     def _detected(self, detector: str, selection: Selection, settings: Mapping[str, Any]) -> list[Candidate]:
         detection = Detection(self._store, detector, selection, Workspace(), Workers())
+        detection.cache = _ReadOnlyCache(self._store)
         return detection.find(detection.detector.configure(settings), self._progress)
