@@ -25,7 +25,7 @@ _REACH = 200
 _LETTER_WIDTH = 11
 _MOST_NAMES = 16
 _LEAST_CROWD = 7
-_LEAST_SPAN = {True: 5, False: 24}  # Degrees, by whether every marker is a town. A country needs room.
+_LEAST_SPAN = {True: 3, False: 24}  # Degrees, by whether any marker is a town. A country needs room.
 _CLOSE_SPAN, _STATES_SPAN = 45, 130  # Degrees, within which towns are named, and the states of the US drawn.
 _GOLDEN_ANGLE = 2.39996
 
@@ -88,7 +88,7 @@ class _Frame:
             west, east = min(one.lon for one in markers), max(one.lon for one in markers)
             across, self.lon = east - west, (west + east) / 2
         self._narrowing = cos(radians(min(max(abs(self.lat), 30 if across > 180 else 0), 65)))
-        least = _LEAST_SPAN[all(one.is_exact for one in markers)]
+        least = _LEAST_SPAN[any(one.is_exact for one in markers)]
         self._scale = max(
             min(
                 (WIDTH - 2 * _MARGIN) / max(across * self._narrowing, least),
@@ -210,7 +210,7 @@ def _names(gazetteer: Gazetteer, frame: _Frame, pins: Sequence[Pin]) -> list[Nam
         return []
     places = gazetteer.places
     is_large_town = (places["level"] == Level.TOWN) & (places["population"] > 50_000) & (frame.span < _CLOSE_SPAN)
-    places = places[(places["level"] == Level.COUNTRY) | is_large_town]
+    places = places[((places["level"] == Level.COUNTRY) & (places["population"] > 5000 * frame.span)) | is_large_town]
     places = places[np.isfinite(places["lat"])]
     places = places[np.argsort(-places["population"].astype(int), kind="stable")]
     spots = frame.project(places["lat"], (places["lon"] - frame.lon + 180) % 360 - 180).tolist()

@@ -24,6 +24,13 @@ class Toll(NamedTuple):
     set_by: str
     claims: list[Claim]  # The toll's own figure first, if an outlet gives it.
 
+    def __str__(self) -> str:
+        """ "12 killed", but "Size: 200"."""
+        figure = f"{self.figure}?" if self.is_unsure else self.figure
+        return (
+            f"{figure} {self.label.lower()}" if self.label.endswith(("ed", "ead", "ing")) else f"{self.label}: {figure}"
+        )
+
 
 def detail(event: Candidate, name: str, field: str) -> Any:
     """What a detail such as `confidence` has for one field. In an imported run, the detail may hold anything."""
@@ -60,4 +67,4 @@ def toll_of(event: Candidate, field: Field, articles: Sequence[Article]) -> Toll
         for figure in sorted(by_figure, key=lambda figure: figure != value)
     ]
     set_by = detail(event, "set_by", field.name) or ""
-    return Toll(field.label.lower(), cell_text(value), is_unsure(event, field.name), set_by, claims)
+    return Toll(field.label, cell_text(value), is_unsure(event, field.name), set_by, claims)
