@@ -33,6 +33,7 @@ SCREENS = {
     "Agreement": "handshake-outline",
     "Gold": "star-outline",
     "Evaluate": "chart-bar",
+    "Register": "book-open-variant",
 }
 _BACKUP_CHECK_MILLISECONDS = 120_000
 
@@ -114,7 +115,8 @@ class Window(QMainWindow):
         self.rail.setVisible(not project.packet_judge)
         self._project_actions.setEnabled(not project.packet_judge)
         self._show_name()
-        self.shell.go("Judge" if project.packet_judge else "Articles")
+        in_packet = "Register" if project.register.exists else "Judge"
+        self.shell.go(in_packet if project.packet_judge else "Articles")
         return True
 
     def _show_name(self) -> None:

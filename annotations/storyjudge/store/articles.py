@@ -130,6 +130,10 @@ class ArticleStore:
         """The articles with these ids, in this order. Unknown ids are passed over."""
         return list(map(Article._make, self._look_up(_FIELDS, "id", ids)))
 
+    def headlines(self, ids: Sequence[str]) -> dict[str, str]:
+        """Without the cost of the texts."""
+        return dict(self._look_up("a.id, iif(title = '', substr(text, 1, 200), title)", "id", ids))
+
     def in_words(self, ids: Sequence[str]) -> str:
         """The first few headlines."""
         named = "; ".join(f"“{article.headline}”" for article in self.get(ids[:_MOST_NAMED]))
@@ -158,6 +162,10 @@ class ArticleStore:
     def origins(self, ids: Sequence[str]) -> list[tuple[str | None, str | None, float | None]]:
         """Each article's source, publication date and time, without the cost of its text."""
         return list(self._look_up("source, published, time", "id", ids))
+
+    def origins_by_id(self, ids: Sequence[str]) -> dict[str, tuple[str | None, str | None]]:
+        """Each article's source and publication date."""
+        return {id_: (source, day) for id_, source, day in self._look_up("a.id, source, published", "id", ids)}
 
     def ids_of_texts(self, texts: Collection[str]) -> dict[str, str]:
         """An article for each of these texts that the project has word for word."""
