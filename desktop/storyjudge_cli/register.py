@@ -252,6 +252,19 @@ def export(project: o.ProjectFile, file: o.File, wanted: "CandidateFilter", kind
         say(f"Wrote {r.export(file, wanted=wanted):,} rows to {file}.")
 
 
+@register.command("brief")
+def brief(
+    project: o.ProjectFile,
+    file: Annotated[Path, Argument(metavar="FILE.html")],
+    since: Annotated[str, Option(metavar="DAY", help="The first day. By default, six days before the last.")] = "",
+    until: Annotated[str, Option(metavar="DAY", help="The last day. By default, that of the news.")] = "",
+    kind: Kind = None,
+) -> None:
+    """Write the briefing of a period, as one self-contained HTML file."""
+    with _opened(project, kind) as r:
+        say(r.brief(file, since=since, until=until, progress=TerminalProgress()))
+
+
 @register.command("packet")
 def packet(
     project: o.ProjectFile,

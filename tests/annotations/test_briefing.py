@@ -14,7 +14,7 @@ from storyjudge.kinds.scheme import scheme_kind
 from storyjudge.reports.briefing.page import write_briefing
 from storyjudge.reports.briefing.period import Period, choose_period
 from storyjudge.reports.briefing.static_map import RADIUS, Marker, static_maps
-from storyjudge_engine.places.gazetteer import shipped_gazetteer
+from storyjudge_cli.main import main
 from storyjudge_resources import FOLDER
 
 LEEDS = {"place": [["Leeds"], ["England"], ["United Kingdom"]], "lat": 53.7965, "lon": -1.5478}
@@ -139,7 +139,7 @@ def test_a_perpetrator_is_named_only_on_a_persons_word(news, brief):
     page = brief(news, [blamed])[1]
     assert "Bloggs" not in words(page) and "Perpetrators: not confirmed" in words(page)
     page = brief(news, [replace(blamed, details={**blamed.details, "set_by": {"perpetrators": "Ben"}})])[1]
-    assert "Perpetrators: Joe Bloggs (confirmed by Ben)" in words(page)
+    assert "Confirmed by Ben – Perpetrators: Joe Bloggs." in words(page)
 
 
 def test_children_stand_under_their_parent(news, brief):
@@ -195,7 +195,7 @@ def test_a_scheme_has_its_own_fields(news, brief):
     page = brief(news, [Candidate(("a",), fields, None, {"id": "E1"}), old], kind)[1]
     (told,) = listed(page).values()
     assert "Strike · France Mar 2026 · Size: 200-300" in words(told)
-    assert "Violent: No (not confirmed)" in words(told) and "union" not in words(page)
+    assert "Not confirmed – Violent: No." in words(told) and "union" not in words(page)
     assert page.xpath("//figure//a//rect") and not page.xpath("//figure//a//circle")
 
 
@@ -245,7 +245,7 @@ def test_what_bursts_at_the_end_is_rising(empty, brief):
 )
 def test_every_number_is_on_a_map_and_clear_of_the_others(points):
     markers = [Marker(lat, lon, str(n), True, False) for n, (lat, lon) in enumerate(points)]
-    maps = static_maps(markers, shipped_gazetteer())
+    maps = static_maps(markers)
     assert sorted(pin.marker for one in maps for pin in one.pins) == sorted(markers)
     for one in maps:
         assert all(0 <= pin.badge[0] <= one.width and 0 <= pin.badge[1] <= one.height for pin in one.pins)
@@ -253,12 +253,10 @@ def test_every_number_is_on_a_map_and_clear_of_the_others(points):
 
 
 def test_a_map_fits_its_events():
-    (pacific,) = static_maps(
-        [Marker(-18, 178, "1", True, False), Marker(-14, -172, "2", True, False)], shipped_gazetteer()
-    )
+    (pacific,) = static_maps([Marker(-18, 178, "1", True, False), Marker(-14, -172, "2", True, False)])
     assert pacific.pins[0].point[0] < pacific.pins[1].point[0] and pacific.land
     local = [Marker(36 + n / 9, 10 - n / 9, str(n), True, False) for n in range(8)]
-    world, close = static_maps([*local, Marker(34, -118, "9", True, False)], shipped_gazetteer())
+    world, close = static_maps([*local, Marker(34, -118, "9", True, False)])
     assert (len(world.pins), len(close.pins)) == (1, 8)
     assert "Tunisia" in [name.text for name in close.names] or any(name.is_town for name in close.names)
 
@@ -273,3 +271,24 @@ def test_the_report_shows_what_each_run_found(news, tmp_path):
     for expected in ("Mill fire kills 2", "Leeds, England", "5 killed", "old mill3", "0 events"):
         assert expected in words(page)
     assert page.xpath("//figure//a") and "Checked" not in words(page)
+
+
+def test_the_register_is_briefed_as_people_have_left_it(empty, tmp_path):
+    path = tmp_path / "b.html"
+    with pytest.raises(StoryjudgeError, match="no register yet"):
+        empty.register.brief(path)
+    titles = ["Fire kills 12 people at a factory in Leeds", "Earthquake in Peru kills 30 people"]
+    empty.articles.add(article(str(n), title, 9) for n, title in enumerate(titles))
+    empty.register.update()
+    ids = {one.fields["type"]: one.details["id"] for one in empty.register.events()}
+    empty.register.accept(ids["fire"], by="Ana")
+    empty.register.reject(ids["earthquake"], by="Ana")
+    empty.articles.add([article("late", "Markets close higher", 10)])
+    with pytest.raises(StoryjudgeError, match=r"must end in \.html"):
+        empty.register.brief(empty.path)
+    with pytest.raises(SystemExit) as ended:
+        main(["register", "brief", str(empty.path), str(path), "--since", "2026-03-08"])
+    assert not ended.value.code
+    text = words(html.fromstring(path.read_text(encoding="utf-8")))
+    assert "8 March to 10 March 2026" in text and "checked every event (Ana)" in text and "Peru" not in text
+    assert "12 confirmed by Ana, from Wire" in text and "not yet read 1 of these articles" in text

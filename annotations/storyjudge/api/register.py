@@ -36,6 +36,7 @@ from storyjudge_engine.records import Candidate
 if TYPE_CHECKING:
     from storyjudge.register.reading import Reader
     from storyjudge.register.updating import RegisterUpdate
+    from storyjudge.reports.briefing.page import Briefing
 
 
 class Register:
@@ -285,6 +286,22 @@ class Register:
         events = Explorer(ArticleStore(self._store), self.kind).matching(self.events(rejected=True), wanted)
         contents = Gold(list(map(named_apart, events)), Coverage())
         return write_collection_file(self._store, Path(path), self.as_run(), contents, format)
+
+    def brief(self, path: AnyPath, *, since: str = "", until: str = "", progress: Progress = silent) -> "Briefing":
+        """Write the briefing of some days as one HTML file. By default, of the last seven days of the news."""
+        from storyjudge.reports.briefing.page import write_briefing
+
+        self._require()
+        events, last_read = self.events(rejected=True), self._stored.last_read
+        return write_briefing(Path(path), self._store, self.kind, events, since, until, progress, last_read)
+
+    def last_week(self) -> tuple[str, str]:
+        """The first and last day of the usual briefing. Both are empty if the news has no dates."""
+        from storyjudge.reports.briefing.page import days_of_news
+        from storyjudge.reports.briefing.period import choose_period
+
+        period = choose_period(days_of_news(ArticleStore(self._store), self.kind, self.events()))
+        return (period.since, period.until) if period else ("", "")
 
     def write_packet(self, folder: AnyPath, editor: str, progress: Progress = silent) -> Path:
         """The register with its articles, for one person to work on elsewhere. It is merged like any packet."""

@@ -15,7 +15,7 @@ from storyjudge.reports.briefing.stories import Story, story_of
 from storyjudge.reports.exploring import Explorer
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.collections import Collection
-from storyjudge_engine.places.gazetteer import open_gazetteer
+from storyjudge_engine.places.gazetteer import shipped_gazetteer
 from storyjudge_engine.progress import Progress
 from storyjudge_engine.records import Candidate
 
@@ -44,20 +44,19 @@ def findings_of(
     if not candidates:
         return found
     first = [_as_found(one) for one in kind.in_order(candidates)[:_LISTED]]
-    if kind.splits_by_articles:
-        gazetteer = open_gazetteer(progress)
-        listed = EventLister(articles, kind, None, gazetteer).listed(map(_as_found, candidates), _LISTED, 0)
-        found.events, found.maps = listed.main, static_maps(listed.markers, gazetteer)
+    if kind.has_places:
+        shipped_gazetteer(progress)  # Its first use on a machine takes a while.
+    if kind.has_register:
+        listed = EventLister(articles, kind, None).listed(map(_as_found, candidates), _LISTED, 0)
+        found.events, found.maps = listed.main, static_maps(listed.markers)
     elif kind.has_members:
         known = filter(None, (articles.get(story.article_ids) for story in first))
         found.stories = [story_of(Describer(articles), members) for members in known]
     else:
         title = f"The first {len(first)}" if len(first) < len(candidates) else kind.plural.capitalize()
         found.table = replace(explorer.table(first), title=title)
-        at_points = {(at.lat, at.lon): one for one in candidates if (at := kind.location(one))}
-        if at_points:
-            gazetteer = open_gazetteer(progress)
-            found.maps = static_maps([marker_of(kind, one, gazetteer) for one in at_points.values()], gazetteer)
+        at_points = {place: one for one in candidates if (place := kind.named_place(one))}
+        found.maps = static_maps([marker for one in at_points.values() if (marker := marker_of(kind, _as_found(one)))])
     found.commonest = list(_commonest(kind, candidates))
     return found
 

@@ -11,6 +11,7 @@ from storyjudge.model.wording import counted
 from storyjudge_app import preferences
 from storyjudge_app.lead.packets import merge_packets
 from storyjudge_app.register import exchange
+from storyjudge_app.register.briefing import ask_for_briefing
 from storyjudge_app.register.desk import RegisterDesk
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, button, column, kind_caption, label, line_edit, row
@@ -38,9 +39,10 @@ class RegisterScreen(Screen):
         self.kind.on_change(self.refresh)
         self.desk.stepped.connect(self._stepped)
         self.desk.name_wanted.connect(self._ask_for_name)
+        briefing = button("Briefing…", lambda: ask_for_briefing(shell, self.kind.value))
         heading = row(
             *(label("Register", "title"), self.kind, (self.count, 1)),
-            *(label("I am"), self.name, self.update_now, self._more()),
+            *(label("I am"), self.name, self.update_now, briefing, self._more()),
         )
         self.set_content(column(heading, (self.desk, 1)))
         self.setFocusProxy(self.desk)

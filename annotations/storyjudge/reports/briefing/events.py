@@ -1,23 +1,26 @@
 """Which events a period has, which of them matter most, and what is said of each."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import log1p
 from typing import NamedTuple
 
 from storyjudge.judging.describing import Describer
 from storyjudge.kinds import Kind
-from storyjudge.model.choice_fields import Choice
-from storyjudge.model.fields import POINT, Count, Date, Field, Names, Place, is_blank
+from storyjudge.model.fields import POINT, Field, Names, Place, is_blank
+from storyjudge.model.items import NamedPlace
 from storyjudge.reports.briefing.period import Period
 from storyjudge.reports.briefing.sources import Source, latest_of_each_outlet, most_typical
-from storyjudge.reports.briefing.static_map import Marker, place_level
-from storyjudge.reports.briefing.tolls import Toll, detail, figures_reported, is_unsure, toll_of
+from storyjudge.reports.briefing.static_map import Marker
+from storyjudge.reports.briefing.tolls import Toll, detail, figures_reported, toll_of
+from storyjudge.reports.exploring import Explorer
+from storyjudge.reports.maps.places import level_of
 from storyjudge.store.articles import ArticleStore
-from storyjudge_engine.places.gazetteer import Gazetteer
 from storyjudge_engine.records import Article, Candidate
 
 _CHILDREN_IN_FULL = 5
+_SURE_PLACE = 0.6
 
 
 class Fact(NamedTuple):
@@ -38,7 +41,7 @@ class Entry:
     day: str
     timing: str  # Why it is listed, if its day is not in the period.
     place: str
-    level: str  # Of the place: town, region or country. Empty if it has no point.
+    marker: Marker | None
     is_place_unsure: bool
     tolls: list[Toll]
     facts: list[Fact]
@@ -63,17 +66,6 @@ class EventList:
     def checked(self) -> int:
         return sum(self.checkers.values())
 
-    @property
-    def entries(self) -> list[Entry]:
-        return [entry for root in (*self.main, *self.others) for entry in (root, *root.children)]
-
-
-class _Standing(NamedTuple):
-    """An event of the period."""
-
-    event: Candidate
-    weight: float
-
 
 def _checked_by(event: Candidate) -> str:
     return str(event.details.get("checked_by") or "a person") if event.details.get("status") == "accepted" else ""
@@ -82,45 +74,42 @@ def _checked_by(event: Candidate) -> str:
 class EventLister:
     """Without a period, it takes every event."""
 
-    def __init__(self, articles: ArticleStore, kind: Kind, period: Period | None, gazetteer: Gazetteer) -> None:
-        self._articles, self._kind, self._period, self._gazetteer = articles, kind, period, gazetteer
-        self._describer = Describer(articles)
+    def __init__(self, articles: ArticleStore, kind: Kind, period: Period | None) -> None:
+        self._articles, self._kind, self._period = articles, kind, period
+        self._describer, self._explorer = Describer(articles), Explorer(articles, kind)
         self._recent = set(articles.ids(period.selection)) if period else set()
-        fields = [one for one in kind.fields if one not in POINT]
-        self._type = next((one for one in fields if one.name == "type" or type(one) is Choice), None)
-        self._date = next((one for one in fields if isinstance(one, Date)), None)
-        self._place = next((one for one in fields if one.name == "place" or isinstance(one, Place)), None)
-        self._counts = [one for one in fields if isinstance(one, Count)]
-        self._others = [one for one in fields if one not in (self._type, self._date, self._place, *self._counts)]
+        self._place = next((one for one in kind.fields if one.name == "place" or isinstance(one, Place)), None)
+        self._counts = kind.toll_fields
+        in_heading = (kind.type_field, kind.date_field, self._place, *POINT, *self._counts)
+        self._others = [one for one in kind.fields if one not in in_heading]
 
     def listed(self, events: Iterable[Candidate], most: int, most_others: int) -> EventList:
         """`most` events are told in full. The rest get a line, if a person has checked them or there is room."""
         kept = [event for event in events if event.details.get("status") != "rejected"]
-        current = [_Standing(event, self._weight(event)) for event in kept if self._is_current(event)]
-        current.sort(key=lambda standing: -standing.weight)
-        families = _families([standing.event for standing in current], kept)
+        current = sorted(filter(self._is_current, kept), key=self._weight, reverse=True)
+        families = _families(current, kept)
         main = [self._family(family, str(number)) for number, family in enumerate(families[:most], 1)]
         others = [
             self._family(family, "")
             for rank, family in enumerate(families[most:])
             if rank < most_others or any(map(_checked_by, family))
         ]
-        checkers: dict[str, int] = {}
-        for name in filter(None, (_checked_by(standing.event) for standing in current)):
-            checkers[name] = checkers.get(name, 0) + 1
-        found = EventList(main, others, [], len(current), checkers, 0, sum(map(self._is_undated, kept)))
-        numbers = {id(entry.event): entry.number for entry in found.entries}
-        found.unlisted = sum(id(standing.event) not in numbers for standing in current)
+        numbers = {id(entry.event): entry.number for root in (*main, *others) for entry in (root, *root.children)}
         shown = {id(event): event for family in families for event in family}
-        found.markers = [
-            marker_of(self._kind, event, self._gazetteer, numbers.get(key, ""))
-            for key, event in shown.items()
-            if self._kind.location(event)
-        ]
-        return found
+        markers = (marker_of(self._kind, event, numbers.get(key, "")) for key, event in shown.items())
+        return EventList(
+            main,
+            others,
+            markers=list(filter(None, markers)),
+            count=len(current),
+            checkers=Counter(filter(None, map(_checked_by, current))),
+            unlisted=sum(id(event) not in numbers for event in current),
+            undated=sum(map(self._is_undated, kept)),
+        )
 
     def _day(self, event: Candidate) -> str:
-        return str(event.fields.get(self._date.name) or "")[:10] if self._date else ""
+        days = self._kind.period(event)
+        return days[0][:10] if days else ""
 
     def _recent_ids(self, event: Candidate) -> Sequence[str]:
         return [id_ for id_ in event.article_ids if id_ in self._recent] if self._period else event.article_ids
@@ -170,18 +159,20 @@ class EventLister:
         stated = [one for one in self._others if not is_blank(event.fields.get(one.name))]
         # A detector can take the victim for the attacker, so a name is printed only on a person's word.
         withheld = [one for one in stated if isinstance(one, Names) and not detail(event, "set_by", one.name)]
+        doubts, chance = self._explorer.doubts(event), self._place and detail(event, "confidence", self._place.name)
+        counts = [one for one in self._counts if event.fields.get(one.name) is not None]
         return Entry(
             event,
             number,
             id=str(event.details.get("id", "")),
             checked_by=_checked_by(event),
-            type=self._text(event, self._type).replace("_", " "),
+            type=self._text(event, self._kind.type_field).replace("_", " "),
             day=self._day(event),
             timing=self._timing(event),
-            place=", ".join(self._place_names(event)),
-            level=_level(self._kind, event, self._gazetteer),
-            is_place_unsure=self._place is not None and is_unsure(event, self._place.name),
-            tolls=[toll_of(event, one, articles) for one in self._counts if event.fields.get(one.name) is not None],
+            place=_place_in_words(self._kind.named_place(event)),
+            marker=marker_of(self._kind, event, number),
+            is_place_unsure=isinstance(chance, int | float) and chance < _SURE_PLACE,
+            tolls=[toll_of(event, one, articles, doubts.get(one.name, "")) for one in counts],
             facts=[
                 Fact(one.label, self._text(event, one), detail(event, "set_by", one.name) or "")
                 for one in stated
@@ -199,7 +190,7 @@ class EventLister:
             return ""
         if isinstance(one, Names):
             return ", ".join(spellings[0] for spellings in one.parse(value))
-        return str(value.get("name", "")) if isinstance(one, Place) and value else one.show(value)
+        return self._kind.in_brief(one, value)
 
     def _timing(self, event: Candidate) -> str:
         if not self._period:
@@ -208,11 +199,6 @@ class EventLister:
             return "Listed for the events under it"
         began = self._day(event) or self._first_report(event)
         return "Began earlier, still reported" if began < self._period.since and not self._period.has(began) else ""
-
-    def _place_names(self, event: Candidate) -> list[str]:
-        """The place, its region and its country, without the district."""
-        names = list(filter(None, self._text(event, self._place).split(", ")))
-        return [names[0], *names[-2:]] if len(names) > 3 else names
 
     def _lead(self, event: Candidate, articles: Sequence[Article]) -> Source:
         """A headline should tell the event itself, and not contradict the toll beside it."""
@@ -227,21 +213,17 @@ class EventLister:
         return most_typical(self._describer, articles)
 
 
-def marker_of(kind: Kind, event: Candidate, gazetteer: Gazetteer, number: str = "") -> Marker:
-    location = kind.location(event)
-    assert location
-    level = _level(kind, event, gazetteer)
-    return Marker(location.lat, location.lon, number, level == "town", bool(_checked_by(event)))
+def marker_of(kind: Kind, event: Candidate, number: str = "") -> Marker | None:
+    place = kind.named_place(event)
+    if place is None or place.lat is None or place.lon is None:
+        return None
+    return Marker(place.lat, place.lon, number, level_of(place) == "town", bool(_checked_by(event)))
 
 
-def _level(kind: Kind, event: Candidate, gazetteer: Gazetteer) -> str:
-    if not (location := kind.location(event)):
-        return ""
-    place = event.fields.get("place") or event.fields.get("surface") or ""
-    if isinstance(place, dict) and place.get("precision"):
-        return str(place["precision"]).replace("site", "town")
-    name = place.get("name", "") if isinstance(place, dict) else place if isinstance(place, str) else place[0][0]
-    return place_level(gazetteer, name.partition(",")[0], location.lat, location.lon)
+def _place_in_words(place: NamedPlace | None) -> str:
+    """The place, its region and its country, without the district."""
+    names = place.names if place else ()
+    return ", ".join((names[0], *names[-2:]) if len(names) > 3 else names)
 
 
 def _families(current: Sequence[Candidate], everything: Sequence[Candidate]) -> list[list[Candidate]]:

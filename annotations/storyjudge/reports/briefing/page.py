@@ -18,7 +18,7 @@ from storyjudge.reports.briefing.stories import Stories, StoryFinder
 from storyjudge.reports.templates import check_html_name, fill
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.database import Store
-from storyjudge_engine.places.gazetteer import open_gazetteer
+from storyjudge_engine.places.gazetteer import shipped_gazetteer
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Candidate
 
@@ -40,15 +40,10 @@ class Briefing:
         return f"Wrote {self.path}. {self.summary}"
 
 
-def default_period(articles: ArticleStore, kind: Kind, events: Sequence[Candidate]) -> Period | None:
-    return choose_period(_days_of_news(articles, kind, events))
-
-
-def _days_of_news(articles: ArticleStore, kind: Kind, events: Sequence[Candidate]) -> Counter[str]:
+def days_of_news(articles: ArticleStore, kind: Kind, events: Sequence[Candidate]) -> Counter[str]:
     """An event that was entered by hand is news of its own day."""
-    dates = [field.name for field in kind.fields if isinstance(field, Date)][:1]
     by_hand = (one for one in events if not one.article_ids and one.details.get("status") != "rejected")
-    days = (str(event.fields.get(name) or "")[:10] for event in by_hand for name in dates)
+    days = (own[0][:10] for event in by_hand if (own := kind.period(event)))
     known = Counter(articles.days())
     return known + Counter(day for day in days if len(day) == Date.PRECISIONS["day"]) if known else known
 
@@ -61,19 +56,25 @@ def write_briefing(
     since: str = "",
     until: str = "",
     progress: Progress = silent,
-    notes: Sequence[str] = (),
+    last_read: int = 0,
 ) -> Briefing:
-    """`events` include the rejected ones, whose articles are then kept out of the stories too."""
+    """`events` include the rejected ones, whose articles are then kept out of the stories too.
+
+    `last_read` is the key of the last article that the register has read, if it is kept by reading them.
+    """
     check_html_name(path, "briefing")
     articles = ArticleStore(store)
-    days = _days_of_news(articles, kind, events)
-    period, gazetteer = choose_period(days, since, until), open_gazetteer(progress)
+    days = days_of_news(articles, kind, events)
+    period = choose_period(days, since, until)
+    shipped_gazetteer(progress)  # Its first use on a machine takes a while.
     progress("Choosing the main events")
-    listed = EventLister(articles, kind, period, gazetteer).listed(events, _MAIN_EVENTS, _OTHER_EVENTS)
+    listed = EventLister(articles, kind, period).listed(events, _MAIN_EVENTS, _OTHER_EVENTS)
     stories = StoryFinder(store, period, _only_in_rejected(events), progress).find()
     _link(stories, listed)
     progress("Writing the briefing")
-    read = articles.count(period.selection) if period else articles.count()
+    keys = articles.keys(period.selection) if period else articles.keys()
+    read, unread = len(keys), sum(key > last_read for key in keys) if last_read else 0
+    notes = [f"The register has not yet read {unread:,} of these articles, so events may be missing."] if unread else []
     nothing = "" if read or listed.count else _nothing(period, days, articles.count())
     page = fill(
         "briefing.html",
@@ -86,7 +87,7 @@ def write_briefing(
         nothing=nothing,
         notes=notes,
         events=listed,
-        maps=static_maps(listed.markers, gazetteer),
+        maps=static_maps(listed.markers),
         stories=stories,
         day=partial(day_in_words, known=period.until if period else "", short=True),
     )
@@ -106,7 +107,8 @@ def _only_in_rejected(events: Sequence[Candidate]) -> set[str]:
 
 def _link(stories: Stories, events: EventList) -> None:
     """Point from a story to the main event that has most of its articles."""
-    numbers = {id_: one.number for one in reversed(events.entries) if one.number for id_ in one.event.article_ids}
+    main = [one for root in events.main for one in (root, *root.children) if one.number]
+    numbers = {id_: one.number for one in reversed(main) for id_ in one.event.article_ids}
     for story in (*stories.largest, *stories.rising):
         ((number, shared),) = Counter(numbers.get(id_, "") for id_ in sorted(story.ids)).most_common(1)
         story.event = number if 2 * shared > len(story.ids) else ""

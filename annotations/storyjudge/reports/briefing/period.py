@@ -57,7 +57,7 @@ def day_in_words(day: str, known: str = "", *, short: bool = False) -> str:
 
 
 def last_day_of_news(days: Mapping[str, int]) -> str:
-    """`days` has the articles of each day. A few that lie far beyond the rest have a wrong date, and are passed over."""
+    """`days` has the articles of each day. A few that lie far beyond the rest are misdated, and passed over."""
     tomorrow = shifted(date.today().isoformat(), 1)
     ordered = sorted(day for day in days if day <= tomorrow)
     if sum(days[day] for day in ordered) < 0.9 * sum(days.values()):  # Then it is the clock that is wrong.

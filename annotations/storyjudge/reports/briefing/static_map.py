@@ -12,9 +12,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from storyjudge_engine.places.gazetteer import Gazetteer
+from storyjudge_engine.places.gazetteer import shipped_gazetteer
 from storyjudge_engine.places.schema import Level
-from storyjudge_engine.places.spelling import name_key
 from storyjudge_resources import FOLDER
 
 # In the SVG's units, which are about half a pixel, so that whole numbers are exact enough.
@@ -65,14 +64,6 @@ class StaticMap:
     names: list[Name]
     outside: int  # Dots beyond its edges.
     box: tuple[int, int, int, int] | None = None  # What the close-up shows: left, top, width and height.
-
-
-def place_level(gazetteer: Gazetteer, name: str, lat: float, lon: float) -> str:
-    """Whether a named point is a town, or the middle of a region or a country. A point of a person's own is a town."""
-    places = gazetteer.places[gazetteer.referents(name_key(name))["place"]]
-    here = places[(abs(places["lat"] - lat) < 0.02) & (abs(places["lon"] - lon) < 0.02)]
-    level = here["level"].min() if len(here) else Level.TOWN
-    return "town" if level == Level.TOWN else "country" if level == Level.COUNTRY else "region"
 
 
 class _Frame:
@@ -139,7 +130,7 @@ def _outlines() -> dict[str, list[NDArray[np.float64]]]:
     return {layer: [np.array(ring, dtype=float) for ring in shapes[layer]] for layer in ("countries", "states")}
 
 
-def static_maps(markers: Sequence[Marker], gazetteer: Gazetteer) -> list[StaticMap]:
+def static_maps(markers: Sequence[Marker]) -> list[StaticMap]:
     """One of all the markers and, if many numbers would crowd one spot of it, a close-up of that spot."""
     if not markers:
         return []
@@ -152,10 +143,10 @@ def static_maps(markers: Sequence[Marker], gazetteer: Gazetteer) -> list[StaticM
         close = _fitted(inner)
         if close.span < frame.span / 3:
             inside = {one for one in markers if close.shows(close.spot(one.lat, one.lon), RADIUS)}
-            overview = _drawn([one._replace(number="") if one in inside else one for one in markers], frame, gazetteer)
-            close_up = _drawn([one for one in markers if one in inside], close, gazetteer)
+            overview = _drawn([one._replace(number="") if one in inside else one for one in markers], frame)
+            close_up = _drawn([one for one in markers if one in inside], close)
             return [replace(overview, box=frame.box_of(close)), close_up]
-    return [_drawn(markers, frame, gazetteer)]
+    return [_drawn(markers, frame)]
 
 
 def _fitted(markers: Sequence[Marker]) -> _Frame:
@@ -164,7 +155,7 @@ def _fitted(markers: Sequence[Marker]) -> _Frame:
     return _Frame([marker for marker in markers if tight.shows(tight.spot(marker.lat, marker.lon), -_REACH)])
 
 
-def _drawn(markers: Sequence[Marker], frame: _Frame, gazetteer: Gazetteer) -> StaticMap:
+def _drawn(markers: Sequence[Marker], frame: _Frame) -> StaticMap:
     pins = _pins([marker for marker in markers if marker.number], frame)
     dots = [Pin(one, spot := frame.spot(one.lat, one.lon), spot) for one in markers if not one.number]
     shown = [dot for dot in dots if frame.shows(dot.point)]
@@ -175,7 +166,7 @@ def _drawn(markers: Sequence[Marker], frame: _Frame, gazetteer: Gazetteer) -> St
         states=frame.path(_outlines()["states"]) if frame.span < _STATES_SPAN else "",
         pins=pins,
         dots=list(distinct.values()),
-        names=_names(gazetteer, frame, pins),
+        names=_names(frame, pins),
         outside=len(dots) - len(shown),
     )
 
@@ -187,7 +178,7 @@ def _spiral(centre: Spot) -> Iterator[Spot]:
 
 
 def _pins(markers: Sequence[Marker], frame: _Frame) -> list[Pin]:
-    """A number sits on its point if no other is near. Otherwise it takes the nearest free spot, which hides no point."""
+    """A number sits on its point if no other is near. Otherwise it takes the nearest spot that hides nothing."""
     points = [frame.spot(marker.lat, marker.lon) for marker in markers]
     room = 2.5 * RADIUS  # Two squares need it, corner to corner.
     crowded = [sum(dist(point, other) < room for other in points) > 1 for point in points]
@@ -204,11 +195,11 @@ def _pins(markers: Sequence[Marker], frame: _Frame) -> list[Pin]:
     return [Pin(marker, points[at], badges[at]) for at, marker in enumerate(markers)]
 
 
-def _names(gazetteer: Gazetteer, frame: _Frame, pins: Sequence[Pin]) -> list[Name]:
+def _names(frame: _Frame, pins: Sequence[Pin]) -> list[Name]:
     """The largest countries and, from close by, towns whose names have room. The world needs none."""
     if frame.span > 200:
         return []
-    places = gazetteer.places
+    places = shipped_gazetteer().places
     is_large_town = (places["level"] == Level.TOWN) & (places["population"] > 50_000) & (frame.span < _CLOSE_SPAN)
     places = places[((places["level"] == Level.COUNTRY) & (places["population"] > 5000 * frame.span)) | is_large_town]
     places = places[np.isfinite(places["lat"])]

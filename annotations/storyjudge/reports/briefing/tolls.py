@@ -9,8 +9,6 @@ from storyjudge.model.selection import oldest_first
 from storyjudge.reports.briefing.sources import Source, source_of
 from storyjudge_engine.records import Article, Candidate
 
-SURE = 0.7  # The confidence below which a value is marked as unsure.
-
 
 class Claim(NamedTuple):
     figure: str
@@ -20,13 +18,13 @@ class Claim(NamedTuple):
 class Toll(NamedTuple):
     label: str
     figure: str
-    is_unsure: bool
+    doubt: str  # Why it is unsure, if it is.
     set_by: str
     claims: list[Claim]  # The toll's own figure first, if an outlet gives it.
 
     def __str__(self) -> str:
         """ "12 killed", but "Size: 200"."""
-        figure = f"{self.figure}?" if self.is_unsure else self.figure
+        figure = f"{self.figure}?" if self.doubt else self.figure
         return (
             f"{figure} {self.label.lower()}" if self.label.endswith(("ed", "ead", "ing")) else f"{self.label}: {figure}"
         )
@@ -36,11 +34,6 @@ def detail(event: Candidate, name: str, field: str) -> Any:
     """What a detail such as `confidence` has for one field. In an imported run, the detail may hold anything."""
     by_field = event.details.get(name)
     return by_field.get(field) if isinstance(by_field, Mapping) else None
-
-
-def is_unsure(event: Candidate, field: str) -> bool:
-    confidence = detail(event, "confidence", field)
-    return isinstance(confidence, int | float) and confidence < SURE and not detail(event, "set_by", field)
 
 
 def figures_reported(event: Candidate, field: Field) -> dict[str, int]:
@@ -53,7 +46,7 @@ def figures_reported(event: Candidate, field: Field) -> dict[str, int]:
     }
 
 
-def toll_of(event: Candidate, field: Field, articles: Sequence[Article]) -> Toll:
+def toll_of(event: Candidate, field: Field, articles: Sequence[Article], doubt: str) -> Toll:
     """Each outlet is cited for its latest figure, and for the toll's own if it ever gave that."""
     value, figures = event.fields[field.name], figures_reported(event, field)
     said = [(figures[one.id], source_of(one)) for one in oldest_first(articles) if one.id in figures]
@@ -67,4 +60,4 @@ def toll_of(event: Candidate, field: Field, articles: Sequence[Article]) -> Toll
         for figure in sorted(by_figure, key=lambda figure: figure != value)
     ]
     set_by = detail(event, "set_by", field.name) or ""
-    return Toll(field.label, cell_text(value), is_unsure(event, field.name), set_by, claims)
+    return Toll(field.label, cell_text(value), doubt, set_by, claims)
