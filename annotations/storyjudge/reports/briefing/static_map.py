@@ -93,7 +93,7 @@ class _Frame:
     def project(self, lats: Any, easts: Any) -> NDArray[np.int64]:
         """`easts` are degrees from the middle of the map."""
         x, y = WIDTH / 2 + easts * self._scale * self._narrowing, self.height / 2 - (lats - self.lat) * self._scale
-        return np.rint(np.stack([x, y], axis=-1)).astype(np.int64)
+        return np.array(np.stack([x, y], axis=-1).round(), dtype=np.int64)
 
     def spot(self, lat: float, lon: float) -> Spot:
         x, y = self.project(lat, (lon - self.lon + 180) % 360 - 180).tolist()
