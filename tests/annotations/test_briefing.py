@@ -292,3 +292,15 @@ def test_the_register_is_briefed_as_people_have_left_it(empty, tmp_path):
     text = words(html.fromstring(path.read_text(encoding="utf-8")))
     assert "8 March to 10 March 2026" in text and "checked every event (Ana)" in text and "Peru" not in text
     assert "12 confirmed by Ana, from Wire" in text and "not yet read 1 of these articles" in text
+
+
+def test_accepting_an_event_is_not_enough_to_name_its_perpetrator(news, tmp_path):
+    news.runs.add("found", EVENTS, [event("E1", "abc", 14, perpetrators=[["Joe Bloggs"]])], {})
+    (id_,) = news.register.take("found", accepted_by="Ana").new
+
+    def is_named(**options):
+        return "Bloggs" in news.register.brief(tmp_path / "b.html", **options).path.read_text(encoding="utf-8")
+
+    assert not is_named() and is_named(accepted_names=True)
+    news.register.set(id_, {"perpetrators": "Joe Bloggs"}, by="Ana")
+    assert is_named()

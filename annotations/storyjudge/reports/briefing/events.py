@@ -157,7 +157,7 @@ class EventLister:
         recent = set(self._recent_ids(event))
         cited = [article for article in articles if article.id in recent] or articles
         stated = [one for one in self._others if not is_blank(event.fields.get(one.name))]
-        # A detector can take the victim for the attacker, so a name is printed only on a person's word.
+        # A name is printed only on a person's word.
         withheld = [one for one in stated if isinstance(one, Names) and not detail(event, "set_by", one.name)]
         doubts, chance = self._explorer.doubts(event), self._place and detail(event, "confidence", self._place.name)
         counts = [one for one in self._counts if event.fields.get(one.name) is not None]
