@@ -207,6 +207,7 @@ def test_an_empty_period_says_where_the_news_is(news, brief):
 
 def test_undated_news_is_covered_whole(empty, brief):
     empty.articles.add([article("a", "Mill fire kills two", None), article("b", "Two killed in mill fire", None)])
+    empty.articles.add([article("c", "Markets close higher", 9)])
     written, page = brief(empty, [event("E1", "ab", None)])
     assert (written.since, written.events, list(listed(page))) == ("", 1, ["E1"])
     assert "covers them all" in words(page) and "nothing can be seen to rise" in words(page)

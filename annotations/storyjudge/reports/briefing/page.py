@@ -41,11 +41,13 @@ class Briefing:
 
 
 def days_of_news(articles: ArticleStore, kind: Kind, events: Sequence[Candidate]) -> Counter[str]:
-    """An event that was entered by hand is news of its own day."""
+    """Empty if most articles have no day. An event that was entered by hand is news of its own day."""
+    known = Counter(articles.days())
+    if 2 * known.total() < articles.count():
+        return Counter()
     by_hand = (one for one in events if not one.article_ids and one.details.get("status") != "rejected")
     days = (own[0][:10] for event in by_hand if (own := kind.period(event)))
-    known = Counter(articles.days())
-    return known + Counter(day for day in days if len(day) == Date.PRECISIONS["day"]) if known else known
+    return known + Counter(day for day in days if len(day) == Date.PRECISIONS["day"])
 
 
 def write_briefing(
@@ -93,7 +95,9 @@ def write_briefing(
     )
     write_text(path, page)
     found = f"{counted(listed.count, 'event')}, of which a person has checked {listed.checked or 'none'}"
-    summary = nothing or f"{period or 'The news has no dates, so it covers all'}: {found}."
+    summary = nothing or f"{period or 'Most articles have no date, so it covers them all'}: {found}."
+    if listed.undated:
+        summary += f" Left out for want of a date: {counted(listed.undated, 'event')}."
     first, last = (period.since, period.until) if period else ("", "")
     return Briefing(path, first, last, listed.count, listed.checked, " ".join([summary, *notes]))
 
@@ -115,7 +119,7 @@ def _link(stories: Stories, events: EventList) -> None:
 
 
 def _nothing(period: Period | None, days: Counter[str], articles: int) -> str:
-    if not articles:
+    if not (articles or days):
         return "There is nothing to tell: the project has no articles, and no event of this period."
-    known = f"The latest news is of {day_in_words(last_day_of_news(days))}." if days else "The articles have no dates."
+    known = f"The latest news is of {day_in_words(last_day_of_news(days))}." if days else "Most articles have no date."
     return f"There is nothing to tell of {period}: no article or event is dated in it. {known}"

@@ -30,11 +30,13 @@ class Source(NamedTuple):
 
 def source_of(article: Article) -> Source:
     address = _ADDRESS.fullmatch((article.url or "").strip())
-    headline = article.headline
+    headline = " ".join((article.title or article.text[: 2 * _LONGEST_HEADLINE]).split()) or article.id
+    if len(headline) > _LONGEST_HEADLINE:  # Between words, since a cut number is another number.
+        headline = headline[:_LONGEST_HEADLINE].rsplit(" ", 1)[0] + "…"
     return Source(
         article.source or (address[1] if address else "unnamed source"),
         address[0] if address else "",
-        headline if len(headline) <= _LONGEST_HEADLINE else f"{headline[:_LONGEST_HEADLINE]}…",
+        headline,
         (article.published or "")[:10],
         article.lang or "",
     )

@@ -114,7 +114,7 @@ class StoryFinder:
         found, period, days = self._found, self._period, self._articles.days()
         last_days = [day for day in sorted(days) if period and period.has(day)][-_RISING_DAYS:]
         if not last_days:
-            found.no_rising = "The articles have no dates, so nothing can be seen to rise."
+            found.no_rising = "Without dates, nothing can be seen to rise."
             return
         if min(days) == last_days[0]:
             del last_days[0]
