@@ -139,6 +139,8 @@ class EventLister:
         counts = [one.position(value) if (value := event.fields.get(one.name)) else 0 for one in self._counts]
         # The first count is the dead, in the crisis form. The others, like the displaced, may be in the thousands.
         toll = max(log1p(count or 0) / (3 if at else 1) for at, count in enumerate(counts or [0]))
+        if self._counts and not _checked_by(event) and (figures := figures_reported(event, self._counts[0])):
+            toll *= min(1, (len(figures) + 1) / 4)  # A high figure that only one report gives is often misread.
         is_old = self._period is not None and "" < self._day(event) < self._period.since
         weight = log1p(outlets) + log1p(len(sources)) / 2 + toll / (3 if is_old else 1)
         if _checked_by(event):
