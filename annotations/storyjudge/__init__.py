@@ -11,6 +11,7 @@ from storyjudge.model.answers import Answer, Span
 from storyjudge.model.results import Figure, Result, Table
 from storyjudge.model.schemes import Scheme
 from storyjudge.model.selection import Selection
+from storyjudge.model.tolerances import Tolerances
 from storyjudge.project import Project
 from storyjudge.reports.exploring import Explorer, Fact, Overview, Track
 from storyjudge.reports.report import Report, chart_image
@@ -48,6 +49,7 @@ __all__ = [
     "StoryFit",
     "StoryjudgeError",
     "Table",
+    "Tolerances",
     "Track",
     "Workbench",
     "chart_image",

@@ -20,6 +20,7 @@ from storyjudge.model.paths import AnyPath
 from storyjudge.model.provenance import Role
 from storyjudge.model.results import Result, Table
 from storyjudge.model.selection import EVERYTHING, Selection
+from storyjudge.model.tolerances import Tolerances
 from storyjudge.reports.listings import cases_table, golds_table
 from storyjudge.reports.report import Report
 from storyjudge.runs.fitting import QUESTIONS, StoryFit, can_be_fitted
@@ -254,16 +255,21 @@ class Project:
         *,
         beta: float = 1.0,
         cutoff: int = 10,
+        tolerances: Tolerances | None = None,
         resamples: int = 1000,
         seed: int = 0,
         progress: Progress = silent,
     ) -> Report:
-        """Score a run against a gold. Without one, measure how compact its stories are."""
+        """Score a run against a gold. Without one, measure how compact its stories are.
+
+        `tolerances` say how events are aligned with reference data, which cite no articles.
+        """
         resampler = _resampler(resamples, seed, progress)
         if gold is not None:
             from storyjudge.analysis.evaluation import Evaluator, evaluate
 
-            return Report.of(evaluate(Evaluator(self._store, gold, beta, cutoff), run, resampler))
+            evaluator = Evaluator(self._store, gold, beta, cutoff, tolerances)
+            return Report.of(evaluate(evaluator, evaluator.entrant(run), resampler))
         from storyjudge.analysis.cohesion import cohesion
 
         if not self.runs.get(run).kind.has_members:
@@ -279,6 +285,7 @@ class Project:
         gold: str,
         *,
         measure: str | None = None,
+        tolerances: Tolerances | None = None,
         resamples: int = 1000,
         seed: int = 0,
         progress: Progress = silent,
@@ -286,7 +293,8 @@ class Project:
         from storyjudge.analysis.comparison import compare
         from storyjudge.analysis.evaluation import Evaluator
 
-        return Report.of(compare(Evaluator(self._store, gold), runs, _resampler(resamples, seed, progress), measure))
+        evaluator = Evaluator(self._store, gold, tolerances=tolerances)
+        return Report.of(compare(evaluator, runs, _resampler(resamples, seed, progress), measure))
 
     def tune(
         self,
@@ -297,6 +305,7 @@ class Project:
         *,
         sweep: "Sweep" = "grid",
         measure: str | None = None,
+        tolerances: Tolerances | None = None,
         selection: Selection = EVERYTHING,
         seed: int = 0,
         scheduler: str | None = None,
@@ -306,7 +315,8 @@ class Project:
         from storyjudge.analysis.evaluation import Evaluator
         from storyjudge.analysis.tuning import tune
 
-        detection, evaluator = self._detection(detector, selection, scheduler), Evaluator(self._store, gold)
+        detection = self._detection(detector, selection, scheduler)
+        evaluator = Evaluator(self._store, gold, tolerances=tolerances)
         return Report.of(
             tune(detection, evaluator, vary, settings or {}, sweep, _resampler(1000, seed, progress), measure)
         )

@@ -20,7 +20,10 @@ class Analysis:
     def figures(self, project: Project, progress: Progress) -> Result:
         """A row's `behind` says only that it has some items."""
         whole = self._whole(project, progress)
-        tables = [replace(t, rows=[Row(row.cells, row.behind and list) for row in t.rows]) for t in whole.tables]
+        tables = [
+            replace(t, rows=[Row(row.cells, row.behind and list) for row in t.rows]) if t.has_items else t
+            for t in whole.tables
+        ]
         return replace(whole, tables=tables)
 
     def cases(self, table: str, row: int, project: Project, progress: Progress) -> Sequence[Case]:

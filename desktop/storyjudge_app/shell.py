@@ -13,8 +13,10 @@ from storyjudge_app.jobs import Job, Jobs, Lane, Work
 from storyjudge_engine.language.models import MissingModel
 
 ROW_FILES = "CSV (*.csv);;JSON Lines (*.jsonl);;Excel (*.xlsx)"
-# Two of them cannot be told by an extension.
+# These cannot be told by an extension.
 _TOOLS = {"Prodigy (*.jsonl)": "prodigy", "brat, as a new folder (*)": "brat"}
+_EVENT_TABLES = {"A table like ACLED's (*.csv *.xlsx)": "acled", "A table like UCDP's (*.csv *.xlsx)": "ucdp"}
+EVENT_FILES = "".join(f";;{name}" for name in _EVENT_TABLES)  # To add to others.
 ANSWER_FILES = ";;".join(
     [ROW_FILES, "Label Studio (*.json)", "doccano (*.zip)", *_TOOLS, "TREC (*.trec)", "spaCy DocBin (*.spacy)"]
 )
@@ -118,7 +120,7 @@ class Shell(QObject):
     ) -> None:
         """`save` takes the project and the path and, if one of the tools in ANSWER_FILES needs naming, `format`."""
         path, kind = self._ask_to_save(title, suggestion, kinds)
-        named = {"format": _TOOLS[kind]} if kind in _TOOLS else {}
+        named = {"format": format} if (format := (_TOOLS | _EVENT_TABLES).get(kind)) else {}
         if path:
             self.write(
                 title,

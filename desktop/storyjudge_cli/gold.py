@@ -67,7 +67,7 @@ def import_gold(
 
 
 @gold.command("export")
-def export_gold(project: o.ProjectFile, name: o.GoldName, file: o.File, tool: o.Format = None) -> None:
+def export_gold(project: o.ProjectFile, name: o.GoldName, file: o.File, tool: o.EventFormat = None) -> None:
     """Write a gold to a file, with its data card beside it."""
     with opened(project) as p:
         say(f"Wrote {p.golds.export(name, file, tool):,} rows to {file}, and the data card to {file}.card.html.")

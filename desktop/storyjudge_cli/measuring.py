@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from storyjudge_cli import options as o
 from storyjudge_cli.console import TerminalProgress, opened, say, show_result, show_table
@@ -40,18 +40,32 @@ def evaluate(
     project: o.ProjectFile,
     run: o.RunName,
     gold: Annotated[str | None, Argument(metavar="[GOLD]", help="Without one, measure cohesion.")] = None,
+    named_gold: Annotated[str | None, Option("--gold", metavar="GOLD", help="The same, as an option.")] = None,
     beta: Annotated[float, Option(help="Also show F-beta.")] = 1.0,
     cutoff: Annotated[int, Option(help="The k of precision at k and nDCG.")] = 10,
+    km: o.Km = None,
+    days: o.Days = None,
+    types: o.Types = None,
+    map_type: o.TypeMap = None,
     errors: Annotated[bool, Option("--errors", help="List the errors instead of the figures.")] = False,
     resamples: o.Resamples = 1000,
     seed: o.Seed = 0,
     as_json: o.AsJson = False,
     saves: o.Saves = None,
 ) -> None:
-    """Score a run against a gold."""
+    """Score a run against a gold, or against reference data such as ACLED's."""
+    if gold and named_gold:
+        raise BadParameter("Name the gold once.", param_hint="--gold")
     with opened(project) as p:
         result = p.evaluate(
-            run, gold, beta=beta, cutoff=cutoff, resamples=resamples, seed=seed, progress=TerminalProgress()
+            run,
+            gold or named_gold,
+            beta=beta,
+            cutoff=cutoff,
+            tolerances=o.tolerances(km, days, types, map_type),
+            resamples=resamples,
+            seed=seed,
+            progress=TerminalProgress(),
         )
         if errors:
             show_table(p.cases(result.table("errors")), as_json)
@@ -64,6 +78,10 @@ def compare(
     runs: Annotated[list[str], Argument(metavar="RUN...")],
     gold: Annotated[str, Option(help="The gold to score them against.")],
     measure: o.Measure = None,
+    km: o.Km = None,
+    days: o.Days = None,
+    types: o.Types = None,
+    map_type: o.TypeMap = None,
     resamples: o.Resamples = 1000,
     seed: o.Seed = 0,
     as_json: o.AsJson = False,
@@ -72,7 +90,15 @@ def compare(
     """Compare runs, with significance tests."""
     with opened(project) as p:
         show_result(
-            p.compare(runs, gold, measure=measure, resamples=resamples, seed=seed, progress=TerminalProgress()),
+            p.compare(
+                runs,
+                gold,
+                measure=measure,
+                tolerances=o.tolerances(km, days, types, map_type),
+                resamples=resamples,
+                seed=seed,
+                progress=TerminalProgress(),
+            ),
             as_json,
             saves,
         )
@@ -86,6 +112,10 @@ def tune(
     settings: o.Settings = None,
     sweep: Annotated[Literal["grid", "one-at-a-time"], Option(help="Every mix, or each setting in turn.")] = "grid",
     measure: o.Measure = None,
+    km: o.Km = None,
+    days: o.Days = None,
+    types: o.Types = None,
+    map_type: o.TypeMap = None,
     keep: Annotated[str | None, Option(metavar="PRESET", help="Save the winner as a preset.")] = None,
     seed: o.Seed = 0,
     as_json: o.AsJson = False,
@@ -105,6 +135,7 @@ def tune(
             fixed,
             sweep=sweep,
             measure=measure,
+            tolerances=o.tolerances(km, days, types, map_type),
             seed=seed,
             scheduler=scheduler,
             progress=TerminalProgress(),

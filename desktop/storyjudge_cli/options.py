@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, BadParameter, Option, Typer
 
 if TYPE_CHECKING:
-    from storyjudge import Selection
+    from storyjudge import Selection, Tolerances
 
 ProjectFile = Annotated[Path, Argument(metavar="PROJECT", help="The project file, NAME.storyjudge.")]
 File = Annotated[Path, Argument(metavar="FILE", help="Its extension picks the format.")]
@@ -23,6 +23,10 @@ Encoding = Annotated[str | None, Option(help="The file's encoding, if it is not 
 Format = Annotated[
     Literal["label-studio", "doccano", "prodigy", "brat", "trec", "docbin"] | None,
     Option("--format", help="Another tool's format, where the extension does not tell."),
+]
+EventFormat = Annotated[
+    Literal["label-studio", "doccano", "prodigy", "brat", "trec", "docbin", "acled", "ucdp"] | None,
+    Option("--format", help="Another tool's format, where the extension does not tell. For events, acled or ucdp."),
 ]
 Part = Annotated[str | None, Option(help="In another tool's file: the question, or the label of spans, to take.")]
 Kind = Annotated[str | None, Option(help="The kind or the scheme that the file holds, if its columns cannot tell.")]
@@ -49,6 +53,19 @@ Saves = Annotated[
     Option("--save", metavar="[KEY=]FILE", help="Save a table (.csv, .md, .tex) or a chart (.png, .svg, .pdf)."),
 ]
 
+Km = Annotated[float | None, Option(help="Against reference data: how far apart one event may be.  [default: 25]")]
+Days = Annotated[int | None, Option(help="Against reference data: by how many days it may differ.  [default: 1]")]
+Types = Annotated[
+    Literal["related", "same", "any"] | None,
+    Option(help="Against reference data: how its types must agree.  [default: related]"),
+]
+TypeMap = Annotated[
+    list[str] | None,
+    Option(
+        "--map-type", metavar="THEIRS=OURS", help="What a type of the reference is in ours, with ; between several."
+    ),
+]
+
 Search = Annotated[str, Option(help="Only articles with these words. OR, NOT and brackets work.")]
 Saved = Annotated[str, Option(metavar="NAME", help="Start from this saved search.")]
 Since = Annotated[str, Option(help="Only articles from this day on, like 2024-03-31.")]
@@ -66,6 +83,15 @@ def selection(search: str, since: str, until: str, source: str, lang: str) -> "S
     from storyjudge import Selection
 
     return Selection(search, since, until, source, lang.lower())
+
+
+def tolerances(km: float | None, days: int | None, types: str | None, mapped: list[str] | None) -> "Tolerances | None":
+    """None, if the user has set none."""
+    from storyjudge import Tolerances
+
+    every: dict[str, Any] = {"km": km, "days": days, "types": types, "type_map": pairs(mapped, "--map-type") or None}
+    given = {name: value for name, value in every.items() if value is not None}
+    return Tolerances(**given) if given else None
 
 
 def pairs(written: Iterable[str] | None, option: str) -> dict[str, str]:

@@ -139,7 +139,7 @@ def import_run(
 
 
 @runs.command("export")
-def export_run(project: o.ProjectFile, run: o.RunName, file: o.File, tool: o.Format = None) -> None:
+def export_run(project: o.ProjectFile, run: o.RunName, file: o.File, tool: o.EventFormat = None) -> None:
     """Write a run to a file."""
     with opened(project) as p:
         say(f"Wrote {p.runs.export(run, file, tool):,} rows to {file}.")

@@ -36,7 +36,8 @@ def gap(tally: Tally, measure: str, first: Floats, second: Floats, resampler: Re
 
 
 def compare(evaluator: Evaluator, runs: Sequence[str], resampler: Resampler, measure: str | None = None) -> Result:
-    tallies = {run: evaluator.score_run(run) for run in runs}
+    entrants = {run: evaluator.entrant(run) for run in runs}
+    tallies = dict(zip(entrants, evaluator.score_all(list(entrants.values())), strict=True))
     if len(tallies) < 2:
         raise StoryjudgeError("Name at least two different runs to compare.")
     model = next(iter(tallies.values()))
@@ -119,7 +120,8 @@ def compare(evaluator: Evaluator, runs: Sequence[str], resampler: Resampler, mea
             *curves(tallies),
         ],
         [
-            *(note for run in tallies for note in evaluator.notes_on(run)),
+            *(note for entrant in entrants.values() for note in evaluator.notes_on(entrant)),
+            *(model.notes if model.findings else ()),
             "The gold speaks for "
             + "; ".join(f"{t.judged[0]:,} of the {t.judged[1]:,} in {run}" for run, t in tallies.items())
             + ".",

@@ -1,9 +1,11 @@
 """Evaluating one run against one gold."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -12,38 +14,91 @@ from storyjudge.kinds import Kind
 from storyjudge.measures.combining import mean_tally
 from storyjudge.measures.resampling import Estimates, Resampler
 from storyjudge.measures.tally import Contest, Measure, Tally, lower_is_better
+from storyjudge.model.coverage import Coverage, Gold
 from storyjudge.model.fields import Record
+from storyjudge.model.provenance import Provenance
 from storyjudge.model.results import Bars, Case, Figure, Lines, Result, Row, Table, number
+from storyjudge.model.tolerances import Tolerances
 from storyjudge.model.wording import counted
+from storyjudge.store.articles import ArticleStore
 from storyjudge.store.collections import CollectionStore
 from storyjudge.store.database import Store
 from storyjudge_engine.errors import StoryjudgeError
-from storyjudge_engine.records import Candidate
+from storyjudge_engine.records import Article, Candidate
+
+if TYPE_CHECKING:
+    from storyjudge.kinds.reference.scoring import Reference
 
 _PARTS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 _MOST_OF_IT = 0.9  # If a gold speaks for less of a run, the summary says so.
 _CURVE_POINTS = 400
 
 
+class Entrant(NamedTuple):
+    """What is scored: a run, or the register."""
+
+    name: str
+    kind: Kind
+    candidates: Sequence[Candidate]
+    provenance: Provenance = Provenance()
+
+
 class Evaluator:
     """Scores any number of runs against one gold."""
 
-    def __init__(self, store: Store, gold: str, beta: float = 1.0, cutoff: int = 10) -> None:
+    def __init__(
+        self, store: Store, gold: str, beta: float = 1.0, cutoff: int = 10, tolerances: Tolerances | None = None
+    ) -> None:
         if not (0 < beta < 1000 and cutoff > 0):
             raise StoryjudgeError("Beta and the cut-off must be more than 0.")
         golds, self._runs = CollectionStore(store, "gold"), CollectionStore(store, "run")
-        self.gold = golds.get(gold)
-        contents = golds.contents(gold)
+        self.gold, self._articles = golds.get(gold), ArticleStore(store)
+        self._reference: Reference | None = None
+        self._news_days: Mapping[str, int] = {}
+        if golds.is_reference(gold):
+            from storyjudge.kinds.reference import scoring
+
+            rows, contents = golds.each(gold), Gold([], Coverage())
+            self._reference = scoring.Reference(self.gold.kind, rows, tolerances or Tolerances(), self._articles.get)
+        elif tolerances:
+            raise StoryjudgeError(
+                f"Tolerances are for events that cite no articles, and the gold {self.gold.name!r} is not such a table."
+            )
+        else:
+            contents = golds.contents(gold)
         self.contest = Contest([], *contents, beta, cutoff)
         self.sides = [Contest([], *side, beta, cutoff) for side in contents.alternatives()]
 
     def check_kind(self, kind: Kind, what: str) -> None:
-        if kind != self.gold.kind:
+        """Reference data serve any kind that has a date and a place."""
+        if kind != self.gold.kind and not (self._reference and kind.event_form):
             raise StoryjudgeError(
                 f"{what} has {kind.plural}, but the gold {self.gold.name!r} has {self.gold.kind.plural}."
             )
 
-    def score(self, candidates: Sequence[Candidate]) -> Tally:
+    def entrant(self, run: str) -> Entrant:
+        found = self._runs.get(run)
+        self.check_kind(found.kind, f"The run {run!r}")
+        return Entrant(run, found.kind, self._runs.candidates(run), found.provenance)
+
+    def set_news(self, articles: Iterable[Article]) -> None:
+        """Reference data are scored only on the days of the news that was read."""
+        if self._reference:
+            self._news_days = Counter(article.published[:10] for article in articles if article.published)
+
+    def _days_read(self, entrant: Entrant) -> Mapping[str, int]:
+        """For what no detector made, all the project's, unless it cites none of its articles."""
+        made, articles = entrant.provenance, self._articles
+        if made.detector:
+            keys = articles.keys(made.selection)
+            origins = articles.origins(articles.ids_at(keys[: bisect_right(keys, made.last_article_key)]))
+            return Counter(published[:10] for _, published, _ in origins if published)
+        cited = {article for found in entrant.candidates for article in found.article_ids}
+        return articles.days() if not entrant.candidates or articles.unknown(cited) != cited else {}
+
+    def score(self, kind: Kind, candidates: Sequence[Candidate]) -> Tally:
+        if self._reference:
+            return self._reference.score(kind, replace(self.contest, found=candidates), self._news_days)
         sides = self.score_sides(candidates)
         if sides and not self.contest.gold:  # Nothing at all is settled.
             return mean_tally(sides, replace(sides[0], mistakes=dict, charts=[]))
@@ -53,13 +108,24 @@ class Evaluator:
     def score_sides(self, candidates: Sequence[Candidate]) -> list[Tally]:
         return [self.gold.kind.score(replace(side, found=candidates)) for side in self.sides]
 
-    def score_run(self, run: str) -> Tally:
-        kind = self._runs.get(run).kind
-        self.check_kind(kind, f"The run {run!r}")
-        tally = self.score(self._runs.candidates(run))
-        if tally.judged[1] and not tally.judged[0]:
-            things = "items" if kind.is_label else "articles or candidates"
-            raise StoryjudgeError(f"The run {run!r} and the gold {self.gold.name!r} have no {things} in common.")
+    def score_all(self, entrants: Sequence[Entrant]) -> list[Tally]:
+        """All on the same days, so that their figures can be compared."""
+        if len({entrant.kind for entrant in entrants}) > 1:
+            raise StoryjudgeError("Only runs of one kind or scheme can be compared.")
+        if self._reference:
+            self._news_days = sum((Counter(self._days_read(entrant)) for entrant in entrants), Counter[str]())
+            self._news_days = self._news_days or Counter(day for entrant in entrants for day in _own_days(entrant))
+        return list(map(self._scored, entrants))
+
+    def _scored(self, entrant: Entrant) -> Tally:
+        tally = self.score(entrant.kind, entrant.candidates)
+        both = f"{entrant.name!r} and the gold {self.gold.name!r} have"
+        if tally.findings and not tally.units:
+            why = " ".join([tally.notes[0], *tally.findings().notes])
+            raise StoryjudgeError(f"{both} nothing in common to score. {why}")
+        if tally.judged[1] and not tally.judged[0] and not self._reference:
+            things = "items" if entrant.kind.is_label else "articles or candidates"
+            raise StoryjudgeError(f"The run {both} no {things} in common.")
         return tally
 
     def leak(self, settings: Record) -> bool:
@@ -69,8 +135,8 @@ class Evaluator:
             for value in settings.values()
         )
 
-    def notes_on(self, run: str) -> list[str]:
-        made, notes = self._runs.get(run).provenance, []
+    def notes_on(self, entrant: Entrant) -> list[str]:
+        run, made, notes = entrant.name, entrant.provenance, []
         if self.leak(made.settings) and made.findings.get("is_cross_validated"):
             notes.append(f"The run {run} learnt from this gold, but each article's answer comes from a fit without it.")
         elif self.leak(made.settings):
@@ -91,6 +157,12 @@ class Evaluator:
             if provenance.unused_columns:
                 notes.append(f"These columns of {what} are not scored: {', '.join(provenance.unused_columns)}.")
         return notes
+
+
+def _own_days(entrant: Entrant) -> list[str]:
+    """Where there is no dated news, the days of the events stand in."""
+    form = entrant.kind.event_form
+    return [date[:10] for found in entrant.candidates if form and (date := found.fields.get(form.date.name))]
 
 
 def measure_names(tally: Tally) -> dict[str, str]:
@@ -123,8 +195,8 @@ def curves(tallies: dict[str, Tally]) -> list[Lines]:
     return [chart] if series else []
 
 
-def evaluate(evaluator: Evaluator, run: str, resampler: Resampler) -> Result:
-    tally, beta = evaluator.score_run(run), evaluator.contest.beta
+def evaluate(evaluator: Evaluator, entrant: Entrant, resampler: Resampler) -> Result:
+    run, (tally,), beta = entrant.name, evaluator.score_all([entrant]), evaluator.contest.beta
     estimates = resampler.estimate(tally.sums, tally.formulas)
     figures = {measure.key: figures_of(measure, estimates) for measure in tally.measures}
     mistakes = cache(tally.mistakes)
@@ -151,17 +223,29 @@ def evaluate(evaluator: Evaluator, run: str, resampler: Resampler) -> Result:
         if total
         else Figure(None, reason="the run is empty")
     )
+    title, method = (
+        f"{run} against {evaluator.gold.reference}",
+        f"{resampler.method} over {len(tally.units):,} {tally.unit_name}.",
+    )
+    if tally.findings:
+        more = tally.findings()
+        return Result(
+            title,
+            f"{more.summary} {_summary(tally, estimates)}.",
+            figures | more.figures,
+            [table for table in (*tables[:2], *more.tables, tables[2]) if table.rows or table.key != "measures"],
+            notes=[*evaluator.notes_on(entrant), *tally.notes, *more.notes, method],
+        )
     whole = counted(total, tally.judged_noun) if tally.judged_noun else evaluator.gold.kind.count(total)
     spoken_for = f"The gold speaks for {judged:,} of the run's {whole}"
     notes = [
-        *evaluator.notes_on(run),
+        *evaluator.notes_on(entrant),
         *tally.notes,
         f"{spoken_for}; the rest {tally.unjudged}." if judged < total else f"{spoken_for}.",
-        f"{resampler.method} over {len(tally.units):,} {tally.unit_name}.",
+        method,
     ]
     charts = [Bars("scores", "Precision, recall and F1", [m.label for m in families], bars)] if families else []
-    title = f"{run} against {evaluator.gold.reference}"
-    summary = _summary(tally, estimates, sum(map(len, mistakes().values())))
+    summary = _summary(tally, estimates, sum(map(len, mistakes().values()))) + "."
     if judged < _MOST_OF_IT * total:
         summary += f" The gold speaks for only {100 * judged / total:.2g}% of the run."
     if "links_known" in figures and (known := figures["links_known"].value or 0) < _MOST_OF_IT:
@@ -175,15 +259,16 @@ def evaluate(evaluator: Evaluator, run: str, resampler: Resampler) -> Result:
     )
 
 
-def _summary(tally: Tally, estimates: Estimates, errors: int) -> str:
+def _summary(tally: Tally, estimates: Estimates, errors: int | None = None) -> str:
     reason = next((one.undefined for one in tally.measures if one.key == tally.headline.partition(".")[0]), "")
     figure = estimates.figure(tally.headline, reason)
     name = measure_names(tally)[tally.headline].replace(":", "")
     if figure.value is None:
-        return f"{name} is {figure}."
+        return f"{name} is {figure}"
     interval = (
         f", probably between {number(figure.low)} and {number(figure.high)}"
         if figure.low is not None and figure.high is not None and figure.low < figure.high
         else ""
     )
-    return f"{name} is {number(figure.value)}{interval}, with {counted(errors, 'error')} to look at."
+    to_do = "" if errors is None else f", with {counted(errors, 'error')} to look at"
+    return f"{name} is {number(figure.value)}{interval}{to_do}"

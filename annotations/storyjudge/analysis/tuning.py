@@ -1,8 +1,9 @@
 """Sweeping a detector's settings: choose on one half of a gold, and report on the other."""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from hashlib import blake2b
 from itertools import product
 from typing import Any, Literal
@@ -19,6 +20,7 @@ from storyjudge.model.results import Bars, Case, Figure, Result, Row, Table
 from storyjudge.runs.detecting import Detection
 from storyjudge_engine.contract import Settings
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.records import Candidate
 
 Sweep = Literal["grid", "one-at-a-time"]
 MOST_TRIALS = 500
@@ -27,8 +29,10 @@ _CHARTED = 16
 
 
 class _Scores:
-    def __init__(self, trials: Trials, evaluator: Evaluator, resampler: Resampler, measure: str | None) -> None:
-        self._trials, self._evaluator, self._resampler, self._measure = trials, evaluator, resampler, measure
+    def __init__(
+        self, trials: Trials, score: Callable[[Sequence[Candidate]], Tally], resampler: Resampler, measure: str | None
+    ) -> None:
+        self._trials, self._score, self._resampler, self._measure = trials, score, resampler, measure
         self.tallies: dict[Settings, Tally] = {}
 
     def best(self, rivals: Sequence[Settings]) -> Settings:
@@ -36,7 +40,7 @@ class _Scores:
         new = [settings for settings in dict.fromkeys(rivals) if settings not in self.tallies]
         with closing(self._trials.run(new)) as results:
             for settings, found in zip(new, results, strict=True):
-                tally = self.tallies[settings] = self._evaluator.score(found)
+                tally = self.tallies[settings] = self._score(found)
                 if len(tally.units) < _LEAST_UNITS:
                     raise StoryjudgeError(
                         f"The gold is too small to split: tuning needs at least {_LEAST_UNITS} {tally.unit_name}."
@@ -67,7 +71,8 @@ def tune(
     measure: str | None,
 ) -> Result:
     detector = detection.detector
-    evaluator.check_kind(detection.kind(detector.configure(fixed)), f"The detector {detector.name}")
+    kind = detection.kind(detector.configure(fixed))
+    evaluator.check_kind(kind, f"The detector {detector.name}")
     if not vary or not all(vary.values()):
         raise StoryjudgeError("Give at least one setting to vary, with its values.")
     planned = 1 + (math.prod if sweep == "grid" else sum)(map(len, vary.values()))
@@ -85,7 +90,8 @@ def tune(
             )
         return settings
 
-    scores = _Scores(Trials(detection, planned, resampler.progress), evaluator, resampler, measure)
+    evaluator.set_news(detection.articles)
+    scores = _Scores(Trials(detection, planned, resampler.progress), partial(evaluator.score, kind), resampler, measure)
     start = best = configured(fixed)
     if sweep == "grid":
         grid = [configured({**fixed, **dict(zip(vary, values, strict=True))}) for values in product(*vary.values())]

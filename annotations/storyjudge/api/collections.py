@@ -23,6 +23,7 @@ from storyjudge.store.collections import Collection, CollectionStore
 from storyjudge.store.schemes import ADD_SCHEME, scheme_row
 
 MAP_SUFFIXES = (".html", ".geojson", ".kml", ".georss", ".xml")
+REFERENCE_FORMATS = ("acled", "ucdp")
 
 
 class Collections(CollectionStore):
@@ -65,6 +66,10 @@ class Collections(CollectionStore):
         """Rows, another tool's format or, for what has a place, a map. Returns how many were written."""
         path, source, articles = Path(path), self.get(name), ArticleStore(self._store)
         contents = self.contents(name)
+        if format in REFERENCE_FORMATS:
+            from storyjudge.exchange.reference_export import write_reference
+
+            return write_reference(path, format, source.kind, contents.candidates, articles.get)
         if tool := tool_for(path, format):
             return write_collection(path, tool, source, contents, articles)
         if path.suffix.lower() == ".graphml":

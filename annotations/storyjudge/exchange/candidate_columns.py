@@ -99,14 +99,17 @@ def possible_matches(kinds: Sequence[Kind], options: CandidateOptions) -> tuple[
     return strict, loose
 
 
+def check_chosen(path: Path, own: Sequence[str], options: CandidateOptions) -> None:
+    for ours, theirs in options.columns.items():
+        if theirs and ours not in Columns("", len, {ours: ()}, {ours: theirs}).rename(own):
+            raise StoryjudgeError(f"{path.name} has no column {theirs!r}. {choices(own)}")
+
+
 def best_match(
     path: Path, rows: Sequence[Row], options: CandidateOptions, strict: Sequence[Match], loose: Sequence[Match]
 ) -> Match:
     """The kind that explains most of the columns."""
     own = tuple(rows[0])
-    for ours, theirs in options.columns.items():
-        if theirs and ours not in Columns("", len, {ours: ()}, {ours: theirs}).rename(own):
-            raise StoryjudgeError(f"{path.name} has no column {theirs!r}. {choices(own)}")
     sure = [match for match in loose if options.kind or match.kind.is_surely_in(rows)]
     for matches in (sure, strict, loose):
         scores = [match.columns.fit(own)[0] for match in matches]
@@ -145,6 +148,9 @@ def _no_match(path: Path, own: Sequence[str], matches: Sequence[Match]) -> Story
     advice = f"Name that column (--column {lacking[0]}=NAME)"
     if lacking[0] == article_column(kind):
         advice += f", or one with each article's title or text (--column {BY_TEXT}=NAME)"
+    if kind.event_form:
+        named = " ".join(f"--column {field.name}=NAME" for field in (kind.event_form.date, kind.event_form.place))
+        advice += f". Events without articles need a date and a place ({named})"
     return NoHeader(
         f"{path.name} seems to hold {kind.plural}, but those need {lacking[0]}. {advice}. It has {listed(own)}."
     )

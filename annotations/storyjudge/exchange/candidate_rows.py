@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,12 +30,13 @@ from storyjudge_engine.records import Article, Candidate
 _NOT_ANSWERS = {"decided", "explanation", "evidence", "gold_covers", "article_id", *ABOUT_THE_ARTICLE}
 _TOTALS = ("Total", "TOTAL", "Totals", "Grand Total")
 _MOST_REMARKS = 20
+_MOST_SPACES = 40  # Around a marker of a missing value.
 _NO_LABEL = {"na", "n/a", "#n/a", "nan", "<na>"}  # None and - are often a class of their own.
 
 
 class CandidateFile(NamedTuple):
     kind: Kind
-    candidates: list[Candidate]
+    candidates: Sequence[Candidate]
     coverage: Coverage
     unused_columns: Sequence[str] = ()
     new_articles: Sequence[Article] = ()
@@ -79,7 +80,7 @@ def read_candidates(
             else:
                 yield line, row
 
-    ready, new = _with_dates(path, kind, _without_gaps(path, kind, rows(), options, report), options, read_again), {}
+    ready, new = with_dates(path, kind, without_gaps(path, kind, rows(), options, report), options, read_again), {}
     by_text = BY_TEXT in match.columns.names and BY_TEXT not in kind.known_columns()
     if by_text:
         texts = Counter(text_key(str(row.get(BY_TEXT) or "")) for _, row in read_again())
@@ -92,20 +93,29 @@ def read_candidates(
     return CandidateFile(kind, candidates, Coverage.from_json(covered), unused, list(new.values()))
 
 
-def _without_gaps(path: Path, kind: Kind, rows: Rows, options: CandidateOptions, report: CandidateReport) -> Rows:
+def without_gaps(
+    path: Path,
+    kind: Kind,
+    rows: Rows,
+    options: CandidateOptions,
+    report: CandidateReport,
+    more_columns: Sequence[str] = (),
+) -> Rows:
     """NA and its like are empty cells. JSON has null for that, so its words are taken as they are."""
     declared = {label_key(str(marker)) for marker in options.missing}
     is_json = suffix_of(path) in JSON.suffixes
-    missing = {"score": missing_keys(declared)}
+    missing = dict.fromkeys(("score", *more_columns), missing_keys(declared))
     for field in kind.fields:
         if field.name not in kind.signature:
             is_meant = is_json and field.level in ("nominal", "sets") and field.type != "degrees"
             markers = frozenset(declared) if is_meant else missing_keys(declared, [*field.options, NOT_LABELLED])
             missing |= dict.fromkeys(field.columns, markers)
+    longest = max(map(len, missing_keys(declared))) + _MOST_SPACES
     no_label, unlabelled = declared if is_json else declared | _NO_LABEL, 0
     for line, row in rows:
         for name in missing.keys() & row.keys():
-            if isinstance(row[name], str | int) and label_key(str(row[name])) in missing[name]:
+            cell = row[name]
+            if isinstance(cell, str | int) and len(str(cell)) <= longest and label_key(str(cell)) in missing[name]:
                 row[name] = ""
         if kind.is_label and label_key(str(row.get("label"))) in no_label:
             unlabelled += 1
@@ -115,9 +125,16 @@ def _without_gaps(path: Path, kind: Kind, rows: Rows, options: CandidateOptions,
         report.note(path.name, f"left out {counted(unlabelled, 'row')} whose label is missing")
 
 
-def _with_dates(path: Path, kind: Kind, rows: Rows, options: CandidateOptions, read_again: Callable[[], Rows]) -> Rows:
+def with_dates(
+    path: Path,
+    kind: Kind,
+    rows: Rows,
+    options: CandidateOptions,
+    read_again: Callable[[], Rows],
+    more_columns: Sequence[str] = (),
+) -> Rows:
     """As for articles, day or month first is decided once, by all the dates."""
-    names = [field.name for field in kind.fields if isinstance(field, Date)]
+    names = [*(field.name for field in kind.fields if isinstance(field, Date)), *more_columns]
 
     @cache
     def order() -> DateOrder:
@@ -129,11 +146,12 @@ def _with_dates(path: Path, kind: Kind, rows: Rows, options: CandidateOptions, r
             "Say which (--date-order day-first, month-first or year-first)."
         )
 
+    as_iso = lru_cache(maxsize=20_000)(partial(iso_time, order=order))
     for line, row in rows:
         for name in names:
             if isinstance(written := row.get(name), str) and written.strip():
                 with suppress(ValueError):  # The field will say what is wrong.
-                    row[name] = iso_time(written.strip(), order)
+                    row[name] = as_iso(written.strip())
         yield line, row
 
 

@@ -3,7 +3,7 @@
 import gzip
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
@@ -135,7 +135,7 @@ def _visible(folder: Path) -> Iterator[Path]:
             yield from _visible(path)
 
 
-def files_in(path: Path) -> Iterator[tuple[Path, str]]:
+def files_in(path: Path) -> Generator[tuple[Path, str], None, None]:
     """The file itself, or each one in a folder or a zip archive, with the name by which the user knows it."""
     if path.is_dir():
         for inner in _visible(path):

@@ -17,6 +17,7 @@ from storyjudge.formats.tools import trec
 from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.answers import Answer, Span
 from storyjudge.model.coverage import Coverage, Gold
+from storyjudge.model.event_form import EventForm
 from storyjudge.model.fields import Field, Phrases, Record, Value, is_blank, join_entries
 from storyjudge.model.items import Description, Item, Location
 from storyjudge.model.problems import Refuse, Where, refusing_at
@@ -71,6 +72,7 @@ class Kind:
     can_be_unlabelled = False  # Whether a gold may label only some fields.
     grows = False  # Whether a new version of a gold keeps the earlier entries.
     has_cutoff = False  # Whether it is scored on the top of a ranking.
+    event_form: EventForm | None = None  # If it can be scored against reference data.
 
     def __eq__(self, other: object) -> bool:
         """The versions of a scheme are one kind."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from storyjudge.kinds.base import Kind
 from storyjudge.measures.similarity import shared_articles, spellings
 from storyjudge.measures.tally import Contest, Tally
+from storyjudge.model.event_form import EventForm
 from storyjudge.model.fields import POINT, Count, Date, Field, Names, has_point
 from storyjudge.model.items import Location
 from storyjudge.model.wording import counted
@@ -35,16 +36,17 @@ class Events(Kind):
         *(Count(name, name.capitalize()) for name in COUNTS),
         *(Names(name, name.capitalize()) for name in ROLES),
     )
+    event_form = EventForm(fields[1], fields[2], fields[0], ("violence", "natural disaster", "man-made disaster"))
     # As ACLED and UCDP have them, among others. Their actors are sides, who need not be the perpetrators.
     other_names = MappingProxyType(
         {
-            "type": ("event type", "type of violence"),
-            "date": ("event date", "date start", "start date"),
-            "place": ("location", "where coordinates", "city"),
+            "type": ("event type", "type of violence", "incident type", "disaster type", "attacktype1 txt"),
+            "date": ("event date", "date start", "start date", "incident date"),
+            "place": ("location", "where coordinates", "city", "town", "city or county"),
             "lat": ("latitude",),
             "lon": ("longitude", "lng", "long"),
-            "killed": ("fatalities", "deaths", "dead", "best", "best est", "nkill"),
-            "injured": ("injuries", "wounded", "nwound"),
+            "killed": ("fatalities", "deaths", "dead", "best", "best est", "nkill", "n killed", "total deaths"),
+            "injured": ("injuries", "wounded", "nwound", "n injured"),
         }
     )
     columns = MappingProxyType({"type": 11, "date": 10, "place": 13, "killed": 5, "injured": 5})

@@ -13,6 +13,7 @@ from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.answers import Answer, Span
 from storyjudge.model.choice_fields import Choice, top_label
 from storyjudge.model.coverage import Coverage
+from storyjudge.model.event_form import EventForm
 from storyjudge.model.fields import Date, Field, Place, Record, Value, has_point, is_blank
 from storyjudge.model.items import Location
 from storyjudge.model.problems import Refuse, Where, refusing_at
@@ -172,6 +173,12 @@ class EventScheme(SchemeKind):
     description = "A record for each event, with its articles and the fields of the team's own scheme."
     signature = ("article_ids",)
     has_timeline = can_be_missed = splits_by_articles = True
+
+    def __init__(self, scheme: Scheme) -> None:
+        super().__init__(scheme)
+        if (date := self._first(Date)) and (place := self._first(Place)):
+            named = (field for field in scheme.fields if field.name == "type" and not field.is_list)
+            self.event_form = EventForm(date, place, next(named, self._first(Choice)), (scheme.name,))
 
     def read_answer_row(self, row: Record) -> Record | None:
         """Our own table says "No event" where a judge found none."""

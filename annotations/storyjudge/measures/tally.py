@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from storyjudge.model.coverage import Coverage
-from storyjudge.model.results import Case, Chart
+from storyjudge.model.results import Case, Chart, Result
 from storyjudge_engine.records import Candidate
 
 if TYPE_CHECKING:
@@ -60,6 +60,7 @@ class Tally:
     unjudged: str = "are not scored"  # What becomes of the others.
     charts: list[Chart] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    findings: Callable[[], Result] | None = None  # A summary, figures, tables and notes to add to the usual ones.
 
     def value(self, totals: "Floats", name: str | None = None) -> "Floats":
         import numpy as np

@@ -11,6 +11,8 @@ from storyjudge_engine.records import Article, Candidate
 
 T = TypeVar("T")
 
+_TELLING_ROWS = 1000  # A longer table goes on as it begins, and may build its rows only when asked.
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -83,8 +85,12 @@ class Table:
     rows: Sequence[Row]
     note: str = ""
 
+    @property
+    def has_items(self) -> bool:
+        return any(row.behind for row in self.rows[:_TELLING_ROWS])
+
     def is_numeric(self, column: int) -> bool:
-        return any(isinstance(row.cells[column], Figure | int | float) for row in self.rows)
+        return any(isinstance(row.cells[column], Figure | int | float) for row in self.rows[:_TELLING_ROWS])
 
     def records(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, map(plain, row.cells), strict=True)) for row in self.rows]

@@ -1,7 +1,8 @@
 """Runs and golds: named, immutable lists of candidates of one kind."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import Any
 
 import orjson
@@ -16,6 +17,8 @@ from storyjudge.store.database import Store, insert_statement, now, to_json
 from storyjudge.store.schemes import SchemeStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
+
+_FIRST_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -68,22 +71,32 @@ class CollectionStore:
 
     def candidates(self, name: str) -> list[Candidate]:
         """Best first."""
+        return list(self.each(name))
+
+    def each(self, name: str) -> Iterator[Candidate]:
+        """The candidates, read some at a time."""
         upgraded = self.get(name).kind.upgraded
-        return [
-            Candidate(tuple(orjson.loads(articles)), upgraded(orjson.loads(fields)), score, orjson.loads(details))
-            for articles, fields, score, details in self._rows(name, "article_ids, fields, score, details")
-        ]
+        for articles, fields, score, details in self._rows(name, "article_ids, fields, score, details"):
+            yield Candidate(tuple(orjson.loads(articles)), upgraded(orjson.loads(fields)), score, orjson.loads(details))
 
     def candidate_ids(self, name: str) -> list[str]:
         return [found for (found,) in self._rows(name, "c.id")]
 
-    def _rows(self, name: str, columns: str) -> list[Any]:
+    def is_reference(self, name: str) -> bool:
+        """Whether it is a table of events that cites no articles, as its first rows show."""
         found = self.get(name)
+        if not (found.kind.event_form and found.size) or found.provenance.task:
+            return False
+        return all(cited == "[]" for (cited,) in islice(self._rows(name, "article_ids"), _FIRST_ROWS))
+
+    def _rows(self, name: str, columns: str) -> Iterator[Any]:
+        found, count = self.get(name), 0
         sql = f"select {columns} from json_each(?) cross join candidates c on collection = ? and rank = value"
-        rows = list(self._store.look_up(sql, range(found.size), found.key))
-        if len(rows) < found.size:
+        for row in self._store.look_up(sql, range(found.size), found.key):
+            count += 1
+            yield row
+        if count < found.size:
             raise StoryjudgeError(f"The {self._role} {name!r} was deleted while it was being read.")
-        return rows
 
     def coverage(self, name: str) -> Coverage:
         stored = self._store.value("select coverage from collections where key = ?", self.get(name).key)
@@ -114,7 +127,7 @@ class CollectionStore:
         coverage: Coverage | None = None,
         new_articles: Sequence[Article] = (),
     ) -> Collection:
-        rows = [_row(kind, found) for found in candidates]
+        kept: list[Candidate] = []
         provenance = replace(provenance or Provenance(), scheme_version=kind.scheme.version if kind.scheme else None)
         with bulk_write(self._store) as bulk:
             name = self.check_new_name(name)
@@ -123,11 +136,14 @@ class CollectionStore:
                 raise StoryjudgeError(f"The gold {name!r} holds {earlier[-1].kind.plural}. Pick another name.")
             if earlier and kind.grows and not provenance.corrects:
                 # A new version keeps the old entries, but for those now judged wrong.
-                gone = {*(row[0] for row in rows), *((coverage and coverage.judged) or ())}
-                rows += [_row(kind, old) for old in self.candidates(name) if kind.candidate_id(old) not in gone]
+                gone = {*map(kind.candidate_id, candidates), *((coverage and coverage.judged) or ())}
+                kept = [old for old in self.candidates(name) if kind.candidate_id(old) not in gone]
             if new_articles:
                 ArticleStore(self._store).add(new_articles)
-            saved = Collection(0, self._role, name, len(earlier) + 1, kind, now(), len(rows), provenance)
+            saved = Collection(
+                0, self._role, name, len(earlier) + 1, kind, now(), len(candidates) + len(kept), provenance
+            )
+            rows = (_row(kind, found) for found in chain(candidates, kept))
             return self._save(bulk, saved, rows, coverage or Coverage())
 
     def copy(self, found: Collection, source: "CollectionStore") -> None:
@@ -136,7 +152,7 @@ class CollectionStore:
         with bulk_write(self._store) as bulk:
             self._save(bulk, found, rows, source.coverage(found.reference))
 
-    def _save(self, bulk: Bulk, new: Collection, rows: Sequence[tuple[Any, ...]], coverage: Coverage) -> Collection:
+    def _save(self, bulk: Bulk, new: Collection, rows: Iterable[tuple[Any, ...]], coverage: Coverage) -> Collection:
         key = (self._store.value("select seq from sqlite_sequence where name = 'collections'") or 0) + 1
         bulk.run([insert_statement("candidates", 7)], ((key, rank, *row) for rank, row in enumerate(rows)))
         provenance = to_json(new.provenance)

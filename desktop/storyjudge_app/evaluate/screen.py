@@ -5,10 +5,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QDoubleSpinBox, QListView, QTabWidget
 
-from storyjudge import Collection
+from storyjudge import Collection, StoryjudgeError
 from storyjudge.kinds.clustering import CLUSTERING
 from storyjudge.model.results import Correction
 from storyjudge_app.evaluate.audit import AuditPage
+from storyjudge_app.evaluate.tolerances import TolerancesBar
 from storyjudge_app.evaluate.tuning import TuningPage
 from storyjudge_app.importing import import_run
 from storyjudge_app.shell import Shell
@@ -42,11 +43,12 @@ class EvaluateScreen(Screen):
         self.rivals.setWrapping(True)
         self.rivals.setSpacing(3)
         self.rivals.setFixedHeight(self.fontMetrics().height() * 2 + 24)
+        self.tolerances = TolerancesBar()
         self.scores, self.comparison, self.pool, self.tuning = (
             ResultView(shell),
             ResultView(shell),
             ResultView(shell),
-            TuningPage(shell),
+            TuningPage(shell, self.tolerances),
         )
         self.scores.correct = self._correct
         self.tabs = QTabWidget()
@@ -72,6 +74,7 @@ class EvaluateScreen(Screen):
         )
         self.audits = AuditPage(shell)
         self.tabs.addTab(self.audits, "Audit")
+        self.tolerances.changed.connect(self._measure)
         self.gold.on_change(self._offer_runs)
         for choice in (self.run, self.task, self.rule):
             choice.on_change(self._measure)
@@ -87,7 +90,7 @@ class EvaluateScreen(Screen):
             button("Import a run", partial(import_run, shell, "Evaluate"), "import"),
             button("Write a report", self._report, "file-document-outline"),
         )
-        self.set_content(column(heading, (self.tabs, 1), spacing=4))
+        self.set_content(column(heading, self.tolerances, (self.tabs, 1), spacing=4))
         self.setFocusProxy(self.gold)
 
     def refresh(self, gold: str | None = None, run: str | None = None) -> None:
@@ -109,12 +112,19 @@ class EvaluateScreen(Screen):
         self._offer_runs(run)
 
     def _offer_runs(self, new: str | None = None) -> None:
+        project = self.shell.project
         gold: Collection | None = self.gold.value or None
         kind = gold.kind if gold else CLUSTERING  # Only stories can be measured without one.
-        names = [run.name for run in reversed(self.shell.project.runs.all()) if run.kind == kind]
+        is_reference = bool(gold and project.golds.is_reference(gold.reference))
+        runs = reversed(project.runs.all())
+        kinds = {run.name: run.kind for run in runs if run.kind == kind or (is_reference and run.kind.event_form)}
+        names = list(kinds)
+        self.tolerances.setVisible(is_reference)
         self.run.offer({name: name for name in names}, new if new in names else None)
         ticked = [name for name in names if name in (new, *self.rivals.ticked())]
-        self.rivals.offer(names, ticked if len(ticked) > 1 else names[:2])
+        self.rivals.offer(
+            names, ticked if len(ticked) > 1 else [name for name in names if kinds[name] == kinds[names[0]]][:2]
+        )
         self._ranked.setVisible(kind.has_cutoff)
         self.tuning.show_gold(gold)
         self._measure()
@@ -122,7 +132,13 @@ class EvaluateScreen(Screen):
     def _measure(self) -> None:
         gold = self.gold.value.reference if self.gold.value else None
         run, rivals, task, rule = self.run.value, self.rivals.ticked(), self.task.value, self.rule.value
-        options: dict[str, Any] = {"beta": self.beta.value(), "cutoff": self.cutoff.value()}
+        try:
+            tolerances = self.tolerances.value()
+        except StoryjudgeError as error:
+            for view in (self.scores, self.comparison):
+                view.say(str(error))
+            return
+        options: dict[str, Any] = {"beta": self.beta.value(), "cutoff": self.cutoff.value(), "tolerances": tolerances}
         match self.tabs.currentIndex():
             case 0 if run:
                 self.scores.load(
@@ -132,7 +148,8 @@ class EvaluateScreen(Screen):
                 self.scores.say("No run has found what this gold holds. Make one under Detect, or import one.")
             case 1 if gold and len(rivals) > 1:
                 self.comparison.load(
-                    "Comparing", lambda project, progress: project.compare(rivals, gold, progress=progress)
+                    "Comparing",
+                    lambda project, progress: project.compare(rivals, gold, tolerances=tolerances, progress=progress),
                 )
             case 1:
                 self.comparison.say("Choose a gold, and tick at least two runs.")

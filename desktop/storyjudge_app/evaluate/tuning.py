@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from storyjudge import Collection, Report, StoryjudgeError
 from storyjudge_app.cluster import scheduler
+from storyjudge_app.evaluate.tolerances import TolerancesBar
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, row, unused_name
 from storyjudge_app.widgets.result_view import ResultView
@@ -29,8 +30,9 @@ def _suggested(detector: Detector, setting: str) -> str:
 
 
 class TuningPage(QWidget):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, tolerances: TolerancesBar) -> None:
         super().__init__()
+        self._tolerances = tolerances
         self._shell, self.view = shell, ResultView(shell)
         self._gold: Collection | None = None
         self.detector, self.preset = Choice("Detector"), Choice("Start from")
@@ -85,11 +87,15 @@ class TuningPage(QWidget):
             if s.value
         }
         arguments: tuple[Any, ...] = self.detector.value.name, self._gold.reference, vary, self.preset.value
-        sweep, address = self.sweep.value, scheduler()
+        try:
+            options = {"sweep": self.sweep.value, "scheduler": scheduler(), "tolerances": self._tolerances.value()}
+        except StoryjudgeError as error:
+            self.view.say(str(error))
+            return
         self.keep.setEnabled(False)
         self.view.load(
             "Tuning",
-            lambda project, progress: project.tune(*arguments, sweep=sweep, scheduler=address, progress=progress),
+            lambda project, progress: project.tune(*arguments, progress=progress, **options),
             self._tuned,
             "work",
         )

@@ -21,7 +21,7 @@ from storyjudge_app.explore.timeline import Timeline
 from storyjudge_app.explore.view import View
 from storyjudge_app.importing import import_run
 from storyjudge_app.judge.wizard import TaskWizard
-from storyjudge_app.shell import ANSWER_FILES, Shell
+from storyjudge_app.shell import ANSWER_FILES, EVENT_FILES, Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, line_edit, panel, row, splitter, unused_name
 from storyjudge_app.widgets.dialogs import ask_text, confirm
 from storyjudge_app.widgets.screen import Screen
@@ -208,6 +208,7 @@ class ExploreScreen(Screen):
             "Export",
             source.role,
             ANSWER_FILES
+            + EVENT_FILES * bool(source.kind.event_form)
             + _MAP_FILES * GeoMap.fits(source.kind, self._stored)
             + ";;GraphML (*.graphml)" * Graph.fits(source.kind, self._stored),
             lambda project, path, **tool: project.collections(source.role).export(source.reference, path, **tool),

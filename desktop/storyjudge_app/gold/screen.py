@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget
 from storyjudge import Collection
 from storyjudge_app.gold.building import build_gold
 from storyjudge_app.importing import import_gold
-from storyjudge_app.shell import ANSWER_FILES, Shell
+from storyjudge_app.shell import ANSWER_FILES, EVENT_FILES, Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, panel, row, splitter
 from storyjudge_app.widgets.page_view import PageView
 from storyjudge_app.widgets.result_view import ResultView
@@ -104,6 +104,6 @@ class GoldScreen(Screen):
         self.shell.export(
             "Export the gold and its data card",
             "gold",
-            ANSWER_FILES,
+            ANSWER_FILES + EVENT_FILES * bool(gold.kind.event_form),
             lambda project, path, **tool: project.golds.export(gold.reference, path, **tool),
         )

@@ -105,8 +105,11 @@ class CandidatesDialog(FormDialog):
             if len(names := self.preview.columns_for(role)) > 1:
                 raise StoryjudgeError(f"Only one column can be {role}.")
             columns[role] = names[0] if names else ""
-        needed = self._shell.project.schemes.kind(shown.kind).signature
-        if (lacking := [role for role in needed if not columns[role]]) and not columns.get("text"):
+        kind = self._shell.project.schemes.kind(shown.kind)
+        can_do_without = columns.get("text") or (
+            kind.event_form and columns[kind.event_form.date.name] + columns.get("year", "")
+        )
+        if (lacking := [role for role in kind.signature if not columns[role]]) and not can_do_without:
             raise StoryjudgeError(f"Give one column the role {lacking[0]}.")
         remember("candidates", shown.roles, {"kind": shown.kind, "roles": self.preview.roles})
         return {"kind": shown.kind, "columns": columns}

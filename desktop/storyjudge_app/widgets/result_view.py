@@ -94,7 +94,7 @@ class ResultView(QWidget):
         view, hint = LazyTable(table.title), ""
         view.ensurePolished()
         view.show_table(table)
-        if any(line.behind for line in table.rows):
+        if table.has_items:
             hint = "Click a row for the items behind it."
             view.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
             view.clicked.connect(lambda index: self._open(table, index.row()))
