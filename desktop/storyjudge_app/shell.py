@@ -15,7 +15,7 @@ from storyjudge_engine.language.models import MissingModel
 ROW_FILES = "CSV (*.csv);;JSON Lines (*.jsonl);;Excel (*.xlsx)"
 # These cannot be told by an extension.
 _TOOLS = {"Prodigy (*.jsonl)": "prodigy", "brat, as a new folder (*)": "brat"}
-_EVENT_TABLES = {"A table like ACLED's (*.csv *.xlsx)": "acled", "A table like UCDP's (*.csv *.xlsx)": "ucdp"}
+_EVENT_TABLES = {"A table like ACLED's (*.csv)": "acled", "A table like UCDP's (*.csv)": "ucdp"}
 EVENT_FILES = "".join(f";;{name}" for name in _EVENT_TABLES)  # To add to others.
 ANSWER_FILES = ";;".join(
     [ROW_FILES, "Label Studio (*.json)", "doccano (*.zip)", *_TOOLS, "TREC (*.trec)", "spaCy DocBin (*.spacy)"]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from storyjudge import Project, Report, Table
 
-_MOST_ROWS = 40
+_MOST_ROWS, _WIDEST = 40, 80
 _CLEAR_LINE = "\r\x1b[K"
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -91,6 +91,8 @@ def show_table(table: "Table", as_json: bool = False, most: int | None = None) -
         list(table.columns),
         *([" ".join(cell_text(cell).split()) for cell in row.cells] for row in table.rows[:most]),
     ]
+    if most:  # A result's table, which can be saved whole.
+        lines = [[cell if len(cell) <= _WIDEST else f"{cell[: _WIDEST - 1]}…" for cell in line] for line in lines]
     for column in range(len(table.columns)):
         width, right = max(cell_len(line[column]) for line in lines), table.is_numeric(column)
         for line in lines:
@@ -108,7 +110,7 @@ def show_result(result: "Report", as_json: bool, saves: Sequence[str] | None) ->
         show_json(result.to_json())
     else:
         show(result.summary)
-        for table in result.tables:
+        for table in (table for table in result.tables if table.rows):
             show(f"\n{table.title} ({table.key})")
             show_table(table, most=_MOST_ROWS)
         show("".join(f"\n{note}" for note in result.notes))

@@ -53,7 +53,7 @@ Saves = Annotated[
     Option("--save", metavar="[KEY=]FILE", help="Save a table (.csv, .md, .tex) or a chart (.png, .svg, .pdf)."),
 ]
 
-Km = Annotated[float | None, Option(help="Against reference data: how far apart one event may be.  [default: 25]")]
+Km = Annotated[float | None, Option(help="Against reference data: how far apart one event may be.  [default: 50]")]
 Days = Annotated[int | None, Option(help="Against reference data: by how many days it may differ.  [default: 1]")]
 Types = Annotated[
     Literal["related", "same", "any"] | None,

@@ -25,7 +25,14 @@ SETS = {
     "satp": CASES,
 }
 LATEST_CASES = 1200
-TRIED = [Tolerances(), Tolerances(types="same"), Tolerances(types="any"), Tolerances(5, 0), Tolerances(100, 3)]
+TRIED = [
+    Tolerances(),
+    Tolerances(types="same"),
+    Tolerances(types="any"),
+    Tolerances(km=25),
+    Tolerances(days=2),
+    Tolerances(100, 3),
+]
 
 
 def first(value):
@@ -57,7 +64,8 @@ def prepare(source, folder, project):
         project.detect("events", "run", SETS[source.name])
     days = {article.id: article.published for article in project.articles.select()}
     (gold,) = (*source.glob("gold-events.jsonl"), *source.glob("gold-incidents.jsonl"))
-    events = [one for one in map(json.loads, gold.read_text("utf-8").splitlines()) if one["article_ids"][0] in days]
+    events = map(json.loads, gold.read_text("utf-8").splitlines())
+    events = [one for one in events if one["article_ids"][0] in days and not one.get("optional")]
     rows = [reference_row(at, event, days[event["article_ids"][0]]) for at, event in enumerate(events)]
     with (folder / "reference.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
@@ -72,7 +80,7 @@ def measure(project, cited, tolerances):
     matches = project.evaluate("run", "reference", tolerances=tolerances, resamples=0).table("matches").records()
     right = sum(bool(found[match["Our id"]] & cited[int(match["Their id"])]) for match in matches)
     possible = project.evaluate("run", "with articles", resamples=0)["detection"]["recall"].value * len(cited)
-    return f"{len(matches):5} pairs, {right / len(matches):.0%} share articles, {right / possible:.0%} of those by articles"
+    return f"{len(matches):5} pairs, {right / len(matches):.0%} right, {right / possible:.0%} of those by articles"
 
 
 def main(data, folder):

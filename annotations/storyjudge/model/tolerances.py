@@ -14,7 +14,7 @@ MOST_KM, MOST_DAYS = 2000, 366
 
 @dataclass(frozen=True)
 class Tolerances:
-    km: float = 25
+    km: float = 50
     days: int = 1
     types: TypeRule = "related"
     # For a type of the reference, ours that it stands for, with ; between them. "" is the rows without a type.

@@ -4,6 +4,7 @@ import math
 import re
 from array import array
 from collections.abc import Iterable
+from sys import intern
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,7 +47,8 @@ def whereabouts_of(form: EventForm, event: Candidate) -> Whereabouts:
         if column in details:
             code = str(details[column]).lower()
             precision = codes.get(code) or (code if code in PRECISIONS else precision)
-    return Whereabouts(place.names, place.lat, place.lon, precision, str(details.get("country") or ""))
+    names = tuple(map(intern, place.names))  # Those of regions and countries come very often.
+    return Whereabouts(names, place.lat, place.lon, precision, intern(str(details.get("country") or "")))
 
 
 def type_of(form: EventForm, event: Candidate) -> str:

@@ -35,6 +35,7 @@ class Outcome(NamedTuple):
     theirs: EventTable
     our_matched: Any
     their_matched: Any
+    rivals: Any  # For each match, how many other rows of the reference were within the tolerances.
     only_ours: Any
     our_left_out: Mapping[str, Any]
     only_theirs: Any
@@ -144,6 +145,8 @@ def findings(outcome: Outcome, read: ReadArticles, country_name: Callable[[int],
         for whose, left_out in (("ours", outcome.our_left_out), ("theirs", outcome.their_left_out))
         if left_out
     ]
+    if contested := np.count_nonzero(outcome.rivals):
+        notes.append(f"For {contested:,} of the matches other rows fit too, and the likeliest was taken.")
     return Result("", summary, {"events": counts}, tables, notes=notes)
 
 
@@ -166,10 +169,13 @@ def _matches(outcome: Outcome, headline: Callable[[Entry], str]) -> Table:
     for at in np.argsort(answers["first"], kind="stable").tolist():
         ours, theirs = outcome.entries(at)
         cells = [cell for both in zip(_cells(ours), _cells(theirs), strict=True) for cell in both]
-        cells += [round(apart[at]) if has_distance[at] else None, days[at], headline(ours), theirs.notes]
+        cells += [round(apart[at]) if has_distance[at] else None, days[at], int(outcome.rivals[at])]
+        cells += [headline(ours), theirs.notes]
         rows.append(Row(cells, partial(list, [_pair_case("Both sides have this", ours, theirs)])))
     columns = [f"{whose} {name.lower()}" for name in _EVENT for whose in ("Our", "Their")]
-    return Table("matches", "Matches", [*columns, "Km apart", "Days apart", "Headline", "Notes"], rows)
+    return Table(
+        "matches", "Matches", [*columns, "Km apart", "Days apart", "Others that fit", "Headline", "Notes"], rows
+    )
 
 
 def _left_out(outcome: Outcome) -> Table:

@@ -1,6 +1,6 @@
 """Aligning two tables of events one to one, by place, time and type.
 
-Each event is compared only with those of its own days and, among them, of its own band of latitude or its country.
+Each event is compared only with those of its own days and, among them, of its own surroundings or its division.
 """
 
 from collections.abc import Iterator
@@ -29,6 +29,7 @@ class Pairing(NamedTuple):
     theirs: Any
     our_undecided: Any  # Whether each event is known so vaguely that it could be any of several.
     their_undecided: Any
+    rivals: Any  # For each of our events, how many of theirs were within the tolerances.
 
 
 def distances_km(one: Any, other: Any) -> Any:
@@ -49,8 +50,9 @@ def pair_events(ours: EventTable, theirs: EventTable, agreement: Any, tolerances
     sides = ours.events, theirs.events
     free = [table.is_dated & table.is_placed for table in (ours, theirs)]
     vague = list(map(_is_vague, sides))
-    edges = []
-    for at, rivals, weights, _ in _rivals(sides, free[0], free[1], agreement, tolerances, are_vague=False):
+    edges, counts = [], np.zeros(len(ours), int)
+    for at, rivals, weights, _ in _rivals(sides, free[0] & ~vague[0], free[1] & ~vague[1], agreement, tolerances):
+        counts[at] = len(rivals)
         best = np.argsort(-weights, kind="stable")[:_MOST_RIVALS]
         edges.append((np.full(len(best), at), rivals[best], weights[best]))
     left, right = _matched(edges)
@@ -59,7 +61,7 @@ def pair_events(ours: EventTable, theirs: EventTable, agreement: Any, tolerances
     sole, undecided = {}, [np.zeros(len(side), bool) for side in sides]
     for side, other, types in ((0, 1, agreement), (1, 0, agreement.T)):
         tables, asking = (sides[side], sides[other]), free[side] & vague[side]
-        for at, rivals, weights, tolls in _rivals(tables, asking, free[other], types, tolerances, are_vague=True):
+        for at, rivals, weights, tolls in _rivals(tables, asking, free[other], types, tolerances):
             fitting = np.flatnonzero(~(tolls < _TOLLS_CLASH))
             chosen = fitting if len(fitting) == 1 else np.flatnonzero(tolls >= _TOLLS_AGREE)
             if len(chosen) == 1:
@@ -68,7 +70,7 @@ def pair_events(ours: EventTable, theirs: EventTable, agreement: Any, tolerances
             else:
                 undecided[side][at] = len(fitting) > 1
     more_left, more_right = _matched([([one], [other], [weight]) for (one, other), weight in sole.items()])
-    return Pairing(np.concatenate([left, more_left]), np.concatenate([right, more_right]), *undecided)
+    return Pairing(np.concatenate([left, more_left]), np.concatenate([right, more_right]), *undecided, counts)
 
 
 def _is_vague(events: Any) -> Any:
@@ -86,7 +88,7 @@ def _matched(edges: list[Any]) -> tuple[Any, Any]:
 
 
 def _rivals(
-    sides: tuple[Any, Any], asking: Any, offered: Any, agreement: Any, tolerances: Tolerances, *, are_vague: bool
+    sides: tuple[Any, Any], asking: Any, offered: Any, agreement: Any, tolerances: Tolerances
 ) -> Iterator[tuple[int, Any, Any, Any]]:
     """For each asking event of the first side, those of the second that it may be, their weights and toll ratios."""
     events, others = sides
@@ -99,17 +101,14 @@ def _rivals(
         block = _Block(others, offered[(firsts <= last + tolerances.days) & (lasts >= first - tolerances.days)])
         for at in group if len(block.rows) else ():
             event = events[at]
-            rows = block.around(event, tolerances.km)
-            rows = rows[agreement[event["type"], others["type"][rows]] > 0]
+            rows = block.around(event, tolerances.km, agreement[event["type"]] > 0)
             if not len(rows):
                 continue
-            rivals = others[rows]
-            place = _closeness(event, rivals, tolerances.km, in_a_country=are_vague)
+            rivals = others.take(rows)
+            place = _closeness(event, rivals, tolerances.km)
             fits = place > 0
-            if not are_vague:
-                fits &= np.maximum(rivals["last"] - rivals["first"], last - first) < _VAGUE_DAYS
             if fits.any():
-                rivals = rivals[fits]
+                rivals = rivals.compress(fits)
                 tolls = (np.minimum(event["killed"], rivals["killed"]) + 1) / (
                     np.maximum(event["killed"], rivals["killed"]) + 1
                 )
@@ -123,7 +122,9 @@ class _Block:
 
     def __init__(self, events: Any, rows: Any) -> None:
         self.rows = rows
-        self._columns = {name: events[name][rows] for name in ("lat", "level", "name", "territory", *_DIVISIONS)}
+        self._columns = {
+            name: events[name][rows] for name in ("xyz", "lat", "type", "level", "name", "territory", *_DIVISIONS)
+        }
         level = self._columns["level"]
         # The division that each event is somewhere in, if it is known no better.
         self._division = np.select(
@@ -131,12 +132,12 @@ class _Block:
         )
         self._is_wide = (level == Level.AREA) | events["only_named"][rows]
 
-    def around(self, event: Any, km: float) -> Any:
-        """All that may be at its place, and few others."""
+    def around(self, event: Any, km: float, types: Any) -> Any:
+        """All of these types that may be at its place, and few others."""
         columns, reach = self._columns, (km + event["slack"] + _USUAL_SLACK_KM + 1) / _KM_PER_DEGREE
         south, north = np.searchsorted(columns["lat"], np.array([event["lat"] - reach, event["lat"] + reach], "f4"))
         kept = self._is_wide.copy()
-        kept[south:north] = True
+        kept[south:north] |= columns["xyz"][south:north] @ event["xyz"] >= np.cos(np.radians(reach))
         for division in {event[name] for name in (*_DIVISIONS, "territory")} - {NONE}:
             kept |= self._division == division
         for name, level in (*_DIVISIONS.items(), ("territory", Level.COUNTRY)):
@@ -144,10 +145,11 @@ class _Block:
                 kept |= columns[name] == event[name]
         if event["only_named"]:
             kept |= columns["name"] == event["name"]
-        return self.rows[kept]
+        near = np.flatnonzero(kept)
+        return self.rows[near[types[columns["type"][near]]]]
 
 
-def _closeness(event: Any, rivals: Any, km: float, *, in_a_country: bool) -> Any:
+def _closeness(event: Any, rivals: Any, km: float) -> Any:
     """From 0, for another place, to 1. The point of a country says nothing about where in it."""
     reach, apart = km + event["slack"] + rivals["slack"] + _SAME_POINT_KM, distances_km(event, rivals)
     is_country = (rivals["level"] == Level.COUNTRY) | (event["level"] == Level.COUNTRY)
@@ -159,8 +161,7 @@ def _closeness(event: Any, rivals: Any, km: float, *, in_a_country: bool) -> Any
     same_country = np.zeros(len(rivals), bool)
     for country in {event["country"], event["territory"]} - {NONE}:
         same_country |= (rivals["country"] == country) | (rivals["territory"] == country)
-    if in_a_country:
-        closeness = np.maximum(closeness, 0.25 * (is_country & same_country))
+    closeness = np.maximum(closeness, 0.25 * (is_country & same_country))
     is_namesake = (rivals["name"] == event["name"]) & (rivals["only_named"] | event["only_named"])
     return np.maximum(
         closeness, is_namesake & (same_country | (rivals["country"] == NONE) | (event["country"] == NONE))

@@ -51,7 +51,7 @@ class Reference:
         pairs = pair_events(ours, theirs, agreement.reshape(-1, len(theirs.labels)), self._tolerances)
         our_reasons = beyond_reference(ours, theirs, types, self._days, self._countries)
         outcome = Outcome(
-            *(ours, theirs, pairs.ours, pairs.theirs),
+            *(ours, theirs, pairs.ours, pairs.theirs, np.maximum(pairs.rivals[pairs.ours] - 1, 0)),
             *sort_out(len(ours), pairs.ours, our_reasons | {UNDECIDED: pairs.our_undecided}),
             *sort_out(len(theirs), pairs.theirs, beyond_news(theirs, types, news) | {UNDECIDED: pairs.their_undecided}),
             differences=[],
