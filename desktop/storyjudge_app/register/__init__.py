@@ -1,0 +1,1 @@
+"""The register of events: its inbox, its list, and the steps that people take in them."""
