@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from storyjudge_cli import options as o
-from storyjudge_cli.console import TerminalProgress, opened, say, show, show_table
+from storyjudge_cli.console import TerminalProgress, opened, say, show, show_result, show_table
 from storyjudge_cli.filters import with_filters
 
 if TYPE_CHECKING:
@@ -246,10 +246,32 @@ def freeze(project: o.ProjectFile, name: o.NewName, kind: Kind = None) -> None:
 
 @register.command("export")
 @with_filters
-def export(project: o.ProjectFile, file: o.File, wanted: "CandidateFilter", kind: Kind = None) -> None:
+def export(
+    project: o.ProjectFile, file: o.File, wanted: "CandidateFilter", kind: Kind = None, tool: o.EventFormat = None
+) -> None:
     """Write all but the rejected events to a file, each with its id."""
     with _opened(project, kind) as r:
-        say(f"Wrote {r.export(file, wanted=wanted):,} rows to {file}.")
+        say(f"Wrote {r.export(file, tool, wanted=wanted):,} rows to {file}.")
+
+
+@register.command("compare")
+def compare(
+    project: o.ProjectFile,
+    gold: o.GoldName,
+    kind: Kind = None,
+    accepted_only: Annotated[bool, Option("--accepted-only", help="Leave out what nobody has checked.")] = False,
+    km: o.Km = None,
+    days: o.Days = None,
+    types: o.Types = None,
+    map_type: o.TypeMap = None,
+    as_json: o.AsJson = False,
+    saves: o.Saves = None,
+) -> None:
+    """Score the register against reference data, such as ACLED's, and list what each side lacks."""
+    with _opened(project, kind) as r:
+        tolerances = o.tolerances(km, days, types, map_type)
+        result = r.compare(gold, tolerances=tolerances, accepted_only=accepted_only, progress=TerminalProgress())
+        show_result(result, as_json, saves)
 
 
 @register.command("packet")

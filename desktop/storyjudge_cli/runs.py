@@ -144,7 +144,6 @@ def import_run(
 
 
 @runs.command("export")
-from storyjudge.model.event_form import EventForm
 @with_filters
 def export_run(
     project: o.ProjectFile, run: o.RunName, file: o.File, wanted: "CandidateFilter", tool: o.EventFormat = None

@@ -89,7 +89,7 @@ class Evaluator:
     def _days_read(self, entrant: Entrant) -> Mapping[str, int]:
         """For what no detector made, all the project's, unless it cites none of its articles."""
         made, articles = entrant.provenance, self._articles
-        if made.detector:
+        if made.last_article_key:
             keys = articles.keys(made.selection)
             origins = articles.origins(articles.ids_at(keys[: bisect_right(keys, made.last_article_key)]))
             return Counter(published[:10] for _, published, _ in origins if published)
@@ -145,6 +145,8 @@ class Evaluator:
             )
         if self.gold.provenance.proposals and run in self.gold.provenance.runs:
             notes.append(f"The gold's judges started from the proposals of {run}, which flatters it.")
+        if made.task and made.task == self.gold.provenance.task:
+            notes.append("The gold was frozen from this register, so this shows only what has changed since.")
         if self.sides:
             notes.append(
                 "Disputes are open in the gold. Each figure is the mean of those against each judge's side of them."

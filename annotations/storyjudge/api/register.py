@@ -16,6 +16,7 @@ from storyjudge.model.paths import AnyPath
 from storyjudge.model.provenance import Provenance
 from storyjudge.model.results import Table
 from storyjudge.model.selection import Selection
+from storyjudge.model.tolerances import Tolerances
 from storyjudge.model.wording import choices
 from storyjudge.register.editing import RegisterEditor
 from storyjudge.register.freezing import frozen
@@ -24,6 +25,7 @@ from storyjudge.register.state import State
 from storyjudge.register.storage import RegisterStore, registers
 from storyjudge.reports.exploring import Explorer
 from storyjudge.reports.register import history_table, inbox_table
+from storyjudge.reports.report import Report
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.collections import Collection, CollectionStore
 from storyjudge.store.database import Store, now
@@ -272,6 +274,30 @@ class Register:
         self._refuse_in_packet()
         gold, provenance = frozen(self._current(), self._stored.task.name)
         return CollectionStore(self._store, "gold").add(name, self.kind, gold.candidates, provenance, gold.coverage)
+
+    def compare(
+        self,
+        gold: str,
+        *,
+        tolerances: Tolerances | None = None,
+        accepted_only: bool = False,
+        beta: float = 1.0,
+        resamples: int = 1000,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> Report:
+        """Score the events that are not rejected against a gold or reference data, as `evaluate` does a run."""
+        from storyjudge.analysis.evaluation import Entrant, Evaluator, evaluate
+        from storyjudge.measures.resampling import Resampler
+
+        self._require()
+        stored, evaluator = self._stored, Evaluator(self._store, gold, beta, tolerances=tolerances)
+        evaluator.check_kind(self.kind, "The register")
+        events = [event for event in self.events() if not accepted_only or event.details["status"] == "accepted"]
+        selection = Selection(**stored.task.setup.plan.get("selection", {}))
+        read = Provenance(task=stored.task.name, selection=selection, last_article_key=stored.last_read)
+        entrant = Entrant("register", self.kind, events, read)
+        return Report.of(evaluate(evaluator, entrant, Resampler(resamples, seed, progress)))
 
     def export(self, path: AnyPath, format: str | None = None, *, wanted: CandidateFilter = NO_FILTER) -> int:
         """By default, all but the rejected events. Returns how many were written."""

@@ -35,6 +35,7 @@ _GEO_PRECISION = {"site": 1, "town": 1, "near": 2, "district": 2, "region": 3, "
 _WHERE_PREC = {"site": 1, "town": 1, "near": 2, "district": 3, "region": 4, "area": 5, "country": 6}
 _DATE_PREC = {1: 1, 6: 2, 7: 3, 31: 4, 366: 5}  # By the most days that it may span.
 _MOST_SOURCES = 20
+_OF_THE_REGISTER = ("status", "checked_by", "parent")
 
 
 class _Event(NamedTuple):
@@ -107,7 +108,7 @@ def write_reference(path: Path, layout: str, kind: Kind, candidates: Sequence[Ca
     (header, their_cells), locator, reader = _LAYOUTS[layout], Locator(), RowReader(kind)
     our_names = reference_match(kind, CandidateOptions()).columns.rename(header)
     own_columns = [OWN + field.name for field in kind.fields if field.name not in (*form.point_columns, *our_names)]
-    places = [whereabouts_of(form, event) for event in candidates]
+    places = [whereabouts_of(kind, event) for event in candidates]
     rows = []
     for event, place, site in zip(candidates, places, locator.sites(places), strict=True):
         articles, killed = read(event.article_ids) if event.article_ids else [], event.fields.get("killed")
@@ -135,7 +136,7 @@ def write_reference(path: Path, layout: str, kind: Kind, candidates: Sequence[Ca
             if not is_blank(value := event.fields.get(field.name)) and value != read_back.get(field.name):
                 row[OWN + field.name] = value if type(value) is int else field.show(value)
         row[f"{OWN}article_ids"] = join_entries(event.article_ids)
-        row |= {OWN + name: event.details[name] for name in ("status", "checked_by") if name in event.details}
+        row |= {f"register_{name}": event.details[name] for name in _OF_THE_REGISTER if name in event.details}
         rows.append({name: cell for name, cell in row.items() if not is_blank(cell)})
     return write_rows(path, lambda: rows, [*header, *own_columns])
 

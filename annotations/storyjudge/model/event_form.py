@@ -2,17 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from storyjudge.model.fields import Field, Place, Record, Value
-
-
-class Whereabouts(NamedTuple):
-    names: tuple[str, ...]  # The most exact first.
-    lat: float | None
-    lon: float | None
-    precision: str = ""  # What the point stands for, if the record says.
-    country: str = ""  # If a column of its own gives it.
 
 
 @dataclass(frozen=True)
@@ -35,18 +26,10 @@ class EventForm:
     def type_of(self, record: Record) -> str:
         return self.type.show(record.get(self.type.name)) if self.type else ""
 
-    def whereabouts(self, record: Record) -> Whereabouts:
-        value = record.get(self.place.name)
-        if not isinstance(self.place, Place):
-            return Whereabouts(tuple(entry[0] for entry in value or ()), record.get("lat"), record.get("lon"))
-        place = value or {}
-        names = tuple(filter(None, map(str.strip, place.get("name", "").split(","))))
-        return Whereabouts(names, place.get("lat"), place.get("lon"), place.get("precision", ""))
-
     def within(self, value: Value, wider: Sequence[str]) -> Value:
         """A value of the place, with the names of its district, region and country after its own."""
         if not isinstance(self.place, Place):
             known = {name for entry in value for name in entry}
             return [*value, *([name] for name in dict.fromkeys(wider) if name not in known)]
-        names = dict.fromkeys([*self.whereabouts({self.place.name: value}).names, *wider])
+        names = dict.fromkeys(filter(None, [*(value or {}).get("name", "").split(", "), *wider]))
         return {**(value or {}), "name": ", ".join(names)} if wider else value

@@ -1,11 +1,12 @@
 """Scoring, comparing and tuning."""
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QDoubleSpinBox, QListView, QTabWidget
 
 from storyjudge import Collection, StoryjudgeError
+from storyjudge.kinds import Kind
 from storyjudge.kinds.clustering import CLUSTERING
 from storyjudge.model.results import Correction
 from storyjudge_app.evaluate.audit import AuditPage
@@ -23,6 +24,13 @@ _POOL_RULES = {
     "Two must say yes": "at-least-2",
     "All must agree": "unanimous",
 }
+
+
+class _Register(NamedTuple):
+    """In the place of a run's name."""
+
+    kind: str
+    accepted_only: bool = False
 
 
 class EvaluateScreen(Screen):
@@ -93,7 +101,7 @@ class EvaluateScreen(Screen):
         self.set_content(column(heading, self.tolerances, (self.tabs, 1), spacing=4))
         self.setFocusProxy(self.gold)
 
-    def refresh(self, gold: str | None = None, run: str | None = None) -> None:
+    def refresh(self, gold: str | None = None, run: str | None = None, register: str | None = None) -> None:
         project = self.shell.project
         if not project.runs.all() and not project.golds.all():
             self.advise(
@@ -109,18 +117,29 @@ class EvaluateScreen(Screen):
         pooled = (task for task in reversed(project.tasks.all()) if task.accepting)
         self.task.offer({task.name: task.name for task in pooled})
         self.audits.refresh()
-        self._offer_runs(run)
+        if register:
+            self.tabs.setCurrentIndex(0)
+        self._offer_runs(_Register(register) if register else run)
 
-    def _offer_runs(self, new: str | None = None) -> None:
+    def _offer_runs(self, new: str | _Register | None = None) -> None:
         project = self.shell.project
         gold: Collection | None = self.gold.value or None
         kind = gold.kind if gold else CLUSTERING  # Only stories can be measured without one.
         is_reference = bool(gold and project.golds.is_reference(gold.reference))
-        runs = reversed(project.runs.all())
-        kinds = {run.name: run.kind for run in runs if run.kind == kind or (is_reference and run.kind.event_form)}
+
+        def fits(other: Kind) -> bool:
+            return other == kind or (is_reference and bool(other.event_form))
+
+        kinds = {run.name: run.kind for run in reversed(project.runs.all()) if fits(run.kind)}
         names = list(kinds)
         self.tolerances.setVisible(is_reference)
-        self.run.offer({name: name for name in names}, new if new in names else None)
+        offered: dict[str, str | _Register] = {}
+        for kept in (register.kind for register in project.register.all() if fits(register.kind)):
+            caption = f"The register of {kept.name}"
+            offered |= {caption: _Register(kept.name), f"{caption}, accepted only": _Register(kept.name, True)}
+        runs = {name: name for name in names}
+        offered = {**offered, **runs} if is_reference else {**runs, **offered}
+        self.run.offer(offered, new if new in offered.values() else None)
         ticked = [name for name in names if name in (new, *self.rivals.ticked())]
         self.rivals.offer(
             names, ticked if len(ticked) > 1 else [name for name in names if kinds[name] == kinds[names[0]]][:2]
@@ -140,6 +159,14 @@ class EvaluateScreen(Screen):
             return
         options: dict[str, Any] = {"beta": self.beta.value(), "cutoff": self.cutoff.value(), "tolerances": tolerances}
         match self.tabs.currentIndex():
+            case 0 if isinstance(run, _Register):
+                options = {"beta": self.beta.value(), "tolerances": tolerances, "accepted_only": run.accepted_only}
+                self.scores.load(
+                    "Scoring",
+                    lambda project, progress: project.register.of(run.kind).compare(
+                        gold or "", progress=progress, **options
+                    ),
+                )
             case 0 if run:
                 self.scores.load(
                     "Scoring", lambda project, progress: project.evaluate(run, gold, progress=progress, **options)

@@ -25,6 +25,10 @@ def import_gold(shell: Shell) -> None:
     _choose_file(shell, "Import gold", "gold", "Gold")
 
 
+def import_reference(shell: Shell) -> None:
+    _choose_file(shell, "Import reference data, such as ACLED's or UCDP's", "gold", "Evaluate")
+
+
 def _choose_file(shell: Shell, title: str, role: Role, screen: str) -> None:
     if chosen := shell.ask_file(title, ANSWER_FILES):
         path = file_or_folder(chosen)

@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QCheckBox, QScrollArea
 
 from storyjudge import CandidateFilter, StoryjudgeError
-from storyjudge_app.shell import ROW_FILES, Shell
+from storyjudge_app.importing.candidates import import_reference
+from storyjudge_app.shell import EVENT_FILES, ROW_FILES, Shell
 from storyjudge_app.widgets.basics import Choice
 from storyjudge_app.widgets.dialogs import FormDialog, ask_text
 from storyjudge_app.widgets.settings_form import SettingsForm
@@ -16,9 +17,18 @@ def export(shell: Shell, kind: str, wanted: CandidateFilter) -> None:
     shell.export(
         "Export",
         "register",
-        ROW_FILES + _MAP_FILES,
+        ROW_FILES + EVENT_FILES * bool(shell.project.schemes.kind(kind).event_form) + _MAP_FILES,
         lambda project, path, **tool: project.register.of(kind).export(path, wanted=wanted, **tool),
     )
+
+
+def compare(shell: Shell, kind: str) -> None:
+    """With the latest reference data. If there are none, ask for a file of them."""
+    golds = shell.project.golds
+    if gold := next((one for one in reversed(golds.all()) if golds.is_reference(one.reference)), None):
+        shell.go("Evaluate", gold=gold.reference, register=kind)
+    else:
+        import_reference(shell)
 
 
 def freeze(shell: Shell, kind: str) -> None:

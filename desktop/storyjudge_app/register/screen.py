@@ -52,6 +52,7 @@ class RegisterScreen(Screen):
         menu.addAction("History of all the events…", lambda: self.desk.show_history(None))
         if not shell.project.packet_judge:
             menu.addSeparator()
+            menu.addAction("Compare with reference data…", lambda: exchange.compare(shell, self.kind.value))
             menu.addAction("Freeze as a gold…", lambda: exchange.freeze(shell, self.kind.value))
             menu.addAction("Take in a run or a gold…", lambda: exchange.take(shell, self.kind.value, self.name.text()))
             menu.addAction("Write a packet for someone…", lambda: exchange.write_packet(shell, self.kind.value))

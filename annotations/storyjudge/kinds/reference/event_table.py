@@ -11,15 +11,17 @@ import numpy as np
 
 from storyjudge.kinds.base import Kind
 from storyjudge.kinds.reference.days import NO_DAY, day_text, possible_days
-from storyjudge.kinds.reference.places import PRECISION_CODES, PRECISIONS, Locator, unit_vectors
+from storyjudge.kinds.reference.places import PRECISION_CODES, PRECISIONS, Locator, Whereabouts, unit_vectors
 from storyjudge.model.choice_fields import NESTING
-from storyjudge.model.event_form import EventForm, Whereabouts
+from storyjudge.model.event_form import EventForm
 from storyjudge.model.fields import Record, Value, is_blank
+from storyjudge.model.items import NamedPlace
 from storyjudge.model.packed import Packed, pack
 from storyjudge_engine.places.spelling import name_key
 from storyjudge_engine.records import Candidate
 
 _NOTE_CHARACTERS = 300
+_NOWHERE = NamedPlace((), None, None)
 _SITE = [
     *(("xyz", "f8", 3), ("lat", "f4"), ("level", "u1"), ("slack", "f4"), ("name", "i8"), ("only_named", "?")),
     *((division, "i4") for division in ("district", "region", "country", "territory")),
@@ -39,9 +41,9 @@ class Entry(NamedTuple):
     article_ids: list[str]
 
 
-def whereabouts_of(form: EventForm, event: Candidate) -> Whereabouts:
+def whereabouts_of(kind: Kind, event: Candidate) -> Whereabouts:
     """With what a reference's own columns add."""
-    place, details = form.whereabouts(event.fields), event.details
+    place, details = kind.named_place(event) or _NOWHERE, event.details
     precision = place.precision
     for column, codes in PRECISION_CODES.items():
         if column in details:
@@ -58,7 +60,8 @@ def type_of(form: EventForm, event: Candidate) -> str:
 
 
 def id_of(kind: Kind, event: Candidate) -> str:
-    return str(event.details.get("reference_id") or event.details.get("id") or kind.candidate_id(event))
+    own = next(filter(None, map(event.details.get, ("reference_id", "register_id", "id"))), None)
+    return str(own or kind.candidate_id(event))
 
 
 def count_range(value: Value) -> tuple[float, float]:
@@ -79,7 +82,7 @@ class EventTable:
         numbers, tolls, aligned = array("i"), array("f"), form.names
         has_toll = any(field.name == "killed" and field.type == "count" for field in kind.fields)
         for event in candidates:
-            written, place, label = event.fields.get(form.date.name), whereabouts_of(form, event), type_of(form, event)
+            written, place, label = event.fields.get(form.date.name), whereabouts_of(kind, event), type_of(form, event)
             first, last = possible_days(written, event.details)
             values = {name: one for name, one in event.fields.items() if name not in aligned and not is_blank(one)}
             self.given.update(values)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from storyjudge.measures.similarity import kilometres
-from storyjudge.model.event_form import Whereabouts
 from storyjudge_engine.places.gazetteer import Gazetteer, open_gazetteer
 from storyjudge_engine.places.schema import NONE, Level
 from storyjudge_engine.places.spelling import bare_key, name_key
@@ -33,6 +32,14 @@ PRECISION_CODES = {
 }
 
 _SAME_POINT_KM, _SAME_TOWN_KM, _AT_SEA_KM = 0.05, 30, 300
+
+
+class Whereabouts(NamedTuple):
+    names: tuple[str, ...]  # The most exact first.
+    lat: float | None
+    lon: float | None
+    precision: str  # What the point stands for, if the record says.
+    country: str  # If a column of its own gives it.
 
 
 class Site(NamedTuple):
