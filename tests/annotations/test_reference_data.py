@@ -4,6 +4,7 @@ import csv
 import json
 import pickle
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,19 +21,8 @@ from storyjudge.model.dates import AmbiguousDates
 from storyjudge.model.imports import RowsRefused
 from storyjudge_resources import FOLDER
 
-ACLED = """\
-event_id_cnty,event_date,year,time_precision,event_type,sub_event_type,actor1,iso,region,country,admin1,admin2,location,latitude,longitude,geo_precision,notes,fatalities
-NIG1,14 March 2024,2024,1,Explosions/Remote violence,Suicide bomb,A militia,566,Western Africa,Nigeria,Borno,Maiduguri,Maiduguri,11.8464,13.1603,1,"A bomb, at a market.",12
-NIG2,15 March 2024,2024,1,Violence against civilians,Abduction/forced disappearance,A gang,566,Western Africa,Nigeria,Kaduna,Zaria,Zaria,11.1113,7.7227,1,Pupils were taken.,0
-NIG3,15 March 2024,2024,1,Protests,Peaceful protest,Protesters,566,Western Africa,Nigeria,Lagos,Ikeja,Ikeja,6.5965,3.3421,1,Teachers marched.,0
-NIG4,17 March 2024,2024,1,Battles,Armed clash,A militia,566,Western Africa,Nigeria,Sokoto,Sokoto North,Sokoto,13.0627,5.2432,1,A patrol was fired on.,3
-NIG5,01 March 2024,2024,1,Battles,Armed clash,A militia,566,Western Africa,Nigeria,Kano,Kano,Kano,12.0001,8.5167,1,Before the news.,1
-"""
-UCDP = """\
-id,relid,year,code_status,type_of_violence,side_a,side_b,source_headline,where_prec,where_coordinates,adm_1,adm_2,latitude,longitude,country,date_prec,date_start,date_end,best,high,low
-71,NIG-1,2024,Clear,3,A militia,Civilians,Market bombed,1,Maiduguri town,Borno state,,11.8464,13.1603,Nigeria,1,2024-03-14 00:00:00.000,2024-03-14 00:00:00.000,12,15,10
-72,DRC-1,2024,Check deaths,1,An army,Rebels,Fighting,4,Nord Kivu province,Nord Kivu province,,-0.6,28.7,DR Congo (Zaire),2,2024-03-15 00:00:00.000,2024-03-18 00:00:00.000,7,7,7
-"""
+SAMPLES = Path(__file__).parent.parent / "samples"
+ACLED, UCDP = ((SAMPLES / name).read_text(encoding="utf-8") for name in ("acled.csv", "ucdp.csv"))
 PLACES = {
     "Maiduguri": (["Maiduguri", "Borno State", "Nigeria"], 11.8469, 13.1571),
     "Zaria": (["Zaria", "Nigeria"], 11.1113, 7.7227),
@@ -281,7 +271,7 @@ def test_mistakes_get_a_sentence(news, score, write):
     with pytest.raises(StoryjudgeError, match="from 0 to"):
         score(km=float("nan"))
     news.golds.import_file(write("old.csv", ACLED.replace("2024", "2019")), "old")
-    with pytest.raises(StoryjudgeError, match="nothing in common to score. The reference covers 2019-03-01"):
+    with pytest.raises(StoryjudgeError, match=r"nothing in common to score\. The reference covers 2019-03-01"):
         score(event("bombing", "2024-03-14", "Maiduguri"), gold="old")
     news.golds.add("cited", EVENTS, [event("riot", "2024-03-14", "Paris")])
     with pytest.raises(StoryjudgeError, match="Tolerances are for events that cite no articles"):
@@ -325,7 +315,8 @@ def test_an_export_invents_nothing(news, tmp_path):
 
 def test_a_schemes_export_reads_back_as_that_scheme(news, write, tmp_path):
     news.schemes.add(FOLDER / "schemes" / "protests.toml")
-    rows = 'article_ids,action,issue,date,place,size\na14,Strike,Environment,2024-03-15,"Ikeja (6.6, 3.34, town)",200-300\n'
+    rows = "article_ids,action,issue,date,place,size\n"
+    rows += 'a14,Strike,Environment,2024-03-15,"Ikeja (6.6, 3.34, town)",200-300\n'
     news.runs.import_file(write("run.csv", rows), "run")
     news.runs.export("run", tmp_path / "out.csv", "acled")
     back = news.runs.import_file(tmp_path / "out.csv", "back")
@@ -335,15 +326,15 @@ def test_a_schemes_export_reads_back_as_that_scheme(news, write, tmp_path):
 
 def test_the_register_is_compared_and_exported(news, tmp_path):
     register = news.register
-    for place, date, type_ in (("Maiduguri", "2024-03-14", "bombing"), ("Enugu", "2024-03-16", "shooting")):
-        register.add(event(type_, date, place).fields, by="Ada")
+    events = event("bombing", "2024-03-14", "Maiduguri"), event("shooting", "2024-03-16", "Enugu")
+    right, wrong = (register.add(one.fields, by="Ada").details["id"] for one in events)
     assert register.compare("acled")["events"]["only_ours"] == 1
-    register.reject("E2", by="Ada")
+    register.reject(wrong, by="Ada")
     result = register.compare("acled")
-    assert [(row["Our id"], row["Their id"]) for row in result.table("matches").records()] == [("E1", "NIG1")]
+    assert [(row["Our id"], row["Their id"]) for row in result.table("matches").records()] == [(right, "NIG1")]
     assert (result["events"]["only_ours"], result["events"]["only_theirs"]) == (0, 2)
     assert register.export(tmp_path / "out.csv", "acled") == 1
-    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1].startswith("E1,2024-03-14,2024,1,")
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1].startswith(f"{right},2024-03-14,2024,1,")
 
 
 POINTS = st.lists(
