@@ -86,7 +86,7 @@ def test_acled_keeps_its_ids_sub_types_notes_and_precision(news):
     assert "Not used: iso, region." in str(news.golds.get("acled"))
 
 
-@pytest.mark.parametrize("form", ["upper case", "api", "hxl", "zip", "twice"])
+@pytest.mark.parametrize("form", ["upper case", "api", "hxl", "zip", "twice", "total", "floats"])
 def test_acled_in_its_other_forms(news, write, tmp_path, form):
     header, _, rows = ACLED.partition("\n")
     path = {
@@ -94,6 +94,8 @@ def test_acled_in_its_other_forms(news, write, tmp_path, form):
         "api": lambda: write("a.json", json.dumps({"status": 200, "data": list(csv.DictReader(ACLED.splitlines()))})),
         "hxl": lambda: write("a.csv", f"{header}\n#event+code,#date+occurred{',' * 16}\n{rows}"),
         "twice": lambda: write("a.csv", ACLED + ACLED),
+        "total": lambda: write("a.csv", f"{ACLED}Total{',' * 17}16\n"),
+        "floats": lambda: write("a.csv", ACLED.replace(",1,", ",1.0,")),
         "zip": lambda: tmp_path / "a.zip",
     }[form]()
     if form == "zip":
@@ -116,7 +118,7 @@ def test_ucdp_keeps_its_ranges_and_makes_no_articles_of_its_headlines(news, writ
     [
         ("2024-03-14 00:00:00.000", "00:00.0", "a spreadsheet has dropped the day"),
         ("2024-03-18", "2024-03-11", "before it begins"),
-        ("-0.6,28.7", "-0.6,", "only one of its latitude and longitude"),
+        ("-0.6,28.7", "-96,28.7", "lat must be degrees"),
     ],
 )
 def test_bad_rows_are_named(empty, write, old, new, said):
@@ -313,15 +315,38 @@ def test_an_export_invents_nothing(news, tmp_path):
     assert [rows["ucdp"][1][name] for name in names] == ["2024-01-01", "2024-12-31", "5", "6", "", "", ""]
 
 
-def test_a_schemes_export_reads_back_as_that_scheme(news, write, tmp_path):
-    news.schemes.add(FOLDER / "schemes" / "protests.toml")
-    rows = "article_ids,action,issue,date,place,size\n"
-    rows += 'a14,Strike,Environment,2024-03-15,"Ikeja (6.6, 3.34, town)",200-300\n'
-    news.runs.import_file(write("run.csv", rows), "run")
+@pytest.mark.parametrize(
+    ("scheme", "columns", "cells"),
+    [("protests", "action,issue,size", "Strike,Environment,200-300"), ("crises", "type,killed", "Bombing,12+")],
+)
+def test_a_schemes_export_reads_back_as_that_scheme(news, write, tmp_path, scheme, columns, cells):
+    news.schemes.add(FOLDER / "schemes" / f"{scheme}.toml")
+    rows = f'article_ids,date,place,{columns}\na14,2024-03-15,"Ikeja (6.6, 3.34, town)",{cells}\n'
+    news.runs.import_file(write("run.csv", rows), "run", kind=scheme)
     news.runs.export("run", tmp_path / "out.csv", "acled")
-    back = news.runs.import_file(tmp_path / "out.csv", "back")
+    news.runs.import_file(tmp_path / "out.csv", "back")
     assert news.runs.candidate_ids("back") == news.runs.candidate_ids("run")
-    assert back.kind.name == "protests"
+    assert news.golds.import_file(SAMPLES / "acled.csv", "again").kind == EVENTS
+
+
+@pytest.mark.parametrize(("layout", "file"), [(None, "out.csv"), (None, "out.jsonl"), ("ucdp", "out.csv")])
+def test_reference_data_can_be_passed_on(news, score, tmp_path, layout, file):
+    news.golds.import_file(SAMPLES / "ucdp.csv", "ucdp")
+    news.golds.export("ucdp", tmp_path / file, layout)
+    news.golds.import_file(tmp_path / file, "back")
+    assert matched(score(event("shelling", "2024-03-18", "Goma", 7), gold="back")) == ["72"]
+
+
+def test_tuning_scores_on_the_days_of_the_news(empty, write):
+    towns = ["Kano", "Kaduna", "Enugu", "Sokoto", "Ibadan", "Maiduguri", "Jos", "Lagos", "Calabar", "Ilorin"]
+    empty.articles.add(
+        Article(town, f"Gunmen kill {day} people in {town}, Nigeria", "", f"2024-03-{day}", lang="en")
+        for day, town in enumerate(towns, 11)
+    )
+    rows = [f"2024-03-{day},shooting,{town},Nigeria" for day, town in (*enumerate(towns, 11), (30, "Kano"))]
+    empty.golds.import_file(write("g.csv", "\n".join(["date,type,place,country", *rows])), "g")
+    result = empty.tune("events", "g", {"min_confidence": [0]}, {"stories": "none", "min_confidence": 1})
+    assert result["held_out"].value == 1
 
 
 def test_the_register_is_compared_and_exported(news, tmp_path):

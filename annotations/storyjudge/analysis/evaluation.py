@@ -87,14 +87,15 @@ class Evaluator:
             self._news_days = Counter(article.published[:10] for article in articles if article.published)
 
     def _days_read(self, entrant: Entrant) -> Mapping[str, int]:
-        """For what no detector made, all the project's, unless it cites none of its articles."""
+        """For what no detector made, all the project's, unless it is a run that cites none of its articles."""
         made, articles = entrant.provenance, self._articles
         if made.last_article_key:
             keys = articles.keys(made.selection)
             origins = articles.origins(articles.ids_at(keys[: bisect_right(keys, made.last_article_key)]))
             return Counter(published[:10] for _, published, _ in origins if published)
         cited = {article for found in entrant.candidates for article in found.article_ids}
-        return articles.days() if not entrant.candidates or articles.unknown(cited) != cited else {}
+        is_foreign = entrant.candidates and not made.task and articles.unknown(cited) == cited
+        return {} if is_foreign else articles.days()
 
     def score(self, kind: Kind, candidates: Sequence[Candidate]) -> Tally:
         if self._reference:

@@ -7,6 +7,7 @@ from storyjudge.exchange.options import CandidateOptions
 from storyjudge.formats.columns import Columns
 from storyjudge.kinds.base import Kind
 from storyjudge.kinds.events import EVENTS
+from storyjudge.model.fields import POINT
 
 OWN = "storyjudge_"  # Before the name of a field that the other columns of an export cannot hold.
 
@@ -77,13 +78,19 @@ def best_reference_match(own: Sequence[str], matches: Sequence[Match], options: 
     if _has_any(own, Columns("", len, _ARTICLES, options.columns)):
         return None
 
-    def fields_explained(match: Match) -> tuple[int, bool]:
-        form, given = match.kind.event_form, set(match.columns.rename(own))
-        fields = (field.name for field in match.kind.fields if form and field.name not in form.names)
-        own_type = bool(match.kind.scheme and form and form.type and {form.type.name, OWN + form.type.name} & given)
-        return sum(name in given or OWN + name in given for name in fields) + own_type, not match.kind.scheme
+    def fields_explained(match: Match) -> tuple[int, bool, bool]:
+        given = set(match.columns.rename(own))
+        has = [
+            not given.isdisjoint((field.name, OWN + field.name)) for field in match.kind.fields if field not in POINT
+        ]
+        is_its_export = all(has) and f"{OWN}article_ids" in given
+        return sum(has), is_its_export, not match.kind.scheme
 
     return max((match for match in matches if match.columns.fit(tuple(own))[0]), key=fields_explained, default=None)
+
+
+def is_ucdps(own: Iterable[str]) -> bool:
+    return _has_any(own, Columns("", len, {"type_of_violence": ()}))
 
 
 def follows_a_codebook(own: Iterable[str]) -> bool:

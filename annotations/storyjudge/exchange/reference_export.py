@@ -14,7 +14,6 @@ from storyjudge.kinds.reference.days import day_text, possible_days
 from storyjudge.kinds.reference.event_table import id_of, type_of, whereabouts_of
 from storyjudge.kinds.reference.places import Locator
 from storyjudge.kinds.reference.types import UCDP_TYPES, acled_types
-from storyjudge.model.choice_fields import NESTING
 from storyjudge.model.fields import Record, is_blank, join_entries
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
@@ -58,15 +57,14 @@ class _Event(NamedTuple):
 
 def _acled(event: _Event) -> Row:
     days = event.last - event.first + 1
-    # A week or a month goes by its middle. ACLED has no way to write a longer time.
-    day = day_text(event.first + min(days // 2, 14)) if event.first and days <= 31 else None
-    is_month = day_text(event.first).endswith("-01") and day_text(event.last + 1).endswith("-01")
-    is_acleds = "time_precision" in event.details or "sub_event_type" in event.details
-    type_, sub_type = event.type.partition(NESTING)[::2] if is_acleds else acled_types(event.type)
+    is_month = days <= 31 and all(day_text(day).endswith("-01") for day in (event.first, event.last + 1))
+    # A week or a month goes by its middle. ACLED has no way to write another time.
+    precision = None if not event.first else 1 if days == 1 else 2 if days <= 7 else 3 if is_month else None
+    type_, sub_type = acled_types(event.type)
     return {
         "event_id_cnty": event.id,
-        "event_date": day,
-        "time_precision": day and (1 if days == 1 else 2 if days <= 7 else 3 if is_month else None),
+        "event_date": day_text(event.first + min(days // 2, 14)) if precision else None,
+        "time_precision": precision,
         "event_type": type_,
         "sub_event_type": sub_type,
         "admin1": event.divisions.get("region"),
@@ -138,7 +136,7 @@ def write_reference(path: Path, layout: str, kind: Kind, candidates: Sequence[Ca
         row[f"{OWN}article_ids"] = join_entries(event.article_ids)
         row |= {f"register_{name}": event.details[name] for name in _OF_THE_REGISTER if name in event.details}
         rows.append({name: cell for name, cell in row.items() if not is_blank(cell)})
-    return write_rows(path, lambda: rows, [*header, *own_columns])
+    return write_rows(path, lambda: rows, [*header, *own_columns, f"{OWN}article_ids"])
 
 
 def _outlets(articles: Sequence[Article]) -> str:

@@ -37,6 +37,8 @@ UCDP_TYPES: list[str] = _TABLES["ucdp"]
 
 def acled_types(label: str) -> Sequence[str]:
     """ACLED's event type and sub-event type, as far as they are certain."""
+    if top_label(label) in (*_TABLES["acled_violence"], *_TABLES["acled_others"]):
+        return label.partition(NESTING)[::2]
     types = _listed(label) or []
     return _TABLES["to_acled"].get(types[0], ("", "")) if len(types) == 1 else ("", "")
 
