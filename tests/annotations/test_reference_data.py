@@ -211,6 +211,12 @@ def test_acleds_precision_widens_its_dates_and_places(news, score, write):
         assert (matched(score(ours)), matched(score(ours, gold="rough"))) == ([], ["NIG1"])
 
 
+def test_a_row_dated_to_its_month_does_not_widen_the_reference(news, score, write):
+    news.golds.import_file(write("rough.csv", ACLED.replace("14 March 2024,2024,1", "15 March 2024,2024,3")), "rough")
+    result = score(event("shooting", "2024-03-18", "Enugu"), gold="rough")
+    assert result["events"]["ours_left_out"] == {"a date outside the reference's days": 1}
+
+
 def test_ucdp_speaks_only_for_events_with_deaths(news, score, write):
     news.golds.import_file(write("ged.csv", UCDP), "ucdp")
     ours = [

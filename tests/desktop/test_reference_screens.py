@@ -30,6 +30,10 @@ def test_the_register_is_compared_in_the_window(user, kept, write):
     user.click("Import")
     screen = user.screen
     assert screen.scores.summary.text().startswith("Both sides have 0 events; only we have 1")
+    screen.scores.tables.currentWidget().setFocus()
+    user.press("Return")
+    assert user.column(user.dialog.table, 1) == ["Only the reference has this"] * 2 + ["Only we have this"]
+    user.press("Escape")
     screen.tolerances.days.setFocus()
     user.press("Up")
     assert screen.scores.summary.text().startswith("Both sides have 1 event; only we have 0")

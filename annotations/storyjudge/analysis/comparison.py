@@ -122,6 +122,7 @@ def compare(evaluator: Evaluator, runs: Sequence[str], resampler: Resampler, mea
         [
             *(note for entrant in entrants.values() for note in evaluator.notes_on(entrant)),
             *(model.notes if model.findings else ()),
+            *(f"{run}: {tally.findings().summary}" for run, tally in tallies.items() if tally.findings),
             "The gold speaks for "
             + "; ".join(f"{t.judged[0]:,} of the {t.judged[1]:,} in {run}" for run, t in tallies.items())
             + ".",

@@ -85,7 +85,7 @@ class CollectionStore:
     def is_reference(self, name: str) -> bool:
         """Whether it is a table of events that cites no articles, as its first rows show."""
         found = self.get(name)
-        if not (found.kind.event_form and found.size) or found.provenance.task:
+        if not (found.kind.event_form and found.size):
             return False
         return all(cited == "[]" for (cited,) in islice(self._rows(name, "article_ids"), _FIRST_ROWS))
 

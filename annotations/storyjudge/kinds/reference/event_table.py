@@ -50,7 +50,8 @@ def whereabouts_of(kind: Kind, event: Candidate) -> Whereabouts:
             code = str(details[column]).lower()
             precision = codes.get(code) or (code if code in PRECISIONS else precision)
     names = tuple(map(intern, place.names))  # Those of regions and countries come very often.
-    return Whereabouts(names, place.lat, place.lon, precision, intern(str(details.get("country") or "")))
+    point = (None, None) if place.lat == place.lon == 0 else (place.lat, place.lon)  # Tables write none so.
+    return Whereabouts(names, *point, precision, intern(str(details.get("country") or "")))
 
 
 def type_of(form: EventForm, event: Candidate) -> str:

@@ -15,13 +15,16 @@ Reasons = dict[str, Any]  # For each reason to leave events out, whether it hold
 NO_DATE, NO_PLACE = "no date", "no place"
 UNDECIDED = "so vague a place or date that several events fit"
 
-_MONTH, _CENTURY = 31, 36525
+_WEEK, _MONTH, _CENTURY = 7, 31, 36525
 _LEAST_SHARE = 0.1  # Of a country's rows. Fewer that seem to lie in another are villages near a border.
 
 
 def reference_days(theirs: EventTable) -> Days:
-    events = theirs.events
-    return Days.covered_by(Counter(np.concatenate([events["first"], events["last"]]).tolist()), _MONTH, _CENTURY)
+    """A row that is dated to its month does not show that the table has all of that month."""
+    first, last = (theirs.events[end][theirs.is_dated] for end in ("first", "last"))
+    is_exact = last - first < _WEEK
+    days = ((first + last) // 2)[is_exact] if is_exact.any() else np.concatenate([first, last])
+    return Days.covered_by(Counter(days.tolist()), _MONTH, _CENTURY)
 
 
 def reference_countries(theirs: EventTable) -> list[int]:
