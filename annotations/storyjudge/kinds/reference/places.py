@@ -60,8 +60,9 @@ def unit_vectors(lat: Any, lon: Any) -> Any:
     return np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], axis=-1)
 
 
-@lru_cache(maxsize=1)
-def _town_tree(gazetteer: Gazetteer) -> tuple[Any, Any]:
+@lru_cache(maxsize=2)
+def town_tree(gazetteer: Gazetteer) -> tuple[Any, Any]:
+    """The rows of the towns, and a tree of their unit vectors."""
     from scipy.spatial import KDTree
 
     places = gazetteer.places
@@ -112,7 +113,7 @@ class Locator:
     def _nearest_towns(self, places: Sequence[Whereabouts]) -> list[int]:
         if not places:
             return []
-        towns, tree = _town_tree(self._gazetteer)
+        towns, tree = town_tree(self._gazetteer)
         apart, nearest = tree.query(unit_vectors([one.lat for one in places], [one.lon for one in places]))
         return list(np.where(apart * EARTH_RADIUS_KM < _AT_SEA_KM, towns[nearest], NONE).tolist())
 

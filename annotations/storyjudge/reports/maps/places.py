@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from storyjudge.kinds.reference.places import EARTH_RADIUS_KM, town_tree, unit_vectors
 from storyjudge.model.items import NamedPlace
 from storyjudge_engine.places.gazetteer import shipped_gazetteer
 from storyjudge_engine.places.schema import NONE, Form, Level, Table
@@ -12,7 +13,6 @@ from storyjudge_engine.places.spelling import name_key
 
 _SAME_POINT_KM = 15
 _NEAREST_TOWN_KM = 150  # Beyond it, a point is at sea or in a wilderness, and its country is not known.
-_EARTH_KM = 6371
 _CLEAR_SHARE = 0.9  # Of the people who live in places of one name.
 _CACHED = 100_000
 
@@ -47,10 +47,10 @@ def _country_within(place: NamedPlace) -> str:
     if (row := _at_its_point(place)) is not None:
         return _name(row["country"])
     if place.lat is not None:
-        tree, countries = _towns()
-        distance, nearest = tree.query(_in_space(place.lat, place.lon))
-        if distance <= _NEAREST_TOWN_KM:
-            return _name(countries[nearest])
+        towns, tree = town_tree(shipped_gazetteer())
+        distance, nearest = tree.query(unit_vectors(place.lat, place.lon))
+        if distance * EARTH_RADIUS_KM <= _NEAREST_TOWN_KM:
+            return _name(shipped_gazetteer().places["country"][towns[nearest]])
         return country_called(place.names[-1]) if place.names else ""
     if not place.names or not len(rows := _namesakes(place.names[-1])):
         return ""
@@ -81,15 +81,4 @@ def _name(row: int) -> str:
 
 def _in_space(lat: Any, lon: Any) -> Any:
     """In kilometres from the Earth's centre, so that straight distances serve across the date line too."""
-    lat, lon = np.radians(lat), np.radians(lon)
-    return _EARTH_KM * np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], axis=-1)
-
-
-@cache
-def _towns() -> tuple[Any, Table]:
-    from scipy.spatial import KDTree
-
-    places = shipped_gazetteer().places
-    are_towns = (places["level"] == Level.TOWN) & np.isfinite(places["lat"])
-    points = _in_space(places["lat"][are_towns], places["lon"][are_towns])
-    return KDTree(points, balanced_tree=False), places["country"][are_towns]
+    return EARTH_RADIUS_KM * unit_vectors(lat, lon)
