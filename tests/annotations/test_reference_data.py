@@ -105,6 +105,11 @@ def test_acled_in_its_other_forms(news, write, tmp_path, form):
     assert news.golds.candidates("other") == news.golds.candidates("acled")
 
 
+def test_two_downloads_are_compared_by_their_ids(news, write):
+    news.golds.import_file(write("later.csv", ACLED.replace('market.",12', 'market.",14')), "acled")
+    assert "1 changed, 0 added, 0 removed, 4 unchanged" in news.golds.compare("acled@1", "acled@2").summary
+
+
 def test_ucdp_keeps_its_ranges_and_makes_no_articles_of_its_headlines(news, write):
     news.golds.import_file(write("ged.csv", UCDP), "ucdp")
     second = news.golds.candidates("ucdp")[1]

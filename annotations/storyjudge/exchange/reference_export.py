@@ -105,7 +105,7 @@ def write_reference(path: Path, layout: str, kind: Kind, candidates: Sequence[Ca
         raise StoryjudgeError(f"That format is for events with a date and a place, not for {kind.plural}.")
     (header, their_cells), locator, reader = _LAYOUTS[layout], Locator(), RowReader(kind)
     our_names = reference_match(kind, CandidateOptions()).columns.rename(header)
-    own_columns = [OWN + field.name for field in kind.fields if field.name not in (*form.point_columns, *our_names)]
+    own_columns = [OWN + field.name for field in kind.fields if field.name not in (*form.point_columns, "killed")]
     places = [whereabouts_of(kind, event) for event in candidates]
     rows = []
     for event, place, site in zip(candidates, places, locator.sites(places), strict=True):

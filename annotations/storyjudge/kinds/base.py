@@ -402,6 +402,8 @@ class Kind:
         """What it is about. Two versions of a gold differ on a subject if they have other candidates for it."""
         if self.titled_by:
             return [f"{candidate.article_ids}{candidate.fields.get('start')}{self.title(candidate.fields)}"]
+        if self.event_form and not candidate.article_ids:
+            return [str(candidate.details.get("reference_id") or self.candidate_id(candidate))]
         return candidate.article_ids or [""]
 
     def corrected_gold(self, gold: Gold, corrections: Sequence[Correction]) -> Gold:
