@@ -276,6 +276,13 @@ def test_runs_are_compared_on_the_same_days(news):
     assert list(recalls) == [[2 / 3, 0], [2 / 3, 1 / 3]]
 
 
+def test_a_report_has_only_the_start_of_a_long_list(news, score, write, tmp_path):
+    news.golds.import_file(write("g.csv", "date,place\n" + "2024-03-15,Kano\n" * 600), "g")
+    score(gold="g")
+    news.report(tmp_path / "report.html", golds=["g"])
+    assert "The first 500 of 600 rows." in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
 def test_mistakes_get_a_sentence(news, score, write):
     with pytest.raises(StoryjudgeError, match="The reference has no type 'Battle'"):
         score(type_map={"Battle": "riot"})

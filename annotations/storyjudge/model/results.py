@@ -1,7 +1,7 @@
 """Results as plain values, which the window, the terminal and the report each show in their own way."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeVar
 
 from storyjudge.model.answers import Span
@@ -174,6 +174,16 @@ class Result:
                 "This result has no chart: there is too little in it to draw. Save its table instead."
             )
         return _keyed({chart.key: chart for chart in self.charts}, key, "chart")
+
+    def shortened(self, most: int = 500) -> "Result":
+        """For a page. A list of what reference data have may run to many thousands of rows."""
+        tables = [
+            replace(table, rows=table.rows[:most], note=f"The first {most} of {len(table.rows):,} rows. {table.note}")
+            if len(table.rows) > most
+            else table
+            for table in self.tables
+        ]
+        return replace(self, tables=tables)
 
     def to_json(self) -> dict[str, Any]:
         tables = {table.key: table.records() for table in self.tables}

@@ -38,7 +38,7 @@ def write_report(
     for done, analysis in enumerate(planned):
         progress("Writing the report", done, len(planned))
         try:
-            results.append(analysis())
+            results.append(analysis().shortened())
         except Cancelled:
             raise
         except StoryjudgeError as error:

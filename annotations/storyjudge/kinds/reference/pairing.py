@@ -70,7 +70,9 @@ def pair_events(ours: EventTable, theirs: EventTable, agreement: Any, tolerances
             else:
                 undecided[side][at] = len(fitting) > 1
     more_left, more_right = _matched([([one], [other], [weight]) for (one, other), weight in sole.items()])
-    return Pairing(np.concatenate([left, more_left]), np.concatenate([right, more_right]), undecided[0], undecided[1], counts)
+    return Pairing(
+        np.concatenate([left, more_left]), np.concatenate([right, more_right]), undecided[0], undecided[1], counts
+    )
 
 
 def _is_vague(events: Any) -> Any:
