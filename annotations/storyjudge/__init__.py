@@ -13,6 +13,7 @@ from storyjudge.model.filters import CandidateFilter
 from storyjudge.model.results import Figure, Result, Table
 from storyjudge.model.schemes import Scheme
 from storyjudge.model.selection import Selection
+from storyjudge.model.tolerances import Tolerances
 from storyjudge.project import Project
 from storyjudge.register.editing import RegisterEditor
 from storyjudge.register.inbox import InboxEntry
@@ -61,6 +62,7 @@ __all__ = [
     "StoryFit",
     "StoryjudgeError",
     "Table",
+    "Tolerances",
     "Toll",
     "Track",
     "Workbench",

@@ -149,7 +149,7 @@ def import_run(
 @runs.command("export")
 @with_filters
 def export_run(
-    project: o.ProjectFile, run: o.RunName, file: o.File, wanted: "CandidateFilter", tool: o.Format = None
+    project: o.ProjectFile, run: o.RunName, file: o.File, wanted: "CandidateFilter", tool: o.EventFormat = None
 ) -> None:
     """Write a run to a file."""
     with opened(project) as p:

@@ -26,6 +26,7 @@ from storyjudge.store.database import Store
 from storyjudge.store.schemes import ADD_SCHEME, scheme_row
 
 MAP_SUFFIXES = (".html", ".geojson", ".kml", ".georss", ".xml")
+REFERENCE_FORMATS = ("acled", "ucdp")
 
 
 class Collections(CollectionStore):
@@ -78,6 +79,10 @@ class Collections(CollectionStore):
 
 def write_collection_file(store: Store, path: Path, source: Collection, contents: Gold, format: str | None) -> int:
     articles = ArticleStore(store)
+    if format in REFERENCE_FORMATS:
+        from storyjudge.exchange.reference_export import write_reference
+
+        return write_reference(path, format, source.kind, contents.candidates, articles.get)
     if tool := tool_for(path, format):
         return write_collection(path, tool, source, contents, articles)
     if path.suffix.lower() == ".graphml":

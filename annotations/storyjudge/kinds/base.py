@@ -19,6 +19,7 @@ from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.answers import Answer, Span
 from storyjudge.model.choice_fields import NESTING
 from storyjudge.model.coverage import Coverage, Gold
+from storyjudge.model.event_form import EventForm
 from storyjudge.model.fields import POINT, Count, Date, Field, Phrases, Place, Record, Value, is_blank, join_entries
 from storyjudge.model.items import Description, Item, Location, NamedPlace
 from storyjudge.model.problems import Refuse, Where, refusing_at
@@ -76,6 +77,7 @@ class Kind:
     can_be_unlabelled = False  # Whether a gold may label only some fields.
     grows = False  # Whether a new version of a gold keeps the earlier entries.
     has_cutoff = False  # Whether it is scored on the top of a ranking.
+    event_form: EventForm | None = None  # If it can be scored against reference data.
 
     def __eq__(self, other: object) -> bool:
         """The versions of a scheme are one kind."""
@@ -431,6 +433,8 @@ class Kind:
         """What it is about. Two versions of a gold differ on a subject if they have other candidates for it."""
         if self.titled_by:
             return [f"{candidate.article_ids}{candidate.fields.get('start')}{self.title(candidate.fields)}"]
+        if self.event_form and not candidate.article_ids:
+            return [str(candidate.details.get("reference_id") or self.candidate_id(candidate))]
         return candidate.article_ids or [""]
 
     def corrected_gold(self, gold: Gold, corrections: Sequence[Correction]) -> Gold:

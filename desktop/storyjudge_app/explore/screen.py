@@ -16,7 +16,7 @@ from storyjudge_app.explore.geo_map import GeoMap
 from storyjudge_app.explore.slider import SettingSlider
 from storyjudge_app.importing import import_run
 from storyjudge_app.judge.wizard import TaskWizard
-from storyjudge_app.shell import ANSWER_FILES, Shell
+from storyjudge_app.shell import ANSWER_FILES, EVENT_FILES, Shell
 from storyjudge_app.widgets.basics import Choice, button, column, label, row, unused_name
 from storyjudge_app.widgets.dialogs import ask_text, confirm
 from storyjudge_app.widgets.screen import Screen
@@ -156,7 +156,10 @@ class ExploreScreen(Screen):
         self.shell.export(
             "Export",
             source.role,
-            ANSWER_FILES + _MAP_FILES * GeoMap.fits(source.kind, self._stored) + ";;GraphML (*.graphml)" * has_graphs,
+            ANSWER_FILES
+            + EVENT_FILES * bool(source.kind.event_form)
+            + _MAP_FILES * GeoMap.fits(source.kind, self._stored)
+            + ";;GraphML (*.graphml)" * has_graphs,
             lambda project, path, **tool: project.collections(source.role).export(
                 source.reference, path, wanted=wanted, **tool
             ),

@@ -25,6 +25,10 @@ def import_gold(shell: Shell) -> None:
     _choose_file(shell, "Import gold", "gold", "Gold")
 
 
+def import_reference(shell: Shell) -> None:
+    _choose_file(shell, "Import reference data, such as ACLED's or UCDP's", "gold", "Evaluate")
+
+
 def _choose_file(shell: Shell, title: str, role: Role, screen: str) -> None:
     if chosen := shell.ask_file(title, ANSWER_FILES):
         path = file_or_folder(chosen)
@@ -105,8 +109,11 @@ class CandidatesDialog(FormDialog):
             if len(names := self.preview.columns_for(role)) > 1:
                 raise StoryjudgeError(f"Only one column can be {role}.")
             columns[role] = names[0] if names else ""
-        needed = self._shell.project.schemes.kind(shown.kind).signature
-        if (lacking := [role for role in needed if not columns[role]]) and not columns.get("text"):
+        kind = self._shell.project.schemes.kind(shown.kind)
+        can_do_without = columns.get("text") or (
+            kind.event_form and columns[kind.event_form.date.name] + columns.get("year", "")
+        )
+        if (lacking := [role for role in kind.signature if not columns[role]]) and not can_do_without:
             raise StoryjudgeError(f"Give one column the role {lacking[0]}.")
         remember("candidates", shown.roles, {"kind": shown.kind, "roles": self.preview.roles})
         return {"kind": shown.kind, "columns": columns}
