@@ -1,4 +1,4 @@
-"""Gathers the perpetrators, victims, targets and weapons. docs/detectors/roles.md gives the rules."""
+"""Gathers the perpetrators, victims, targets and weapons."""
 
 from collections import defaultdict
 from collections.abc import Sequence
