@@ -40,7 +40,7 @@ def fit_link(streams: Sequence[Stream]) -> Network:
     """First from the groups that right links make, and then also from those that the first fit makes."""
     links = [found for stream in streams for found in _links(stream, None)]
     first = _fit(links, 1)
-    return _fit(links + [found for stream in streams for found in _links(stream, first)], 3)
+    return _fit(links + [found for stream in streams for found in _links(stream, first)], 6)
 
 
 def _links(stream: Stream, model: Network | None) -> list[Links]:

@@ -31,7 +31,7 @@ from storyjudge_engine.detectors.events.incidents.wording import (
 from storyjudge_engine.learning.network import Network
 from training.corpora import read_articles
 from training.fit_places import Ranking
-from training.incident_corpora import Period, made_up_news
+from training.incident_corpora import Period, made_up_news, sampled_headlines
 from training.softmax import fit_softmax
 
 CURRENT = STATUSES[:3]
@@ -61,7 +61,9 @@ def passages(period: Period) -> Iterator[Passage]:
 
 
 def other_passages(data: Path) -> Iterator[Passage]:
-    """The periods are mostly headlines. These add whole sentences, other regions and other languages."""
+    """What the periods lack: hard cases, whole sentences, other regions and other languages."""
+    for sample in sampled_headlines(data):
+        yield from passages(sample)
     for lang, status, kind, text in made_up_news():
         yield Passage(f"made-up-{lang}", read_wording(text, load_pack(lang)), [status], [kind] if kind else [], 1.5)
     for lang in pack_languages():

@@ -32,7 +32,7 @@ HELD_OUT = (
 MAIN = "main"
 _MARK = re.compile(r"\{([a-z-]+): |[][}]")
 _MADE_UP_DAY = "2024-05-13"  # A Monday.
-CORPORA = sorted({path.stem.split("_")[0] for path in _FILES})
+CORPORA = sorted({path.stem.split("_")[0] for path in _FILES} | {"italian-stream"})
 
 
 class ClauseLabel(NamedTuple):
@@ -117,6 +117,15 @@ def _period(name: str, articles: list[Article], rows: list[Row]) -> Period:
         statuses |= {key: "follow-up" for key in incident["follow_ups"] if statuses.get(key) != "report"}
         statuses |= dict.fromkeys(incident["reports"], "borderline" if incident.get("optional") else "report")
     return Period(name, articles, incidents, statuses, asides=_clause_labels(name.split("_")[0]))
+
+
+def sampled_headlines(data: Path) -> Iterator[Period]:
+    """For each corpus, headlines from outside its periods that an earlier fit was unsure of. They have only a status."""
+    with (LABELS_FOLDER / "headlines.csv").open(encoding="utf-8", newline="") as file:
+        for corpus, rows in groupby(csv.DictReader(file), lambda row: row["corpus"]):
+            statuses = {row["article_id"]: row["status"] for row in rows}
+            articles = [one._replace(text="") for one in read_articles(data / corpus) if one.id in statuses]
+            yield Period(corpus, articles, [], statuses, is_whole=False)
 
 
 def made_up_news() -> Iterator[tuple[str, str, str, str]]:

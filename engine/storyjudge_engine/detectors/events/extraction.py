@@ -37,8 +37,9 @@ class Mention(NamedTuple):
     concept: str
     spellings: list[str]
     reliability: float
-    # Any of: further, definite, bare, guess, nounless, named, denied, past, relative, natural, toll, dated, total.
-    # For a perpetrator also: response, if it stopped an attacker; self, if it is its own victim.
+    # Any of: further, definite, bare, guess, nounless, named, denied, past, relative, natural, toll, dated, total,
+    # and disputed, if its sentence has a denial. For a perpetrator also: response, if it stopped an attacker; self, if
+    # it is its own victim; alone, if its sentence has no victim, target or weapon.
     marks: list[str]
     ordinal: int = 0  # As in "a third victim died".
     clause: int = 0  # Counted through the article. A sentence has one for each incident that it tells of.
@@ -115,7 +116,7 @@ def extract(article: Article, pack: Pack, depth: int) -> Extraction:
             is_dated = published is not None and (
                 any(year < published.year for year in years) or any((published - one.day).days > 7 for one in days)
             )
-            marks = _names_of({"dated": is_dated, "total": "total" in present})
+            marks = _names_of({"dated": is_dated, "total": "total" in present, "disputed": "denial" in present})
             mentions = _in_roles(number, text, build_groups(units, pack), marks, extraction.mentions, pack)
         roles = {mention.role for mention in mentions}
         # "Car hits" may be about sales, unless there are victims.
@@ -173,7 +174,9 @@ def _in_roles(
 def _marks_of_perpetrator(doer: Filled, slots: Sequence[Filled]) -> list[str]:
     victims = [one.group for one in slots if one.trigger == doer.trigger and one.role in VICTIM_ROLES]
     is_response = _OUTLAWS.isdisjoint(doer.group.classes) and any(_OUTLAWS & one.classes for one in victims)
-    return _names_of({"response": is_response, "self": any("reflexive" in one.classes for one in victims)})
+    is_self = any("reflexive" in one.classes for one in victims)
+    is_alone = all(one.role == "perpetrator" for one in slots)
+    return _names_of({"response": is_response, "self": is_self, "alone": is_alone})
 
 
 def _openers(sentence: Sentence, mentions: Sequence[Mention], signals: Sequence[Signal], pack: Pack) -> list[Link]:

@@ -62,7 +62,7 @@ class EventSettings(Settings):
 
 EVENTS = Detector(
     name="events",
-    version=3,
+    version=4,
     kind="events",
     summary="Finds violence and disasters: who did what to whom, where and when.",
     settings=EventSettings,

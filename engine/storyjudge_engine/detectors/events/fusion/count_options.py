@@ -19,6 +19,7 @@ from storyjudge_engine.detectors.events.taxonomy import TYPES
 # A "deadly shooting" has a victim though no phrase names one. Wider disasters and wars seldom have just one.
 _IMPLYING_CUES = {"killed": ("death",), "injured": ("injury", "survival", "hospital")}
 _ONE_VICTIM_TYPES = ("shooting", "stabbing", "killing", "road accident", "fire")
+_LEAST_SHARE = 0.25
 _MOST_OPTIONS = 12
 
 
@@ -29,7 +30,9 @@ def implied_victim(reports: Sequence[Report], slot: str) -> list[Quote]:
     if not any(TYPES.is_a(name, narrow) for name in names for narrow in _ONE_VICTIM_TYPES):
         return []
     cues = _IMPLYING_CUES.get(slot, ())
-    return [quote for quote in signals if getattr(quote.span, "name", "") in cues]
+    quotes = [quote for quote in signals if getattr(quote.span, "name", "") in cues]
+    # Had someone died, more than a stray one of many reports would say so.
+    return quotes if len({quote.article_id for quote in quotes}) >= _LEAST_SHARE * len(reports) else []
 
 
 def story_features(reports: Sequence[Report]) -> Features:

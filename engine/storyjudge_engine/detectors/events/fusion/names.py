@@ -18,6 +18,7 @@ _MOST = 5
 _LEAST = {"perpetrators": 0.2, "victims": 0.3, "targets": 0.15, "weapons": 0.1}  # The support that an entity needs.
 _SHARE = 0.25  # Of the best entity's support, or of the best spelling's, that another needs.
 _EARLIER = 0.5  # What is left of a mention that may be about an earlier incident.
+_VAGUE = 0.45  # What is left of a perpetrator for a noun as wide as "rebels", and again for having no victim.
 _LONGEST = 5  # Words. A longer phrase has often taken in its neighbours.
 
 Entity = list[tuple[str, Mention]]  # Its mentions, each with its article's id.
@@ -46,7 +47,7 @@ def _names_someone(mention: Mention) -> bool:
     """An unknown noun, or one word with a capital, is as often a storm or a town as a person."""
     if not mention.spellings or mention.number == 0 or "nounless" in mention.marks:
         return False
-    if mention.role == "perpetrator" and not {"guess", "response", "self"}.isdisjoint(mention.marks):
+    if mention.role == "perpetrator" and not {"guess", "response", "self", "disputed"}.isdisjoint(mention.marks):
         return False
     if mention.role == "perpetrator" and mention.concept == "official":
         return False  # "The president killed them" is blame or a figure of speech.
@@ -65,6 +66,8 @@ def _identity(mention: Mention) -> str:
 
 def _weight(mention: Mention) -> float:
     doubt = 1 if {"dated", "past"}.isdisjoint(mention.marks) else _EARLIER
+    if mention.role == "perpetrator" and mention.concept != "armed group":
+        doubt *= _VAGUE ** (("alone" in mention.marks) + (mention.concept in ("person", "militant", "authority")))
     return float(doubt * mention.reliability * prominence(mention.sentence) ** 0.7)
 
 

@@ -5,7 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import exp, log, log1p
 
+import numpy as np
+
 from storyjudge_engine.detectors.events.extraction import TITLE
+from storyjudge_engine.detectors.events.fusion.areas import is_capital, narrowed
 from storyjudge_engine.detectors.events.incidents.mentions import HARMS, IncidentMention
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.places.gazetteer import PARENTS, Gazetteer
@@ -18,12 +21,26 @@ _NEAR = 80  # Characters.
 _MANY = 6
 _FOLLOW_UP = 0.4
 _PLAINLY = 0.35
+_EXACTER = 2.0  # The log odds that a more exact place may lack.
+_SURE = 0.5
 _LEAST_SURENESS = 0.12  # Lower than for any name, as a report of an incident mostly does name its place.
 
 
 def likeliest_place(mentions: Sequence[IncidentMention], gazetteer: Gazetteer, model: LinearModel) -> Location | None:
-    scenes = place_options(mentions, gazetteer)
-    return best_location(scenes, gazetteer, in_styles(model, styles_of(mentions)), _LEAST_SURENESS) if scenes else None
+    """The likeliest place, or one inside it that is nearly as likely."""
+    model = in_styles(model, styles_of(mentions))
+    scenes = [scene for scene in place_options(mentions, gazetteer) if scene.sureness >= _LEAST_SURENESS]
+    if not (likeliest := best_location(scenes, gazetteer, model, _LEAST_SURENESS)):
+        return None
+    odds = {scene.place: model.log_odds(scene.evidence) for scene in scenes}
+    best, *others = sorted(scenes, key=lambda scene: -odds[scene.place])
+    least = odds[best.place] - _EXACTER
+    for scene in others:
+        is_credible = odds[scene.place] > least and scene.sureness > _SURE
+        if is_credible and gazetteer.contains(np.array([best.place]), np.array([scene.place]))[0]:
+            best = scene
+    location = best_location([best], gazetteer, model, _LEAST_SURENESS) or likeliest
+    return narrowed(replace(location, confidence=likeliest.confidence), best, gazetteer)
 
 
 def styles_of(mentions: Sequence[IncidentMention]) -> tuple[str, ...]:
@@ -56,6 +73,8 @@ def place_options(mentions: Sequence[IncidentMention], gazetteer: Gazetteer) -> 
         ]
         own["share around it"] = max(around, default=0) if not own["of the perpetrator"] else 0
         own["reports"] = log1p(min(own["reports"], 4))
+        # In "Paris condemns the attack", the capital stands for its government.
+        own["bare capital"] = not own["locative near the incident"] and is_capital(scene.place, gazetteer)
         own["lone voice"] = own["reports"] <= log(2) and len(mentions) > _MANY
     located = [scene.place for scene in scenes if evidence[scene.place]["locative near the incident"] > _PLAINLY]
     for scene in scenes:

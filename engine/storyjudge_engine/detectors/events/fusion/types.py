@@ -13,6 +13,7 @@ OTHER = "other"
 _HINT = 0.4
 _FOLLOW_UP = 0.2  # What a mention counts for although it reports nothing new.
 _VAGUE = 0.6
+_LEAST_GUESS = 0.25  # The chance that a type needs when no word names it.
 _LISTED = 1.4  # A type that the pack finds named is not passed over for a wider one lightly.
 _ALSO_COVERS = {
     "attack": ("killing", "armed conflict"),
@@ -45,6 +46,8 @@ def event_type(mentions: Sequence[IncidentMention], filled: Collection[str]) -> 
     is_reported = any(mention.reporting > 0.5 for mention in mentions)
     if not chances or listed.value == "hostage release" or (listed.value == "arrest" and not is_reported):
         return listed
+    if listed.value == "kidnapping" and "kidnapped" in filled and "killed" not in filled:
+        return listed
     best = max(
         TYPE_NAMES,
         key=lambda name: _merit(name, chances, filled) * (_LISTED if name == listed.value and listed.quotes else 1),
@@ -56,7 +59,10 @@ def event_type(mentions: Sequence[IncidentMention], filled: Collection[str]) -> 
         for signal in mention.report.extraction.signals
         if signal.kind != "cue" and (TYPES.is_a(best, signal.name) or TYPES.is_a(signal.name, best))
     ]
-    return Finding(best, related / sum(chances.values()), quotes)
+    confidence = related / sum(chances.values())
+    if not quotes and confidence < _LEAST_GUESS and listed.value in _BY_ROLE.values():
+        return listed
+    return Finding(best, confidence, quotes)
 
 
 def _merit(name: str, chances: Mapping[str, float], filled: Collection[str]) -> float:
@@ -89,6 +95,8 @@ def _listed_type(reports: Sequence[Report], filled: Collection[str]) -> Finding[
 def _by_rule(best: str, ranks: dict[str, float], filled: Collection[str]) -> str:
     if "released" in filled and "killed" not in filled and ("kidnapped" in filled or best == "kidnapping"):
         return "hostage release"
+    if "kidnapped" in filled and "killed" not in filled and family(best) in ("violence", OTHER):
+        return "kidnapping"  # The gunmen who carry people off need not have fired.
     if "arrested" in filled and not any(slot in filled for slot in _HARMS) and ranks.get(best, 0) < 1:
         return "arrest"
     if best == "explosion" and ranks.get("bombing", 0) >= ranks[best] / 2:

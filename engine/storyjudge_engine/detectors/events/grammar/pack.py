@@ -15,17 +15,29 @@ from storyjudge_engine.errors import StoryjudgeError
 PACKS_FOLDER = EVENTS_FOLDER / "packs"
 RELIABILITY = {"sure": 1.0, "likely": 0.7, "weak": 0.4}
 _CUES = """death homicide mourning injury survival suicide addition hospital court weapon opinion fiction animal
-    future separate"""
+    future separate threat memory illness sport"""
 CUES = tuple(_CUES.split())
 HALVES = ("what", "happens")  # The lists of a pair, such as "bus" and "overturns".
 LINKS = ("recall", "apart", "weak")
 _LINKING_MARKS = {**dict.fromkeys(";؛", "apart"), **dict.fromkeys(",،", "weak")}
+# The parts of a country or region: each direction, as steps to the north and to the east, and its capital.
+DIRECTIONS = {
+    "north": (1, 0),
+    "north-east": (1, 1),
+    "east": (0, 1),
+    "south-east": (-1, 1),
+    "south": (-1, 0),
+    "south-west": (-1, -1),
+    "west": (0, -1),
+    "north-west": (1, -1),
+}
+CAPITAL = "capital"
 NO_TYPE = "none"  # Lists the idioms that hide a type's word, such as "heart attack".
 # The classes that the code gives to units or reads from them. A pack may use them without listing words.
 _BUILT_IN = """start end word name number year digits comma colon dash open close punct one many person people weapons
     targets counted bare guess described joined weekday month day filler several plus negation unreal past total said
     relative daypart determiner definite other weapon target barrier natural ordinal capital anaphor approx of faction
-    affiliated preposition reflexive toll"""
+    affiliated preposition reflexive toll denial"""
 
 
 class Addition(NamedTuple):
@@ -68,6 +80,7 @@ class Pack:
         self.words = Lexicon(self.spelling)  # Its phrases become single units.
         self.signals = Lexicon(self.spelling)  # Types and cues, which leave the units as they are.
         self.links = Lexicon(self.spelling)  # Words that may open a clause.
+        self.parts = Lexicon(self.spelling)  # Words for a part of a country or region.
         self.themes = Lexicon(self.spelling)  # Only for learning a team's own types.
         self._sets: dict[str, str] = data.get("sets", {})
         self.word_classes = {*data.get("words", {}), "weapon", "target"}
@@ -89,7 +102,7 @@ class Pack:
         self.triggers: Classes = _triggers([*own, *patterns[ignored:]], self.stages)
 
     def _add_words(self, data: dict[str, Any]) -> None:
-        for section in ("words", "people", "types", "cues", "clauses", "themes"):
+        for section in ("words", "people", "types", "cues", "clauses", "parts", "themes"):
             for category, listed in data.get(section, {}).items():
                 for entry in entries(listed):
                     with self._blaming(entry):
@@ -134,6 +147,8 @@ class Pack:
             self.signals.add(entry, f"cue={category}")
         elif section == "clauses" and category in LINKS:
             self.links.add(entry, category)
+        elif section == "parts" and category in (*DIRECTIONS, CAPITAL):
+            self.parts.add(entry, category)
         elif section == "themes":
             self.themes.add(entry, category)
         else:

@@ -5,6 +5,7 @@ from contextlib import closing
 
 from storyjudge_engine.detectors.events.extraction import Extraction
 from storyjudge_engine.detectors.events.extractor import Extractor, Report
+from storyjudge_engine.detectors.events.fusion.areas import as_country, with_parts
 from storyjudge_engine.detectors.events.fusion.conflicts import settle_roles
 from storyjudge_engine.detectors.events.grammar.pack import Pack
 from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention, split_mentions
@@ -50,10 +51,10 @@ def find_mentions(
     """At least one for each article. One in a language without a pack has only its places."""
     mentions = []
     for article in paced(articles, "Finding mentions", progress):
-        named = toponyms.get(article.id, [])
+        named = [as_country(one, article, gazetteer) for one in toponyms.get(article.id, [])]
         if pack := extractor.pack_of(article):
             (report,) = settle_roles([reports[article.id]])
-            mentions += split_mentions(report, named, pack, gazetteer, model)
+            mentions += split_mentions(report, with_parts(named, article, pack), pack, gazetteer, model)
         else:
             mentions.append(IncidentMention(Report(article, Extraction([], [], [])), named))
     return mentions

@@ -218,6 +218,9 @@ class _Facts:
         marks = {mark for victim in clause.victims for mark in victim.marks}
         counts, days = _counts(clause), _days(clause)
         compared = {role: count for role, count in counts.items() if self._counts[role]}
+        # The lead that first tells what a bare title is about may well be of an old incident.
+        is_lead = self._clauses == 1 and not (clause.in_title or self._has_victims or self._days)
+        is_lead = is_lead and all(one.sentence == TITLE + 1 for one in clause.victims) and bool(clause.victims)
         features: dict[str, float] = {
             **{f"cue {cue}": 1 for cue in clause.cues & {*_OPENERS, "separate", "addition", "court"}},
             **{f"mark {mark}": 1 for mark in marks & {"past", "relative", "definite", "named", "further", "denied"}},
@@ -227,7 +230,7 @@ class _Facts:
             "in title": clause.in_title,
             "depth": log1p(self._clauses),
             "no victims": not clause.victims,
-            "old": self._looks_old(clause) and not self._is_old,
+            "old": self._looks_old(clause) and not (self._is_old or is_lead),
             "both old": self._looks_old(clause) and self._is_old,
             "same count": any(count in self._counts[role] and count > 1 for role, count in counts.items()),
             "other count": any(count not in self._counts[role] for role, count in compared.items()),
