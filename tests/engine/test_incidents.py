@@ -178,6 +178,60 @@ def test_the_place_is_not_the_attackers_country_or_the_dateline(title, text, pla
     assert detect(news((title, text)))[0].fields["place"][0] == [place]
 
 
+@pytest.mark.parametrize(
+    ("item", "place"),
+    [
+        ("Car bomb kills six in Somalia's capital", "Mogadishu, Banaadir, Somalia"),
+        ("Four die in plane crash in Washington state", "Washington, United States"),
+        ("Bus crash kills 12 in Mexico", "Mexico"),
+        (("Incendio deja 12 muertos en México", "", "es"), "Mexico"),
+        ("Three killed in UVA shooting", ""),
+    ],
+)
+def test_a_name_is_read_as_the_report_means_it(item, place):
+    (found,) = detect(news(item))
+    assert ", ".join(name for (name,) in found.fields["place"]) == place
+
+
+@pytest.mark.parametrize(
+    ("item", "country", "lat", "lon"),
+    [
+        ("Gunmen kill 20 in northeast Nigeria", "Nigeria", 11.5, 12.5),
+        ("Gunmen kill 20 in southern Nigeria", "Nigeria", 5, 7),
+        (("Mali : dix soldats tués dans une attaque dans le nord", "", "fr"), "Mali", 16.5, -2),
+        (("Mueren 15 personas en un accidente de autobús en el sur de Perú", "", "es"), "Peru", -16, -71),
+    ],
+)
+def test_a_direction_moves_a_countrys_point(item, country, lat, lon):
+    (found,) = detect(news(item))
+    assert found.fields["place"] == [[country]]
+    assert (found.fields["lat"], found.fields["lon"]) == pytest.approx((lat, lon), abs=2)
+
+
+@pytest.mark.parametrize(
+    ("titles", "perpetrators"),
+    [
+        (["Soldiers kill nine villagers in Chad"], [["Soldiers"]]),
+        (["Minister denies that soldiers killed nine villagers in Chad"], []),
+        (["Man kills three shoppers in Lyon", "Attacker kills three shoppers in Lyon"], [["Man"]]),
+        (["Nine villagers killed in Chad"] * 30 + ["Soldiers kill nine villagers in Chad"], []),
+    ],
+)
+def test_a_perpetrator_is_named_once_and_not_on_a_denial_or_a_stray_report(titles, perpetrators):
+    articles = news(*titles)
+    (found,) = detect(articles, {"stories": [Candidate(tuple(one.id for one in articles))]}, only_current=False)
+    assert found.fields["perpetrators"] == perpetrators
+
+
+@pytest.mark.parametrize(
+    ("title", "kind", "killed"),
+    [("Gunmen abduct four students in Kaduna", "kidnapping", None), ("Man in his 20s shot dead", "shooting", 1)],
+)
+def test_gunmen_need_not_shoot_and_an_age_is_no_toll(title, kind, killed):
+    (found,) = detect(news(title), only_current=False)
+    assert (found.fields["type"], found.fields["killed"]) == (kind, killed)
+
+
 def test_confidence_ranks_the_list_and_can_be_lowered():
     articles = news("Man held after brawl outside pub", "Bus crash in Ghana kills 22", "Fire damages shed")
     scores = [event.score for event in detect(articles, min_confidence=0)]

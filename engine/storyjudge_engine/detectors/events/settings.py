@@ -23,7 +23,7 @@ class EventSettings(Settings):
         "Turn this off for a corpus of case summaries.",
     )
     min_confidence: float = Field(
-        0.4,
+        0.45,
         ge=0,
         le=1,
         title="Least confidence",

@@ -1,4 +1,4 @@
-"""Countries and regions as places of incidents: whether the whole is meant, or a part such as the north."""
+"""Narrows a country or a region to the part that the reports name, such as its north or its capital."""
 
 import json
 from collections import Counter
@@ -22,21 +22,6 @@ _LEAD = 400  # Characters. Further down, "the capital" is mostly where officials
 _LINKING = frozenset(["of", "definite", "possessive"])
 _OUTER = 0.8  # A direction means the towns that lie further that way than this share of them.
 _CITY = 100_000  # People.
-
-
-def as_country(toponym: Toponym, article: Article, gazetteer: Gazetteer) -> Toponym:
-    """A bare "Mexico" is the country: not its capital, and in a lone headline not a town in Missouri."""
-    found = gazetteer.places[toponym.place]
-    if found["level"] == Level.COUNTRY or "has container" in toponym.marks or "dateline" in toponym.marks:
-        return toponym
-    if {toponym.before, toponym.after} & {"town", "division"}:
-        return toponym
-    surface = (article.title if toponym.in_title else article.text)[toponym.start : toponym.end]
-    bearers = gazetteer.referents(name_key(surface))["place"]
-    for country in bearers[gazetteer.places["level"][bearers] == Level.COUNTRY].tolist():
-        if country == found["country"] or (found["level"] == Level.TOWN and not article.text):
-            return toponym._replace(place=country)
-    return toponym
 
 
 def with_parts(toponyms: Sequence[Toponym], article: Article, pack: Pack) -> list[Toponym]:

@@ -17,6 +17,8 @@ NAMES = {
 _MOST = 5
 _LEAST = {"perpetrators": 0.2, "victims": 0.3, "targets": 0.15, "weapons": 0.1}  # The support that an entity needs.
 _SHARE = 0.25  # Of the best entity's support, or of the best spelling's, that another needs.
+# One of very many reports may be of another incident, or of a claim that the rest do not repeat.
+_A_REPORT, _ENOUGH = 0.08, 2.5  # The support that people need for each report, and at most.
 _EARLIER = 0.5  # What is left of a mention that may be about an earlier incident.
 _VAGUE = 0.45  # What is left of a perpetrator for a noun as wide as "rebels", and again for having no victim.
 _LONGEST = 5  # Words. A longer phrase has often taken in its neighbours.
@@ -33,6 +35,8 @@ def entities(reports: Sequence[Report], slot: str) -> Finding[list[list[str]]] |
                 groups[_identity(mention)].append((article.id, mention))
     found = sorted(groups.values(), key=_support, reverse=True)
     least = max(_LEAST[slot], _SHARE * _support(found[0])) if found else 0
+    if slot in ("perpetrators", "victims"):
+        least = max(least, min(_A_REPORT * len(reports), _ENOUGH))
     kept = [entity for entity in found if _support(entity) >= least]
     if slot == "perpetrators":
         kept = _without_responders(kept, reports)
@@ -51,6 +55,8 @@ def _names_someone(mention: Mention) -> bool:
         return False
     if mention.role == "perpetrator" and mention.concept == "official":
         return False  # "The president killed them" is blame or a figure of speech.
+    if "further" in mention.marks and mention.number is None and " " not in mention.spellings[0]:
+        return False  # "Others".
     if "guess" in mention.marks:
         return (mention.number or 0) > 1
     return "named" not in mention.marks or " " in mention.spellings[0]
@@ -61,7 +67,7 @@ def _identity(mention: Mention) -> str:
     if mention.role == "perpetrator" and mention.concept in ("militant", "criminal"):
         return mention.concept  # One report calls the same band rebels, guerrillas and terrorists.
     name = mention.spellings[0].split()[-1] if "named" in mention.marks else mention.spellings[-1]
-    return name.casefold()
+    return name.casefold().removesuffix("s") if mention.role in ("target", "weapon") else name.casefold()
 
 
 def _weight(mention: Mention) -> float:
@@ -96,6 +102,8 @@ def _could_be_one(first: Entity, second: Entity) -> bool:
     if any(phrases.get((article, mention.sentence), mention.phrase) != mention.phrase for article, mention in second):
         return False  # One sentence has both.
     concepts = {one.concept, other.concept}
+    if one.role == "perpetrator" and one.number == 1 and "criminal" in concepts:
+        return not (_is_force(one) or _is_force(other))  # "A man" is "the attacker".
     is_related = PEOPLE.is_a(one.concept, other.concept) or PEOPLE.is_a(other.concept, one.concept)
     return is_related or (all(PEOPLE.is_a(name, "civilian") for name in concepts) and concepts != {"man", "woman"})
 

@@ -36,7 +36,8 @@ def likeliest_place(mentions: Sequence[IncidentMention], gazetteer: Gazetteer, m
     best, *others = sorted(scenes, key=lambda scene: -odds[scene.place])
     least = odds[best.place] - _EXACTER
     for scene in others:
-        is_credible = odds[scene.place] > least and scene.sureness > _SURE
+        is_doubtful = scene.evidence["bare capital"] or scene.evidence["lone voice"] or scene.sureness <= _SURE
+        is_credible = odds[scene.place] > least and not is_doubtful
         if is_credible and gazetteer.contains(np.array([best.place]), np.array([scene.place]))[0]:
             best = scene
     location = best_location([best], gazetteer, model, _LEAST_SURENESS) or likeliest
@@ -141,6 +142,8 @@ def _standing(toponym: Toponym, mention: IncidentMention, is_country: bool) -> M
         "locative in its clause": is_locative and not is_parted and distance < 2 * _NEAR,
         "last in a title": toponym.in_title and len(mention.article.title) - toponym.end < 2,
         "before its type": is_attribute and not is_strike,
+        # As in "Jets bomb Syria after Istanbul attack".
+        "before a later type": is_attribute and any(one.end <= toponym.start for one in words),
         "before a strike": is_attribute and is_strike,
         "country in a strike": is_strike and not is_locative and is_country and toponym.start < min(anchors)[0],
         "of the perpetrator": not is_locative and "perpetrator" in holding,

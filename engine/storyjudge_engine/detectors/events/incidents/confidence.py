@@ -1,14 +1,11 @@
 """The evidence that a group of mentions is a real and current incident, and not part of another."""
 
-from datetime import date
 from math import log, log1p
 
 from scipy.special import expit
 
 from storyjudge_engine.detectors.events.crises import crisis_strength
-from storyjudge_engine.detectors.events.extraction import publication_day
 from storyjudge_engine.detectors.events.incidents.linking import Incident
-from storyjudge_engine.detectors.events.incidents.mentions import CURRENT_DAYS
 from storyjudge_engine.detectors.events.incidents.wording import STATUSES
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.records import Candidate
@@ -36,8 +33,6 @@ def confidence_features(incident: Incident, event: Candidate) -> dict[str, float
     # Borderline incidents are neither right nor wrong, so it is the other statuses that speak against a report.
     odds = sorted(log((one.statuses["report"] + 1e-3) / (1 - one.reporting + 1e-3)) for one in mentions)
     reporting_sources = {one.article.source or one.article.id for one in mentions if one.reporting > 0.5}
-    first_day = min((day for one in mentions if (day := publication_day(one.article))), default=None)
-    age = (first_day - date.fromisoformat(fields["date"])).days if first_day and fields["date"] else 0
     has_text = sum(len(one.article.text) > 200 for one in mentions) / len(mentions)
     return {
         **{status: sum(one.statuses[status] for one in mentions) / len(mentions) for status in STATUSES},
@@ -48,7 +43,6 @@ def confidence_features(incident: Incident, event: Candidate) -> dict[str, float
         "only asides": not any(one.is_main for one in mentions),
         "has text": has_text,
         "doubt": incident.doubt,
-        "old date": age > CURRENT_DAYS,
         "killed": bool(fields["killed"]),
         "many killed": log1p(min(fields["killed"] or 0, 30)) / 3,
         "harmed": any(fields[slot] for slot in ("injured", "kidnapped", "displaced")),

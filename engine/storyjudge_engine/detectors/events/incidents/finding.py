@@ -5,11 +5,12 @@ from contextlib import closing
 
 from storyjudge_engine.detectors.events.extraction import Extraction
 from storyjudge_engine.detectors.events.extractor import Extractor, Report
-from storyjudge_engine.detectors.events.fusion.areas import as_country, with_parts
+from storyjudge_engine.detectors.events.fusion.areas import with_parts
 from storyjudge_engine.detectors.events.fusion.conflicts import settle_roles
 from storyjudge_engine.detectors.events.grammar.pack import Pack
 from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention, split_mentions
 from storyjudge_engine.detectors.events.incidents.status import Impression, classified, impressions
+from storyjudge_engine.detectors.events.incidents.toponyms import corrected
 from storyjudge_engine.detectors.events.incidents.wording import Wording, WordingModels, opening_passages, read_wording
 from storyjudge_engine.detectors.events.models import MentionModels
 from storyjudge_engine.learning.linear import LinearModel
@@ -51,10 +52,11 @@ def find_mentions(
     """At least one for each article. One in a language without a pack has only its places."""
     mentions = []
     for article in paced(articles, "Finding mentions", progress):
-        named = [as_country(one, article, gazetteer) for one in toponyms.get(article.id, [])]
+        named = toponyms.get(article.id, [])
         if pack := extractor.pack_of(article):
             (report,) = settle_roles([reports[article.id]])
-            mentions += split_mentions(report, with_parts(named, article, pack), pack, gazetteer, model)
+            named = with_parts(list(corrected(named, article, pack, gazetteer)), article, pack)
+            mentions += split_mentions(report, named, pack, gazetteer, model)
         else:
             mentions.append(IncidentMention(Report(article, Extraction([], [], [])), named))
     return mentions
