@@ -232,6 +232,18 @@ def test_gunmen_need_not_shoot_and_an_age_is_no_toll(title, kind, killed):
     assert (found.fields["type"], found.fields["killed"]) == (kind, killed)
 
 
+@pytest.mark.parametrize(
+    "item",
+    [
+        "Six killed as trailer rams into bus in Kaduna",
+        ("Niger : la saison des pluies fait 30 morts dans des inondations à Niamey", "", "fr"),
+        ("Una serie de ataques armados deja diez muertos en Guayaquil", "", "es"),
+    ],
+)
+def test_a_word_that_television_uses_too_hides_no_incident(item):
+    assert len(detect(news(item))) == 1
+
+
 def test_confidence_ranks_the_list_and_can_be_lowered():
     articles = news("Man held after brawl outside pub", "Bus crash in Ghana kills 22", "Fire damages shed")
     scores = [event.score for event in detect(articles, min_confidence=0)]
