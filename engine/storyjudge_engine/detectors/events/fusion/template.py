@@ -26,6 +26,7 @@ from storyjudge_engine.places.gazetteer import Gazetteer
 from storyjudge_engine.records import Candidate
 
 Findings = dict[str, Finding[Any] | None]
+_SUREST = 0.99  # A value without a rival can still be wrong.
 
 
 def fill_template(
@@ -54,7 +55,7 @@ def fill_template(
     reported = {slot: listed for slot, listed in reported.items() if slot in known and listed}
     details: dict[str, Any] = {
         "evidence": [span for slot, finding in known.items() for span in evidence(slot, finding.quotes)],
-        "confidence": {slot: round(finding.confidence, 3) for slot, finding in known.items()},
+        "confidence": {slot: round(min(finding.confidence, _SUREST), 3) for slot, finding in known.items()},
         "reported": reported,
         "disagreements": {slot: differing for slot, listed in reported.items() if (differing := disagreement(listed))},
         "family": family(built_in.value),
@@ -65,7 +66,7 @@ def fill_template(
     if location := likeliest_place(mentions, gazetteer, models.place):
         fields |= {"place": [[name] for name in location.names], "lat": location.lat, "lon": location.lon}
         details["evidence"] += [{**span, "slot": "place"} for span in location.evidence]
-        details["confidence"]["place"] = location.confidence
+        details["confidence"]["place"] = min(location.confidence, _SUREST)
     return Candidate(tuple(dict.fromkeys(mention.article.id for mention in mentions)), fields, None, details)
 
 

@@ -42,6 +42,7 @@ _IN_WORDS = ("words", "meaning", "closest words", "words back")  # These mean no
 _WEIGHED_BY_RARITY = ("words", "names", "places")
 _FACTS = ("spot", "region", "country", "killed", "injured", "day", "victims", "numbers")
 _UNSEEN = 300  # Mentions that a run is taken to lack, so that the words of a small run still count as rare.
+_FEW = 3
 _MOST_KEYS = 800
 _TEXT = 1200  # Characters.
 _FAMILIES = ("violence", "natural disaster", "man-made disaster")
@@ -241,6 +242,10 @@ def pair_features(groups: Profiles, small: Ints, large: Ints) -> dict[str, Float
     features["story"] = _covered(groups.bags["story"], small, large)
     features["language"] = (features["language"] > 0.1).astype(np.float32)
     features["story of full texts"] = features["story"] * features["small full"] * features["large full"]
+    features["other town"] = features["spot differs"] * (1 - features["places"].clip(0, 1))
+    # Between lone reports, one of which names no place, like words are too little without a like name or toll.
+    unplaced = (1 - located[small] * located[large]) * (size[large] <= _FEW)
+    features["only words"] = unplaced * (1 - features["names agrees"]) * (1 - features["shared toll"].clip(0, 1))
     features["foreign names"] = features["names"] * (1 - features["language"])
     return in_any_language(features, features["language"])
 
