@@ -120,7 +120,7 @@ def _period(name: str, articles: list[Article], rows: list[Row]) -> Period:
 
 
 def sampled_headlines(data: Path) -> Iterator[Period]:
-    """For each corpus, headlines from outside its periods that an earlier fit was unsure of. They have only a status."""
+    """Each corpus's headlines that an earlier fit was unsure of. They have only a status, and are in no period."""
     with (LABELS_FOLDER / "headlines.csv").open(encoding="utf-8", newline="") as file:
         for corpus, rows in groupby(csv.DictReader(file), lambda row: row["corpus"]):
             statuses = {row["article_id"]: row["status"] for row in rows}
