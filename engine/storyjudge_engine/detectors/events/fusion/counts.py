@@ -49,8 +49,11 @@ def likeliest(
         return None
     chances = dict(zip(options, option_chances(scorer, list(options.values())), strict=True))
     stated = [figure for figure in found if figure.value and figure.way == "stated"]
-    # Several victims, plainly given in a title or first sentence, are never passed over. Nor is one who was kidnapped.
-    is_plain = any((figure.value > _PLAIN or slot == "kidnapped") and figure.weight >= 1 for figure in stated)
+    # Several victims, plainly given in a title or first sentence, are never passed over.
+    is_plain = any(figure.value > _PLAIN and figure.weight >= 1 for figure in stated)
+    # Nor are the only victims of a kidnapping, even if it began weeks ago, which halves a figure's weight.
+    if slot == "kidnapped" and not options[0]["killed"]:
+        is_plain |= any(figure.weight >= 0.5 and figure.mentions[0].sentence <= TITLE + 1 for figure in stated)
     merits = dict(chances)
     if stated:
         merits[0] *= 0 if is_plain else _DISBELIEF

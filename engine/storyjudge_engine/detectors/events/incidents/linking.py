@@ -17,11 +17,18 @@ from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
 
 # Log odds beside the fitted ones. Stories stay out of the fit, so that any run of them will do, and no labelled period
-# mixes languages. The last two were set on periods left out of a fit.
-UNFITTED = {"story": 1.2, "story of full texts": 0.7, "foreign names": 3.0, "other town": -1.5, "only words": -1.0}
+# mixes languages. The last three were set on periods left out of a fit.
+UNFITTED = {
+    "story": 1.2,
+    "story of full texts": 0.7,
+    "foreign names": 3.0,
+    "other country": -2.0,
+    "other town": -1.5,
+    "only words": -1.0,
+}
 # The fit gives conflicts too little, since digests of several incidents blur them in the labels. It never sees two
 # mentions of one article, and on periods that it has not seen it trusts like words in one language too much.
-_CONFLICTS = {"other act": -3.0, "country differs": -3.0, "region differs": -0.5, "article": -5.0, "language": -0.5}
+_CONFLICTS = {"other act": -3.0, "country differs": -1.0, "article": -5.0, "language": -0.5}
 _LEAST_CURRENT = 0.25
 _STORY_SHARE = 0.65
 

@@ -242,7 +242,11 @@ def pair_features(groups: Profiles, small: Ints, large: Ints) -> dict[str, Float
     features["story"] = _covered(groups.bags["story"], small, large)
     features["language"] = (features["language"] > 0.1).astype(np.float32)
     features["story of full texts"] = features["story"] * features["small full"] * features["large full"]
-    features["other town"] = features["spot differs"] * (1 - features["places"].clip(0, 1))
+    # A storm or a flood strikes many places, and a full text names many. Other incidents are at one.
+    is_local = 1 - np.minimum(features["small natural disaster"], features["large natural disaster"])
+    features["other country"] = features["country differs"] * is_local
+    elsewhere = features["spot differs"] * (1 - features["places"].clip(0, 1)) + features["region differs"] / 3
+    features["other town"] = elsewhere * is_local * (1 - features["small full"])
     # Between lone reports, one of which names no place, like words are too little without a like name or toll.
     unplaced = (1 - located[small] * located[large]) * (size[large] <= _FEW)
     features["only words"] = unplaced * (1 - features["names agrees"]) * (1 - features["shared toll"].clip(0, 1))
