@@ -63,7 +63,7 @@ def test_the_icon_is_drawn_for_each_system(recipes, tmp_path):
 
 @pytest.mark.parametrize("original", [None, "/opt/drivers"])
 def test_programs_that_the_bundle_starts_get_the_original_library_path(recipes, monkeypatch, original):
-    from bundle.entry import restore_library_path
+    from bundle.startup import restore_library_path
 
     monkeypatch.setattr(os, "environ", {"LD_LIBRARY_PATH": "/app/_internal", "LD_LIBRARY_PATH_ORIG": original})
     restore_library_path()

@@ -64,7 +64,7 @@ def _collect_garbage_here(window: Window) -> None:
     timer.start(_COLLECT_MILLISECONDS)
 
 
-def run_app(project: Path | None) -> int:
+def run_app(project: Path | None, window_class: type[Window] = Window) -> int:
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)  # For the map, which is imported later.
     app = Application(sys.argv[:1])
     app.setApplicationName("Storyjudge")
@@ -73,7 +73,7 @@ def run_app(project: Path | None) -> int:
     apply_theme()
     app.styleHints().colorSchemeChanged.connect(lambda _: apply_theme())
     sys.setswitchinterval(0.001)  # Painting asks for the interpreter many times, and a worker must not keep it long.
-    window = Window()
+    window = window_class()
     if can_register():
         add_setup_menu(window)
     app.file_opened.connect(window.open_project)

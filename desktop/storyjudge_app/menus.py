@@ -68,6 +68,9 @@ def build_menus(window: "Window") -> QActionGroup:
     file.addAction("&GeoNames files…", lambda: GeoNamesDialog(shell).open())
     if not BUNDLED.exists():  # The bundled app has no Dask.
         file.addAction("Cl&uster…", lambda: choose_cluster(shell))
+    if window.packets_only:
+        file.clear()
+        file.addAction("&Open a packet…", _Standard.Open, window.browse)
     file.addSeparator()
     file.addAction("&Close", _Standard.Close, window.close_project)
     file.addAction("&Quit", "Ctrl+Q", window.close)
@@ -84,9 +87,10 @@ def build_menus(window: "Window") -> QActionGroup:
     view.addAction("&Normal text", "Ctrl+0", partial(_zoom, 0))
 
     credits = "Its licences folder" if BUNDLED.exists() else "The manual"
-    about = (
-        f"Storyjudge {{}}\n\nFree software under the MIT licence. {credits} credits the data and models that it uses."
-    )
+    licence = "Free software under the MIT licence."
+    if BUNDLED.exists() and not window.packets_only:
+        licence = "Its source is under the MIT licence. This app contains krippendorff, so it is under the GNU GPL 3."
+    about = f"Storyjudge {{}}\n\n{licence} {credits} credits the data and models that it uses."
     help_menu = bar.addMenu("&Help")
     help_menu.addAction("&Manual", "F1", partial(_open_manual, window))
     help_menu.addAction("&About", lambda: QMessageBox.about(window, "About", about.format(version("storyjudge"))))

@@ -1,42 +1,46 @@
 """The licences and credits that travel with the app."""
 
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
-from importlib.metadata import Distribution, distributions, version
+from importlib.metadata import Distribution, distribution, packages_distributions, version
 from importlib.resources import files
 from pathlib import Path
 
 from bundle.folders import RECIPES, ROOT, STAGED
 from storyjudge_engine.places.sources import PLACES_FOLDER
 
-_BUILD_TOOLS = {"altgraph", "macholib", "pefile", "pip", "pywin32-ctypes", "setuptools", "spdx"}
 # For the parts whose packages name a licence without including it.
 _TEXTS = ("Apache-2.0", "BSD-2-Clause", "BSD-3-Clause", "CC-BY-4.0", "GPL-3.0", "LGPL-3.0", "MIT", "MPL-2.0", "OFL-1.1")
 
 
-def write_licences(folder: Path, system_libraries: list[str]) -> None:
+def write_licences(folder: Path, contents: list[str], system_libraries: list[str], for_judges: bool) -> None:
+    """`contents` names the app's modules and files."""
     shutil.rmtree(folder, ignore_errors=True)
-    python_licence = Path(sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib"), "LICENSE.txt")
+    python_folder = Path(sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib"))
     sources = {
         "Storyjudge.txt": ROOT / "LICENSE",
-        "Python.txt": python_licence,
+        "Python.txt": min(python_folder.glob("LICENSE*.txt")),
         "credits.md": ROOT / "docs" / "credits.md",
         "gazetteer.txt": PLACES_FOLDER / "CREDITS.txt",
     }
     sources |= {f"texts/{name}.txt": Path(str(files("spdx") / "data" / f"{name}.txt")) for name in _TEXTS}
     sources |= {str(file.relative_to(STAGED)): file for file in STAGED.glob("models/*/LICENSE*")}
-    for package in distributions():
-        if package.name.lower() not in _BUILD_TOOLS:
-            sources |= _notices(package)
+    owners, tops = packages_distributions(), {re.split(r"[./\\]", name)[0] for name in contents}
+    for package in {"pyinstaller"}.union(*(owners.get(top, ()) for top in tops)):  # The launcher is PyInstaller's.
+        sources |= _notices(distribution(package))
     if shutil.which("dpkg-query"):
         sources |= dict(notice for library in system_libraries for notice in _debian_notices(Path(library)))
     for name, source in sources.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name)
     overview = (RECIPES / "notice.txt").read_text(encoding="utf-8")
-    (folder / "README.txt").write_text(overview.format(qt=version("PySide6")), encoding="utf-8")
+    overview = overview.format(qt=version("PySide6"))
+    if not for_judges:
+        overview += (RECIPES / "notice_full_app.txt").read_text(encoding="utf-8")
+    (folder / "README.txt").write_text(overview, encoding="utf-8")
 
 
 def _notices(package: Distribution) -> dict[str, Path]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, QTemporaryDir, QUrl
 
-from storyjudge import Candidate, Explorer, Project
+from storyjudge import Candidate, Explorer, Project, StoryjudgeError
 from storyjudge.kinds import Kind
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
@@ -105,6 +105,9 @@ class GeoMap(View):
             os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"  # Chromium will not start as root with it on.
         try:
             from PySide6.QtWebEngineWidgets import QWebEngineView
+        except StoryjudgeError as error:  # The judge's app has no browser.
+            self._about.setText(str(error))
+            return
         except ImportError as error:
             self._about.setText(f"The map needs a system library that is missing ({error}). It can still be exported.")
             return

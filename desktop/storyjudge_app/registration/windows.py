@@ -1,4 +1,4 @@
-"""The file association and the Start menu's shortcut, for one user of Windows. Never yet run there."""
+"""The file association and the Start menu's shortcut, for one user of Windows. The installer uses it too."""
 
 import ctypes
 import sys
