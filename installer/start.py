@@ -1,10 +1,12 @@
-"""Set Storyjudge up in its own virtual environment, and run it. Needs only Python 3.11 or newer.
+"""Set Storyjudge up in its own virtual environment, and run it. Needs only Python 3.11 to 3.14.
 
 python installer/start.py               open the demo
 python installer/start.py ARGUMENT...   run `storyjudge ARGUMENT...`
 python installer/start.py test [...]    run the tests, headless; further arguments go to pytest
-python installer/start.py bundle        build the app for editors into dist/
+python installer/start.py bundle        build the app for editors into dist/; with --for-judges, the judge's app
 """
+
+from __future__ import annotations
 
 import compileall
 import hashlib
@@ -14,6 +16,7 @@ import sys
 import venv
 from pathlib import Path
 
+from platforms import SUPPORTED, obstacle
 from system_libraries import MAP, WIDGETS, X11, advice, missing_libraries
 
 INSTALLER = Path(__file__).resolve().parent
@@ -44,6 +47,7 @@ def install(environment: Path, wanted: str) -> None:
     except (subprocess.CalledProcessError, SystemExit):
         sys.exit("Python cannot make a virtual environment. On Debian or Ubuntu: sudo apt-get install python3-venv")
     command = [str(python), "-m", "pip", "install", "--quiet", "--constraint", str(pins), "--editable", f".{wanted}"]
+    command += ["--only-binary", ":all:"]  # A missing wheel is then an error at once, and not after a long compile.
     if subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=False).returncode:
         sys.exit("Installing failed, for the reason above. Run this again when it is put right.")
     for package in ("annotations", "desktop", "engine"):
@@ -86,17 +90,17 @@ def check_qt(*, on_screen: bool, install_them: bool = False) -> None:
             sys.exit(1)
 
 
-def bundle() -> int:
+def bundle(options: list[str]) -> int:
     install(BUILD_ENVIRONMENT, "[bundle]")
     # PyInstaller would leave out, with only a warning, each part of Qt that cannot load.
     if missing := missing_libraries(BUILD_ENVIRONMENT, WIDGETS + X11 + MAP):
         sys.exit(f"Building needs these system libraries: {', '.join(missing)}.\n{advice(missing) or ''}")
-    return subprocess.call([str(python_of(BUILD_ENVIRONMENT)), "-m", "bundle.build"], cwd=INSTALLER)
+    return subprocess.call([str(python_of(BUILD_ENVIRONMENT)), "-m", "bundle.build", *options], cwd=INSTALLER)
 
 
 def main(arguments: list[str]) -> int:
-    if arguments == ["bundle"]:
-        return bundle()
+    if arguments in (["bundle"], ["bundle", "--for-judges"]):
+        return bundle(arguments[1:])
     testing = arguments[:1] == ["test"]
     install(ENVIRONMENT, "[dev]" if testing else "")
     if testing:
@@ -112,8 +116,9 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Storyjudge needs Python 3.11 or newer.")
+    found = obstacle()
+    if found:
+        sys.exit(f"{SUPPORTED} {found}")
     try:
         sys.exit(main(sys.argv[1:]))
     except KeyboardInterrupt:

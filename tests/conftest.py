@@ -27,7 +27,10 @@ def own_folders(tmp_path, tmp_path_factory, monkeypatch):
     for name in ("XDG_DATA_HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
     # One cache for all the tests, so that the gazetteer is compiled only once.
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
+    cache = tmp_path_factory.getbasetemp() / "cache"
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
+    if os.name == "nt":  # No variable moves the cache alone there.
+        monkeypatch.setattr("platformdirs.windows.Windows.user_cache_dir", str(cache / "storyjudge"))
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
 
 

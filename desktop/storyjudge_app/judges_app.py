@@ -21,7 +21,9 @@ class JudgesWindow(Window):
         with suppress(StoryjudgeError), Project(path) as found:
             if not found.packet_judge:
                 advice = "Ask whoever leads the task for your packet, or install the full app."
-                self.shell.fail(StoryjudgeError(f"{path.name} is a whole project, and this app opens packets. {advice}"))
+                self.shell.fail(
+                    StoryjudgeError(f"{path.name} is a whole project, and this app opens packets. {advice}")
+                )
                 return False
         return super().open_project(path)
 

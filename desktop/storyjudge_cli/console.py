@@ -1,10 +1,12 @@
 """Opening the project, and printing: results to standard output, all else to standard error."""
 
+import os
 import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +16,18 @@ if TYPE_CHECKING:
 _MOST_ROWS, _WIDEST = 40, 80
 _CLEAR_LINE = "\r\x1b[K"
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def prepare_streams() -> None:
+    """A file or a pipe gets UTF-8, where Windows would give it a code page that lacks most scripts."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
+    if sys.platform == "win32" and sys.stderr.isatty():
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()  # Or an older console prints the code that clears a line.
 
 
 def _harmless(text: object) -> str:

@@ -13,7 +13,11 @@ geonames = o.group("Add villages to the gazetteer, from GeoNames' files.")
 
 
 @geonames.command("add")
-def add_files(files: Annotated[list[Path], Argument(metavar="FILE...", help="Such as NG.zip or NG.txt.")]) -> None:
+def add_files(
+    files: Annotated[
+        list[Path], Argument(metavar="FILE...", help="Such as NG.zip or NG.txt.", callback=o.with_wildcards_expanded)
+    ],
+) -> None:
     """Add files from GeoNames' folder export/dump. They serve all your projects."""
     for file in files:
         say(add(file, TerminalProgress()).report)

@@ -2,7 +2,6 @@
 
 import gc
 import sys
-from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,7 @@ from typer import Argument, Context, Exit, Option, Typer
 
 from storyjudge_cli import articles, geonames, gold, judging, leading, measuring, models, runs, schemes, upkeep
 from storyjudge_cli import options as o
-from storyjudge_cli.console import TerminalProgress, opened, say, show
+from storyjudge_cli.console import TerminalProgress, opened, prepare_streams, say, show
 from storyjudge_cli.register import register as register_commands
 from storyjudge_engine.errors import StoryjudgeError
 
@@ -91,15 +90,14 @@ app.add_typer(geonames.geonames, name="geonames")
 
 def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(100_000)  # Commands make many objects and few cycles, so collecting often is wasted time.
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_streams()
     given = sys.argv[1:] if arguments is None else arguments
     try:
         if len(given) == 1 and given[0].lower().endswith(".storyjudge"):
             from storyjudge_app.launch import run_app
 
             sys.exit(run_app(Path(given[0])))  # A double click, so a bad file gets its message in the window.
-        app(arguments, prog_name="storyjudge")
+        app(given, prog_name="storyjudge")  # Left to read them itself, it expands --search "flood*" on Windows.
     except (StoryjudgeError, OSError) as error:
         say(error)
         sys.exit(1)

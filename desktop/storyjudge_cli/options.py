@@ -1,5 +1,7 @@
 """Arguments that several commands share."""
 
+import glob
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -9,9 +11,19 @@ from typer import Argument, BadParameter, Option, Typer
 if TYPE_CHECKING:
     from storyjudge import Selection, Tolerances
 
+
+def with_wildcards_expanded(paths: list[Path]) -> list[Path]:
+    """Windows' shells leave * and ? to the program. What matches nothing stays, to be reported as missing."""
+    if sys.platform != "win32":
+        return paths
+    patterns = (str(path).replace("[", "[[]") for path in paths)  # There a bracket is no wildcard.
+    matches = (sorted(glob.glob(pattern, recursive=True)) for pattern in patterns)  # noqa: PTH207
+    return [Path(name) for path, names in zip(paths, matches, strict=True) for name in names or [str(path)]]
+
+
 ProjectFile = Annotated[Path, Argument(metavar="PROJECT", help="The project file, NAME.storyjudge.")]
 File = Annotated[Path, Argument(metavar="FILE", help="Its extension picks the format.")]
-Files = Annotated[list[Path], Argument(metavar="FILE...")]
+Files = Annotated[list[Path], Argument(metavar="FILE...", callback=with_wildcards_expanded)]
 RunName = Annotated[str, Argument(metavar="RUN")]
 GoldName = Annotated[str, Argument(metavar="GOLD", help="NAME for its latest version, or NAME@2.")]
 TaskName = Annotated[str, Argument(metavar="TASK")]

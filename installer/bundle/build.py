@@ -58,7 +58,12 @@ def find_nsis() -> str:
 
 
 def write_installer(output: Path, for_judges: bool) -> Path:
-    values: dict[str, object] = {"APP": _APP, "OUTPUT": output, "ICON": ICONS / "storyjudge.ico", "VERSION": version("storyjudge")}
+    values: dict[str, object] = {
+        "APP": _APP,
+        "OUTPUT": output,
+        "ICON": ICONS / "storyjudge.ico",
+        "VERSION": version("storyjudge"),
+    }
     values |= {"TITLE": "Storyjudge for judges", "FOR_JUDGES": 1} if for_judges else {"TITLE": "Storyjudge"}
     defined = [f"-D{name}={value}" for name, value in values.items()]
     subprocess.run([find_nsis(), "-V2", *defined, str(RECIPES / "windows.nsi")], check=True)

@@ -1,3 +1,8 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -7,6 +12,17 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton
 from storyjudge_app.judge.desk import Desk
 from storyjudge_app.theme import apply_theme
 from storyjudge_app.window import Window
+
+
+@pytest.fixture(scope="session", autouse=True)
+def fonts(tmp_path_factory):
+    """On Windows, Qt finds no fonts without a screen. It gets DejaVu, which Linux has too."""
+    if sys.platform == "win32":
+        from matplotlib import get_data_path
+
+        os.environ["QT_QPA_FONTDIR"] = str(folder := tmp_path_factory.mktemp("fonts"))
+        for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):
+            shutil.copy(Path(get_data_path(), "fonts", "ttf", name), folder)
 
 
 class User:

@@ -1,4 +1,5 @@
 import shutil
+import tarfile
 
 import pytest
 
@@ -45,6 +46,21 @@ def test_a_model_installs_from_a_folder_or_a_package(pipeline, tmp_path, packing
         model = models.install("en", source=source)
     assert models.installed() == [model]
     assert list(model.folder.parent.iterdir()) == [model.folder]
+
+
+def test_a_tar_file_unpacks_without_filters_and_stays_in_its_folder(tmp_path, write, monkeypatch):
+    monkeypatch.delattr(tarfile.TarFile, "extractall")  # Debian 12's takes no filter.
+    link = tarfile.TarInfo("link")
+    link.type, link.linkname = tarfile.SYMTYPE, str(tmp_path)
+    with tarfile.open(tmp_path / "model.tar.gz", "w:gz") as archive:
+        archive.addfile(link)
+        for name in ("link/kept.txt", "../outside.txt"):
+            archive.add(write("text.txt", "text"), name)
+    with pytest.raises(StoryjudgeError, match="not a readable"):
+        packages.unpack(tmp_path / "model.tar.gz", tmp_path / "into")
+    assert (tmp_path / "into/link/kept.txt").read_text() == "text"
+    assert not (tmp_path / "kept.txt").exists()
+    assert not (tmp_path / "outside.txt").exists()
 
 
 def test_a_failed_install_says_why_and_leaves_nothing(pipeline, tmp_path, write, monkeypatch):

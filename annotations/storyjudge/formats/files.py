@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +12,11 @@ from uuid import uuid4
 from xml.etree.ElementTree import Element, tostring
 
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.text.tokens import MARKS
+
+# On Windows these name devices, with any extension.
+_DEVICE = re.compile(r"^(con|prn|aux|nul|(?:com|lpt)[0-9¹²³])(?= *(?:\.|$))", re.IGNORECASE)
+_LONGEST_NAME = 200  # Bytes. Most systems allow 255, and an extension follows.
 
 
 def sync(path: Path) -> None:
@@ -85,10 +91,12 @@ def new_folder(path: Path) -> Iterator[Path]:
 
 
 def file_names(names: Iterable[str]) -> list[str]:
-    """A safe name for each, and no two that differ only in case."""
+    """For each, a name that every system allows, and no two that some system takes for the same."""
     taken: dict[str, str] = {}
     for number, name in enumerate(names, 1):
-        safe = re.sub(r"[^\w .@~-]+", "-", name)[:80].strip(" .") or "-"
+        safe = re.sub(rf"[^\w{MARKS} .@~-]+", "-", unicodedata.normalize("NFC", name))[:80]
+        safe = safe.encode()[:_LONGEST_NAME].decode(errors="ignore").strip(" .") or "-"
+        safe = _DEVICE.sub(r"\1_", safe)
         while safe.casefold() in taken:
             safe += f"-{number}"
         taken[safe.casefold()] = safe

@@ -16,6 +16,7 @@ from storyjudge.store.judgments import JudgmentStore
 from storyjudge.store.tasks import TaskStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress
+from storyjudge_engine.text.tokens import MARKS
 
 
 def write_packets(store: Store, task: Task, folder: Path, progress: Progress) -> list[Path]:
@@ -46,7 +47,8 @@ def _packet_names(store: Store, wanted: Task) -> dict[tuple[str, str], str]:
     """A file name for each task and judge. No two in the project are alike, even if they go to different folders."""
     tasks = (wanted if task.id == wanted.id else task for task in TaskStore(store).all())
     shares = [(task, judge) for task in tasks for judge in task.judges]
-    stems = file_names(re.sub(r"\W+", "-", f"{task.name[:35]} {judge}").strip("-").lower() for task, judge in shares)
+    captions = (f"{task.name[:35]} {judge}".lower() for task, judge in shares)
+    stems = file_names(re.sub(rf"[^\w{MARKS}]+", "-", caption).strip("-") for caption in captions)
     return {(task.id, judge): stem for (task, judge), stem in zip(shares, stems, strict=True)}
 
 

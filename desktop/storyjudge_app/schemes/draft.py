@@ -10,11 +10,12 @@ from storyjudge.model.choice_fields import Choice, usual_label
 from storyjudge.model.fields import Field
 from storyjudge.model.schemes import FIELD_TYPES, Scheme, is_reserved
 from storyjudge_engine.errors import StoryjudgeError
+from storyjudge_engine.text.tokens import MARKS
 
 
 def column_name(label: str) -> str:
     """crowd_size, for "Crowd size?"."""
-    name = "_".join(re.findall(r"\w+", label.lower())) or "field"
+    name = "_".join(re.findall(rf"[\w{MARKS}]+", label.lower().replace("\u00ad", ""))) or "field"
     return name if name.isidentifier() and not is_reserved(name) else f"the_{name}"
 
 

@@ -1,6 +1,7 @@
 """Fetches and unpacks the packages in which trained pipelines are published."""
 
 import asyncio
+import shutil
 import tarfile
 import zipfile
 from collections.abc import Callable
@@ -53,7 +54,19 @@ def unpack(package: Path, folder: Path) -> None:
             with zipfile.ZipFile(package) as wheel:
                 wheel.extractall(folder)
         else:
-            with tarfile.open(package) as archive:
-                archive.extractall(folder, filter="data")
+            _unpack_tar(package, folder)
     except Exception as error:  # rattler's errors share no base class.
         raise StoryjudgeError(f"{package} is not a readable .conda, .whl, .zip or .tar.gz package.") from error
+
+
+def _unpack_tar(package: Path, folder: Path) -> None:
+    """Plain files alone, and only below `folder`. tarfile's own filter came in 3.11.4, and Debian 12 has 3.11.2."""
+    with tarfile.open(package) as archive:
+        for member in archive:
+            target = (folder / member.name).resolve()
+            if not target.is_relative_to(folder.resolve()):
+                raise tarfile.TarError(f"{member.name} lies outside the archive's folder")
+            if member.isfile() and (content := archive.extractfile(member)):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with target.open("wb") as file:
+                    shutil.copyfileobj(content, file)
