@@ -38,6 +38,8 @@ _EXCLUDED_MODULES = [
     "storyjudge_engine.places.compiling",  # The gazetteer ships compiled.
     *("wordllama", "hf_xet"),
     *("dask", "distributed"),
+    *("hypothesis", "mypy", "pytest", "_pytest"),  # pydantic and scipy import them if they are there.
+    "PySide6.QtDataVisualization",  # QtPy imports it if it is there, and it is under the GPL alone.
     *("PyInstaller", "pip", "pkg_resources", "setuptools", "_distutils_hack", "spacy.tests", "thinc.tests"),
     *("tkinter", "readline", "curses", "PIL.AvifImagePlugin", "PIL.ImageQt", "PIL.ImageTk"),
     *(f"PySide6.Qt{name}" for name in ("Qml", "Quick", "QuickWidgets", "Test", "OpenGL", "OpenGLWidgets")),

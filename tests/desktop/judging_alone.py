@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from pathlib import Path
 
 from bundle.left_out import LeftOutFinder
@@ -16,7 +17,6 @@ class Hiding(LeftOutFinder):
 sys.meta_path.insert(0, Hiding())  # In worker processes too.
 
 if __name__ == "__main__":
-    from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
     from storyjudge_app.judges_app import JudgesWindow
@@ -27,9 +27,12 @@ if __name__ == "__main__":
     window.show()
     for path in map(Path, sys.argv[1:]):
         window.open_project(path)
-        QTest.qWait(100)
-        while window.shell.jobs.running:
-            QTest.qWait(100)
+        for _ in range(3):  # A job's result may start another.
+            app.processEvents()
+            time.sleep(0.03)
+            while window.shell.jobs.running:
+                app.processEvents()
+                time.sleep(0.01)
         screen = window.pages.currentWidget()
         shown[path.stem] = [type(getattr(screen, "cover", None) or screen).__name__, *troubles]
         troubles.clear()
