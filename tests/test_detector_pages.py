@@ -24,7 +24,7 @@ def test_each_detector_has_a_page_of_the_usual_shape(name):
     assert [setting for setting in DETECTORS[name].settings.model_fields if f"`{setting}`" not in page(name)] == []
 
 
-@pytest.mark.parametrize("name", DETECTORS)
+@pytest.mark.parametrize("name", sorted(set(DETECTORS) - {"patterns"}))  # The page of lexicon runs it.
 def test_the_commands_run_on_the_demo(name, demo_original, judge, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(demo_original, "news.storyjudge")
@@ -34,7 +34,7 @@ def test_the_commands_run_on_the_demo(name, demo_original, judge, tmp_path, monk
     for line in lines:
         if line.startswith("gold build"):
             with Project("news.storyjudge") as project:
-                judge(project, "Proposals", "Ana")
+                judge(project, shlex.split(line)[3], "Ana")
         with pytest.raises(SystemExit) as ended:
             main(
                 [

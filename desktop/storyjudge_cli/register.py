@@ -280,14 +280,11 @@ def brief(
     file: Annotated[Path, Argument(metavar="FILE.html")],
     since: Annotated[str, Option(metavar="DAY", help="The first day. By default, six days before the last.")] = "",
     until: Annotated[str, Option(metavar="DAY", help="The last day. By default, that of the news.")] = "",
-    accepted_names: Annotated[
-        bool, Option("--accepted-names", help="Also print names accepted with an event.")
-    ] = False,
     kind: Kind = None,
 ) -> None:
     """Write the briefing of a period, as one self-contained HTML file."""
     with _opened(project, kind) as r:
-        say(r.brief(file, since=since, until=until, accepted_names=accepted_names, progress=TerminalProgress()))
+        say(r.brief(file, since=since, until=until, progress=TerminalProgress()))
 
 
 @register.command("packet")

@@ -299,9 +299,9 @@ def test_accepting_an_event_is_not_enough_to_name_its_perpetrator(news, tmp_path
     news.runs.add("found", EVENTS, [event("E1", "abc", 14, perpetrators=[["Joe Bloggs"]])], {})
     (id_,) = news.register.take("found", accepted_by="Ana").new
 
-    def is_named(**options):
-        return "Bloggs" in news.register.brief(tmp_path / "b.html", **options).path.read_text(encoding="utf-8")
+    def is_named():
+        return "Bloggs" in news.register.brief(tmp_path / "b.html").path.read_text(encoding="utf-8")
 
-    assert not is_named() and is_named(accepted_names=True)
+    assert not is_named()
     news.register.set(id_, {"perpetrators": "Joe Bloggs"}, by="Ana")
     assert is_named()

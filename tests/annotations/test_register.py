@@ -74,11 +74,12 @@ def test_later_evidence_is_only_suggested_and_asked_once(kept, is_taken, killed)
     assert "changed" not in reasons(kept)
 
 
-def test_accepting_confirms_every_value_and_names_alone_do_not_fill_the_inbox(kept):
+def test_accepting_holds_every_value_and_names_alone_do_not_fill_the_inbox(kept):
     flood = ids(kept)[0]
     kept.register.accept(flood.lower(), by="Ana")
     take(kept, abcl={"killed": 3, "perpetrators": [["Somebody"]]})
-    assert kept.register.event(flood).fields["perpetrators"] == []
+    event = kept.register.event(flood)
+    assert (event.fields["perpetrators"], "perpetrators" in event.details["set_by"]) == ([], False)
     assert "changed" not in reasons(kept)
     assert [one.says for one in kept.register.suggestions(flood)] == [
         "Reports now give perpetrators Somebody; Ana has none."
@@ -295,6 +296,7 @@ def test_the_gold_has_only_what_people_checked(kept):
     kept.register.freeze("checked")
     answers, coverage = kept.golds.contents("checked")
     assert [(one.article_ids, one.fields["killed"]) for one in answers] == [(tuple("abc"), 3)]
+    assert "perpetrators" not in answers[0].fields
     assert coverage.articles == list("abcde")
     assert kept.evaluate(kept.runs.all()[1].name, "checked")["detection"]["precision"].value == 0.5
 

@@ -319,21 +319,13 @@ class Register:
         *,
         since: str = "",
         until: str = "",
-        accepted_names: bool = False,
         progress: Progress = silent,
     ) -> "Briefing":
-        """Write the briefing of some days as one HTML file. By default, of the last seven days of the news.
-
-        It names a perpetrator only if a person has set that field or, with `accepted_names`, accepted the event.
-        """
-        from storyjudge.reports.briefing.names import with_names_unconfirmed
+        """Write the briefing of some days as one HTML file. By default, of the last seven days of the news."""
         from storyjudge.reports.briefing.page import write_briefing
 
         self._require()
         events, last_read = self.events(rejected=True), self._stored.last_read
-        if not accepted_names:
-            state = self._current()
-            events = [with_names_unconfirmed(state, event) for event in events]
         return write_briefing(Path(path), self._store, self.kind, events, since, until, progress, last_read)
 
     def last_week(self) -> tuple[str, str]:

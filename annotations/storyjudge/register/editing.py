@@ -70,7 +70,7 @@ class RegisterEditor:
         return any(event.steps and event.is_stale for event in self.state.events())
 
     def accept(self, *ids: str, why: str = "") -> str:
-        """It confirms every value. From then on, the detector can only suggest others."""
+        """It confirms the values, but for lists of names. From then on, the detector can only suggest changes."""
         return self._save([self._setting(event, {}, "accepted") for event in self._events(ids)], why)
 
     def reject(self, *ids: str, why: str = "") -> str:
@@ -101,6 +101,11 @@ class RegisterEditor:
         if parent is event or event in self.state.ancestors(parent):
             raise StoryjudgeError(f"{event.id} cannot be part of {parent.id}, since it would be part of itself.")
         return parent.id
+
+    def confirm_names(self, id_: str, *, why: str = "") -> str:
+        """Its perpetrators, victims and the like, as they stand."""
+        names = (field for field in self.kind.editable_fields if self.kind.is_minor(field.name))
+        return self.set(id_, {field.name: self.event(id_).fields.get(field.name) for field in names}, why=why)
 
     def settle(self, id_: str, *, take: bool, minor: bool = False, why: str = "") -> str:
         """Take an event's suggestions, or keep what it has. With `minor`, also those about lists of names."""

@@ -23,6 +23,7 @@ class Pin(NamedTuple):
     value: Value
     step: Judgment
     seen: Proposal  # What the detector said at the time. Only what it has found since is evidence against them.
+    is_confirmed: bool = True  # False for names that only came along when the event was accepted.
 
 
 @dataclass(eq=False)
@@ -65,6 +66,9 @@ class Event:
     def field_pins(self) -> Iterator[tuple[str, Pin]]:
         return ((name, pin) for name, pin in self.pins.items() if name not in (STATUS, PARENT))
 
+    def confirmed(self) -> dict[str, Pin]:
+        return {name: pin for name, pin in self.field_pins() if pin.is_confirmed}
+
     @cached_property
     def candidate(self) -> Candidate:
         """Without its parent, which only the whole register can name."""
@@ -72,14 +76,14 @@ class Event:
         details = {**found.details, "id": self.id, "status": self.status}
         if not self.steps:
             return Candidate(tuple(self.articles), found.fields, found.score, details)
-        pins = dict(self.field_pins())
+        pins, confirmed = dict(self.field_pins()), self.confirmed()
         if self.status != "proposed":
             details["checked_by"] = self.pins[STATUS].step.judge
-        if pins:
-            details["set_by"] = {name: pin.step.judge for name, pin in pins.items()}
+        if confirmed:
+            details["set_by"] = {name: pin.step.judge for name, pin in confirmed.items()}
         for name in _ABOUT_FIELDS:
             if isinstance(about := details.get(name), dict):
-                details[name] = {slot: said for slot, said in about.items() if slot not in pins}
+                details[name] = {slot: said for slot, said in about.items() if slot not in confirmed}
         if isinstance(spans := details.get("evidence"), list):
             corrected = {name for name, pin in pins.items() if pin.value != found.fields.get(name)}
             details["evidence"] = [

@@ -42,5 +42,5 @@ def _answer(state: State, event: Event) -> Candidate:
     """A value that no person has confirmed is left out, which means not labelled."""
     found = state.candidate(event)
     details = {name: found.details[name] for name in ("id", "parent") if name in found.details}
-    values = {name: pin.value for name, pin in event.field_pins()}
+    values = {name: pin.value for name, pin in event.confirmed().items()}
     return replace(found, article_ids=_checked(event), fields=values, score=None, details=details)

@@ -37,6 +37,7 @@ class State:
         self.version = version  # Of the project's bulk writes, by which proposals come and go.
         self.kind, self.proposals = kind, dict(proposals)
         self.steps = {step.id: step for step in steps}  # Each after those that it knew of.
+        self._minor = {field.name for field in kind.fields if kind.is_minor(field.name)}
         self._replay()
 
     def _replay(self) -> None:
@@ -135,7 +136,12 @@ class State:
         values = {**step.answer.values, STATUS: decision.status, PARENT: decision.parent}
         for name, value in values.items():
             if value is not None or name not in (STATUS, PARENT):
-                self._pin(event, name, Pin(value, step, seen))
+                self._pin(event, name, Pin(value, step, seen, not self._came_along(name, value, decision, seen)))
+
+    def _came_along(self, name: str, value: Value, decision: Decision, seen: Proposal) -> bool:
+        """One key accepts an event, which is too little to accuse anyone by. Its names then stay, unconfirmed."""
+        is_accepting = decision.action == "set" and decision.status == "accepted"
+        return is_accepting and name in self._minor and (value or None) == (seen.found.fields.get(name) or None)
 
     def _relate(self, step: Judgment, event: Event, other: Event) -> None:
         decision = decision_of(step)
@@ -178,6 +184,8 @@ class State:
         elif old and not self._knew(pin.step, old.step):
             if not self._is_same(event, name, pin.value):
                 event.rivals[name] = pin
+            elif not old.is_confirmed:
+                event.pins[name] = pin
         else:
             event.pins[name] = pin
             if rival and self._knew(pin.step, rival.step):

@@ -17,13 +17,12 @@ def ask_for_briefing(shell: Shell, kind: str) -> None:
         shell.fail(StoryjudgeError("A briefing is made from the register. First find or enter some events."))
         return
     since, until = line_edit("First day", hint="YYYY-MM-DD"), line_edit("Last day", hint="YYYY-MM-DD")
-    names = QCheckBox("Print the perpetrators and other names that were accepted with an event")
     opens = QCheckBox("Open it in the browser")
     opens.setChecked(True)
 
     def start() -> None:
         days = CandidateFilter(since=since.text().strip(), until=until.text().strip())  # It refuses wrong days.
-        is_opened, with_names = opens.isChecked(), names.isChecked()
+        is_opened = opens.isChecked()
 
         def written(briefing: Any) -> None:
             shell.tell(briefing)
@@ -34,7 +33,7 @@ def ask_for_briefing(shell: Shell, kind: str) -> None:
             shell.write(
                 "Writing the briefing",
                 lambda project, progress: project.register.of(kind).brief(
-                    path, since=days.since, until=days.until, accepted_names=with_names, progress=progress
+                    path, since=days.since, until=days.until, progress=progress
                 ),
                 written,
             )
@@ -49,7 +48,6 @@ def ask_for_briefing(shell: Shell, kind: str) -> None:
     dialog.form.addRow(label("One page with the map, the main events and the largest stories.", "muted"))
     dialog.form.addRow("First day", since)
     dialog.form.addRow("Last day", until)
-    dialog.form.addRow("", names)
     dialog.form.addRow("", opens)
     dialog.open()
     shell.read(dialog, lambda project, _: project.register.of(kind).last_week(), suggest, lane="figures")

@@ -76,6 +76,7 @@ class RegisterDesk(QWidget):
                 "Take its parent away",
                 lambda: self._on_current(lambda e, id_, why: e.set(id_, {}, parent="", why=why)),
             ),
+            ("", "Confirm its names", lambda: self._on_current(lambda e, id_, why: e.confirm_names(id_, why=why))),
             ("", "Add an article to it…", self._attach),
             ("remove", "Take the selected articles out", self._detach),
             ("", "Take all that is suggested for it", lambda: self._on_current(_take_all)),

@@ -10,7 +10,7 @@ from storyjudge.model.results import Cell
 from storyjudge_app.explore.detail import Detail
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import column, label, panel, row, splitter
-from storyjudge_app.widgets.tables import LazyTable
+from storyjudge_app.widgets.wrapping_table import WrappingTable
 
 _REASONS = {"changed": "Changed", "duplicate": "Duplicate?", "new": "New"}
 _NEW = "Is this a real event, and are its values right?"
@@ -28,13 +28,12 @@ class Inbox(QWidget):
         self.entries: Sequence[InboxEntry] = []
         self.entry: InboxEntry | None = None
         self._explorer: Explorer | None = None
-        self.table, self.question = LazyTable("Inbox"), label(role="heading", wrap=True)
+        self.table, self.question = WrappingTable("Inbox"), label(role="heading", wrap=True)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.table.tint(lambda at: self.entries[at].reason != "new")
         self.table.moved.connect(self._show)
         self.detail, self.other = Detail(shell), Detail(shell)
         sides = panel(column(self.question, (row((self.detail, 1), (self.other, 1), spacing=14), 1), spacing=6))
-        self._halves = splitter((self.table, 2), (sides, 3))
+        self._halves = splitter((self.table, 1), (sides, 2))
         self.setLayout(column(self._halves, margin=4))
         self.setFocusProxy(self.table)
         self.other.hide()
@@ -65,7 +64,7 @@ class Inbox(QWidget):
             event = entries[at].event
             return [_REASONS[entries[at].reason], explorer.overview(event).title, len(event.article_ids)]
 
-        self.table.fill({"What": 9, "Event": 0, "Articles": 7}, len(entries), cells, row=None)
+        self.table.show_rows(["What", "Event", "Articles"], [11, 0, 7], [False, False, True], len(entries), cells)
         self.table.updateGeometries()
         self.table.verticalScrollBar().setValue(top)
         if entries:

@@ -12,6 +12,7 @@ from features import FEATURES
 from meanwhile import meanwhile
 from public_sets import public_sets
 from reading import reading
+from register import register
 
 from storyjudge_engine.places.gazetteer import open_gazetteer
 
@@ -20,6 +21,7 @@ PARTS = {
     "million": archive.million,
     "sliding": archive.sliding,
     "reading": reading,
+    "register": register,
     "sets": public_sets,
     "features": growth.features,
     "newswire": archive.newswire,

@@ -22,7 +22,7 @@ FILTERS = {
 }
 
 
-def _events(articles):
+def made_up_events(articles):
     """As a register has them. Most have a few articles, and some have hundreds."""
     random, towns = Random(0), shipped_gazetteer().largest_towns(TOWNS)
     types = EVENTS.usual_values(EVENTS.type_field)
@@ -60,7 +60,7 @@ def reading(data, root):
     if not folder.exists():
         shutil.copytree(prepare(data, root, "feeds", ARTICLES), folder)
         with Project(folder / PROJECT) as project:
-            project.runs.add("events", EVENTS, list(_events(project.articles.select())))
+            project.runs.add("events", EVENTS, list(made_up_events(project.articles.select())))
             project.articles.count(Selection("the"))  # The first search of a project indexes it.
     with Project(folder / PROJECT) as project:
         python = _in_python(project)

@@ -93,4 +93,7 @@ def _read(patterns: Sequence[Proposal], lexicon: Sequence[Candidate], context: C
 def _events(
     articles: Sequence[Article], lexicon: Sequence[Candidate], context: Context, **settings: str
 ) -> list[Candidate]:
-    return EVENTS.detect(articles, EVENTS.configure(settings), context.inner({"lexicon": lexicon}))
+    """Old incidents teach wording as well as current ones do."""
+    return EVENTS.detect(
+        articles, EVENTS.configure({"only_current": False, **settings}), context.inner({"lexicon": lexicon})
+    )
