@@ -1,5 +1,6 @@
 """What needs a person: decisions that later evidence speaks against, likely duplicates, and new events."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -42,7 +43,7 @@ class InboxEntry:
 
 def inbox(state: State) -> list[InboxEntry]:
     """New events come last, the likeliest first, so that duplicates are merged before they are checked twice."""
-    events = sorted(state.events(), key=lambda event: (-_score(event), -len(event.articles), event.id))
+    events = sorted(state.events(), key=lambda event: (-_weight(event), event.id))
     entries = []
     for event in events:
         if event.steps and (said := [one.says for one in suggestions(state, event) if not one.is_minor]):
@@ -58,9 +59,12 @@ def inbox(state: State) -> list[InboxEntry]:
     return entries
 
 
-def _score(event: Event) -> float:
-    score = event.proposal.found.score
-    return 1.0 if score is None else round(score, 1)  # Roughly, so that coverage counts too.
+def _weight(event: Event) -> float:
+    """Coverage counts, but not for what is like the events that were rejected."""
+    found = event.proposal.found
+    if found.details.get("like_rejected"):
+        return (found.score or 0) - 1
+    return (1.0 if found.score is None else found.score) * (1 + math.log(max(1, len(event.articles))))
 
 
 def _duplicates(state: State, events: Sequence[Event]) -> Iterator[tuple[Event, Event]]:

@@ -28,6 +28,7 @@ class Inbox(QWidget):
         self.entries: Sequence[InboxEntry] = []
         self.entry: InboxEntry | None = None
         self._explorer: Explorer | None = None
+        self._is_restarting = False
         self.table, self.question = WrappingTable("Inbox"), label(role="heading", wrap=True)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.table.moved.connect(self._show)
@@ -51,18 +52,25 @@ class Inbox(QWidget):
     def selected_articles(self) -> list[str]:
         return self.detail.pane.list.selected()
 
+    def start_over(self) -> None:
+        """The next entries are shown from the first."""
+        self._is_restarting = True
+
     def show_entries(self, explorer: Explorer, entries: Sequence[InboxEntry], wanted: str = "") -> None:
         """It stays on the entry in hand or, if that has gone, takes the next. `wanted` is an event to go to instead."""
         keys, top = list(map(_key, entries)), self.table.verticalScrollBar().value()
         row_of = {key: at for at, key in enumerate(keys)}
         later = (row_of[key] for key in map(_key, self.entries[max(0, self.table.row) :]) if key in row_of)
         at = next((at for at, key in enumerate(keys) if key[1] == wanted), None) if wanted else None
-        at = next(later, 0) if at is None else at
+        if at is None:
+            at = 0 if self._is_restarting else next(later, 0)
+        self._is_restarting = False
         self.entries, self._explorer = entries, explorer
 
         def cells(at: int) -> list[Cell]:
-            event = entries[at].event
-            return [_REASONS[entries[at].reason], explorer.overview(event).title, len(event.article_ids)]
+            events = list(filter(None, (entries[at].event, entries[at].other)))
+            titles = "\n= ".join(explorer.overview(event).title for event in events)
+            return [_REASONS[entries[at].reason], titles, sum(len(event.article_ids) for event in events)]
 
         self.table.show_rows(["What", "Event", "Articles"], [11, 0, 7], [False, False, True], len(entries), cells)
         self.table.updateGeometries()

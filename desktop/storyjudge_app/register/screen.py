@@ -121,9 +121,19 @@ class RegisterScreen(Screen):
 
     def _update(self) -> None:
         kind = self.kind.value
+
+        def updated(outcome: object) -> None:
+            self.shell.tell(outcome)
+            if self.isVisible() and self.focusWidget() in (None, self):  # The button that had the focus has gone.
+                self.desk.setFocus()
+
+        self.desk.inbox.start_over()
         self.shell.write(
-            "Updating the register", lambda project, progress: project.register.of(kind).update(progress=progress)
+            "Updating the register",
+            lambda project, progress: project.register.of(kind).update(progress=progress),
+            updated,
         )
+        self.desk.setFocus()
 
     def _stepped(self) -> None:
         self._show_count()
