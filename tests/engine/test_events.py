@@ -167,7 +167,7 @@ def test_lexicon_adds_patterns_and_words():
     articles = [article("Three glassblowers met their end in the avalanche of Monday")]
     assert not any(found.fields["killed"] for found in detect(articles, only_current=False))
     added = lexicon(("en", "killed", "{} met their end"), ("English", "worker", "glassblower/+s"))
-    assert detect(articles, added, only_current=False)[0].fields["killed"] == 3
+    assert detect(articles, added)[0].fields["killed"] == 3
 
 
 @pytest.mark.parametrize(

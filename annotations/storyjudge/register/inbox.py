@@ -69,7 +69,7 @@ def _weight(event: Event) -> float:
 
 def _duplicates(state: State, events: Sequence[Event]) -> Iterator[tuple[Event, Event]]:
     offered = set()
-    for event in events:
+    for event in (event for event in events if event.merged or event.proposals[-1].alike):
         for id_ in (id_ for one in (event, *event.merged) for id_ in one.proposals[-1].alike):
             other = state.find(id_)
             if not other or other is event or "rejected" in (event.status, other.status):
@@ -83,6 +83,8 @@ def _duplicates(state: State, events: Sequence[Event]) -> Iterator[tuple[Event, 
 
 
 def suggestions(state: State, event: Event) -> list[Suggestion]:
+    if len(event.proposals) == 1 and not event.rivals and not event.merged:
+        return []  # As for most events: nothing has come since.
     kind, found = state.kind, []
     groups = dict.fromkeys(kind.going_with(name) for name in (*event.rivals, *event.pins))
     for names in groups:

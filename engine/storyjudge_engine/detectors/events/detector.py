@@ -25,7 +25,7 @@ from storyjudge_engine.detectors.events.incidents.linking import (
 )
 from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
 from storyjudge_engine.detectors.events.incidents.profiles import Profiles, make_profiles
-from storyjudge_engine.detectors.events.incidents.status import Impression
+from storyjudge_engine.detectors.events.incidents.status import Impression, has_own_harm
 from storyjudge_engine.detectors.events.models import Models, shipped_models
 from storyjudge_engine.detectors.events.settings import PER_ARTICLE, EventSettings
 from storyjudge_engine.detectors.events.stories import stories_of
@@ -123,7 +123,9 @@ class Run:
 
     def _worth_reading(self, triggered: Sequence[Article], first: Mapping[str, Impression]) -> set[str]:
         if self.settings.only_current:
-            return {key for key, seen in first.items() if seen.current >= WORTH_READING}
+            leads = self.extractor.reports(triggered, None, "Reading leads") if self.settings.lexicon else {}
+            by_own_words = {key for key, lead in leads.items() if has_own_harm(lead)}
+            return by_own_words | {key for key, seen in first.items() if seen.current >= WORTH_READING}
         leads = self.extractor.reports(triggered, None, "Reading leads")
         return {key for key, lead in leads.items() if is_crisis(lead, first[key].anything)}
 

@@ -23,6 +23,7 @@ _NEAR = 50  # Code points: between the halves of a pair, and from a word for the
 _OUTLAWS = frozenset(["criminal", "militant", "armed_group", "affiliated"])
 _VAGUE = ("determiner", "definite", "approx", "several", "of")  # What a spelling does not start with.
 _SHORTEST = 6  # Tokens. Shorter sentences, such as bylines, share the next one's number.
+OWN = "own"  # The mark of a phrase that a pattern of the project's lexicon has found.
 
 
 class Mention(NamedTuple):
@@ -164,6 +165,7 @@ def _in_roles(
     slots = list(fill_roles(groups, pack))
     for filled in slots:
         own = _marks_of_perpetrator(filled, slots) if filled.role == "perpetrator" else []
+        own += [OWN] if filled.is_own else []
         found = list(_mentions(number, text, filled, marks + own, pack))
         if filled.role in VICTIM_ROLES and _refers_back(filled.group):
             found = [_resolved(one, [*earlier, *mentions]) for one in found]

@@ -96,6 +96,7 @@ class Pack:
         listed = [(label, text) for label in ("ignore", *RELIABILITY) for text in data["patterns"].get(label, [])]
         patterns = [self._pattern(text, label) for label, text in listed]
         own = [pattern for addition in additions if (pattern := self._add(addition))]
+        self.own_patterns = frozenset(pattern.text for pattern in own)
         # A project's patterns come before the pack's, but after its figures of speech.
         ignored = sum(pattern.label == "ignore" for pattern in patterns)
         self.roles = Patterns([*patterns[:ignored], *own, *patterns[ignored:]])

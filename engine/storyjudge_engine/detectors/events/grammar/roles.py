@@ -20,6 +20,7 @@ class Filled(NamedTuple):
     is_past: bool  # After a word that turns to an earlier event.
     is_relative: bool  # In a relative clause.
     is_natural: bool  # The trigger does not tell violence from illness or sport, as "died" does not.
+    is_own: bool  # The pattern is from the project's lexicon.
     is_toll: bool  # "The toll rises to 9" holds all other victims.
     trigger: int  # Its place among the units. A perpetrator shares it with the victims.
 
@@ -56,6 +57,7 @@ def fill_roles(units: Sequence[Unit], pack: Pack) -> Iterator[Filled]:
                     "past" in earlier,
                     "relative" in earlier or "relative" in before,
                     all("natural" in units[place].classes for place in focus),
+                    match.pattern.text in pack.own_patterns,
                     any("toll" in unit.classes for unit in units[match.start : match.start + len(match.elements)]),
                     focus[0],
                 )

@@ -11,7 +11,8 @@ import numpy as np
 from scipy.special import softmax
 
 from storyjudge_engine.detectors.events.crises import crisis_strength
-from storyjudge_engine.detectors.events.extraction import TITLE, lead_length, publication_day
+from storyjudge_engine.detectors.events.extraction import OWN, TITLE, lead_length, publication_day
+from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.evidence import prominence
 from storyjudge_engine.detectors.events.incidents.mentions import CURRENT_DAYS, HARMS, IncidentMention
 from storyjudge_engine.detectors.events.incidents.wording import STATUSES, TYPE_NAMES, Wording, WordingModels, meanings
@@ -21,6 +22,7 @@ from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.learning.network import Network
 
 _LEAST_TYPE = 0.005
+_OWN_WORDING = 0.7  # Of the chance that it is no incident, the share that a project's own pattern takes away.
 _FICTION = 0.2  # What is left of the other statuses.
 _NARROWER = np.array([[other in TYPES.ancestors(one) for other in TYPE_NAMES] for one in TYPE_NAMES], float)
 _KIN = np.array([[TYPES.root(one) == TYPES.root(other) for other in TYPE_NAMES] for one in TYPE_NAMES], float)
@@ -61,6 +63,9 @@ def classified(
             TYPE_NAMES, softmax(type_model.weighted_sum(type_features(mention, impression))).tolist(), strict=True
         )
         statuses = dict(zip(STATUSES, chances.tolist(), strict=True))
+        if has_own_harm(mention.report):
+            statuses["report"] += _OWN_WORDING * statuses["none"]
+            statuses["none"] *= 1 - _OWN_WORDING
         # Reviews and drills are too rare in the labels to be learned, and read just like reports.
         if any(one.name == "fiction" and one.sentence == TITLE for one in mention.report.extraction.signals):
             statuses = {
@@ -68,6 +73,12 @@ def classified(
             }
         found.append(replace(mention, statuses=statuses, types={name: p for name, p in types if p >= _LEAST_TYPE}))
     return found
+
+
+def has_own_harm(report: Report) -> bool:
+    """Whether its lead has victims by a pattern that a person has accepted, and that no fitted model has seen."""
+    reach = lead_length(report.article)
+    return any(OWN in one.marks and one.role in HARMS and one.sentence <= reach for one in report.extraction.mentions)
 
 
 def type_features(mention: IncidentMention, impression: Impression) -> dict[str, Floats]:
