@@ -16,7 +16,7 @@ from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import button, column, label, line_edit, row
 
 # What Yes and No do, by the reason why the event is in hand.
-_ANSWERS = {"changed": ("Take it", "Keep ours"), "duplicate": ("Merge", "Keep apart"), "new": ("Accept", "Reject")}
+_ANSWERS = {"changed": ("Take it", "Keep ours"), "duplicate": ("The same", "Keep apart"), "new": ("Accept", "Reject")}
 
 Step = Callable[[RegisterEditor, str], object]  # It takes the editor and the reason.
 
@@ -236,7 +236,9 @@ class RegisterDesk(QWidget):
                 lambda editor, _: editor.set(_id(event), values, status="accepted" if accepts else None, why=why)
             )
 
-        dialogs.EventDialog(self._shell, seen.kind, event, save, self.why.text()).open()
+        dialog = dialogs.EventDialog(self._shell, seen.kind, event, save, self.why.text())
+        dialog.form.insertRow(0, label(self._explorer.overview(event).title, "lead", wrap=True))
+        dialog.open()
 
     def _add(self) -> None:
         def save(values: Record, _: bool, why: str) -> None:

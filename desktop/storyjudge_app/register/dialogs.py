@@ -107,7 +107,7 @@ def choose_event(
             (one.details["id"], [one.details["id"], about.title, about.first, about.size]) for one, about in overviews
         ]
 
-    Chooser(shell, title, verb, {"ID": 9, "Event": 0, "First day": 10, "Articles": 7}, find, chosen).open()
+    Chooser(shell, title, verb, {"ID": 11, "Event": 0, "First day": 10, "Articles": 7}, find, chosen).open()
 
 
 def choose_article(shell: Shell, title: str, chosen: Callable[[str], object]) -> None:
@@ -134,7 +134,7 @@ def show_history(shell: Shell, title: str, table: Table, undo: Callable[[str], o
     dialog.confirm.setDefault(False)
     dialog.dismiss.setDefault(True)
     dialog.form.addRow(view)
-    view.show_records({"When": 15, "Event": 9, "Who": 12, "What": 0, "Why": 22}, lines)
+    view.show_records({"When": 15, "Event": 11, "Who": 12, "What": 0, "Why": 22}, lines)
     view.go(len(lines))
     dialog.resize(int(shell.window.width() * 0.9), 420)
     dialog.open()

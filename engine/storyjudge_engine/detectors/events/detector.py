@@ -123,7 +123,9 @@ class Run:
 
     def _worth_reading(self, triggered: Sequence[Article], first: Mapping[str, Impression]) -> set[str]:
         if self.settings.only_current:
-            leads = self.extractor.reports(triggered, None, "Reading leads") if self.settings.lexicon else {}
+            leads = (
+                self.extractor.reports(triggered, None, "Reading leads") if self.context.named.get("lexicon") else {}
+            )
             by_own_words = {key for key, lead in leads.items() if has_own_harm(lead)}
             return by_own_words | {key for key, seen in first.items() if seen.current >= WORTH_READING}
         leads = self.extractor.reports(triggered, None, "Reading leads")
