@@ -33,7 +33,7 @@ class RegisterScreen(Screen):
         self.count.setMinimumWidth(1)
         self.update_now = button("", self._update, "update")
         self.update_now.setVisible(not owner)
-        self._is_refilling = False
+        self._is_refilling = self._is_refill_due = False
         self._later = QTimer(self, singleShot=True, interval=_RETRY_MILLISECONDS)
         self._later.timeout.connect(self._load)
         self.kind.on_change(self.refresh)
@@ -137,9 +137,15 @@ class RegisterScreen(Screen):
 
     def _stepped(self) -> None:
         self._show_count()
-        editor, kind = self.desk.editor, self.kind.value
-        if self._is_refilling or self.shell.project.packet_judge or not (editor and editor.needs_reading):
+        if self.desk.editor and self.desk.editor.needs_reading and not self.shell.project.packet_judge:
+            self._refill()
+
+    def _refill(self) -> None:
+        """One job at a time. Steps that are taken meanwhile get another."""
+        self._is_refill_due = self._is_refilling
+        if self._is_refilling:
             return
+        kind = self.kind.value
 
         def refill(project: Project, progress: Any) -> None:
             project.register.of(kind).refill(progress)
@@ -148,6 +154,8 @@ class RegisterScreen(Screen):
             self._is_refilling = False
             if error:
                 self.shell.fail(error)
+            elif self._is_refill_due:
+                self._refill()
 
         self._is_refilling = True
         self.shell.write("Reading the events again", refill, ended, ended)

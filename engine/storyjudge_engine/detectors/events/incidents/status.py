@@ -22,7 +22,7 @@ from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.learning.network import Network
 
 _LEAST_TYPE = 0.005
-_OWN_WORDING = 0.7  # Of the chance that it is no incident, the share that a project's own pattern takes away.
+_OWN_WORDING = 0.9  # Of the chance that it is no incident, the share that a project's own pattern takes away.
 _FICTION = 0.2  # What is left of the other statuses.
 _NARROWER = np.array([[other in TYPES.ancestors(one) for other in TYPE_NAMES] for one in TYPE_NAMES], float)
 _KIN = np.array([[TYPES.root(one) == TYPES.root(other) for other in TYPE_NAMES] for one in TYPE_NAMES], float)
