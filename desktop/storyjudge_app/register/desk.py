@@ -16,7 +16,7 @@ from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import button, column, label, line_edit, row
 
 # What Yes and No do, by the reason why the event is in hand.
-_ANSWERS = {"changed": ("Take it", "Keep ours"), "duplicate": ("Merge", "Keep apart"), "new": ("Accept", "Reject")}
+_ANSWERS = {"changed": ("Take it", "Keep ours"), "duplicate": ("The same", "Keep apart"), "new": ("Accept", "Reject")}
 
 Step = Callable[[RegisterEditor, str], object]  # It takes the editor and the reason.
 
@@ -76,6 +76,7 @@ class RegisterDesk(QWidget):
                 "Take its parent away",
                 lambda: self._on_current(lambda e, id_, why: e.set(id_, {}, parent="", why=why)),
             ),
+            ("", "Confirm its names", lambda: self._on_current(lambda e, id_, why: e.confirm_names(id_, why=why))),
             ("", "Add an article to it…", self._attach),
             ("remove", "Take the selected articles out", self._detach),
             ("", "Take all that is suggested for it", lambda: self._on_current(_take_all)),
@@ -235,7 +236,9 @@ class RegisterDesk(QWidget):
                 lambda editor, _: editor.set(_id(event), values, status="accepted" if accepts else None, why=why)
             )
 
-        dialogs.EventDialog(self._shell, seen.kind, event, save, self.why.text()).open()
+        dialog = dialogs.EventDialog(self._shell, seen.kind, event, save, self.why.text())
+        dialog.form.insertRow(0, label(self._explorer.overview(event).title, "lead", wrap=True))
+        dialog.open()
 
     def _add(self) -> None:
         def save(values: Record, _: bool, why: str) -> None:
