@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QFont, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton
 
@@ -16,13 +16,15 @@ from storyjudge_app.window import Window
 
 @pytest.fixture(scope="session", autouse=True)
 def fonts(tmp_path_factory):
-    """On Windows, Qt finds no fonts without a screen. It gets DejaVu, which Linux has too."""
+    """On Windows, Qt finds no fonts without a screen. It gets DejaVu Sans, which is a wide one."""
     if sys.platform == "win32":
         from matplotlib import get_data_path
 
         os.environ["QT_QPA_FONTDIR"] = str(folder := tmp_path_factory.mktemp("fonts"))
         for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):
             shutil.copy(Path(get_data_path(), "fonts", "ttf", name), folder)
+        for family in ("Sans Serif", "Helvetica"):  # Or the first icon font that loads becomes the default.
+            QFont.insertSubstitution(family, "DejaVu Sans")
 
 
 class User:

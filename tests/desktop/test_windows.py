@@ -10,7 +10,9 @@ import pytest
 
 from storyjudge import Article, Project
 from storyjudge.formats.files import file_names
+from storyjudge_app import preferences
 from storyjudge_app.schemes.draft import column_name
+from storyjudge_app.theme import apply_theme
 from storyjudge_cli import options
 from storyjudge_cli.main import main
 
@@ -55,3 +57,14 @@ def test_a_search_with_a_star_is_printed_in_utf8_when_redirected(project, tmp_pa
         check=True,
     )
     assert "Flooding فيضان" in printed.stdout.decode()
+
+
+def test_the_board_fits_a_small_screen_beside_its_guidelines(user, project):
+    preferences.put("text_scale", "1.3")
+    apply_theme()
+    project.tasks.create("Stories of the spring, second round", runs=["run"], way="grouping", judges=["Ana Hernández"])
+    user.open(project.path)
+    user.press("Ctrl+4", "Return", "B", "G")
+    desk = user.desk
+    assert desk.board.isVisible()
+    assert user.window.minimumSizeHint().width() <= 1280

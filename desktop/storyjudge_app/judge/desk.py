@@ -51,9 +51,11 @@ class Desk(QWidget):
         guide = self.keys.button(
             "guidelines", "Guidelines", lambda: self.guidelines.setVisible(self.guidelines.isHidden())
         )
+        names = label(task.name, "heading"), label(who, "muted")
+        for part in (*names, self.bar):
+            part.setMinimumWidth(1)  # A long name or a wide font must not push the window off a small screen.
         self.heading = row(
-            label(task.name, "heading"),
-            label(who, "muted"),
+            *names,
             (self.bar, 1),
             self.count,
             guide,
