@@ -1,4 +1,4 @@
-"""The systems for which every pinned package has a wheel. Any Python 3 can import this."""
+"""The systems for which every pinned package has a wheel. Older Pythons must be able to import this."""
 
 from __future__ import annotations
 

@@ -34,7 +34,9 @@ def freeze(for_judges: bool) -> None:
     command = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level", "ERROR"]
     places = ["--distpath", str(DIST), "--workpath", str(WORK / "pyinstaller")]
     recipe = [str(RECIPES / "storyjudge.spec"), *(["--", "--for-judges"] if for_judges else [])]
-    subprocess.run([*command, *places, *recipe], cwd=RECIPES.parent, check=True)
+    # Modules that are left uncompressed pack smaller in the end, which matters most for the judge's app.
+    settings = os.environ | ({"PYINSTALLER_ZLIB_COMPRESSION_LEVEL": "0"} if for_judges else {})
+    subprocess.run([*command, *places, *recipe], cwd=RECIPES.parent, env=settings, check=True)
     if sys.platform == "linux":
         subprocess.run(["strip", *(file for pattern in _UNSTRIPPED for file in _APP.glob(pattern))], check=True)
     if sys.platform == "darwin":  # The folder is only a step to the app, and adding to the app breaks its signature.

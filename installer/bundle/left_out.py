@@ -7,10 +7,10 @@ from types import ModuleType
 from storyjudge_engine.errors import StoryjudgeError
 
 LEFT_OUT = (
-    *("spacy", "thinc", "sklearn", "symspellpy", "text_to_num", "dateparser"),  # Detecting.
+    *("spacy", "srsly", "thinc", "sklearn", "symspellpy", "text_to_num", "dateparser", "pytz"),  # Detecting.
     "krippendorff",  # Measuring. Without it, no part of the app is under the GPL.
     *("arro3", "feedparser", "lxml", "python_calamine", "tldextract", "trafilatura"),  # Importing.
-    *("huggingface_hub", "rattler"),  # Installing models.
+    *("httpx2", "huggingface_hub", "rattler"),  # Installing models.
     *("storyjudge_cli", "typer", "rich", "pygments"),  # The command line.
     *(f"PySide6.Qt{name}" for name in ("WebEngineCore", "WebEngineWidgets", "WebChannel", "Network", "PrintSupport")),
 )

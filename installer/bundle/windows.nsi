@@ -22,7 +22,7 @@ InstallDir "$LOCALAPPDATA\Programs\Storyjudge"
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
 !define MUI_WELCOMEPAGE_TEXT "This installs ${TITLE} ${VERSION} for you alone. It needs no administrator.$\n$\n\
-  Afterwards, a double click opens any .storyjudge file."
+  Afterwards, you can open a packet with a double click."
 !define MUI_FINISHPAGE_RUN "${PROGRAM}"
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
