@@ -1,6 +1,6 @@
 """Drives the built Linux app through the whole flow, in isolation, and holds its results to those of the source.
 
-build/environment/bin/python tests/bundle/flow.py dist/Storyjudge-*.tar.gz
+build/environment/bin/python tests/bundle/flow.py dist/Storyjudge-[0-9]*.tar.gz
 """
 
 import csv
@@ -143,6 +143,12 @@ class Flow:
         self.run("runs import Other.storyjudge events.jsonl --name again")
         self.run("backups make $P")
 
+    def keeping_the_register(self):
+        self.run("register update $P")
+        assert json.loads(self.run("register inbox $P --json"))
+        self.writes("register export $P {}", "register.csv")
+        self.writes("register brief $P {}", "briefing.html")
+
     def nothing_is_left_behind(self):
         assert not [*self.laptop.home.rglob("models"), *self.laptop.home.rglob("gazetteer")]
         assert not list(self.laptop.temporary.iterdir())
@@ -192,10 +198,14 @@ def variants():
 def main(archive):
     with TemporaryDirectory() as folder:
         flow = Flow(Laptop(archive, Path(folder)))
+        # The source must have just the models that the app has.
+        english = find_model("en").folder
+        os.environ["XDG_DATA_HOME"] = f"{folder}/source"
+        shutil.copytree(english, find_model("en").user_folder)
         for step in (
             *(flow.importing, flow.every_detector_and_method, flow.worker_processes, flow.judging, flow.measuring),
-            *(flow.exporting, flow.nothing_is_left_behind, flow.installing_models, flow.registering),
-            flow.opening_the_window,
+            *(flow.exporting, flow.keeping_the_register, flow.nothing_is_left_behind, flow.installing_models),
+            *(flow.registering, flow.opening_the_window),
         ):
             print(step.__name__.replace("_", " "), flush=True)
             step()
