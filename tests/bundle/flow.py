@@ -25,6 +25,11 @@ PROJECT = "News.storyjudge"
 ROW_FORMATS = ("jsonl", "jsonl.gz", "csv", "tsv", "xlsx")
 ONLY_ARITHMETIC = ("distance", "weighting", "interval")
 COMPANIONS = {"recogniser": {"terms": "entities"}}  # Settings without which a choice is refused.
+NEEDED = {
+    "lexicon": {"scheme": "protests", "seeds": "strike"},
+    "patterns": {"scheme": "protests"},
+    "fields": {"scheme": "topics"},
+}
 NEWS = [json.loads(line) for line in (FOLDER / "demo/articles.jsonl").read_text(encoding="utf-8").splitlines()]
 FOREIGN = {
     "it": "Tre persone sono state uccise in un attentato a Milano",
@@ -61,6 +66,9 @@ class Flow:
         self.run("gold import $P gold-clusters.csv --name given")
         self.run("schemes add $P topics")
         self.run("gold import $P gold-topics.csv --name coded")
+        self.run("schemes add $P protests")
+        (self.work / "lexicon.csv").write_text("scheme,lang,category,entry\nprotests,en,trigger,strike*\n")
+        self.run("gold import $P lexicon.csv --name lexicon --kind lexicon")
         self.writes("articles export $P {}", *(f"all.{suffix}" for suffix in ROW_FORMATS))
         text = max((article["text"] for article in NEWS), key=len)
         (self.work / "page.html").write_text(
@@ -85,7 +93,7 @@ class Flow:
                 with Project(self.work / PROJECT) as bundled:
                     found = claims(bundled, run)
                 assert found == claims(source, run), f"{run} differs"
-                assert found or settings, f"{run} found nothing"
+                assert found or run != name, f"{run} found nothing"
                 print(f"    {run}: {len(found)}", flush=True)
 
     def worker_processes(self):
@@ -188,11 +196,12 @@ def claims(project, run):
 def variants():
     """Each detector with its defaults, and then with each other value of each choice."""
     for name, detector in DETECTORS.items():
-        yield name, name, {}
+        given = NEEDED.get(name, {})
+        yield name, name, given
         for key, field in detector.settings.model_fields.items():
             for value in get_args(field.annotation):
                 if isinstance(value, str) and value != field.default and key not in ONLY_ARITHMETIC:
-                    yield name, f"{name}-{key}-{value}", {key: value} | COMPANIONS.get(key, {})
+                    yield name, f"{name}-{key}-{value}", given | {key: value} | COMPANIONS.get(key, {})
 
 
 def main(archive):
