@@ -5,6 +5,7 @@ import shutil
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -72,9 +73,24 @@ def project(empty, stories):
 
 @pytest.fixture(scope="session")
 def demo_original(tmp_path_factory):
+    """The demo's stories, without its events, which are slower to make and which few tests need."""
+    from storyjudge.demo import add_stories
+
+    with Project(tmp_path_factory.mktemp("demo") / "demo.storyjudge", create=True) as project:
+        add_stories(project)
+    return project.path
+
+
+@pytest.fixture(scope="session")
+def whole_demo_original(tmp_path_factory):
     from storyjudge.demo import make_demo
 
-    return make_demo(tmp_path_factory.mktemp("demo") / "demo.storyjudge")
+    return make_demo(tmp_path_factory.mktemp("demo") / "whole.storyjudge")
+
+
+@pytest.fixture
+def whole_demo(whole_demo_original, tmp_path):
+    return Path(shutil.copy(whole_demo_original, tmp_path))
 
 
 @pytest.fixture

@@ -14,12 +14,15 @@ from storyjudge.kinds import CLUSTERING
 from storyjudge.kinds.ways.stories import StoryVerdictTask
 from storyjudge.model.paths import SUFFIX, AnyPath
 from storyjudge.model.problems import stop_unless_harmless
+from storyjudge.model.selection import Selection
 from storyjudge.project import Project
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_resources import FOLDER
 
-TASK = "Demo stories"
+TASK, EVENTS_TASK, GROUPING_TASK = "Demo stories", "Demo events", "Demo grouping"
+STORIES_RUN, EVENTS_RUN = "stories", "events"
+JUDGE = "You"
 NOTICE = "The demo's news is fictional, and its judgments and gold are model-labelled: its figures mean nothing."
 _DEMO = FOLDER / "demo"
 # Each judge's reading of the stories, and how much of a candidate must be one of them to get a yes.
@@ -33,26 +36,30 @@ def make_demo(path: AnyPath | None = None, progress: Progress = silent) -> Path:
         with Project(path) as project:
             if not project.is_demo:
                 raise StoryjudgeError(f"{path} is another project. Give the demo a new name.")
+            if not project.register.exists:  # An earlier release made it, with stories only.
+                _add_events(project, progress)
         return path
     if not path.parent.is_dir():
         raise StoryjudgeError(f"There is no folder {path.parent}.")
     with TemporaryDirectory(dir=path.parent) as folder:
         with Project(Path(folder, path.name), create=True) as project:
-            _fill(project, progress)
+            add_stories(project, progress)
+            _add_events(project, progress)
         project.path.replace(path)
         sync(path.parent)
     return path
 
 
-def _fill(project: Project, progress: Progress) -> None:
+def add_stories(project: Project, progress: Progress = silent) -> None:
+    """The articles, two runs of stories, a gold, and a task that two model judges have answered."""
     project.mark_as_demo()
     project.articles.import_files(_DEMO / "articles.jsonl")
-    project.detect("stories", "broader stories", {"breadth": 0.6}, progress=progress)
-    project.detect("stories", "stories", progress=progress)
+    project.detect("stories", "broader stories", {"breadth": 0.8}, progress=progress)
+    project.detect("stories", STORIES_RUN, progress=progress)
     project.golds.import_file(_DEMO / "gold-clusters.csv", "model-labelled")
     guidelines = f"{StoryVerdictTask.default_guidelines(CLUSTERING)}\n*{NOTICE}*\n"
     project.tasks.create(
-        TASK, runs=["stories", "broader stories"], judges=["You", *_READINGS], guidelines=guidelines, seed=1
+        TASK, runs=[STORIES_RUN, "broader stories"], judges=[JUDGE, *_READINGS], guidelines=guidelines, seed=1
     )
     for judge, (file, share) in _READINGS.items():
         stories = CLUSTERING.read(_DEMO / file, read_rows(_DEMO / file, Columns("columns", len)), stop_unless_harmless)
@@ -61,6 +68,20 @@ def _fill(project: Project, progress: Progress) -> None:
             {a: at for at, story in enumerate(stories) for a in story.article_ids},
             share,
         )
+
+
+def _add_events(project: Project, progress: Progress) -> None:
+    """More runs, two tasks that wait for the user, and the register. A name that is already in use is left alone."""
+    runs, tasks = {run.name for run in project.runs.all()}, {task.name for task in project.tasks.all()}
+    for detector in ("named-events", "bursts", "places", EVENTS_RUN):
+        if detector not in runs:
+            project.detect(detector, detector, progress=progress)
+    if GROUPING_TASK not in tasks:
+        days = Selection(since="2026-03-09", until="2026-03-10")
+        project.tasks.create(GROUPING_TASK, way="grouping", selection=days, judges=[JUDGE], seed=1)
+    if EVENTS_TASK not in tasks:
+        project.tasks.create(EVENTS_TASK, runs=[EVENTS_RUN], judges=[JUDGE], seed=1)
+    project.register.update(progress=progress)
 
 
 def _judge(session: Session, story_of: dict[str, int], share: float) -> None:

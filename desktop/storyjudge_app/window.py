@@ -34,6 +34,7 @@ SCREENS = {
     "Gold": "star-outline",
     "Evaluate": "chart-bar",
     "Register": "book-open-variant",
+    "Guide": "sign-direction",
 }
 _BACKUP_CHECK_MILLISECONDS = 120_000
 
@@ -115,9 +116,19 @@ class Window(QMainWindow):
         self.rail.setVisible(not project.packet_judge)
         self._project_actions.setEnabled(not project.packet_judge)
         self._show_name()
-        in_packet = "Register" if project.register.exists else "Judge"
-        self.shell.go(in_packet if project.packet_judge else "Articles")
+        self._buttons["Guide"].setVisible(project.is_demo)
+        if project.packet_judge:
+            self.shell.go("Register" if project.register.exists else "Judge")
+        else:
+            self.shell.go("Guide" if project.is_demo else "Articles")
         return True
+
+    def show_guide(self) -> None:
+        """The guide leads into a whole project. Without one, it leads into the demo."""
+        if self.shell.opened and not self.shell.opened.packet_judge:
+            self._go("Guide")
+        else:
+            self.open_demo()
 
     def _show_name(self) -> None:
         """The file may have been renamed since it was opened."""
@@ -164,13 +175,9 @@ class Window(QMainWindow):
             self.open_project(path)
 
     def open_demo(self) -> None:
-        from storyjudge.demo import NOTICE, make_demo
+        from storyjudge.demo import make_demo
 
-        def made(path: Path) -> None:
-            if self.open_project(path):
-                self.shell.tell(NOTICE)
-
-        self.shell.write("Making the demo", lambda _, progress: make_demo(progress=progress), made)
+        self.shell.write("Making the demo", lambda _, progress: make_demo(progress=progress), self.open_project)
 
     def merge(self, paths: Sequence[Path]) -> None:
         from storyjudge_app.lead.packets import merge_packets

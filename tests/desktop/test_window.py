@@ -12,7 +12,7 @@ from storyjudge_app.widgets.tables import LazyTable
 from storyjudge_app.window import SCREENS
 from storyjudge_app.worker import WorkerProcess
 
-EVERY_SCREEN = [f"Ctrl+{number}" for number in range(1, len(SCREENS) + 1)]
+EVERY_SCREEN = [f"Ctrl+{number}" for number in range(1, len(SCREENS))]  # The last, the guide, is the demo's.
 
 
 def test_each_empty_screen_says_what_to_do_next(user, empty):
@@ -22,9 +22,8 @@ def test_each_empty_screen_says_what_to_do_next(user, empty):
         assert user.screen.cover.findChild(QPushButton).isVisible()
 
 
-def test_the_demo_fills_every_screen_at_1280_by_720(user):
-    user.click("Try the demo")
-    assert "fictional" in user.message
+def test_the_demo_fills_every_screen_at_1280_by_720(user, whole_demo):
+    user.open(whole_demo)
     for key in EVERY_SCREEN:
         user.press(key)
         assert user.screen.cover is None

@@ -14,7 +14,7 @@ from storyjudge_app.evaluate.tolerances import TolerancesBar
 from storyjudge_app.evaluate.tuning import TuningPage
 from storyjudge_app.importing import import_run
 from storyjudge_app.shell import Shell
-from storyjudge_app.widgets.basics import Checklist, Choice, button, column, label, panel, row, spin_box
+from storyjudge_app.widgets.basics import Checklist, Choice, button, column, label, panel, row, show_tab, spin_box
 from storyjudge_app.widgets.result_view import ResultView
 from storyjudge_app.widgets.screen import Screen
 
@@ -101,7 +101,9 @@ class EvaluateScreen(Screen):
         self.set_content(column(heading, self.tolerances, (self.tabs, 1), spacing=4))
         self.setFocusProxy(self.gold)
 
-    def refresh(self, gold: str | None = None, run: str | None = None, register: str | None = None) -> None:
+    def refresh(
+        self, gold: str | None = None, run: str | None = None, register: str | None = None, tab: str = ""
+    ) -> None:
         project = self.shell.project
         if not project.runs.all() and not project.golds.all():
             self.advise(
@@ -120,6 +122,7 @@ class EvaluateScreen(Screen):
         if register:
             self.tabs.setCurrentIndex(0)
         self._offer_runs(_Register(register) if register else run)
+        show_tab(self.tabs, tab)
 
     def _offer_runs(self, new: str | _Register | None = None) -> None:
         project = self.shell.project

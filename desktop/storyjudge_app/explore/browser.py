@@ -20,7 +20,7 @@ from storyjudge_app.explore.post_map import PostMap
 from storyjudge_app.explore.timeline import Timeline
 from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
-from storyjudge_app.widgets.basics import column, label, panel, splitter
+from storyjudge_app.widgets.basics import column, label, panel, show_tab, splitter
 
 _VIEWS: tuple[type[View], ...] = (Timeline, PostMap, GeoMap, TermsTab, ComparisonTab, InfoboxView)
 _FEW_COLUMNS = 7  # With more, the list needs more of the room.
@@ -57,6 +57,7 @@ class Browser(QWidget):
         self._all: Sequence[Candidate] = []
         self._is_new = self._is_first = False  # Whether the candidates have yet to be listed, and are of a new source.
         self._sought: str | None = None
+        self._first_view = ""
         self._prepared = 0
         self._idle = QTimer(self, interval=1)
         self._idle.timeout.connect(self._prepare_some)
@@ -120,6 +121,13 @@ class Browser(QWidget):
             self.clear()
         self._explorer, self._all, self._is_new, self._prepared = explorer, candidates, True, 0
         self._request("candidates")
+
+    def show_view(self, title: str) -> None:
+        """Turn to a tab, now or as soon as the candidates are listed."""
+        if self._is_first:
+            self._first_view = title
+        else:
+            show_tab(self.views, title)
 
     def go_to(self, id_: str) -> None:
         """Make the candidate with this id the current one. Filters that hide it are cleared."""
@@ -216,6 +224,8 @@ class Browser(QWidget):
             self.views.setTabVisible(tab, fits)
             if fits and picture.is_preferred and self._is_first:
                 self.views.setCurrentIndex(tab)
+        show_tab(self.views, self._first_view)
+        self._first_view = ""
 
     def _show(self, at: int) -> None:
         found = self.shown[at] if at >= 0 else None

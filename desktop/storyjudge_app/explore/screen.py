@@ -68,7 +68,7 @@ class ExploreScreen(Screen):
         self.set_content(column(heading, (self.browser, 1)))
         self.setFocusProxy(self.browser)
 
-    def refresh(self, run: str | None = None, gold: str | None = None) -> None:
+    def refresh(self, run: str | None = None, gold: str | None = None, view: str = "") -> None:
         project = self.shell.project
         sources = {found.name: found for found in reversed(project.runs.all())}
         sources |= {f"Gold: {found.reference}": found for found in reversed(project.golds.all())}
@@ -82,6 +82,8 @@ class ExploreScreen(Screen):
         self.source.offer(sources, sources.get(run or f"Gold: {gold}"))
         if self.source.value != self._loaded:
             self._load()
+        if view:
+            self.browser.show_view(view)
         self._offer_update()
 
     def _offer_update(self) -> None:

@@ -86,13 +86,16 @@ class JudgeScreen(Screen):
     def _task(self) -> Task:
         return self.shell.project.tasks.get(self.task)
 
-    def refresh(self, task: str | None = None) -> None:
+    def refresh(self, task: str | None = None, judge: str | None = None) -> None:
+        """With a `judge`, go straight to their items."""
         project = self.shell.project
         tasks = project.tasks.all()
         if project.packet_judge:
             self._open_desk(tasks[0], project.packet_judge)
         elif tasks:
             self.overview.list_tasks(tasks, task)
+            if task and judge:
+                self._open_desk(project.tasks.get(task), judge)
         else:
             advice = "A task puts a run's candidates, or plain articles, before judges."
             self.advise(
@@ -177,7 +180,7 @@ class JudgeScreen(Screen):
         except StoryjudgeError as error:
             self.shell.fail(error)
             return
-        if not packet:
+        if not (packet or project.is_demo):  # The demo's “You” must not sign real work.
             preferences.put("judge", judge)
         desk.left.connect(self.hand_back)
         self.shell.tell("")

@@ -13,6 +13,7 @@ from storyjudge_app.manual.pages import read_manual, search
 from storyjudge_app.theme import EVIDENCE
 from storyjudge_app.widgets.basics import button, column, label, line_edit, panel, row, splitter
 from storyjudge_app.widgets.page_view import PageView
+from storyjudge_resources import MANUAL
 
 _Standard = QKeySequence.StandardKey
 
@@ -55,6 +56,10 @@ class ManualWindow(QDialog):
             self.contents.keyPressEvent(event)
         else:
             super().keyPressEvent(event)
+
+    def turn_to(self, path: Path) -> None:
+        self.search.clear()
+        self._show(path)
 
     def _start_search(self) -> None:
         self.search.setFocus()
@@ -144,9 +149,11 @@ class ManualWindow(QDialog):
             self.page.setTextCursor(next((match for match in matches if match.position() > here), matches[0]))
 
 
-def open_manual(parent: QWidget) -> None:
-    """There is only ever one, and it stays where its reader left it."""
+def open_manual(parent: QWidget, page: str = "") -> None:
+    """There is only ever one. Unless a page of docs/ is named, it stays where its reader left it."""
     manual = parent.findChild(ManualWindow) or ManualWindow(parent)
+    if page:
+        manual.turn_to(MANUAL / "docs" / page)
     manual.setWindowState(manual.windowState() & ~Qt.WindowState.WindowMinimized)
     manual.show()
     manual.raise_()

@@ -68,7 +68,7 @@ class RegisterScreen(Screen):
     def register(self) -> Register:
         return self.shell.project.register.of(self.kind.value)
 
-    def refresh(self) -> None:
+    def refresh(self, briefing: bool = False) -> None:
         first = self.shell.project.register
         kinds = [first.kind] if self.shell.project.packet_judge else first.kinds()
         self.kind.offer({kind_caption(kind): kind.name for kind in kinds}, self.kind.value or first.kind.name)
@@ -78,6 +78,8 @@ class RegisterScreen(Screen):
         self.update_now.setEnabled(bool(unread))
         if first.exists or len(kinds) > 1:
             self._load()
+            if briefing:
+                ask_for_briefing(self.shell, self.kind.value)
         elif unread:
             advice = "The register is a lasting list of events. It follows the news, and keeps what you decide."
             self.advise("book-open-variant", "No register yet", advice, ("Find the events", self._update))

@@ -43,7 +43,7 @@ class Welcome(QWidget):
                 ),
                 row(self.new, button("Open a project or packet", browse, "folder-open-outline"), self.demo, None),
                 label(
-                    "Or drop a file here. The demo's news is fictional, and its answers are model-labelled.",
+                    "Or drop a file here. New to Storyjudge? The demo shows the main jobs, on fictional news.",
                     "muted",
                     wrap=True,
                 ),

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSpinBox,
     QSplitter,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -195,6 +196,13 @@ def splitter(*parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
         made.addWidget(widget)
     made.setSizes([share * 1000 for _, share in parts])
     return made
+
+
+def show_tab(tabs: QTabWidget, title: str) -> None:
+    """Nothing happens if no visible tab has this title."""
+    for at in range(tabs.count()):
+        if tabs.tabText(at) == title and tabs.isTabVisible(at):
+            tabs.setCurrentIndex(at)
 
 
 def unused_name(stem: str, taken: Iterable[str]) -> str:
