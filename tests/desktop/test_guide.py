@@ -31,6 +31,7 @@ def test_the_demo_opens_on_the_guide_and_return_starts_judging(user):
     assert isinstance(user.screen, GuideScreen)
 
 
+@pytest.mark.qt_log_level_fail("CRITICAL")  # Without a screen, the map warns that it has no OpenGL.
 def test_each_step_leads_to_its_work(user, whole_demo, take):
     user.open(whole_demo)
     assert take("Check events").cover.session.task.name == EVENTS_TASK
