@@ -1,5 +1,6 @@
 """What needs a person: decisions that later evidence speaks against, likely duplicates, and new events."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -42,7 +43,7 @@ class InboxEntry:
 
 def inbox(state: State) -> list[InboxEntry]:
     """New events come last, the likeliest first, so that duplicates are merged before they are checked twice."""
-    events = sorted(state.events(), key=lambda event: (-_score(event), -len(event.articles), event.id))
+    events = sorted(state.events(), key=lambda event: (-_weight(event), event.id))
     entries = []
     for event in events:
         if event.steps and (said := [one.says for one in suggestions(state, event) if not one.is_minor]):
@@ -58,14 +59,17 @@ def inbox(state: State) -> list[InboxEntry]:
     return entries
 
 
-def _score(event: Event) -> float:
-    score = event.proposal.found.score
-    return 1.0 if score is None else round(score, 1)  # Roughly, so that coverage counts too.
+def _weight(event: Event) -> float:
+    """Coverage counts, but not for what is like the events that were rejected."""
+    found = event.proposal.found
+    if found.details.get("like_rejected"):
+        return (found.score or 0) - 1
+    return (1.0 if found.score is None else found.score) * (1 + math.log(max(1, len(event.articles))))
 
 
 def _duplicates(state: State, events: Sequence[Event]) -> Iterator[tuple[Event, Event]]:
     offered = set()
-    for event in events:
+    for event in (event for event in events if event.merged or event.proposals[-1].alike):
         for id_ in (id_ for one in (event, *event.merged) for id_ in one.proposals[-1].alike):
             other = state.find(id_)
             if not other or other is event or "rejected" in (event.status, other.status):
@@ -79,6 +83,8 @@ def _duplicates(state: State, events: Sequence[Event]) -> Iterator[tuple[Event, 
 
 
 def suggestions(state: State, event: Event) -> list[Suggestion]:
+    if len(event.proposals) == 1 and not event.rivals and not event.merged:
+        return []  # As for most events: nothing has come since.
     kind, found = state.kind, []
     groups = dict.fromkeys(kind.going_with(name) for name in (*event.rivals, *event.pins))
     for names in groups:
