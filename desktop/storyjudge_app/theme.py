@@ -47,7 +47,7 @@ QFrame[role=card] {{ background: {paper}; border: 1px solid {line}; border-radiu
 QFrame[role=notice] {{ background: {selected} }}
 QFrame[role=trouble] {{ background: {trouble} }}
 QFrame[role=rail] {{ background: {paper}; border-right: 1px solid {line} }}
-QFrame[role=rail] QToolButton {{ border: none; border-radius: 6px; padding: 7px 4px; color: {muted} }}
+QFrame[role=rail] QToolButton {{ border: none; border-radius: 6px; padding: 5px 4px; color: {muted} }}
 QFrame[role=rail] QToolButton:hover, QFrame[role=rail] QToolButton:focus {{ background: {hover} }}
 QFrame[role=rail] QToolButton:checked {{ background: {selected}; color: {ink} }}
 QPushButton {{ background: {paper}; border: 1px solid {line}; border-radius: 5px; padding: 5px 12px }}

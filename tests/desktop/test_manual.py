@@ -34,7 +34,7 @@ def top_line(manual):
 
 def test_f1_opens_the_readme_with_its_picture_and_the_arrows_turn_the_pages(user, manual):
     assert manual.page.toPlainText().startswith("Storyjudge\n")
-    picture = manual.page.document().resource(QTextDocument.ResourceType.ImageResource, QUrl("docs/images/judge.png"))
+    picture = manual.page.document().resource(QTextDocument.ResourceType.ImageResource, QUrl("docs/images/guide.png"))
     assert 500 < picture.width() < manual.page.width()
     assert manual.contents.count() == len(list((ROOT / "docs").rglob("*.md"))) + 1
     user.press("Down")
