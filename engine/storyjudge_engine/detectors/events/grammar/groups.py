@@ -54,9 +54,8 @@ def _group(parts: tuple[Unit, ...], label: str, pack: Pack) -> Unit:
             group.classes |= noun.classes - {"number"}
         if any(part.value is not None for part in parts):
             group.classes |= {"counted"}
-    # "Taliban forces" and "members of the militia" can do what the Taliban and the militia can.
-    is_open = not group.classes.isdisjoint(("concept=person", "concept=forces"))
-    if is_open and any("armed_group" in leaf.classes for leaf in group.leaves()):
+    # "Taliban members" and "members of the militia" can do what the Taliban and the militia can.
+    if "concept=person" in group.classes and any("armed_group" in leaf.classes for leaf in group.leaves()):
         group.classes |= {"affiliated"}
     return group
 
