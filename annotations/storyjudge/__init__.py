@@ -13,6 +13,7 @@ from storyjudge.model.filters import CandidateFilter
 from storyjudge.model.results import Figure, Result, Table
 from storyjudge.model.schemes import Scheme
 from storyjudge.model.selection import Selection
+from storyjudge.model.tolerances import Tolerances
 from storyjudge.project import Project
 from storyjudge.register.editing import RegisterEditor
 from storyjudge.register.inbox import InboxEntry
@@ -21,6 +22,7 @@ from storyjudge.reports.exploring import Explorer, Fact, Track
 from storyjudge.reports.overviews import Overview
 from storyjudge.reports.report import Report, chart_image
 from storyjudge.reports.text import save_table
+from storyjudge.reports.tolls import ReportedFigure, Toll
 from storyjudge.runs.fitting import StoryFit
 from storyjudge.store.collections import Collection
 from storyjudge.tasks.merging import Merge
@@ -51,6 +53,7 @@ __all__ = [
     "RegisterEditor",
     "Removal",
     "Report",
+    "ReportedFigure",
     "Result",
     "Scheme",
     "Selection",
@@ -59,6 +62,8 @@ __all__ = [
     "StoryFit",
     "StoryjudgeError",
     "Table",
+    "Tolerances",
+    "Toll",
     "Track",
     "Workbench",
     "chart_image",

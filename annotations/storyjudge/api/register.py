@@ -16,6 +16,7 @@ from storyjudge.model.paths import AnyPath
 from storyjudge.model.provenance import Provenance
 from storyjudge.model.results import Table
 from storyjudge.model.selection import Selection
+from storyjudge.model.tolerances import Tolerances
 from storyjudge.model.wording import choices
 from storyjudge.register.editing import RegisterEditor
 from storyjudge.register.freezing import frozen
@@ -24,6 +25,7 @@ from storyjudge.register.state import State
 from storyjudge.register.storage import RegisterStore, registers
 from storyjudge.reports.exploring import Explorer
 from storyjudge.reports.register import history_table, inbox_table
+from storyjudge.reports.report import Report
 from storyjudge.store.articles import ArticleStore
 from storyjudge.store.collections import Collection, CollectionStore
 from storyjudge.store.database import Store, now
@@ -36,6 +38,7 @@ from storyjudge_engine.records import Candidate
 if TYPE_CHECKING:
     from storyjudge.register.reading import Reader
     from storyjudge.register.updating import RegisterUpdate
+    from storyjudge.reports.briefing.page import Briefing
 
 
 class Register:
@@ -273,6 +276,30 @@ class Register:
         gold, provenance = frozen(self._current(), self._stored.task.name)
         return CollectionStore(self._store, "gold").add(name, self.kind, gold.candidates, provenance, gold.coverage)
 
+    def compare(
+        self,
+        gold: str,
+        *,
+        tolerances: Tolerances | None = None,
+        accepted_only: bool = False,
+        beta: float = 1.0,
+        resamples: int = 1000,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> Report:
+        """Score the events that are not rejected against a gold or reference data, as `evaluate` does a run."""
+        from storyjudge.analysis.evaluation import Entrant, Evaluator, evaluate
+        from storyjudge.measures.resampling import Resampler
+
+        self._require()
+        stored, evaluator = self._stored, Evaluator(self._store, gold, beta, tolerances=tolerances)
+        evaluator.check_kind(self.kind, "The register")
+        events = [event for event in self.events() if not accepted_only or event.details["status"] == "accepted"]
+        selection = Selection(**stored.task.setup.plan.get("selection", {}))
+        read = Provenance(task=stored.task.name, selection=selection, last_article_key=stored.last_read)
+        entrant = Entrant("register", self.kind, events, read)
+        return Report.of(evaluate(evaluator, entrant, Resampler(resamples, seed, progress)))
+
     def export(self, path: AnyPath, format: str | None = None, *, wanted: CandidateFilter = NO_FILTER) -> int:
         """By default, all but the rejected events. Returns how many were written."""
         self._require()
@@ -285,6 +312,29 @@ class Register:
         events = Explorer(ArticleStore(self._store), self.kind).matching(self.events(rejected=True), wanted)
         contents = Gold(list(map(named_apart, events)), Coverage())
         return write_collection_file(self._store, Path(path), self.as_run(), contents, format)
+
+    def brief(
+        self,
+        path: AnyPath,
+        *,
+        since: str = "",
+        until: str = "",
+        progress: Progress = silent,
+    ) -> "Briefing":
+        """Write the briefing of some days as one HTML file. By default, of the last seven days of the news."""
+        from storyjudge.reports.briefing.page import write_briefing
+
+        self._require()
+        events, last_read = self.events(rejected=True), self._stored.last_read
+        return write_briefing(Path(path), self._store, self.kind, events, since, until, progress, last_read)
+
+    def last_week(self) -> tuple[str, str]:
+        """The first and last day of the usual briefing. Both are empty if the news has no dates."""
+        from storyjudge.reports.briefing.page import days_of_news
+        from storyjudge.reports.briefing.period import choose_period
+
+        period = choose_period(days_of_news(ArticleStore(self._store), self.kind, self.events()))
+        return (period.since, period.until) if period else ("", "")
 
     def write_packet(self, folder: AnyPath, editor: str, progress: Progress = silent) -> Path:
         """The register with its articles, for one person to work on elsewhere. It is merged like any packet."""

@@ -19,11 +19,12 @@ from storyjudge.measures.tally import Contest, Tally
 from storyjudge.model.answers import Answer, Span
 from storyjudge.model.choice_fields import NESTING
 from storyjudge.model.coverage import Coverage, Gold
+from storyjudge.model.event_form import EventForm
 from storyjudge.model.fields import POINT, Count, Date, Field, Phrases, Place, Record, Value, is_blank, join_entries
 from storyjudge.model.items import Description, Item, Location, NamedPlace
 from storyjudge.model.problems import Refuse, Where, refusing_at
 from storyjudge.model.questions import Question, parse_question
-from storyjudge.model.results import Correction
+from storyjudge.model.results import Chart, Correction
 from storyjudge.model.schemes import Scheme
 from storyjudge.model.wording import counted
 from storyjudge_engine.errors import StoryjudgeError
@@ -52,6 +53,7 @@ class Kind:
     typed_by = ""  # The field that says what type of thing it is.
     has_timeline = False
     has_coverage_chart = False
+    cites_examples = False  # Whether its articles are only a few of those behind it.
     has_infobox = False  # Whether one can be made of a candidate.
     is_infobox = False
 
@@ -75,6 +77,7 @@ class Kind:
     can_be_unlabelled = False  # Whether a gold may label only some fields.
     grows = False  # Whether a new version of a gold keeps the earlier entries.
     has_cutoff = False  # Whether it is scored on the top of a ranking.
+    event_form: EventForm | None = None  # If it can be scored against reference data.
 
     def __eq__(self, other: object) -> bool:
         """The versions of a scheme are one kind."""
@@ -142,7 +145,9 @@ class Kind:
 
     def in_brief(self, field: Field, value: Value) -> str:
         """A value for a cell of a list."""
-        return str(value.get("name") or field.show(value)) if value and isinstance(field, Place) else field.show(value)
+        if value and isinstance(field, Place) and "name" in value:
+            return place_in_brief(value["name"].split(", "))
+        return field.show(value)
 
     def claimed_words(self, candidate: Candidate) -> list[str]:
         found: list[str] = []
@@ -161,6 +166,14 @@ class Kind:
 
     def in_words(self, record: Record) -> str:
         return ", ".join(f"{label} {text}" for label, text in self.facts(record))
+
+    def reach_km(self, candidate: Candidate) -> float:
+        """How far apart the places in two reports of it may lie."""
+        return 50
+
+    def is_minor(self, name: str) -> bool:
+        """Whether a field is a list of people or things, which grows with every report."""
+        return len(self.going_with(name)) == 1 and any(one.name == name and one.type == "names" for one in self.fields)
 
     def going_with(self, name: str) -> tuple[str, ...]:
         """The fields that only ever change together with this one, such as a place and its point. It is among them."""
@@ -185,6 +198,26 @@ class Kind:
     def disagreements(self, candidate: Candidate) -> dict[str, str]:
         """For each field on which the articles differ, the figures that they give."""
         return {}
+
+    def reported(self, candidate: Candidate, count: str) -> list[Span]:
+        """Where each article gives its own figure for a count. The figure is the span's `value`."""
+        try:
+            spans = list(map(Span.from_json, candidate.details.get("reported", {}).get(count, ())))
+        except (ValueError, TypeError, KeyError, AttributeError):
+            return []  # As for evidence.
+        return [span for span in spans if type(span.values.get("value")) is int]
+
+    def search_for(self, candidate: Candidate) -> str:
+        """A search that finds all the articles about it, if it cites only examples and has a name."""
+        return ""
+
+    def term_searches(self, candidate: Candidate) -> dict[str, str]:
+        """Searches whose counts by day show how it arose, each under a caption."""
+        return {}
+
+    def comparison(self, candidates: Sequence[Candidate]) -> Chart | None:
+        """A chart that sets the candidates side by side."""
+        return None
 
     def location(self, candidate: Candidate) -> Location | None:
         """Where it goes on a map."""
@@ -400,6 +433,8 @@ class Kind:
         """What it is about. Two versions of a gold differ on a subject if they have other candidates for it."""
         if self.titled_by:
             return [f"{candidate.article_ids}{candidate.fields.get('start')}{self.title(candidate.fields)}"]
+        if self.event_form and not candidate.article_ids:
+            return [str(candidate.details.get("reference_id") or self.candidate_id(candidate))]
         return candidate.article_ids or [""]
 
     def corrected_gold(self, gold: Gold, corrections: Sequence[Correction]) -> Gold:
@@ -448,6 +483,11 @@ class Kind:
 
 
 CORRECTED = {"decided": "corrected"}
+
+
+def place_in_brief(names: Sequence[str]) -> str:
+    """Its own name and its country's, without what lies between."""
+    return f"{names[0]}, {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def read_score(row: Record) -> float | None:

@@ -6,9 +6,10 @@ from functools import cache, lru_cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from storyjudge.kinds.base import Kind
+from storyjudge.kinds.base import Kind, place_in_brief
 from storyjudge.measures.similarity import shared_articles, spellings
 from storyjudge.measures.tally import Contest, Tally
+from storyjudge.model.event_form import EventForm
 from storyjudge.model.fields import POINT, Count, Date, Field, Names, Value, has_point
 from storyjudge.model.items import Location, NamedPlace
 from storyjudge.model.labels import label_key
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 COUNTS = ("killed", "injured", "kidnapped", "arrested", "displaced")
 ROLES = ("perpetrators", "victims", "targets", "weapons")
-NEAR_KM = 50
+NEAR_KM, _STORM_KM = 50, 600
 _PLACE = ("place", "lat", "lon")
 
 
@@ -37,21 +38,22 @@ class Events(Kind):
         *(Count(name, name.capitalize()) for name in COUNTS),
         *(Names(name, name.capitalize()) for name in ROLES),
     )
+    event_form = EventForm(fields[1], fields[2], fields[0], ("violence", "natural disaster", "man-made disaster"))
     # As ACLED and UCDP have them, among others. Their actors are sides, who need not be the perpetrators.
     other_names = MappingProxyType(
         {
-            "type": ("event type", "type of violence"),
-            "date": ("event date", "date start", "start date"),
-            "place": ("location", "where coordinates", "city"),
+            "type": ("event type", "type of violence", "incident type", "disaster type", "attacktype1 txt"),
+            "date": ("event date", "date start", "start date", "incident date"),
+            "place": ("location", "where coordinates", "city", "town", "city or county"),
             "lat": ("latitude",),
             "lon": ("longitude", "lng", "long"),
-            "killed": ("fatalities", "deaths", "dead", "best", "best est", "nkill"),
-            "injured": ("injuries", "wounded", "nwound"),
+            "killed": ("fatalities", "deaths", "dead", "best", "best est", "nkill", "n killed", "total deaths"),
+            "injured": ("injuries", "wounded", "nwound", "n injured"),
         }
     )
     columns = MappingProxyType({"type": 10, "date": 10, "place": 13, "killed": 7, "injured": 7, "Articles": 6})
     typed_by = "type"
-    has_timeline = has_register = can_be_missed = splits_by_articles = can_be_unlabelled = True
+    has_timeline = has_coverage_chart = has_register = can_be_missed = splits_by_articles = can_be_unlabelled = True
     ways, ways_without_runs = ("form", "verdict"), ("form",)
     question = "Do the articles report this event?"
 
@@ -75,10 +77,11 @@ class Events(Kind):
         return NamedPlace(names) if names else None
 
     def in_brief(self, field: Field, value: Value) -> str:
-        if field.name != "place":
-            return field.show(value)
-        names = _place_names(value)
-        return f"{names[0]}, {names[-1]}" if len(names) > 1 else "".join(names)
+        return place_in_brief(_place_names(value)) if field.name == "place" else field.show(value)
+
+    def reach_km(self, candidate: Candidate) -> float:
+        is_natural = any(path[0] == "natural disaster" for path in self.type_paths(candidate))
+        return _STORM_KM if is_natural else NEAR_KM
 
     def going_with(self, name: str) -> tuple[str, ...]:
         return _PLACE if name in _PLACE else (name,)

@@ -1,7 +1,7 @@
 """Results as plain values, which the window, the terminal and the report each show in their own way."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeVar
 
 from storyjudge.model.answers import Span
@@ -10,6 +10,8 @@ from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
 
 T = TypeVar("T")
+
+_TELLING_ROWS = 1000  # A longer table goes on as it begins, and may build its rows only when asked.
 
 
 @dataclass(frozen=True)
@@ -83,8 +85,12 @@ class Table:
     rows: Sequence[Row]
     note: str = ""
 
+    @property
+    def has_items(self) -> bool:
+        return any(row.behind for row in self.rows[:_TELLING_ROWS])
+
     def is_numeric(self, column: int) -> bool:
-        return any(isinstance(row.cells[column], Figure | int | float) for row in self.rows)
+        return any(isinstance(row.cells[column], Figure | int | float) for row in self.rows[:_TELLING_ROWS])
 
     def records(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, map(plain, row.cells), strict=True)) for row in self.rows]
@@ -112,6 +118,7 @@ class Heatmap:
     columns: Sequence[str]
     values: Sequence[Sequence[float | int | None]]
     axes: tuple[str, str] = ("", "")  # What the columns and the rows are.
+    by_row: bool = False  # Whether each row is shaded up to its own largest value.
 
     @property
     def says_something(self) -> bool:
@@ -168,6 +175,16 @@ class Result:
                 "This result has no chart: there is too little in it to draw. Save its table instead."
             )
         return _keyed({chart.key: chart for chart in self.charts}, key, "chart")
+
+    def shortened(self, most: int = 500) -> "Result":
+        """For a page. A list of what reference data have may run to many thousands of rows."""
+        tables = [
+            replace(table, rows=table.rows[:most], note=f"The first {most} of {len(table.rows):,} rows. {table.note}")
+            if len(table.rows) > most
+            else table
+            for table in self.tables
+        ]
+        return replace(self, tables=tables)
 
     def to_json(self) -> dict[str, Any]:
         tables = {table.key: table.records() for table in self.tables}

@@ -70,7 +70,7 @@ class RegisterEditor:
         return any(event.steps and event.is_stale for event in self.state.events())
 
     def accept(self, *ids: str, why: str = "") -> str:
-        """It confirms every value. From then on, the detector can only suggest others."""
+        """It confirms the values, but for lists of names. From then on, the detector can only suggest changes."""
         return self._save([self._setting(event, {}, "accepted") for event in self._events(ids)], why)
 
     def reject(self, *ids: str, why: str = "") -> str:
@@ -101,6 +101,11 @@ class RegisterEditor:
         if parent is event or event in self.state.ancestors(parent):
             raise StoryjudgeError(f"{event.id} cannot be part of {parent.id}, since it would be part of itself.")
         return parent.id
+
+    def confirm_names(self, id_: str, *, why: str = "") -> str:
+        """Its perpetrators, victims and the like, as they stand."""
+        names = (field for field in self.kind.editable_fields if self.kind.is_minor(field.name))
+        return self.set(id_, {field.name: self.event(id_).fields.get(field.name) for field in names}, why=why)
 
     def settle(self, id_: str, *, take: bool, minor: bool = False, why: str = "") -> str:
         """Take an event's suggestions, or keep what it has. With `minor`, also those about lists of names."""
@@ -227,11 +232,12 @@ class RegisterEditor:
         if not self.by:
             raise StoryjudgeError("Give your name, which goes into the event's history.")
         task, batch = self._stored.task, os.urandom(6).hex() if len(steps) > 1 else ""
-        rows, seen = [], [blank] if blank else []
+        rows, seen = [], []
         clock = next(reversed(self.state.steps.values())).created if self.state.steps else 0
         for decision, values in steps:
             events = [event for id_ in (decision.event, *decision.others) if (event := self.state.held(id_))]
-            proposal = events[0].proposal if events else seen[0]
+            # A step that begins an event is about that one, so that it comes back with a packet.
+            proposal = blank or events[0].proposal
             known = sorted({one.id: one for event in events for one in event.steps}.values(), key=lambda one: one.id)
             # Also the person's own last step on this proposal, or a merge would take the two for rival answers.
             own = heads([one for one in known if (one.item, one.judge) == (proposal.id, self.by)])[-1:]

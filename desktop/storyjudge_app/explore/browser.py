@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from storyjudge import Candidate, CandidateFilter, Explorer, Project, StoryjudgeError
 from storyjudge.model.filters import FilterOptions
 from storyjudge_app.explore.candidate_table import CandidateTable
+from storyjudge_app.explore.chart_tabs import ComparisonTab, TermsTab
 from storyjudge_app.explore.detail import Detail
 from storyjudge_app.explore.filter_bar import FilterBar
 from storyjudge_app.explore.geo_map import GeoMap
-from storyjudge_app.explore.graph import Graph
 from storyjudge_app.explore.infobox import InfoboxView
 from storyjudge_app.explore.post_map import PostMap
 from storyjudge_app.explore.timeline import Timeline
@@ -22,7 +22,8 @@ from storyjudge_app.explore.view import View
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import column, label, panel, splitter
 
-_VIEWS: tuple[type[View], ...] = (Timeline, PostMap, GeoMap, Graph, InfoboxView)
+_VIEWS: tuple[type[View], ...] = (Timeline, PostMap, GeoMap, TermsTab, ComparisonTab, InfoboxView)
+_FEW_COLUMNS = 7  # With more, the list needs more of the room.
 _MOST_PREPARED = 50_000
 _PREPARING_SECONDS, _PREPARING_BATCH = 0.01, 10
 
@@ -64,8 +65,8 @@ class Browser(QWidget):
         self.table.moved.connect(self._show)
         self.table.selectionModel().selectionChanged.connect(lambda *_: self.selection_changed.emit())
         self._left = column((self.views, 1), spacing=2)
-        halves = splitter((panel(self._left), 5), (self.detail, 3))
-        self.setLayout(column(self.filters, self.problem, (halves, 1), spacing=4))
+        self._halves = splitter((panel(self._left), 5), (self.detail, 3))
+        self.setLayout(column(self.filters, self.problem, (self._halves, 1), spacing=4))
         self.setFocusProxy(self.table)
         self.clear()
 
@@ -81,6 +82,11 @@ class Browser(QWidget):
         if len(self.shown) == len(self._all):
             return kind.count_of(self._all)
         return f"{len(self.shown):,} of {kind.count(len(self._all))}"
+
+    @property
+    def is_preparing(self) -> bool:
+        """Whether it is still reading headlines ahead of their use."""
+        return self._idle.isActive()
 
     def selected(self) -> list[Candidate]:
         """In the order of the list."""
@@ -101,7 +107,7 @@ class Browser(QWidget):
         self.filter, self.is_ready = CandidateFilter(), True
         self.filters.clear()
         self.problem.hide()
-        self.table.forget()
+        self.table.sort = ""
         self.table.show_candidates(None, [], [])
         for picture in self.pictures:
             picture.withdraw()
@@ -162,7 +168,7 @@ class Browser(QWidget):
             self._shell.fail(error)
             return
         self.filters.clear()
-        self.table.forget()
+        self.table.sort = ""
         self._request("filter")
 
     def _list(
@@ -180,23 +186,23 @@ class Browser(QWidget):
             self.filters.offer(options)
             self._offer_tabs(fitting)
         table.show_candidates(explorer, explorer.columns(self._all) if options else table.columns, shown)
+        if self._is_first and len(table.columns) > _FEW_COLUMNS:
+            self._halves.setSizes([6800, 3200])
         for tab, picture in enumerate(self.pictures, 1):
             if self.views.isTabVisible(tab):
+                picture.current = -1  # A position in the old list.
                 picture.offer(explorer, shown, self._all)
-        rows = (
-            {}
-            if cause == "sort"
-            else {key: at for at, key in enumerate(map(_identity, shown)) if key in selected or key == current}
-        )
-        if cause == "candidates":  # The row that follows takes the place of one that has gone.
-            row = rows.get(current, min(row, len(shown) - 1))
-        else:
-            row = rows.get(current, min(0, len(shown) - 1))
+        kept = set() if cause == "sort" else selected | {current}  # After a sort, one wants to see the top.
+        rows = {key: at for at, key in enumerate(map(_identity, shown)) if key in kept} if kept else {}
+        # After an edit, the row that follows takes the place of one that has gone.
+        row = rows.get(current, min(rows.values(), default=min(row if cause == "candidates" else 0, len(shown) - 1)))
         if shown:
             table.select(row, rows.values(), top if cause == "candidates" else None)
         self._is_new = self._is_first = False
         self.is_ready = True
         self._show(row)
+        if self._all and not shown:
+            self.detail.about.setText(f"No {explorer.kind.noun} passes the filters.")
         if len(self._all) <= _MOST_PREPARED:
             self._idle.start()
         self.listed.emit()

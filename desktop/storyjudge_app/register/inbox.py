@@ -10,7 +10,7 @@ from storyjudge.model.results import Cell
 from storyjudge_app.explore.detail import Detail
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import column, label, panel, row, splitter
-from storyjudge_app.widgets.tables import LazyTable
+from storyjudge_app.widgets.wrapping_table import WrappingTable
 
 _REASONS = {"changed": "Changed", "duplicate": "Duplicate?", "new": "New"}
 _NEW = "Is this a real event, and are its values right?"
@@ -28,13 +28,13 @@ class Inbox(QWidget):
         self.entries: Sequence[InboxEntry] = []
         self.entry: InboxEntry | None = None
         self._explorer: Explorer | None = None
-        self.table, self.question = LazyTable("Inbox"), label(role="heading", wrap=True)
+        self._is_restarting = False
+        self.table, self.question = WrappingTable("Inbox"), label(role="heading", wrap=True)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.table.tint(lambda at: self.entries[at].reason != "new")
         self.table.moved.connect(self._show)
         self.detail, self.other = Detail(shell), Detail(shell)
         sides = panel(column(self.question, (row((self.detail, 1), (self.other, 1), spacing=14), 1), spacing=6))
-        self._halves = splitter((self.table, 2), (sides, 3))
+        self._halves = splitter((self.table, 1), (sides, 2))
         self.setLayout(column(self._halves, margin=4))
         self.setFocusProxy(self.table)
         self.other.hide()
@@ -52,20 +52,27 @@ class Inbox(QWidget):
     def selected_articles(self) -> list[str]:
         return self.detail.pane.list.selected()
 
+    def start_over(self) -> None:
+        """The next entries are shown from the first."""
+        self._is_restarting = True
+
     def show_entries(self, explorer: Explorer, entries: Sequence[InboxEntry], wanted: str = "") -> None:
         """It stays on the entry in hand or, if that has gone, takes the next. `wanted` is an event to go to instead."""
         keys, top = list(map(_key, entries)), self.table.verticalScrollBar().value()
         row_of = {key: at for at, key in enumerate(keys)}
         later = (row_of[key] for key in map(_key, self.entries[max(0, self.table.row) :]) if key in row_of)
         at = next((at for at, key in enumerate(keys) if key[1] == wanted), None) if wanted else None
-        at = next(later, 0) if at is None else at
+        if at is None:
+            at = 0 if self._is_restarting else next(later, 0)
+        self._is_restarting = False
         self.entries, self._explorer = entries, explorer
 
         def cells(at: int) -> list[Cell]:
-            event = entries[at].event
-            return [_REASONS[entries[at].reason], explorer.overview(event).title, len(event.article_ids)]
+            events = list(filter(None, (entries[at].event, entries[at].other)))
+            titles = "\n= ".join(explorer.overview(event).title for event in events)
+            return [_REASONS[entries[at].reason], titles, sum(len(event.article_ids) for event in events)]
 
-        self.table.fill({"What": 9, "Event": 0, "Articles": 7}, len(entries), cells, row=None)
+        self.table.show_rows(["What", "Event", "Articles"], [11, 0, 7], [False, False, True], len(entries), cells)
         self.table.updateGeometries()
         self.table.verticalScrollBar().setValue(top)
         if entries:

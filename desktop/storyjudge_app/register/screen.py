@@ -11,6 +11,7 @@ from storyjudge.model.wording import counted
 from storyjudge_app import preferences
 from storyjudge_app.lead.packets import merge_packets
 from storyjudge_app.register import exchange
+from storyjudge_app.register.briefing import ask_for_briefing
 from storyjudge_app.register.desk import RegisterDesk
 from storyjudge_app.shell import Shell
 from storyjudge_app.widgets.basics import Choice, button, column, kind_caption, label, line_edit, row
@@ -32,15 +33,16 @@ class RegisterScreen(Screen):
         self.count.setMinimumWidth(1)
         self.update_now = button("", self._update, "update")
         self.update_now.setVisible(not owner)
-        self._is_refilling = False
+        self._is_refilling = self._is_refill_due = False
         self._later = QTimer(self, singleShot=True, interval=_RETRY_MILLISECONDS)
         self._later.timeout.connect(self._load)
         self.kind.on_change(self.refresh)
         self.desk.stepped.connect(self._stepped)
         self.desk.name_wanted.connect(self._ask_for_name)
+        briefing = button("Briefing…", lambda: ask_for_briefing(shell, self.kind.value))
         heading = row(
             *(label("Register", "title"), self.kind, (self.count, 1)),
-            *(label("I am"), self.name, self.update_now, self._more()),
+            *(label("I am"), self.name, self.update_now, briefing, self._more()),
         )
         self.set_content(column(heading, (self.desk, 1)))
         self.setFocusProxy(self.desk)
@@ -52,6 +54,7 @@ class RegisterScreen(Screen):
         menu.addAction("History of all the events…", lambda: self.desk.show_history(None))
         if not shell.project.packet_judge:
             menu.addSeparator()
+            menu.addAction("Compare with reference data…", lambda: exchange.compare(shell, self.kind.value))
             menu.addAction("Freeze as a gold…", lambda: exchange.freeze(shell, self.kind.value))
             menu.addAction("Take in a run or a gold…", lambda: exchange.take(shell, self.kind.value, self.name.text()))
             menu.addAction("Write a packet for someone…", lambda: exchange.write_packet(shell, self.kind.value))
@@ -118,15 +121,31 @@ class RegisterScreen(Screen):
 
     def _update(self) -> None:
         kind = self.kind.value
+
+        def updated(outcome: object) -> None:
+            self.shell.tell(outcome)
+            if self.isVisible() and self.focusWidget() in (None, self):  # The button that had the focus has gone.
+                self.desk.setFocus()
+
+        self.desk.inbox.start_over()
         self.shell.write(
-            "Updating the register", lambda project, progress: project.register.of(kind).update(progress=progress)
+            "Updating the register",
+            lambda project, progress: project.register.of(kind).update(progress=progress),
+            updated,
         )
+        self.desk.setFocus()
 
     def _stepped(self) -> None:
         self._show_count()
-        editor, kind = self.desk.editor, self.kind.value
-        if self._is_refilling or self.shell.project.packet_judge or not (editor and editor.needs_reading):
+        if self.desk.editor and self.desk.editor.needs_reading and not self.shell.project.packet_judge:
+            self._refill()
+
+    def _refill(self) -> None:
+        """One job at a time. Steps that are taken meanwhile get another."""
+        self._is_refill_due = self._is_refilling
+        if self._is_refilling:
             return
+        kind = self.kind.value
 
         def refill(project: Project, progress: Any) -> None:
             project.register.of(kind).refill(progress)
@@ -135,6 +154,8 @@ class RegisterScreen(Screen):
             self._is_refilling = False
             if error:
                 self.shell.fail(error)
+            elif self._is_refill_due:
+                self._refill()
 
         self._is_refilling = True
         self.shell.write("Reading the events again", refill, ended, ended)

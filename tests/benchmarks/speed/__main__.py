@@ -11,6 +11,8 @@ import versus
 from features import FEATURES
 from meanwhile import meanwhile
 from public_sets import public_sets
+from reading import reading
+from register import register
 
 from storyjudge_engine.places.gazetteer import open_gazetteer
 
@@ -18,6 +20,8 @@ PARTS = {
     "start-up": archive.start_up,
     "million": archive.million,
     "sliding": archive.sliding,
+    "reading": reading,
+    "register": register,
     "sets": public_sets,
     "features": growth.features,
     "newswire": archive.newswire,
