@@ -8,6 +8,7 @@ from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.events.extractor import Extractor, Report
 from storyjudge_engine.detectors.events.fusion.conflicts import settle_roles
 from storyjudge_engine.detectors.events.fusion.template import fill_template
+from storyjudge_engine.detectors.events.incident_mention import IncidentMention
 from storyjudge_engine.detectors.events.incidents.confidence import confidence_features
 from storyjudge_engine.detectors.events.incidents.finding import (
     WORTH_READING,
@@ -17,12 +18,12 @@ from storyjudge_engine.detectors.events.incidents.finding import (
     impressions_of,
 )
 from storyjudge_engine.detectors.events.incidents.linking import is_worth_linking, link_mentions
-from storyjudge_engine.detectors.events.incidents.mentions import Clause, IncidentMention, aside_of, later_clauses
+from storyjudge_engine.detectors.events.incidents.mentions import Clause, aside_of, later_clauses
 from storyjudge_engine.detectors.events.incidents.profiles import make_profiles
 from storyjudge_engine.detectors.events.incidents.status import Impression, status_features
-from storyjudge_engine.detectors.events.incidents.wording import TYPE_NAMES, WordingModels
 from storyjudge_engine.detectors.events.models import FusionModels, IncidentModels, MentionModels, Models
 from storyjudge_engine.detectors.events.settings import EventSettings
+from storyjudge_engine.detectors.events.wording import TYPE_NAMES, WordingModels
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.learning.network import Network
 from storyjudge_engine.places.gazetteer import shipped_gazetteer
@@ -38,6 +39,7 @@ from training.fit_places import Example, Ranking, fit_binary, fit_ranking
 from training.incident_corpora import MAIN, ClauseLabel, Period, made_up_articles, read_cases, read_periods
 
 CORPORA = sorted({*incident_corpora.CORPORA, *fit_fusion.CORPORA, "wikipedia-crisis"})
+_SENTENCES = EventSettings.model_fields["sentences"].default
 _FOLDS = 3
 _LOOK_ALIKES = 900  # Mentions of local shootings, which teach that like reports need not be of one incident.
 
@@ -66,7 +68,7 @@ def fit_wordings(data: Path, periods: Sequence[Period]) -> tuple[WordingModels, 
         *fit_mentions.other_passages(data),
         *(one for period in periods for one in fit_mentions.passages(period)),
     ]
-    unseen = {}
+    unseen: dict[str, WordingModels] = {}
     for fold in range(_FOLDS):
         names = {period.name for period in periods[fold::_FOLDS]}
         unseen |= dict.fromkeys(names, fit_mentions.fit_wordings([one for one in passages if one.source not in names]))
@@ -87,7 +89,7 @@ def read(period: Period, wording: WordingModels, context: Context | None = None)
     ]
     stories = [[article] for article in wanted] if period.is_whole else period.stories()
     toponyms = toponyms_by_article(stories, shipped_gazetteer(), context)
-    return Reading(period, wording, first, extractor.reports(wanted, EventSettings().sentences), toponyms)
+    return Reading(period, wording, first, extractor.reports(wanted, _SENTENCES), toponyms)
 
 
 def labelled_clauses(reading: Reading) -> Iterator[tuple[Article, Clause, dict[str, float], ClauseLabel]]:

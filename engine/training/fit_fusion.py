@@ -15,7 +15,7 @@ from storyjudge_engine.detectors.events.fusion.counts import COUNTS
 from storyjudge_engine.detectors.events.fusion.date_options import date_options
 from storyjudge_engine.detectors.events.fusion.figures import figures
 from storyjudge_engine.detectors.events.fusion.places import place_options, styles_of
-from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
+from storyjudge_engine.detectors.events.incident_mention import IncidentMention
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.learning.network import Network
 from storyjudge_engine.places.gazetteer import Gazetteer

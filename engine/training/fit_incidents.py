@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
+from storyjudge_engine.detectors.events.incident_mention import IncidentMention
 from storyjudge_engine.detectors.events.incidents.grouping import Pairs, group_mentions
 from storyjudge_engine.detectors.events.incidents.linking import UNFITTED
-from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
 from storyjudge_engine.detectors.events.incidents.profiles import Profiles, in_any_language
 from storyjudge_engine.learning.arrays import Bools, Floats, members
 from storyjudge_engine.learning.network import Network

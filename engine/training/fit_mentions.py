@@ -15,10 +15,10 @@ from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.events.extractor import Extractor
 from storyjudge_engine.detectors.events.grammar.lexicon import forms
 from storyjudge_engine.detectors.events.grammar.pack import PACKS_FOLDER, entries, load_pack, pack_languages
+from storyjudge_engine.detectors.events.incident_mention import IncidentMention
 from storyjudge_engine.detectors.events.incidents.finding import article_wordings
-from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
 from storyjudge_engine.detectors.events.incidents.status import Impression, type_features
-from storyjudge_engine.detectors.events.incidents.wording import (
+from storyjudge_engine.detectors.events.wording import (
     STATUSES,
     TYPE_NAMES,
     Wording,

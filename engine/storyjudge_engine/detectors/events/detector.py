@@ -9,6 +9,7 @@ from storyjudge_engine.detectors.events.crises import is_crisis
 from storyjudge_engine.detectors.events.extractor import Extractor
 from storyjudge_engine.detectors.events.fusion.evidence import Finding
 from storyjudge_engine.detectors.events.fusion.template import fill_template
+from storyjudge_engine.detectors.events.incident_mention import IncidentMention
 from storyjudge_engine.detectors.events.incidents.confidence import chance_of_any, chance_of_current, likeliest_status
 from storyjudge_engine.detectors.events.incidents.finding import (
     WORTH_READING,
@@ -23,7 +24,6 @@ from storyjudge_engine.detectors.events.incidents.linking import (
     settled_incidents,
     with_story_mates,
 )
-from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
 from storyjudge_engine.detectors.events.incidents.profiles import Profiles, make_profiles
 from storyjudge_engine.detectors.events.incidents.status import Impression, has_own_harm
 from storyjudge_engine.detectors.events.models import Models, shipped_models

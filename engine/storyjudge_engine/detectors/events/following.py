@@ -7,6 +7,7 @@ import numpy as np
 
 from storyjudge_engine.contract import Context, Followed
 from storyjudge_engine.detectors.events.detector import Run
+from storyjudge_engine.detectors.events.incident_mention import IncidentMention
 from storyjudge_engine.detectors.events.incidents.grouping import Pairs, group_mentions
 from storyjudge_engine.detectors.events.incidents.linking import (
     Incident,
@@ -14,7 +15,6 @@ from storyjudge_engine.detectors.events.incidents.linking import (
     link_chances,
     with_story_mates,
 )
-from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
 from storyjudge_engine.detectors.events.models import shipped_models
 from storyjudge_engine.detectors.events.settings import EventSettings
 from storyjudge_engine.errors import StoryjudgeError

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from storyjudge_engine.detectors.events.incidents.wording import WordingModel, WordingModels
+from storyjudge_engine.detectors.events.wording import WordingModel, WordingModels
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.learning.network import Network
 from storyjudge_engine.learning.weights import load_weights, weights_file
@@ -21,7 +21,7 @@ class MentionModels(NamedTuple):
 class FusionModels(NamedTuple):
     """For choosing among a slot's possible values."""
 
-    count: Network
+    counts: Network
     date: Network
     place: LinearModel
 

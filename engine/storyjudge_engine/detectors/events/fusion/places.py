@@ -9,7 +9,7 @@ import numpy as np
 
 from storyjudge_engine.detectors.events.extraction import TITLE
 from storyjudge_engine.detectors.events.fusion.areas import is_capital, narrowed
-from storyjudge_engine.detectors.events.incidents.mentions import HARMS, IncidentMention
+from storyjudge_engine.detectors.events.incident_mention import HARMS, IncidentMention
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.places.gazetteer import PARENTS, Gazetteer
 from storyjudge_engine.places.locate import Location, best_location

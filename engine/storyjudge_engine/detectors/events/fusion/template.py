@@ -20,7 +20,7 @@ from storyjudge_engine.detectors.events.fusion.figures import figures
 from storyjudge_engine.detectors.events.fusion.names import NAMES, entities
 from storyjudge_engine.detectors.events.fusion.places import likeliest_place
 from storyjudge_engine.detectors.events.fusion.types import event_type, family
-from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
+from storyjudge_engine.detectors.events.incident_mention import IncidentMention
 from storyjudge_engine.detectors.events.models import FusionModels
 from storyjudge_engine.places.gazetteer import Gazetteer
 from storyjudge_engine.records import Candidate
@@ -82,7 +82,7 @@ def _counts_and_date(
         found = figures(reports, slot, killed)
         if models:
             count = likeliest(
-                reports, slot, found, count_options(reports, slot, found, killed, story, trust), models.count
+                reports, slot, found, count_options(reports, slot, found, killed, story, trust), models.counts
             )
         else:
             count = largest_group(reports, found)

@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.evidence import Finding, Quote, prominence
-from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
-from storyjudge_engine.detectors.events.incidents.wording import TYPE_NAMES
+from storyjudge_engine.detectors.events.incident_mention import IncidentMention
 from storyjudge_engine.detectors.events.taxonomy import TYPES
+from storyjudge_engine.detectors.events.wording import TYPE_NAMES
 
 OTHER = "other"
 _HINT = 0.4

@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from storyjudge_engine.detectors.events.crises import crisis_strength
 from storyjudge_engine.detectors.events.incidents.linking import Incident
-from storyjudge_engine.detectors.events.incidents.wording import STATUSES
+from storyjudge_engine.detectors.events.wording import STATUSES
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.records import Candidate
 

@@ -8,11 +8,12 @@ from storyjudge_engine.detectors.events.extractor import Extractor, Report
 from storyjudge_engine.detectors.events.fusion.areas import with_parts
 from storyjudge_engine.detectors.events.fusion.conflicts import settle_roles
 from storyjudge_engine.detectors.events.grammar.pack import Pack
-from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention, split_mentions
+from storyjudge_engine.detectors.events.incident_mention import IncidentMention
+from storyjudge_engine.detectors.events.incidents.mentions import split_mentions
 from storyjudge_engine.detectors.events.incidents.status import Impression, classified, impressions
 from storyjudge_engine.detectors.events.incidents.toponyms import corrected
-from storyjudge_engine.detectors.events.incidents.wording import Wording, WordingModels, opening_passages, read_wording
 from storyjudge_engine.detectors.events.models import MentionModels
+from storyjudge_engine.detectors.events.wording import Wording, WordingModels, opening_passages, read_wording
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.places.gazetteer import Gazetteer
 from storyjudge_engine.places.scenes import Toponym

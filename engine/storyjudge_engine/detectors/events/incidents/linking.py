@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from storyjudge_engine.detectors.events.incident_mention import HARMS, IncidentMention
 from storyjudge_engine.detectors.events.incidents.grouping import Pairs, group_mentions
-from storyjudge_engine.detectors.events.incidents.mentions import HARMS, IncidentMention
 from storyjudge_engine.detectors.events.incidents.profiles import Profiles
 from storyjudge_engine.learning.arrays import Floats, members
 from storyjudge_engine.learning.network import Network
@@ -73,7 +73,7 @@ def with_story_mates(incidents: Sequence[Incident], stories: Sequence[Sequence[A
         for mention in incident.mentions
         if mention.is_main
     }
-    quiet = defaultdict(list)
+    quiet: defaultdict[int, list[Article]] = defaultdict(list)
     for story in stories:
         for number, count in Counter(number_of[one.id] for one in story if one.id in number_of).most_common(1):
             if count >= _STORY_SHARE * len(story):

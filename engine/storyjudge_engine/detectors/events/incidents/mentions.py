@@ -2,8 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from datetime import date
 from math import log1p
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from storyjudge_engine.detectors.events.extraction import TITLE, Day, Extraction
 from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.arithmetic import total
 from storyjudge_engine.detectors.events.grammar.pack import Pack
+from storyjudge_engine.detectors.events.incident_mention import HARMS, IncidentMention
 from storyjudge_engine.detectors.events.taxonomy import PEOPLE, TYPES
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.places.gazetteer import Gazetteer
@@ -19,40 +19,10 @@ from storyjudge_engine.places.scenes import Toponym
 from storyjudge_engine.records import Article
 from storyjudge_engine.text.tokens import sentence_spans
 
-HARMS = ("killed", "injured", "hit", "kidnapped", "displaced")
 CURRENT_DAYS = 7
 _OPENERS = ("recall", "turn")
 _MANY = 9
 _SURE = 0.5  # That a name means the place which it was resolved to.
-
-
-@dataclass(frozen=True)
-class IncidentMention:
-    """What one article says about one incident."""
-
-    report: Report  # With only this incident's phrases, signals and days.
-    toponyms: Sequence[Toponym]
-    aside: str = ""  # The clause's text, unless this is the article's main incident.
-    statuses: Mapping[str, float] = field(default_factory=dict)  # The chance of each, once it is classified.
-    types: Mapping[str, float] = field(default_factory=dict)
-
-    @property
-    def article(self) -> Article:
-        return self.report.article
-
-    @property
-    def is_main(self) -> bool:
-        return not self.aside
-
-    @property
-    def reporting(self) -> float:
-        """The chance that it reports a current incident."""
-        return self.statuses.get("report", 1) + self.statuses.get("borderline", 0)
-
-    @property
-    def current(self) -> float:
-        """The chance that it reports a current incident or follows one up."""
-        return self.reporting + self.statuses.get("follow-up", 0)
 
 
 class Clause(NamedTuple):
@@ -130,7 +100,7 @@ def later_clauses(
     report: Report, toponyms: Sequence[Toponym], pack: Pack, gazetteer: Gazetteer, model: LinearModel
 ) -> Iterator[tuple[Clause, dict[str, float]]]:
     """Each clause that could tell of another incident than the article's first, with the evidence that it does."""
-    if len({item.clause for item in (*report.extraction.mentions, *report.extraction.signals)}) < 2:
+    if len({one.clause for one in report.extraction.mentions} | {one.clause for one in report.extraction.signals}) < 2:
         return
     clauses = list(_clauses(report, toponyms, pack))
     telling = [clause for clause in clauses if clause.tells_of_incident]

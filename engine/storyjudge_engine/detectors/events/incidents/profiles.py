@@ -11,9 +11,9 @@ from scipy import sparse
 from storyjudge_engine.detectors.events.extraction import TITLE, lead_length
 from storyjudge_engine.detectors.events.fusion.evidence import prominence
 from storyjudge_engine.detectors.events.fusion.figures import each_articles_own, figures
-from storyjudge_engine.detectors.events.incidents.mentions import HARMS, IncidentMention
-from storyjudge_engine.detectors.events.incidents.wording import STATUSES, opening_passages
+from storyjudge_engine.detectors.events.incident_mention import HARMS, IncidentMention
 from storyjudge_engine.detectors.events.taxonomy import TYPES
+from storyjudge_engine.detectors.events.wording import STATUSES, opening_passages
 from storyjudge_engine.learning.arrays import (
     Floats,
     Ints,

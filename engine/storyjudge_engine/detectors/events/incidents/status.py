@@ -14,9 +14,10 @@ from storyjudge_engine.detectors.events.crises import crisis_strength
 from storyjudge_engine.detectors.events.extraction import OWN, TITLE, lead_length, publication_day
 from storyjudge_engine.detectors.events.extractor import Report
 from storyjudge_engine.detectors.events.fusion.evidence import prominence
-from storyjudge_engine.detectors.events.incidents.mentions import CURRENT_DAYS, HARMS, IncidentMention
-from storyjudge_engine.detectors.events.incidents.wording import STATUSES, TYPE_NAMES, Wording, WordingModels, meanings
+from storyjudge_engine.detectors.events.incident_mention import HARMS, IncidentMention
+from storyjudge_engine.detectors.events.incidents.mentions import CURRENT_DAYS
 from storyjudge_engine.detectors.events.taxonomy import TYPES
+from storyjudge_engine.detectors.events.wording import STATUSES, TYPE_NAMES, Wording, WordingModels, meanings
 from storyjudge_engine.learning.arrays import Floats
 from storyjudge_engine.learning.linear import LinearModel
 from storyjudge_engine.learning.network import Network
@@ -110,7 +111,7 @@ def status_features(mention: IncidentMention, impression: Impression) -> dict[st
     for status, mean, difference in zip(STATUSES, (first + last) / 2, (first - last) / 2, strict=True):
         features[f"wording {status}"], features[f"title over lead {status}"] = mean, difference
     article, (phrases, signals, days) = mention.report
-    opening = min((item.sentence for item in (*phrases, *signals)), default=TITLE)
+    opening = min([one.sentence for one in phrases] + [one.sentence for one in signals], default=TITLE)
     reach = lead_length(article) if mention.is_main else opening
 
     def note(name: str, value: float = 1) -> None:
