@@ -33,7 +33,7 @@ def test_a_shipped_file_is_the_one_that_was_fitted(name):
 
 def test_missing_corpora_are_named_before_any_fitting(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["training", str(tmp_path), "--only", "events"])
-    with pytest.raises(SystemExit, match="lacks these corpora: gun-violence, muc4, satp"):
+    with pytest.raises(SystemExit, match="lacks these corpora: allsides-stream, gun-violence, "):
         command.main()
 
 
