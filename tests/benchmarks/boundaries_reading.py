@@ -1,6 +1,9 @@
 """Prints the 20 best marks of `boundaries` on a period of a corpus, and 20 of the others at random, for reading.
 
 python tests/benchmarks/boundaries_reading.py DATA headlines-rss 2023-01-02 2023-01-23
+
+A mark is a real turn if one story continues across it and something new happens. A new statement about an old event
+is counted apart, and another incident of the same kind is no turn.
 """
 
 from random import Random

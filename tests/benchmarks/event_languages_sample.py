@@ -2,7 +2,8 @@
 
     OMP_NUM_THREADS=1 python tests/benchmarks/event_languages_sample.py DATA [--only LANG]...
 
-docs/detectors/languages.md gives the rules by which the samples are labelled.
+A real event is a current incident, borderline ones included, and no duplicate within the sample. Its place is wrong
+if it is another than the headlines give, or is empty though they give one.
 """
 
 from random import Random

@@ -1,6 +1,9 @@
 """Prints samples of infobox entries to label.
 
 python tests/benchmarks/infobox_accuracy.py DATA [SETTING=VALUE]...
+
+An entry belongs if an editor would keep it. A role is right if it is readable, true, and says what the name is or did
+in this event.
 """
 
 import sys

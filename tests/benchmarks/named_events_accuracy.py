@@ -1,6 +1,9 @@
 """Precision and categories of `named-events`.
 
 python tests/benchmarks/named_events_accuracy.py DATA
+
+A name must pick out one happening or a recurring occasion: leagues without a year, shows, products, fragments and
+phrases such as "Texas shooting" count as wrong.
 """
 
 import csv
