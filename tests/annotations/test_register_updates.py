@@ -42,6 +42,7 @@ def test_an_update_attaches_reports_and_reads_only_what_is_new(empty):
     assert (event.article_ids, event.fields["killed"]) == (("2-0", "2-1", "3-0", "3-1"), 12)
     assert empty.register.inbox()[0].says == "Reports now give killed 40; Ana has 12."
     assert [figure["value"] for figure in event.details["reported"]["killed"]] == [12, 12, 40, 40]
+    assert empty.explorer(empty.register.kind).overview(event).title == TUESDAY[0]
     revision = empty.revision()
     assert str(empty.register.update()) == "The register is up to date."
     assert empty.revision() == revision

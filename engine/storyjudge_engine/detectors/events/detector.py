@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from statistics import mode
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.events.crises import is_crisis
@@ -104,9 +105,21 @@ class Run:
             }
             if not self.settings.only_current and (status := likeliest_status(incident)) != "current":
                 details["not_current"] = status
+            if typical := self._with_the_toll(incident, event):
+                details["typical"] = typical
             articles = in_time_order([*(mention.article for mention in incident.mentions), *incident.quiet])
             article_ids = tuple(dict.fromkeys(article.id for article in articles))
             yield Candidate(article_ids, event.fields, round(score, 2), {**event.details, **details})
+
+    def _with_the_toll(self, incident: Incident, event: Candidate) -> str | None:
+        """The first report in the usual language whose headline gives the dead. Any other may give an early figure."""
+        languages, figures = self.extractor.languages, event.details["reported"].get("killed", ())
+        reports = {mention.article.id for mention in incident.mentions if mention.is_main and mention.reporting >= 0.5}
+        usual = mode(languages[mention.article.id] for mention in incident.mentions)
+        saying = (
+            one["article_id"] for one in figures if (one["field"], one["value"]) == ("title", event.fields["killed"])
+        )
+        return next((str(key) for key in saying if key in reports and languages[key] == usual), None)
 
     def own_events(self) -> Iterator[Candidate]:
         """One for each story that is like the examples of `learn_from`."""
