@@ -112,8 +112,8 @@ def test_events_are_read_the_same_and_only_the_client_keeps_them(demo, empty, cl
     empty.detect("events", "events", scheduler=cluster.address, progress=killing_at(cluster, "Reading reports", 5))
     assert len(cluster.client.nthreads()) == 1
     assert empty.runs.candidates("events") == demo.runs.candidates("events") != []
-    shelves = [sorted(project._store.rows("select * from shelf")) for project in (demo, empty)]
-    assert shelves[0] == shelves[1]
+    shelves = [sorted(one._store.rows("select * from shelf where key like 'events/%'")) for one in (demo, empty)]
+    assert shelves[0] == shelves[1] != []
 
 
 def test_keyphrases_are_the_same(demo, cluster):
