@@ -71,7 +71,7 @@ class Detail(QWidget):
         self.infobox.moved.connect(self._show_evidence)
         self.tolls.plot.opened.connect(self._show_sentence)
         self.pane.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.pane.reader.setMinimumHeight(5 * self.fontMetrics().height())
+        self.pane.reader.setMinimumHeight(4 * self.fontMetrics().height())
         self.chart.setFixedHeight(10 * self.fontMetrics().height() - 16)
         self.setLayout(column(self.title, self.about, self.infobox, self.tolls, self.chart, (self.pane, 1), spacing=4))
 

@@ -62,7 +62,7 @@ def entries(listed: str) -> list[str]:
 
 
 class Pack:
-    """All that is particular to a language. docs/detectors/packs.md describes the file."""
+    """All that is particular to a language. The README among the packs describes the file."""
 
     def __init__(self, lang: str, source: str, additions: Sequence[Addition] = ()) -> None:
         data = tomllib.loads(source)
