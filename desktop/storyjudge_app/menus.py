@@ -88,7 +88,8 @@ def build_menus(window: "Window") -> QActionGroup:
         f"Storyjudge {{}}\n\nFree software under the MIT licence. {credits} credits the data and models that it uses."
     )
     help_menu = bar.addMenu("&Help")
-    help_menu.addAction("&Guide", window.show_guide)
     help_menu.addAction("&Manual", "F1", partial(_open_manual, window))
+    if not window.packets_only:
+        help_menu.addAction("&Guide", window.show_guide)
     help_menu.addAction("&About", lambda: QMessageBox.about(window, "About", about.format(version("storyjudge"))))
     return with_project

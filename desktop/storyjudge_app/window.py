@@ -40,6 +40,8 @@ _BACKUP_CHECK_MILLISECONDS = 120_000
 
 
 class Window(QMainWindow):
+    packets_only = False  # True in the judge's app.
+
     def __init__(self) -> None:
         super().__init__()
         self.shell = shell = Shell(self)
