@@ -3,7 +3,7 @@ import json
 import os
 import shutil
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -71,12 +71,22 @@ def project(empty, stories):
     return empty
 
 
+@contextmanager
+def without_models(folder):
+    """For fixtures that are made before `own_folders`. The user's multilingual model would change the stories."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+            patch.setenv(name, str(folder / "home"))
+        yield
+
+
 @pytest.fixture(scope="session")
 def demo_original(tmp_path_factory):
     """The demo's stories, without its events, which are slower to make and which few tests need."""
     from storyjudge.demo import add_stories
 
-    with Project(tmp_path_factory.mktemp("demo") / "demo.storyjudge", create=True) as project:
+    folder = tmp_path_factory.mktemp("demo")
+    with without_models(folder), Project(folder / "demo.storyjudge", create=True) as project:
         add_stories(project)
     return project.path
 
@@ -85,7 +95,8 @@ def demo_original(tmp_path_factory):
 def whole_demo_original(tmp_path_factory):
     from storyjudge.demo import make_demo
 
-    return make_demo(tmp_path_factory.mktemp("demo") / "whole.storyjudge")
+    with without_models(folder := tmp_path_factory.mktemp("demo")):
+        return make_demo(folder / "whole.storyjudge")
 
 
 @pytest.fixture

@@ -272,5 +272,6 @@ def test_the_demos_flood_is_one_event():
         for row in rows
     ]
     about = {one.id for one in articles if "Alessandria" in one.text}
-    floods = [event.fields for event in detect(articles) if about.intersection(event.article_ids)]
-    assert [(flood["type"], flood["killed"], flood["place"][0]) for flood in floods] == [("flood", 14, ["Alessandria"])]
+    (flood,) = (event for event in detect(articles) if about.intersection(event.article_ids))
+    assert (flood.fields["type"], flood.fields["killed"], flood.fields["place"][0]) == ("flood", 14, ["Alessandria"])
+    assert all(figure["value"] for figure in flood.details["reported"]["killed"])  # Not the rescue's "nobody had died".

@@ -100,6 +100,8 @@ def reported_figures(reports: Sequence[Report], found: Sequence[Figure], chosen:
     listed = []
     for own in each_articles_own(found):
         figure, article = agreeing.get(own.report, own), reports[own.report].article
+        if chosen and not figure.value and any(earlier["value"] for earlier in listed):
+            continue  # After victims have been reported, "nobody died" is about a part of the incident.
         first = figure.mentions[0]
         span = {"field": "title" if first.sentence == TITLE else "text", "start": first.start, "end": first.end}
         outlet = {"article_id": article.id, "source": article.source, "published": article.published}
