@@ -3,8 +3,9 @@ import json
 import os
 import shutil
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -73,11 +74,37 @@ def project(empty, stories):
     return empty
 
 
+@contextmanager
+def without_models(folder):
+    """For fixtures that are made before `own_folders`. The user's multilingual model would change the stories."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+            patch.setenv(name, str(folder / "home"))
+        yield
+
+
 @pytest.fixture(scope="session")
 def demo_original(tmp_path_factory):
+    """The demo's stories, without its events, which are slower to make and which few tests need."""
+    from storyjudge.demo import add_stories
+
+    folder = tmp_path_factory.mktemp("demo")
+    with without_models(folder), Project(folder / "demo.storyjudge", create=True) as project:
+        add_stories(project)
+    return project.path
+
+
+@pytest.fixture(scope="session")
+def whole_demo_original(tmp_path_factory):
     from storyjudge.demo import make_demo
 
-    return make_demo(tmp_path_factory.mktemp("demo") / "demo.storyjudge")
+    with without_models(folder := tmp_path_factory.mktemp("demo")):
+        return make_demo(folder / "whole.storyjudge")
+
+
+@pytest.fixture
+def whole_demo(whole_demo_original, tmp_path):
+    return Path(shutil.copy(whole_demo_original, tmp_path))
 
 
 @pytest.fixture
