@@ -28,7 +28,7 @@ COMPANIONS = {"recogniser": {"terms": "entities"}}  # Settings without which a c
 NEEDED = {
     "lexicon": {"scheme": "protests", "seeds": "strike"},
     "patterns": {"scheme": "protests"},
-    "fields": {"scheme": "topics"},
+    "fields": {"learn_from": "coded"},
 }
 NEWS = [json.loads(line) for line in (FOLDER / "demo/articles.jsonl").read_text(encoding="utf-8").splitlines()]
 FOREIGN = {
