@@ -113,8 +113,7 @@ class Project:
 
     def revision(self) -> tuple[int, int, int]:
         """Changes whenever this or any other connection writes to the file."""
-        version = self._store.value("pragma data_version")
-        return version, self._store.connection.total_changes, id(self._store.connection)
+        return self._store.revision()
 
     def detect(
         self,

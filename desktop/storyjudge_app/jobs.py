@@ -20,6 +20,7 @@ Lane = Literal["work", "figures", "browse", "charts"]
 Work = Callable[[Project, Progress], Any]
 
 _PROGRESS_SECONDS = 0.1
+_LONG_SECONDS = 3
 
 
 @dataclass(eq=False)
@@ -29,6 +30,7 @@ class Job:
     failed: Callable[[Exception], object]
     owner: QObject | None
     in_worker: bool = False  # Whether it runs in the lane's own process.
+    frees_worker: bool = False  # Whether that process ends with it, if it was long, to give its memory back.
     cancelled: bool = False
     dropped: bool = False  # Replaced by a later job: nobody wants to hear from it.
 
@@ -60,7 +62,7 @@ class Jobs(QObject):
                 job.cancelled = job.dropped = True
 
     def _run(self, job: Job, lane: Lane, project: Any, work: Work) -> None:
-        reported = 0.0
+        began, reported = time.monotonic(), 0.0
 
         def progress(stage: str, done: int = 0, total: int = 0, /) -> None:
             nonlocal reported
@@ -74,6 +76,8 @@ class Jobs(QObject):
             progress(job.title)
             if job.in_worker:
                 result = self._process(lane, project).run(work, progress)
+                if job.frees_worker and time.monotonic() - began > _LONG_SECONDS:
+                    self._processes.pop(lane).stop()
             else:
                 if project and lane not in self._connections:
                     self._connections[lane] = project.reopen()

@@ -61,6 +61,7 @@ class Shell(QObject):
         failed: Callable[[Exception], object] | None = None,
         *,
         in_worker: bool = True,
+        frees_worker: bool = False,
     ) -> None:
         """The one route for long work that changes the project or writes files. By default, say what it returns.
 
@@ -71,7 +72,8 @@ class Shell(QObject):
             self.written.emit()
             (done or self.tell)(result)
 
-        self.jobs.start(Job(title, finished, failed or self.fail, None, in_worker), "work", self.opened, work)
+        job = Job(title, finished, failed or self.fail, None, in_worker, frees_worker)
+        self.jobs.start(job, "work", self.opened, work)
 
     def read(
         self,

@@ -1,5 +1,6 @@
 """The `storyjudge` command. Each command imports what it needs, so that --help is quick."""
 
+import atexit
 import gc
 import sys
 from io import TextIOWrapper
@@ -17,10 +18,11 @@ from storyjudge_engine.errors import StoryjudgeError
 app = Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
-def _open_window(project: Path | None) -> None:
+def _run_window(project: Path | None) -> int:
     from storyjudge_app.launch import run_app
 
-    raise Exit(run_app(project))
+    atexit.unregister(gc.freeze)  # Qt's objects are to be destroyed in good order.
+    return run_app(project)
 
 
 @app.callback(invoke_without_command=True)
@@ -43,7 +45,7 @@ def storyjudge(
         say(set_registered(register))
         raise Exit
     if context.invoked_subcommand is None:
-        _open_window(None)
+        raise Exit(_run_window(None))
 
 
 @app.command("open")
@@ -51,7 +53,7 @@ def open_project(project: o.ProjectFile) -> None:
     """Open a project or a packet in the window."""
     with opened(project):
         pass  # A bad file gets its message here, where the user is looking.
-    _open_window(project)
+    raise Exit(_run_window(project))
 
 
 @app.command()
@@ -66,7 +68,7 @@ def demo(
     say(NOTICE)
     show(path)
     if not no_window:
-        _open_window(path)
+        raise Exit(_run_window(path))
 
 
 app.command("import")(articles.import_articles)
@@ -90,15 +92,14 @@ app.add_typer(geonames.geonames, name="geonames")
 
 
 def main(arguments: list[str] | None = None) -> None:
-    gc.set_threshold(100_000)  # Commands make many objects and few cycles, so collecting often is wasted time.
+    gc.set_threshold(300_000)  # Commands make many objects and few cycles, so collecting often is wasted time.
+    atexit.register(gc.freeze)  # So is the last collection, which would take a quarter of a small command's time.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     given = sys.argv[1:] if arguments is None else arguments
     try:
         if len(given) == 1 and given[0].lower().endswith(".storyjudge"):
-            from storyjudge_app.launch import run_app
-
-            sys.exit(run_app(Path(given[0])))  # A double click, so a bad file gets its message in the window.
+            sys.exit(_run_window(Path(given[0])))  # A double click, so a bad file gets its message in the window.
         app(arguments, prog_name="storyjudge")
     except (StoryjudgeError, OSError) as error:
         say(error)

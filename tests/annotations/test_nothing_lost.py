@@ -30,7 +30,7 @@ def traced(*arguments, **options):
 
 sqlite3.connect = traced
 from storyjudge import Project
-from storyjudge.store.schema import migrations
+from storyjudge.store.schema import MIGRATIONS
 path = sys.argv[1]
 exec(sys.argv[4])
 """
@@ -90,7 +90,7 @@ def test_a_kill_while_judging_keeps_every_confirmed_answer(project, tmp_path, in
         (
             "drop table presets",
             1,
-            "migrations(name='next')(lambda db: [db.execute(f'drop table {t}') for t in ('candidates', 'presets')])\n"
+            "MIGRATIONS['next'] = lambda db: [db.execute(f'drop table {t}') for t in ('candidates', 'presets')]\n"
             "Project(path)",
         ),
     ],

@@ -4,7 +4,7 @@ import pytest
 
 from storyjudge import Article, Cancelled, Project, Selection, StoryjudgeError
 from storyjudge.store import database
-from storyjudge.store.schema import migrations
+from storyjudge.store.schema import MIGRATIONS
 
 
 def test_a_closed_project_is_one_file_that_opens_whole(project, tmp_path):
@@ -34,8 +34,7 @@ def test_foreign_files_are_refused_untouched(write, tmp_path):
 def test_a_later_migration_keeps_the_data_and_is_refused_by_this_release(project, monkeypatch):
     project.close()
     with monkeypatch.context() as later_release:
-        later_release.setattr(migrations, "_migrations", list(migrations._migrations))
-        migrations(name="add_colour")(lambda db: db.execute("alter table tasks add colour"))
+        later_release.setitem(MIGRATIONS, "add_colour", lambda db: db.execute("alter table tasks add colour"))
         with Project(project.path) as migrated:
             assert migrated.articles.count() == 12
     with pytest.raises(StoryjudgeError, match="newer Storyjudge"):

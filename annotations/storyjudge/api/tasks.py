@@ -5,6 +5,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 from storyjudge.exchange.exporting import export_judgments
 from storyjudge.exchange.importing import import_judgments, preview_judgments
@@ -59,6 +60,7 @@ def _paths(given: AnyPath | Sequence[AnyPath]) -> list[Path]:
 class Tasks:
     def __init__(self, store: Store) -> None:
         self._store, self._tasks = store, TaskStore(store)
+        self._ballots: WeakValueDictionary[object, Ballots] = WeakValueDictionary()
 
     def all(self) -> list[Task]:
         return [task for task in self._tasks.all() if not task.is_register]
@@ -86,7 +88,11 @@ class Tasks:
         return JudgmentStore(self._store).judges(self.get(name))
 
     def ballots(self, name: str, *, with_models: bool = False) -> Ballots:
-        return self._tasks.ballots(self.get(name), with_models=with_models)
+        # A report holds on to its ballots. While it does, and nothing is written, they need not be read again.
+        key = name, with_models, self._store.revision()
+        if (ballots := self._ballots.get(key)) is None:
+            ballots = self._ballots[key] = self._tasks.ballots(self.get(name), with_models=with_models)
+        return ballots
 
     def mark_models(self, name: str, *judges: str) -> Task:
         """Say that these judges are models, which keeps them out of agreement, disputes and gold."""

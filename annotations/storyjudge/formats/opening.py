@@ -5,6 +5,7 @@ import json
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -44,7 +45,7 @@ def read_lines(path: Path, encoding: str | None) -> Iterator[str]:
     most, total, blanks = problems.MAX_ROW_CHARACTERS, 0, 0
     with _binary(path, encoding) as raw, _decoded(raw, encoding) as file:
         check_expansion(path, _declared_size(path))
-        for number, line in enumerate(iter(lambda: file.readline(most + 1), ""), 1):
+        for number, line in enumerate(iter(partial(file.readline, most + 1), ""), 1):
             if len(line) > most:
                 raise bad_line(path, number, f"a row may have at most {most:,} characters")
             if (total := total + len(line)) > problems.EXPANSION_ALLOWANCE_BYTES:

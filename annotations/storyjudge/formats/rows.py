@@ -179,7 +179,8 @@ def text_cells(path: Path, top: list[str], lines: Iterator[str], line: int, deli
             for cells in csv.reader(
                 feed(), delimiter=delimiter, strict=True, skipinitialspace=f"{delimiter} " in top[0]
             ):
-                yield line, list(map(unguarded, cells))
+                may_be_guarded = len(taken) > 1 or "'" in taken[0]
+                yield line, list(map(unguarded, cells)) if may_be_guarded else cells
                 line += len(taken)
                 taken.clear()
             return

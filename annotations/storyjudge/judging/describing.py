@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
 from storyjudge.kinds import Kind
 from storyjudge.model.items import Description
@@ -62,18 +63,18 @@ class Describer:
         if not articles:
             return Description("(no articles)", [])
         frequency, total = self._background
-        mentions = Counter(word for article in articles for word in _vocabulary(article))
+        mentions = Counter(chain.from_iterable(map(_vocabulary, articles)))
         titles = [set(words(article.headline)) for article in articles]
-        in_titles = Counter(word for title in titles for word in title)
-        rarity = {word: math.log((total + 1) / (frequency[word] + 0.5)) for word in {*mentions, *in_titles}}
+        in_titles = Counter(chain.from_iterable(titles))
+        rarity = {word: math.log((total + 1) / (frequency.get(word, 0) + 0.5)) for word in {*mentions, *in_titles}}
         # The grammar of a language that few articles are in would pass for rare words.
-        grammar = [stop_words(lang) for lang in {article.lang for article in articles} if lang]
+        telling = set(mentions).difference(*(stop_words(lang) for lang in {one.lang for one in articles} if lang))
         weights = {
-            word: (count - 0.5 + in_titles[word] / 2) * rarity[word]
-            for word, count in mentions.items()
-            if (len(word) > 2 or not word.isascii()) and not any(word in listed for listed in grammar)
+            word: (mentions[word] - 0.5 + in_titles.get(word, 0) / 2) * rarity[word]
+            for word in telling
+            if (len(word) > 2 or not word.isascii()) and not word.isdigit()
         }
-        best = sorted((word for word in weights if not word.isdigit()), key=lambda word: (-weights[word], word))
+        best = sorted(weights, key=lambda word: (-weights[word], word))
         # The cosine of each headline with what the others say. Any real headline beats the start of a post.
         typical = [
             (

@@ -18,6 +18,7 @@ Integers = NDArray[np.int64]
 Formulas = Callable[[Floats], Mapping[Any, Floats]]
 
 _CELLS_AT_ONCE = 2_000_000
+_DRAWS_AT_ONCE = 30_000  # So few stay in the processor's cache.
 _JACKKNIFE_GROUPS = 200
 _LEAST_DEFINED = 0.9  # The share of the resamples in which a measure must be defined.
 _NORMAL = NormalDist()
@@ -50,9 +51,11 @@ class Resampler:
         def draw(count: int) -> Any:
             if units > 8 * len(times):
                 return random.multinomial(units, times / units, size=count)
-            return np.stack(
-                [np.bincount(owner[random.integers(units, size=units)], minlength=len(times)) for _ in range(count)]
-            )
+            drawn = np.empty((count, len(times)))
+            for rows in np.array_split(drawn, min(count, 1 + count * units // _DRAWS_AT_ONCE)):
+                picks = random.integers(units, size=(len(rows), units))
+                rows[:] = _count_in_rows(picks if len(times) == units and times.all() else owner[picks], len(times))
+            return drawn
 
         resampled = _apply(formulas, sums, map(draw, self._batches(self.resamples, sums)))
         groups = iter(np.array_split(random.permutation(owner), min(units, _JACKKNIFE_GROUPS)))
@@ -83,9 +86,16 @@ class Resampler:
             yield min(size, total - done)
 
 
+def _count_in_rows(values: Integers, size: int) -> Integers:
+    """How often each row has each number below `size`."""
+    if len(values) > 1:
+        values = values + size * np.arange(len(values))[:, None]
+    return np.bincount(values.ravel(), minlength=size * len(values)).reshape(-1, size)
+
+
 def _apply(formulas: Formulas, sums: Any, weights: Iterator[Any]) -> dict[Any, Floats]:
     with np.errstate(all="ignore"):
-        parts = [formulas(np.asarray(batch.astype(np.float64) @ sums)) for batch in weights]
+        parts = [formulas(np.asarray(batch.astype(np.float64, copy=False) @ sums)) for batch in weights]
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 

@@ -6,6 +6,8 @@ Projects index what this gives, so a change here needs a migration that empties 
 import re
 import unicodedata
 
+from storyjudge_engine.text.words import beyond_ascii
+
 # Accents of Latin, Greek and Cyrillic; vowel marks of Hebrew and Arabic; the variants and skin tones of emoji.
 # Vowel signs in the scripts of India and South-East Asia are not here, since they tell words apart.
 _IGNORED = re.compile(
@@ -24,7 +26,6 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _FIRST_PICTURE = "\u2190"  # Symbols before it, such as ° and ™, count as punctuation.
 _ZERO_WIDTH_SPACE = "\u200b"
-_ASCII = bytes(range(128))
 _MOST_REPLACEMENTS = 60  # Beyond so many, one pass of `translate` is quicker than a `replace` for each.
 _WORD = re.compile(r"[a-z0-9\x80-\U0010ffff]+")
 
@@ -64,8 +65,7 @@ def fold(text: str) -> str:
     if text.isascii():
         return text
     text = unicodedata.normalize("NFC", text)
-    beyond_ascii = text.encode(errors="surrogatepass").translate(None, _ASCII).decode(errors="surrogatepass")
-    changing = sorted(character for character in set(beyond_ascii) if _FOLDED[ord(character)] != character)
+    changing = sorted(character for character in beyond_ascii(text) if _FOLDED[ord(character)] != character)
     if len(changing) > _MOST_REPLACEMENTS:
         return text.translate(_FOLDED)
     for character in changing:

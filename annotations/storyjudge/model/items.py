@@ -13,7 +13,7 @@ class Description(NamedTuple):
     terms: Sequence[str] = ()  # Worth highlighting in the articles.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Item:
     """A candidate, or an article, as a task shows it."""
 
@@ -35,10 +35,15 @@ class Item:
 
     def shown(self) -> dict[str, Value]:
         """Its heading and highlights, as JSON."""
-        evidence = [span.to_json() for span in self.evidence]
-        parts = {"title": self.heading, "terms": self.terms, "evidence": evidence, "disagreements": self.disagreements}
-        training = {"training": self.is_training, "explanation": self.explanation}
-        return {name: part for name, part in (parts | training).items() if part}
+        parts = {
+            "title": self.heading,
+            "terms": self.terms,
+            "evidence": [span.to_json() for span in self.evidence],
+            "disagreements": self.disagreements,
+            "training": self.is_training,
+            "explanation": self.explanation,
+        }
+        return {name: part for name, part in parts.items() if part}
 
     def showing(self, shown: Record) -> Self:
         return replace(

@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import Literal, NamedTuple, Protocol
 
 from storyjudge.model.answers import Answer
@@ -58,6 +59,13 @@ def later_than(created: int) -> int:
     return max(time.time_ns() // 1000, created + 1)
 
 
+def stamps(after: int = 0) -> Iterator[tuple[str, int]]:
+    """Ids and times for new rows, each later than the last, and than `after`."""
+    random = os.urandom(10).hex()
+    # An id starts with the time, so that the many of an import go into their index in order.
+    return ((f"{created:x}-{random}", created) for created in count(later_than(after)))
+
+
 def new_judgment(
     task: Revised,
     item: str,
@@ -73,8 +81,6 @@ def new_judgment(
     adjudicated: bool = False,
 ) -> Judgment:
     """A row later than those that it supersedes, and than `after`."""
-    created = later_than(max([after, *(row.created for row in supersedes)]))
+    id_, created = next(stamps(max([after, *(row.created for row in supersedes)])))
     what = (task.id, item, judge, adjudicated, status, answer, note, seconds, origin, task.revision)
-    # An id starts with the time, so that the many of an import go into their index in order.
-    id_ = f"{created:x}-{os.urandom(10).hex()}"
     return Judgment(id_, *what, tuple(row.id for row in supersedes), created)

@@ -1,5 +1,6 @@
 """Which of a judge's rows count. Clocks may be wrong, so only what each row superseded decides."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from storyjudge.model.judgments import NOTE, UNDO, Judgment
@@ -59,3 +60,29 @@ def _is_overtaken(row: Judgment, rivals: Sequence[Judgment], rows: Sequence[Judg
 
 def all_standing(history: Iterable[Judgment]) -> dict[Voice, list[Judgment]]:
     return {key: standing(rows) for key, rows in by_voice(history).items()}
+
+
+def standing_and_rivals(history: Iterable[Judgment]) -> tuple[list[Judgment], list[list[Judgment]]]:
+    """What `all_standing` gives, as the rows that count and those of each conflict.
+
+    Most voices have one row, and in a crowd a key and a list for each would take more room than the rows.
+    """
+    firsts: list[Judgment] = []
+    first_by_judge: defaultdict[str | None, dict[str, Judgment]] = defaultdict(dict)
+    repeated: dict[str, list[Judgment]] = {}  # By the id of the voice's first row.
+    for row in history:
+        first = first_by_judge[None if row.adjudicated else row.judge].setdefault(row.item, row)
+        if first is row:
+            firsts.append(row)
+        else:
+            repeated.setdefault(first.id, [first]).append(row)
+    if not repeated:
+        return firsts, []
+    counting, rivals = [], []
+    for first in firsts:
+        rows = standing(repeated.get(first.id) or [first])
+        if len(rows) == 1:
+            counting.append(rows[0])
+        else:
+            rivals.append(rows)
+    return counting, rivals

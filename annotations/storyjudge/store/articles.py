@@ -11,7 +11,7 @@ from storyjudge.model.keywords import keywords_in
 from storyjudge.model.selection import EVERYTHING, Order, Selection
 from storyjudge.store.bulk import VISIBLE, bulk_write
 from storyjudge.store.database import Store
-from storyjudge.store.intake import Extras, Intake
+from storyjudge.store.intake import ADD_ARTICLE, Extras, Intake
 from storyjudge.store.search import MATCHING, NOT_MATCHING, as_indexed, conditions, index_new_articles, time_conditions
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
@@ -41,6 +41,13 @@ class ArticleStore:
             intake.take(articles)
             intake.save()
         return counts
+
+    def fill(self, articles: Sequence[Article]) -> None:
+        """Copy another project's articles into a new draft. They were checked when they were imported."""
+        with self._store.writing():
+            rows = ((key, *article, None) for key, article in enumerate(articles, 1))
+            self._store.connection.executemany(ADD_ARTICLE, rows)
+            self._store.rows("update bulk set last_article = ?1, articles = ?1", len(articles))
 
     def remove_at(self, keys: Sequence[int], progress: Progress = silent) -> None:
         """Some at a time, so a crash may leave the rest. No key is ever used again."""

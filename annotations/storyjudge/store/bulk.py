@@ -88,11 +88,24 @@ class Bulk:
         """Run the statements for each row, in as many transactions as it takes."""
         remaining, pacer = iter(rows), pacer or Pacer(self._store)
         while part := list(islice(remaining, pacer.size)):
-            self._progress("Saving")
-            with pacer.step(len(part)):
-                self._beat()
+            with self._step(pacer, len(part)):
                 for sql in statements:
                     self._store.connection.executemany(sql, part)
+
+    def stream(self, sql: str, rows: Rows, count: int, pacer: Pacer) -> None:
+        """As `run`, for `count` rows that are quick to come by. They are fetched in the transactions, and not held."""
+        remaining = iter(rows)
+        while size := min(count, pacer.size):
+            with self._step(pacer, size):
+                self._store.connection.executemany(sql, islice(remaining, size))
+            count -= size
+
+    @contextmanager
+    def _step(self, pacer: Pacer, rows: int) -> Iterator[None]:
+        self._progress("Saving")
+        with pacer.step(rows):
+            self._beat()
+            yield
 
     def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
         if rows:

@@ -39,7 +39,7 @@ def copy_project(store: Store, path: Path, progress: Progress = silent) -> None:
     """To a new file, which the caller must sync."""
     while True:
         try:
-            with explained(store.path), Store.draft(path) as copy:
+            with explained(store.path), Store.draft(path, with_tables=False) as copy:
                 _copy_pages(store, copy, progress)
                 copy.rows("update bulk set owner = null")
                 return

@@ -88,8 +88,8 @@ class Store:
         return cls(path, connect_to_read(path))
 
     @classmethod
-    def draft(cls, path: Path) -> Self:
-        return cls(path, connect_to_draft(path))
+    def draft(cls, path: Path, *, with_tables: bool = True) -> Self:
+        return cls(path, connect_to_draft(path, with_tables=with_tables))
 
     def close(self) -> None:
         self._identity = None
@@ -236,6 +236,10 @@ class Store:
             finally:
                 self.connection.rollback()
             self._check_present()  # If it went during the commit, nobody may be told that their work is saved.
+
+    def revision(self) -> tuple[int, int, int]:
+        """Changes whenever this or any other connection writes to the file."""
+        return self.value("pragma data_version"), self.connection.total_changes, id(self.connection)
 
     def _check_present(self) -> None:
         if not self._follow():

@@ -15,11 +15,12 @@ from storyjudge.store.errors import explained
 from storyjudge_engine.progress import Progress, silent
 from storyjudge_engine.records import Article
 
-_BATCH, _BATCH_CHARACTERS = 2000, 5_000_000
+_BATCH, _BATCH_CHARACTERS = 2000, 2_000_000
 # Ids fall all over their index, so short transactions would write most of it again and again.
 _UNJUDGED_STEP_SECONDS = 0.5
 Extras = dict[str, Any]  # The other columns of an article's file.
 _COLUMNS = ", ".join(Article._fields)
+ADD_ARTICLE = insert_statement(f"articles (key, {_COLUMNS}, extra)", len(Article._fields) + 2)
 
 
 def digest(article: Article) -> str:
@@ -44,7 +45,7 @@ class Intake:
     def __init__(self, store: Store, counts: ImportedArticles, progress: Progress = silent) -> None:
         self._store, self._counts, self._progress = store, counts, progress
         self._waiting = sqlite3.connect("")
-        self._waiting.executescript(f"pragma cache_size = -64000; create table intake ({_COLUMNS}, extra, unique (id))")
+        self._waiting.executescript(f"pragma cache_size = -16000; create table intake ({_COLUMNS}, extra, unique (id))")
         self._taken = 0
 
     def __enter__(self) -> Self:
@@ -71,8 +72,7 @@ class Intake:
             return
         with bulk_write(self._store, self._progress) as bulk, explained(self._store.path):
             rows = self._waiting.execute("select rowid + ?, * from intake order by rowid", [bulk.last_article])
-            sql = insert_statement(f"articles (key, {_COLUMNS}, extra)", len(Article._fields) + 2)
-            bulk.run([sql], rows, Pacer(self._store, _UNJUDGED_STEP_SECONDS))
+            bulk.stream(ADD_ARTICLE, rows, self._taken, Pacer(self._store, _UNJUDGED_STEP_SECONDS))
             if files:
                 keys = bulk.last_article + 1, bulk.last_article + self._taken
                 bulk.at_end(insert_statement("imports", 4), *keys, now(), ", ".join(files))

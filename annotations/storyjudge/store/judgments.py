@@ -1,7 +1,9 @@
 """The table of judgments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from operator import attrgetter
+from sys import intern
 from typing import Any
 
 import orjson
@@ -10,13 +12,25 @@ from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import Answer
 from storyjudge.model.judgments import Judgment
 from storyjudge.store.bulk import SHOWN, bulk_write
-from storyjudge.store.database import Store, insert_statement, to_json
+from storyjudge.store.database import Store, to_json
 
-_COLUMNS = ", ".join(f"j.{name}" for name in Judgment._fields)
+# Python binds None and True several times more slowly than text and numbers, so an empty text stands in for null.
+_ADD = "insert into judgments values (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, nullif(?, ''), ?, ?)"
+_READ = (
+    "select j.id, item, judge, adjudicated, status, answer, note, seconds, origin, revision, supersedes, created "
+    "from json_each(?) cross join judgments j on j.rowid = value"
+)
 
 
-def _stored(row: Judgment, batch: int) -> tuple[Any, ...]:
-    return (*row[:6], to_json(row.answer.to_json()), *row[7:11], " ".join(row.supersedes) or None, row.created, batch)
+def _stored(rows: Sequence[Judgment], batch: int) -> Iterator[tuple[Any, ...]]:
+    written: dict[int, str] = {}  # Most answers are one of a few objects.
+    for id_, task, item, judge, adjudicated, status, answer, note, seconds, origin, revision, earlier, created in rows:
+        if (text := written.get(id(answer))) is None:
+            text = written[id(answer)] = to_json(answer.to_json())
+        yield (
+            *(id_, task, item, judge, int(adjudicated), status, text, note, "" if seconds is None else seconds),
+            *(origin, revision, " ".join(earlier), created, batch),
+        )
 
 
 class JudgmentStore:
@@ -25,13 +39,14 @@ class JudgmentStore:
 
     def add(self, judgments: Sequence[Judgment]) -> None:
         """A few, at once."""
-        self._store.insert("judgments", [_stored(row, 0) for row in judgments])
+        if judgments:
+            with self._store.writing():
+                self._store.connection.executemany(_ADD, _stored(judgments, 0))
 
     def add_many(self, judgments: Sequence[Judgment]) -> None:
         """Those that are already there are passed over."""
         with bulk_write(self._store) as bulk:
-            sql = insert_statement("judgments", len(Judgment._fields) + 1) + " on conflict do nothing"
-            bulk.run([sql], (_stored(row, bulk.batch) for row in judgments))
+            bulk.run([f"{_ADD} on conflict do nothing"], _stored(judgments, bulk.batch))
 
     def unknown(self, ids: Sequence[str]) -> set[str]:
         sql = f"select j.id from json_each(?) cross join judgments j on j.id = value where {SHOWN}"
@@ -83,24 +98,13 @@ class JudgmentStore:
         def answer(stored: str) -> Answer:
             return task.upgraded(Answer.from_json(orjson.loads(stored)))
 
-        sql = f"select {_COLUMNS} from json_each(?) cross join judgments j on j.rowid = value"
-        rows = [
-            Judgment._make(
-                (
-                    *row[:3],
-                    row[3] if row[4] else names[row[3]],
-                    *row[4:6],
-                    answer(row[6]),
-                    *row[7:11],
-                    _ids(row[11]),
-                    row[12],
-                )
-            )
-            for row in self._store.look_up(sql, keys)
-        ]
-        rows.sort(key=lambda row: (row.created, row.id))
+        rows = []
+        for row in self._store.look_up(_READ, keys):
+            id_, item, judge, adjudicated, status, stored, note, seconds, origin, revision, earlier, created = row
+            # Interned, the texts that many rows have are held once.
+            whose = id_, task.id, intern(item), judge if adjudicated else names[judge], adjudicated
+            what = intern(status), answer(stored), note, seconds, intern(origin), revision
+            rows.append(Judgment._make((*whose, *what, tuple(earlier.split()) if earlier else (), created)))
+        rows.sort(key=attrgetter("id"))
+        rows.sort(key=attrgetter("created"))
         return rows
-
-
-def _ids(written: str | None) -> tuple[str, ...]:
-    return tuple(written.split()) if written else ()

@@ -7,13 +7,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
-from sqlite_utils import Database
-
 from storyjudge.store.errors import NOT_OURS, explained
-from storyjudge.store.schema import APPLICATION_ID, migrations
+from storyjudge.store.schema import APPLICATION_ID, MIGRATIONS
 from storyjudge_engine.errors import StoryjudgeError
 
 _OPENING_WAIT_SECONDS = 10.0
+_MIGRATION_SET = "project"
 _SETTINGS = (
     "trusted_schema = off",
     "synchronous = extra",  # A commit is the journal's deletion, so that must reach the disk too.
@@ -47,15 +46,27 @@ def _is_current(connection: sqlite3.Connection, path: Path, *, may_be_blank: boo
     # A view in place of a table could run for ever.
     if connection.execute("select 1 from sqlite_master where type = 'view'").fetchall():
         raise StoryjudgeError(f"{path.name} is damaged.")
-    applied = {migration.name for migration in migrations.applied(Database(connection, execute_plugins=False))}
-    known = {migration.name for migration in migrations.pending(Database(memory=True))}
+    applied, known = _applied(connection), set(MIGRATIONS)
     if applied - known:
         raise StoryjudgeError(f"{path.name} was saved by a newer Storyjudge. Upgrade to open it.")
     return applied == known
 
 
+def _applied(connection: sqlite3.Connection) -> set[str]:
+    """The migrations that sqlite-utils has on record."""
+    if not connection.execute("select 1 from sqlite_master where name = '_sqlite_migrations'").fetchall():
+        return set()
+    sql = "select name from _sqlite_migrations where migration_set = ?"
+    return {name for (name,) in connection.execute(sql, [_MIGRATION_SET])}
+
+
 def _migrate(connection: sqlite3.Connection) -> None:
     """All that is pending, or none of it."""
+    from sqlite_utils import Database, Migrations
+
+    migrations = Migrations(_MIGRATION_SET)
+    for name, step in MIGRATIONS.items():
+        migrations(name=name)(step)
     connection.execute("begin immediate")
     migrations.apply(Database(connection, execute_plugins=False))
     connection.execute("commit")
@@ -89,12 +100,13 @@ def connect_to_read(path: Path) -> sqlite3.Connection:
     return copy
 
 
-def connect_to_draft(path: Path) -> sqlite3.Connection:
+def connect_to_draft(path: Path, *, with_tables: bool) -> sqlite3.Connection:
     """A new file that nobody sees until it is whole and synced, so it needs no care meanwhile."""
     with _connecting(path, "mode=rwc") as connection:
         connection.execute("pragma synchronous = off")
         connection.execute("pragma journal_mode = memory").fetchall()
-        _migrate(connection)
+        if with_tables:
+            _migrate(connection)
     return connection
 
 

@@ -1,10 +1,22 @@
 """The tables of a project. A released migration is never edited: add another."""
 
-from sqlite_utils import Database, Migrations
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 APPLICATION_ID = 0x53744A75  # "StJu"
 
-migrations = Migrations("project")
+Migration = Callable[["Database"], None]
+# By name, in order. sqlite-utils applies them, and is imported only then, since most commands need none.
+MIGRATIONS: dict[str, Migration] = {}
+
+
+def migration(step: Migration) -> Migration:
+    MIGRATIONS[step.__name__] = step
+    return step
+
 
 _FIRST_TABLES = f"""
 pragma application_id = {APPLICATION_ID};
@@ -68,8 +80,8 @@ create index judgments_by_judge on judgments (task, judge, created);
 """
 
 
-@migrations()
-def create_project(db: Database) -> None:
+@migration
+def create_project(db: "Database") -> None:
     for statement in _FIRST_TABLES.split(";\n"):
         db.execute(statement)
     for table in ("articles", "judgments"):
@@ -109,14 +121,14 @@ create index drafts_by_judge on drafts (task, judge, item)
 """
 
 
-@migrations()
-def add_bulk_writes_and_drafts(db: Database) -> None:
+@migration
+def add_bulk_writes_and_drafts(db: "Database") -> None:
     for statement in _BULK_WRITES.split(";\n"):
         db.execute(statement)
 
 
-@migrations()
-def add_schemes(db: Database) -> None:
+@migration
+def add_schemes(db: "Database") -> None:
     db.execute(
         "create table schemes (name text not null, version integer not null, definition text not null, "
         "primary key (name, version))"
@@ -138,8 +150,8 @@ alter table feeds add column next_poll text
 """
 
 
-@migrations()
-def fold_search_and_let_feeds_wait(db: Database) -> None:
+@migration
+def fold_search_and_let_feeds_wait(db: "Database") -> None:
     for statement in _FOLDED_SEARCH.split(";\n"):
         db.execute(statement)
 
@@ -153,14 +165,14 @@ create table imports (first_key integer primary key, last_key integer not null,
 """
 
 
-@migrations()
-def let_teams_change(db: Database) -> None:
+@migration
+def let_teams_change(db: "Database") -> None:
     for statement in _TEAMS.split(";\n"):
         db.execute(statement)
 
 
-@migrations()
-def add_model_marks(db: Database) -> None:
+@migration
+def add_model_marks(db: "Database") -> None:
     db.execute(
         "create table model_marks (task text not null, created integer not null, judge text not null, "
         "is_model integer not null, primary key (task, created, judge))"

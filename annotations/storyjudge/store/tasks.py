@@ -39,7 +39,7 @@ def _item(row: Sequence[Any]) -> Item:
     id_, articles, fields, shown, judges, expected = row
     assigned = judges and tuple(orjson.loads(judges))
     item = Item(id_, tuple(orjson.loads(articles)), orjson.loads(fields), judges=assigned, expected=_expected(expected))
-    return item.showing(orjson.loads(shown))
+    return item if shown == "{}" else item.showing(orjson.loads(shown))
 
 
 def _expected(stored: str | None) -> Answer | None:

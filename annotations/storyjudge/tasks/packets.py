@@ -72,8 +72,8 @@ def _fill(packet: Store, store: Store, task: Task, judge: str) -> None:
     articles = ArticleStore(store).get(sorted({article for item in items for article in item.article_ids}))
     packet.set_meta("project_id", store.meta("project_id"))
     packet.set_meta("judge", judge)
+    ArticleStore(packet).fill(articles)
     with bulk_write(packet):
-        ArticleStore(packet).add(articles)
         TaskStore(packet).add(replace(task, judges=(judge,), setup=Setup(task.setup.order), course=course), items)
         judgments = JudgmentStore(store)
         JudgmentStore(packet).add_many(judgments.history(task) if task.is_register else judgments.of_judge(task, judge))

@@ -101,7 +101,11 @@ def run_import(
             shell.fail(error)
 
     shell.write(
-        title, lambda project, progress: work(project, progress, **options), lambda made: done(made, options), failed
+        title,
+        lambda project, progress: work(project, progress, **options),
+        lambda made: done(made, options),
+        failed,
+        frees_worker=True,
     )
 
 

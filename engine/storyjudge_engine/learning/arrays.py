@@ -54,9 +54,12 @@ def scale_columns(matrix: Sparse, factors: Floats) -> Sparse:
 
 def with_values(matrix: Sparse, values: Floats) -> Sparse:
     """A copy of the matrix with other values in the same cells, less those that are now zero."""
-    copy = sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape, dtype=np.float32, copy=True)
-    copy.eliminate_zeros()
-    return copy
+    values = np.asarray(values, np.float32)
+    is_kept = values != 0
+    if is_kept.all():
+        return sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape, copy=True)
+    kept = np.flatnonzero(is_kept)
+    return sparse.csr_matrix((values[kept], matrix.indices[kept], np.searchsorted(kept, matrix.indptr)), matrix.shape)
 
 
 def rank_within(groups: Ints, values: Floats) -> tuple[Ints, Ints]:
@@ -80,6 +83,11 @@ def tally(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | N
     """How often each cell is named, or the sum of its weights."""
     values = np.ones(len(rows), np.float32) if weights is None else weights
     return sparse.csr_matrix((values, (rows, columns)), shape, dtype=np.float32)
+
+
+def tally_in_order(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None) -> Sparse:
+    """As `tally`, and quicker where long rows come in order: counted column by column, they need no sorting."""
+    return tally(columns, rows, (shape[1], shape[0]), weights).T.tocsr()
 
 
 def pair_keys(one: Ints, other: Ints) -> Ints:
@@ -106,6 +114,25 @@ def members(labels: Ints) -> list[Ints]:
 def dense_labels(values: NDArray[Any]) -> Ints:
     """Replace values by 0, 1, 2… in their sorted order."""
     return np.unique(values, return_inverse=True)[1]
+
+
+def distinct_integers(values: Ints) -> tuple[Ints, Ints]:
+    """The distinct values in order, and the place of each value among them. None may be negative."""
+    bits = len(values).bit_length()
+    if int(values.max(initial=0)).bit_length() + bits > 63:
+        return np.unique(values, return_inverse=True)
+    # Sorting values that carry their positions in their last bits is several times quicker than `argsort`.
+    packed = values.astype(np.int64)
+    packed <<= bits
+    packed |= np.arange(len(values), dtype=np.int32)
+    packed.sort()
+    ordered = packed >> bits
+    packed &= (1 << bits) - 1
+    is_first = np.ones(len(values), bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    places = np.empty(len(values), np.int32)
+    places[packed] = np.cumsum(is_first, dtype=np.int32) - 1
+    return ordered[is_first], places
 
 
 def batches(costs: Ints, most: int) -> list[Ints]:

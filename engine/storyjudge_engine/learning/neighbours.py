@@ -1,16 +1,21 @@
 """Finds each document's most similar ones without scoring all pairs at once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
-from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, rank_within
+from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, batches, rank_within
 from storyjudge_engine.progress import Progress, silent
 
 _BLOCK = 512
+_DENSE_PAIRS = 1024
+_CELLS_AT_ONCE = 500_000
+_CELLS_WORTH_SPREADING = 400  # Looked up in a row, on average.
+_COMPARING = "Comparing articles"
 
 
 class Neighbours(NamedTuple):
@@ -46,17 +51,46 @@ def nearest_within(
 def pair_similarities(vectors: Sparse | Floats, first: Ints, second: Ints, progress: Progress = silent) -> Floats:
     """The dot product of each pair of rows."""
     products = np.zeros(len(first), np.float32)
-    is_sparse = sparse.issparse(vectors)
-    step = 8192 if is_sparse else 1024
-    for start in range(0, len(first), step):
-        progress("Comparing articles", start, len(first))
-        part = slice(start, start + step)
-        left, right = vectors[first[part]], vectors[second[part]]
-        if is_sparse:
-            products[part] = left.multiply(right) @ np.ones(vectors.shape[1], np.float32)  # type: ignore[union-attr]
-        else:
-            products[part] = np.einsum("ij,ij->i", left, right)
+    if sparse.issparse(vectors):
+        ones = np.ones(vectors.shape[1], np.float32)
+        for pairs, cells in multiply_rows(vectors, first, second, progress):
+            products[pairs] = cells @ ones
+        return products
+    for start in range(0, len(first), _DENSE_PAIRS):
+        progress(_COMPARING, start, len(first))
+        part = slice(start, start + _DENSE_PAIRS)
+        products[part] = np.einsum("ij,ij->i", vectors[first[part]], vectors[second[part]])
     return products
+
+
+def multiply_rows(matrix: Sparse, first: Ints, second: Ints, progress: Progress) -> Iterator[tuple[Ints, Sparse]]:
+    """Multiply each pair of rows cell by cell. Each batch has the positions of some pairs, and a row for each.
+
+    The matrix must store no cell twice. The products may store zeros.
+    """
+    cells = np.diff(matrix.indptr)
+    longer = np.where(cells[first] >= cells[second], first, second)
+    shorter = first + second - longer
+    if cells[shorter].sum() <= _CELLS_WORTH_SPREADING * np.count_nonzero(np.bincount(longer)):
+        for pairs in batches(cells[first] + cells[second], _CELLS_AT_ONCE):
+            progress(_COMPARING, int(pairs[0]) if len(pairs) else 0, len(first))
+            yield pairs, matrix[first[pairs]].multiply(matrix[second[pairs]])
+        return
+    # SciPy steps through both rows of every pair. A long row is better spread out once, for its partners to look up.
+    order, spread = np.argsort(longer, kind="stable"), np.zeros(matrix.shape[1], matrix.dtype)
+    for part in batches(cells[shorter[order]], _CELLS_AT_ONCE):
+        progress(_COMPARING, int(part[0]), len(first))
+        pairs = order[part]
+        partners = matrix[shorter[pairs]]
+        rows, starts = np.unique(longer[pairs], return_index=True)
+        ends = [*partners.indptr[starts].tolist(), partners.nnz]
+        for row, (start, end) in zip(rows.tolist(), pairwise(ends), strict=True):
+            own = slice(matrix.indptr[row], matrix.indptr[row + 1])
+            columns = matrix.indices[own].astype(np.intp)
+            spread[columns] = matrix.data[own]
+            partners.data[start:end] *= spread.take(partners.indices[start:end])
+            spread[columns] = 0
+        yield pairs, partners
 
 
 def _best(block: Sparse, others: Sparse, count: int, row_numbers: Ints, column_numbers: Ints) -> Neighbours:

@@ -1,9 +1,9 @@
 """WordLlama's static vectors, which relate texts that share no words."""
 
+from array import array
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,7 @@ from storyjudge_engine.progress import Progress, silent
 
 DIMENSIONS = 256
 _BATCH = 2000
+_STAGE = "Looking up meanings"
 
 
 def embed(texts: Sequence[str], progress: Progress = silent) -> Floats:
@@ -27,16 +28,24 @@ def embed(texts: Sequence[str], progress: Progress = silent) -> Floats:
 def token_sums(texts: Sequence[str], progress: Progress = silent) -> Floats:
     """The sum of each text's token vectors. The first 64 or 128 columns also work on their own."""
     tokenizer, table = _model()
-    sums = np.zeros((len(texts), DIMENSIONS), np.float32)
+    tokens, ends = array("i"), [0]
     for start in range(0, len(texts), _BATCH):
-        progress("Looking up meanings", start, len(texts))
+        progress(_STAGE, start, len(texts))
         # The tokenizer refuses the lone surrogates that cut-off emoji leave behind.
         batch = [text.strip().encode(errors="ignore").decode() for text in texts[start : start + _BATCH]]
-        tokens = [encoding.ids for encoding in tokenizer.encode_batch(batch, add_special_tokens=False)]
-        ends = np.cumsum([0, *map(len, tokens)])
-        used, columns = np.unique(np.fromiter(chain.from_iterable(tokens), np.int32), return_inverse=True)
-        counts = sparse.csr_matrix((np.ones(len(columns), np.float32), columns, ends), (len(batch), len(used)))
-        sums[start : start + _BATCH] = counts @ table[used].astype(np.float32)
+        for encoding in tokenizer.encode_batch(batch, add_special_tokens=False):
+            tokens.fromlist(encoding.ids)
+            ends.append(len(tokens))
+    # The table has half-precision numbers, which are slow to widen. So each row in use is widened once.
+    numbers = np.asarray(tokens)
+    is_used = np.zeros(len(table), bool)
+    is_used[numbers] = True
+    vectors, columns = table[is_used].astype(np.float32), np.cumsum(is_used, dtype=np.int32)[numbers] - 1
+    counts = sparse.csr_matrix((np.ones(len(columns), np.float32), columns, ends), (len(texts), len(vectors)))
+    sums = np.empty((len(texts), DIMENSIONS), np.float32)
+    for start in range(0, len(texts), _BATCH):
+        progress(_STAGE)
+        sums[start : start + _BATCH] = counts[start : start + _BATCH] @ vectors
     return sums
 
 

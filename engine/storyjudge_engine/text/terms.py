@@ -7,9 +7,16 @@ from itertools import count
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from scipy import sparse
 
-from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, unit_sparse_rows, with_values
+from storyjudge_engine.learning.arrays import (
+    Floats,
+    Ints,
+    Sparse,
+    rows_of_cells,
+    tally_in_order,
+    unit_sparse_rows,
+    with_values,
+)
 
 Value = TypeVar("Value", bound=Hashable)
 
@@ -32,7 +39,7 @@ def number_terms(documents: Iterable[Iterable[str]]) -> TermSequence:
     known: defaultdict[str, int] = defaultdict(count().__next__)
     numbers, ends = array("i"), [0]
     for document in documents:
-        numbers.extend(map(known.__getitem__, document))
+        numbers.fromlist(list(map(known.__getitem__, document)))  # Quicker than `extend`.
         ends.append(len(numbers))
     return TermSequence(np.array(numbers, np.int32), np.array(ends), list(known))
 
@@ -40,9 +47,7 @@ def number_terms(documents: Iterable[Iterable[str]]) -> TermSequence:
 def count_terms(documents: Iterable[Iterable[str]]) -> TermCounts:
     """Count the terms of each document. To report progress, pass a generator that does so."""
     numbers, ends, terms = number_terms(documents)
-    matrix = sparse.csr_matrix((np.ones(len(numbers), np.float32), numbers, ends), (len(ends) - 1, len(terms)))
-    matrix.sum_duplicates()
-    return TermCounts(matrix, terms)
+    return TermCounts(tally_in_order(rows_of_cells(ends), numbers, (len(ends) - 1, len(terms))), terms)
 
 
 def document_frequencies(counts: Sparse) -> Ints:

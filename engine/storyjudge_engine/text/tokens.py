@@ -35,8 +35,9 @@ _DASH = r"(?<!\w)-+|-+(?!\w)|--+"  # A hyphen inside a word is none, so "gun-sho
 WORD = re.compile(f"({_ALPHANUMERIC})")
 TOKEN = re.compile(rf"{_LETTERS}|{_NUMBER}|{_DASH}|[^\w\s-]")
 
-_SENTENCE_END = re.compile(r"[.!?؟…।]+[\"”’»')]*(?:\s+|(?=[A-Z][a-z]))|。|\n\s*")
-_LAST_WORD = re.compile(r"\w*\Z")
+# Starting with one class of characters, and only then asking which it was, lets `re` skip quickly to the next.
+_SENTENCE_END = re.compile(r"[.!?؟…।。\n](?:(?<=。)|(?<=\n)\s*|[.!?؟…।]*[\"”’»')]*(?:\s+|(?=[A-Z][a-z])))")
+_LAST_WORD = re.compile(r"\w*+\Z")
 _LONGEST_ABBREVIATION = 12
 
 
@@ -73,14 +74,17 @@ def sentence_spans(
     text: str, abbreviations: Container[str] = ABBREVIATIONS, normal: Callable[[str], str] = str
 ) -> Iterator[tuple[int, int]]:
     """Where each sentence starts, and where the next does. `normal` spells a word as `abbreviations` would."""
+
+    def is_abbreviation(stop: int) -> bool:
+        before = _LAST_WORD.search(text, max(0, stop - _LONGEST_ABBREVIATION), stop)
+        word = before[0] if before else ""
+        return (len(word) == 1 and word.isalpha()) or normal(word) in abbreviations
+
     start = 0
     for end in _SENTENCE_END.finditer(text):
         if text[end.end() : end.end() + 1].islower():
             continue
-        before = _LAST_WORD.search(text, max(0, end.start() - _LONGEST_ABBREVIATION), end.start())
-        word = before[0] if before else ""
-        is_abbreviated = (len(word) == 1 and word.isalpha()) or normal(word) in abbreviations
-        if not is_abbreviated or "\n" in end[0] or end[0] == "。":
+        if "\n" in end[0] or end[0] == "。" or not is_abbreviation(end.start()):
             yield start, end.end()
             start = end.end()
     if start < len(text):

@@ -22,6 +22,8 @@ PARTS = {
     "reading": reading,
     "sets": public_sets,
     "features": growth.features,
+    "commands": growth.commands,
+    "heavy": growth.heavy,
     "newswire": archive.newswire,
     "archive": archive.archive,
     "meanwhile": meanwhile,
@@ -34,7 +36,7 @@ def main():
     parser.add_argument("data", type=Path, help="the folder of the public data sets")
     parser.add_argument("--only", nargs="+", choices=names, metavar="NAME", help=f"some of: {', '.join(names)}")
     parser.add_argument("--inputs", type=Path, help="a folder in which to keep the inputs for the next time")
-    parser.add_argument("--peers", type=Path, metavar="PYTHON", help="a Python that has the packages in peers.txt")
+    parser.add_argument("--peers", type=Path, nargs="+", metavar="PYTHON", help="those with the packages in peers.txt")
     parser.add_argument("--label-studio", type=Path, metavar="COMMAND", help="Label Studio's command")
     asked = parser.parse_args()
     open_gazetteer()

@@ -94,4 +94,7 @@ def scorch():
 
 
 if __name__ == "__main__":
-    print(len(globals()[sys.argv[1]](*sys.argv[2:])))
+    try:
+        print(len(globals()[sys.argv[1]](*sys.argv[2:])))
+    except ModuleNotFoundError as error:
+        print(json.dumps({"missing": error.name}))

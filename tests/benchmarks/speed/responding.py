@@ -69,6 +69,10 @@ def verdicts(user):
     }
 
 
+def queue(user):
+    return _start_judging(user, "grouping")[0]
+
+
 def grouping(user):
     starting, desk = _start_judging(user, "grouping")
     groups = len(desk.bench.partition.members)

@@ -6,6 +6,8 @@ import traceback
 from itertools import pairwise
 from pathlib import Path
 
+import psutil
+from measuring import cpu_so_far
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QPushButton
@@ -79,6 +81,7 @@ class User:
         self.settle()
         idle(100)
         self.settle()
+        cpu = cpu_so_far(psutil.Process())
         beats, heart = [time.perf_counter()], QTimer(interval=4)
         heart.timeout.connect(lambda: beats.append(time.perf_counter()))
         heart.start()
@@ -86,7 +89,8 @@ class User:
         self.settle()
         beats.append(time.perf_counter())
         heart.stop()
-        return {"seconds": beats[-1] - beats[0], "freeze": max(after - before for before, after in pairwise(beats))}
+        freeze = max(after - before for before, after in pairwise(beats))
+        return {"seconds": beats[-1] - beats[0], "cpu": cpu_so_far(psutil.Process()) - cpu, "freeze": freeze}
 
     def cancelled(self, step, after):
         """The seconds from a click on Cancel to the end of the job."""

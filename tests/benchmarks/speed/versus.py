@@ -1,19 +1,20 @@
-"""Storyjudge beside its peers, as whole commands on the same files, in one run."""
+"""Storyjudge beside its peers, as whole commands on the same files, in one run, by processor time."""
 
 import os
 import socket
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from secrets import token_hex
 from tempfile import TemporaryDirectory
 
 import orjson
+import psutil
 import requests
 from features import FEATURES
 from growth import fresh_copy
 from materials import MATERIALS, PROJECT, prepare, project_command
-from measuring import HERE, command, inside, measure, print_heading, print_row, shown
+from measuring import HERE, command, cpu_so_far, measure, print_heading, print_row, spread
 
 from storyjudge_engine.language.models import find_model
 
@@ -35,37 +36,55 @@ _IMPORTS = {
 }
 
 
-def _row(job, ours, peer, theirs):
-    print_row(job, shown(ours), peer, shown(theirs), f"{theirs / ours:.1f}")
+_ROUNDS = 5
+_ARTICLES = 3_000
 
 
-def compare(data, root, python, label_studio):
-    print_heading("Beside the peers", "Job, from the files", "Storyjudge", "Peer", "Its time", "Ratio")
-    for name, function, peer in PEERS if python else ():
+def _row(job, peer, rounds):
+    """Each round has our seconds and the peer's, which were measured one after the other."""
+    ours, theirs = zip(*rounds, strict=True)
+    print_row(job, spread(ours, 2), peer, spread(theirs, 2), spread([their / our for our, their in rounds], 1))
+
+
+def compare(data, root, pythons, label_studio):
+    print_heading("Beside the peers", "Job, from the files", "Our CPU seconds", "Peer", "Its CPU seconds", "Ratio")
+    for name, function, peer in PEERS if pythons else ():
         feature = FEATURES[name]
         noun, count = MATERIALS[feature.material]
-        folder = fresh_copy(data, root, feature, count)
-        (folder / PROJECT).unlink()
+        count = _ARTICLES if name == "stories, articles" else count
         steps = [*_IMPORTS.get(feature.material, ["import P articles.jsonl"]), feature.words]
-        ours = sum(project_command(step, folder)["seconds"] for step in steps)
         model = [find_model("en").folder] * (function == "spacy_places")
-        theirs = measure(python, HERE / "peers.py", function, *model, folder=folder)["seconds"]
-        _row(f"{name.partition(',')[0]}, {count:,} {noun}", ours, peer, theirs)
+        rounds = []
+        for _ in range(_ROUNDS):
+            folder = fresh_copy(data, root, feature, count)
+            (folder / PROJECT).unlink()
+            tries = (measure(python, HERE / "peers.py", function, *model, folder=folder) for python in pythons)
+            if not (theirs := next((one for one in tries if "missing" not in one), None)):
+                break
+            rounds.append((sum(project_command(step, folder)["cpu"] for step in steps), theirs["cpu"]))
+        job = f"{name.partition(',')[0]}, {count:,} {noun}"
+        if rounds:
+            _row(job, peer, rounds)
+        else:
+            print_row(job, "", peer, "not installed", "")
     if label_studio:
         _beside_label_studio(label_studio, prepare(data, root, "articles", 2_000))
 
 
 def _beside_label_studio(program, material):
-    with TemporaryDirectory() as home:
-        importing = command("import", f"{home}/{PROJECT}", material / "articles.jsonl")["seconds"]
-        visit = inside("window", "search", home)
-        _label_studio(program, home, material)  # The first start makes its database.
-        theirs = _label_studio(program, home, material)
-    _row("start", visit["ready"] - visit["began"], "Label Studio's server, without a browser", theirs[0])
-    _row("import, 2,000 full articles", importing, "Label Studio, already running", theirs[1])
+    tasks, rounds = list(map(orjson.loads, (material / "articles.jsonl").read_bytes().splitlines())), []
+    with TemporaryDirectory() as home, _label_studio(program, home) as (server, post):
+        for number in range(_ROUNDS):
+            ours = command("import", f"{home}/{number}-{PROJECT}", material / "articles.jsonl")["cpu"]
+            made, before = post("projects", {"title": "News"})["id"], cpu_so_far(server)
+            post(f"projects/{made}/import", tasks)
+            rounds.append((ours, cpu_so_far(server) - before))
+    _row("import, 2,000 full articles", "Label Studio's server, already running", rounds)
 
 
-def _label_studio(program, home, material):
+@contextmanager
+def _label_studio(program, home):
+    """Its process, and a function that posts to its API."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -76,6 +95,12 @@ def _label_studio(program, home, material):
     words = (
         f"start --no-browser --internal-host 127.0.0.1 --port {port} --username a@example.org --password {token_hex()}"
     )
+
+    def post(path, content):
+        reply = client.post(f"{address}/api/{path}", json=content)
+        reply.raise_for_status()
+        return reply.json()
+
     began = time.perf_counter()
     with subprocess.Popen(
         [program, *words.split(), f"--user-token={token}", "--enable-legacy-api-token"],
@@ -89,11 +114,6 @@ def _label_studio(program, home, material):
                     client.get(f"{address}/health")
                     break
                 time.sleep(0.05)
-            started = time.perf_counter() - began
-            made = client.post(f"{address}/api/projects", json={"title": "News"}).json()["id"]
-            tasks = list(map(orjson.loads, (material / "articles.jsonl").read_bytes().splitlines()))
-            began = time.perf_counter()
-            client.post(f"{address}/api/projects/{made}/import", json=tasks).raise_for_status()
-            return started, time.perf_counter() - began
+            yield psutil.Process(server.pid), post
         finally:
             server.kill()

@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from pathlib import Path
@@ -23,7 +24,7 @@ from storyjudge.model.items import Item
 from storyjudge.model.judgments import Conflict, Judgment
 from storyjudge.model.questions import Question
 from storyjudge.model.results import Case, Cell
-from storyjudge.model.standing import all_standing
+from storyjudge.model.standing import Voice, all_standing, standing_and_rivals
 
 if TYPE_CHECKING:
     from storyjudge.measures.resampling import Resampler
@@ -41,19 +42,22 @@ class Ballots:
         checks: Set[str] = frozenset(),
     ) -> None:
         self.task, self.history, self._load_items, self.checks = task, history, load_items, checks
-        self.by_voice = all_standing(history)
-        self.standing = [rows[0] for rows in self.by_voice.values() if len(rows) == 1]
+        self.standing, self._rivals = standing_and_rivals(history)
         self.rulings: dict[str, Judgment] = {}
-        by_item: dict[str, dict[str, Judgment]] = {}
+        by_item: defaultdict[str, dict[str, Judgment]] = defaultdict(dict)
         for row in self.standing:
             if row.status != "answered" or row.item in checks:
                 continue
             if row.adjudicated:
                 self.rulings[row.item] = row
             else:
-                by_item.setdefault(row.item, {})[row.judge] = row
+                by_item[row.item][row.judge] = row
         # In a fixed order, so that seeded resampling does not depend on who answered first.
-        self.by_item = {item: dict(sorted(by_item[item].items())) for item in sorted(by_item)}
+        self.by_item = {item: dict(sorted(by_item.pop(item).items())) for item in sorted(by_item)}
+
+    @cached_property
+    def by_voice(self) -> dict[Voice, list[Judgment]]:
+        return all_standing(self.history)
 
     @cached_property
     def items(self) -> dict[str, Item]:
@@ -64,7 +68,7 @@ class Ballots:
         return self._find_conflicts()
 
     def _find_conflicts(self) -> list[Conflict]:
-        return [Conflict.of(rows) for rows in self.by_voice.values() if len(rows) > 1]
+        return list(map(Conflict.of, self._rivals))
 
     @cached_property
     def judges(self) -> list[str]:
@@ -191,12 +195,11 @@ class Ballots:
 
     def basis(self, gold: BuiltGold) -> Basis:
         items = [item for item in self.items.values() if item.id not in self.checks]
-        answered = {(item, judge) for item, rows in self.by_item.items() for judge in rows}
         due = {
             (item.id, judge)
             for item in items
             for judge in item.judges or self.task.judges
-            if (item.id, judge) not in answered and item.id not in self.rulings
+            if judge not in self.by_item.get(item.id, ()) and item.id not in self.rulings
         }
         one_vote = sum(len(rows) == 1 and item not in self.rulings for item, rows in self.by_item.items())
         unfinished, lacking = sorted({judge for _, judge in due}), len({item for item, _ in due})

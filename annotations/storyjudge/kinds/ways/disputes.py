@@ -14,7 +14,7 @@ from storyjudge.model.items import Item
 from storyjudge.model.judgments import Judgment
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Dispute:
     task: Task = field(repr=False)
     item: Item
@@ -57,14 +57,20 @@ def alike_judges(task: Task, item: Item, answers: Answers) -> list[list[str]]:
 
 def find_disputes(task: Task, items: Mapping[str, Item], by_item: ByItem) -> Iterator[Dispute]:
     """A dispute's severity is the mean distance between two of its answers."""
+    # A crowd gives few distinct answers, which the store reads as one object each. So compare those.
+    distinct = {id(row.answer): row.answer for rows in by_item.values() for row in rows.values()}
+    is_alike_on_all_items = task.kind.is_label and not task.compared_fields
+    known: dict[tuple[int, ...], float] = {}
     for id_, rows in by_item.items():
-        # A crowd gives few distinct answers, which the store reads as one object each. So compare those.
-        distinct = {id(row.answer): row.answer for row in rows.values()}
-        times = Counter(id(row.answer) for row in rows.values())
-        apart = sum(
-            times[one] * times[other] * task.distance(items[id_], distinct[one], distinct[other])
-            for one, other in combinations(distinct, 2)
-        )
+        given = tuple([id(row.answer) for row in rows.values()])
+        if (apart := known.get(given)) is None:
+            times = Counter(given)
+            apart = sum(
+                times[one] * times[other] * task.distance(items[id_], distinct[one], distinct[other])
+                for one, other in combinations(times, 2)
+            )
+            if is_alike_on_all_items:
+                known[given] = apart
         if apart:
             answers = {judge: row.answer for judge, row in rows.items()}
             notes = {judge: row.note for judge, row in rows.items() if row.note}

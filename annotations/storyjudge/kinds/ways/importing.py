@@ -1,6 +1,7 @@
 """The rows that a file's answers add to a task."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from storyjudge.kinds.ways.task import Task
 from storyjudge.model.answers import NO_ANSWER, Answer
 from storyjudge.model.imports import ColumnRoles, ImportReport
 from storyjudge.model.items import Item
-from storyjudge.model.judgments import IMPORTED, Judgment, new_judgment
+from storyjudge.model.judgments import IMPORTED, Judgment, new_judgment, stamps
 from storyjudge.model.labels import label_key
 from storyjudge.model.problems import Refusal
 from storyjudge.model.standing import Voice, by_voice, heads, standing
@@ -58,33 +59,33 @@ def _combined(earlier: Rating, later: Rating) -> Rating:
 
 def _one_for_each_voice(
     ratings: Sequence[Rating], counts: ImportedJudgments
-) -> tuple[dict[Voice, Rating], dict[Voice, list[Rating]]]:
-    """Each judge's answer about each item, and the other sides of the conflicts in our own exports."""
-    last: dict[Voice, Rating] = {}
+) -> tuple[dict[str | None, dict[str, Rating]], dict[Voice, list[Rating]]]:
+    """By judge, the answer about each item; and the other sides of the conflicts in our own exports."""
+    last: defaultdict[str | None, dict[str, Rating]] = defaultdict(dict)
     rivals: dict[Voice, list[Rating]] = {}
     second_thoughts = []
     for rating in ratings:
-        key = rating.item, None if rating.adjudicated else rating.judge
-        earlier = last.setdefault(key, rating)
+        judge = None if rating.adjudicated else rating.judge
+        earlier = last[judge].setdefault(rating.item, rating)
         if earlier is rating:
             continue
         if rating.in_conflict:
-            rivals.setdefault(key, []).append(rating)
+            rivals.setdefault((rating.item, judge), []).append(rating)
         elif _contradicts(rating, earlier):
-            second_thoughts.append((key, rating))
+            second_thoughts.append((last[judge], rating))
         else:  # It says the same, or answers another question.
-            last[key] = _combined(earlier, rating)
+            last[judge][rating.item] = _combined(earlier, rating)
             counts.repeated += not rating.labels or not rating.labels.keys().isdisjoint(earlier.labels)
     # A few are corrections. Many are another round of coding, or other items under the same ids.
     are_corrections = len(second_thoughts) <= max(_FEWEST_SLIPS, _SLIPS_SHARE * len(ratings))
-    for key, rating in second_thoughts:
-        before = last[key].refusal("")
+    for own, rating in second_thoughts:
+        before = own[rating.item].refusal("")
         other = before.where if before.file == rating.file else f"{before.file}, {before.where}"
         problem = rating.refusal(f"{rating.judge} already answered item {rating.item} otherwise, at {other}")
         if are_corrections:
             counts.note(f"{problem.file}, {problem.where}", f"{problem.reason}; the later answer stands")
             counts.repeated += 1
-            last[key] = _combined(last[key], rating)
+            own[rating.item] = _combined(own[rating.item], rating)
         else:
             counts.refuse(problem)
     return last, rivals
@@ -99,35 +100,38 @@ def new_rows(
     counts: ImportedJudgments,
 ) -> list[Judgment]:
     last, rivals = _one_for_each_voice(ratings, counts)
-    earlier, rows = by_voice(history), []
+    earlier, rows, new_stamps = by_voice(history), [], stamps()
+    answer_of = _answer_reader(task, items)
     # Judge by judge, as the store's index has them. A crowd's rows go in far faster so.
-    for key in sorted(last, key=lambda voice: voice[1] or ""):
-        given = [last[key], *rivals.get(key, ())]
-        said = earlier.get(key, [])
-        old = [row for row in standing(said) if row.status != "withdrawn"] if said else []
+    judges = sorted(last, key=lambda judge: judge or "")
+    for key, latest in (((item, judge), rating) for judge in judges for item, rating in last.pop(judge).items()):
+        given = (latest, *rivals[key]) if rivals and key in rivals else (latest,)
+        said = earlier.get(key) if earlier else None
+        old = [row for row in standing(said) if row.status != "withdrawn"] if said else ()
         for rating in given:
             try:
-                answer = _answer(task, items, rating, old[0].answer if old else NO_ANSWER)
+                answer = answer_of(rating, old[0].answer if old else NO_ANSWER)
             except StoryjudgeError as error:
                 counts.refuse(Refusal(rating.file or path.name, rating.line, error))
                 continue
-            same = bool(old) and any(row.answer == answer and rating.note in ("", row.note) for row in old)
-            if old and (answer is NO_ANSWER or (same and len(old) == len(given))):
-                counts.already_present += 1
-                continue
-            counts.changed += bool(old)
-            counts.added += not old
-            made = new_judgment(
-                *(task, rating.item, rating.judge, "skipped" if answer is NO_ANSWER else "answered", answer),
-                origin=IMPORTED,
-                supersedes=heads(said) if said else (),
-                note=rating.note,
-                seconds=rating.seconds,
-                adjudicated=rating.adjudicated,
-            )
-            if rating.created and not said:
-                made = made._replace(created=min(rating.created, made.created))
-            rows.append(made)
+            if old:
+                same = any(row.answer == answer and rating.note in ("", row.note) for row in old)
+                if answer is NO_ANSWER or (same and len(old) == len(given)):
+                    counts.already_present += 1
+                    continue
+                counts.changed += 1
+            else:
+                counts.added += 1
+            if said:
+                superseded = tuple(row.id for row in heads(said))
+                id_, created = next(stamps(max(row.created for row in said)))
+            else:
+                superseded, (id_, created) = (), next(new_stamps)
+                created = min(rating.created, created) if rating.created else created
+            status = "skipped" if answer is NO_ANSWER else "answered"
+            whose = id_, task.id, rating.item, rating.judge, rating.adjudicated
+            what = status, answer, rating.note, rating.seconds, IMPORTED, task.revision
+            rows.append(Judgment._make((*whose, *what, superseded, created)))
     return rows
 
 
@@ -139,10 +143,24 @@ def given_item(task: Task, items: Mapping[str, Item], rating: Rating) -> Item:
     return item
 
 
-def _answer(task: Task, items: Mapping[str, Item], rating: Rating, standing: Answer) -> Answer:
-    item, given = given_item(task, items, rating), task.from_rating(rating)
-    if rating.answer is NO_ANSWER and not rating.labels and len(task.questions) == 1 and task.kind.is_label:
-        return given  # The usual case, in which a label is the whole answer.
+def _answer_reader(task: Task, items: Mapping[str, Item]) -> Callable[[Rating, Answer], Answer]:
+    """What a row says, given the judge's standing answer."""
+    asks_one_label = len(task.questions) == 1 and task.kind.is_label
+    by_label: dict[str, Answer] = {}
+
+    def answer_of(rating: Rating, standing: Answer) -> Answer:
+        item = given_item(task, items, rating)
+        if not asks_one_label or rating.answer is not NO_ANSWER or rating.labels:
+            return _whole_answer(task, items, item, rating, standing)
+        if rating.label not in by_label:  # The usual case, in which a label is the whole answer.
+            by_label[rating.label] = task.from_rating(rating)
+        return by_label[rating.label]
+
+    return answer_of
+
+
+def _whole_answer(task: Task, items: Mapping[str, Item], item: Item, rating: Rating, standing: Answer) -> Answer:
+    given = task.from_rating(rating)
     if not given:
         return NO_ANSWER
     if task.kind.scheme and "scheme_version" in rating.more:  # Our own export, perhaps under an earlier version.

@@ -115,7 +115,7 @@ class Task:
         """Whether judges are handed a system's answer to correct, which draws their answers together."""
         return False
 
-    @property
+    @cached_property
     def all_judges(self) -> tuple[str, ...]:
         """With those who have left."""
         return *self.judges, *self.course.former_judges

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from storyjudge.kinds import Kind
-from storyjudge.reports.maps.places import level_of
 from storyjudge.store.articles import ArticleStore
 from storyjudge_engine.errors import StoryjudgeError
 from storyjudge_engine.records import Article, Candidate
@@ -38,6 +37,8 @@ class Point:
 
 def map_markers(kind: Kind, candidates: Sequence[Candidate]) -> list[Marker]:
     """One for each candidate that has a point."""
+    from storyjudge.reports.maps.places import level_of  # It loads NumPy, which start-up does without.
+
     if not kind.has_places:
         raise StoryjudgeError(f"Only what has a place goes on a map, not {kind.plural}.")
     markers = []

@@ -11,7 +11,6 @@ from storyjudge_engine.detectors.posts.density import dense_clusters, tight_seed
 from storyjudge_engine.detectors.posts.features import Features, describe, joint_vectors
 from storyjudge_engine.detectors.posts.graph import Graph, link_posts
 from storyjudge_engine.detectors.posts.groups import SMALLEST_EVENT
-from storyjudge_engine.detectors.posts.kmeans import kmeans
 from storyjudge_engine.detectors.posts.layout import lay_out
 from storyjudge_engine.detectors.posts.margins import refine
 from storyjudge_engine.detectors.posts.merging import Rule, fitted_rule, merge
@@ -59,6 +58,9 @@ def cluster(
             return labels
         vectors = joint_vectors(features, settings.vector_weight)
         return refine(labels, vectors, graph.links(), settings.rounds, progress, keep_noise=False)
+    # Imported here because scikit-learn's clustering would slow the default's start.
+    from storyjudge_engine.detectors.posts.kmeans import kmeans
+
     count = settings.clusters or _count_events(_merged(features, graph, settings, progress, rule))
     vectors = joint_vectors(features, settings.vector_weight)
     return kmeans(vectors, features.copies, count, settings.method == "mini-batch-k-means", progress)

@@ -68,6 +68,8 @@ def principal_components(vectors: Floats, count: int) -> Floats:
     """The rows on their main axes. scikit-learn's PCA costs too much a call to run on thousands of tiny clusters."""
     centred = vectors - vectors.mean(axis=0)
     sample = centred[:: 1 + len(centred) // 2000]
+    if len(sample) >= 2 * sample.shape[1]:
+        sample = np.linalg.qr(sample, mode="r")  # It has the same axes, and far fewer rows.
     return np.asarray(centred @ np.linalg.svd(sample, full_matrices=False)[2][:count].T)
 
 

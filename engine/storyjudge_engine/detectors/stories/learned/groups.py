@@ -7,14 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from storyjudge_engine.detectors.stories.learned.profiles import VIEWS, Profiles
-from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, batches, column_sums, membership
-from storyjudge_engine.learning.neighbours import pair_similarities
+from storyjudge_engine.learning.arrays import Floats, Ints, Sparse, column_sums, membership, with_values
+from storyjudge_engine.learning.neighbours import multiply_rows, pair_similarities
 from storyjudge_engine.progress import Progress
 
 SIMILARITIES = (*VIEWS, "meaning")
 COMPARISONS = (*SIMILARITIES, "shared_words")
 
-_CELLS_PER_CALL = 500_000
 _SMALL_CORPUS = 50  # In fewer articles than about this, what they all share may well be one story.
 _MOST_TYPICAL = 0.8
 
@@ -92,10 +91,8 @@ class Groups:
         products = np.zeros((len(first), len(SIMILARITIES)), np.float32)
         squares = np.zeros(len(first), np.float32)
         is_word = np.ascontiguousarray(self.views[:, 0])
-        cells = np.diff(self.terms.indptr)
-        for part in batches(cells[first] + cells[second], _CELLS_PER_CALL):
-            progress("Comparing articles")
-            shared = self.terms[first[part]].multiply(self.terms[second[part]])
+        for part, cells in multiply_rows(self.terms, first, second, progress):
+            shared = with_values(cells, cells.data)  # Without the zeros, which are most of them.
             products[part, :-1] = shared @ self.views
             shared.data **= 2
             squares[part] = shared @ is_word

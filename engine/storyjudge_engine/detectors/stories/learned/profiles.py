@@ -22,8 +22,10 @@ from storyjudge_engine.learning.arrays import (
     Ints,
     Sparse,
     dense_labels,
+    distinct_integers,
     scale_columns,
     tally,
+    tally_in_order,
     unit_sparse_rows,
     with_values,
 )
@@ -76,7 +78,7 @@ def make_profiles(articles: Sequence[Article], word_table: WordTable, progress: 
 
     def count(columns: Ints, width: int, uses: Ints | slice = slice(None)) -> Sparse:
         progress(_STAGE)
-        return tally(rows[uses], columns, (word_table.size, width), weights[uses])
+        return tally_in_order(rows[uses], columns, (word_table.size, width), weights[uses])
 
     vectors = token_sums(word_table.spellings, progress)
     vector_lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[word_table.spelling_numbers]
@@ -105,9 +107,7 @@ def make_profiles(articles: Sequence[Article], word_table: WordTable, progress: 
     )
 
     uses = np.flatnonzero(word_table.positions > 0)
-    phrases, columns = np.unique(
-        stem_uses[uses - 1].astype(np.int64) * len(stems) + stem_uses[uses], return_inverse=True
-    )
+    phrases, columns = distinct_integers(stem_uses[uses - 1].astype(np.int64) * len(stems) + stem_uses[uses])
     left, right = np.divmod(phrases, max(len(stems), 1))
     counts = count(columns, len(phrases), uses)
     idf = idf_by_language(counts, languages)
