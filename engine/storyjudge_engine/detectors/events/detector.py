@@ -9,6 +9,7 @@ from storyjudge_engine.detectors.events.crises import is_crisis
 from storyjudge_engine.detectors.events.extractor import Extractor
 from storyjudge_engine.detectors.events.fusion.evidence import Finding
 from storyjudge_engine.detectors.events.fusion.template import fill_template
+from storyjudge_engine.detectors.events.incident_mention import IncidentMention
 from storyjudge_engine.detectors.events.incidents.confidence import chance_of_any, chance_of_current, likeliest_status
 from storyjudge_engine.detectors.events.incidents.finding import (
     WORTH_READING,
@@ -23,9 +24,8 @@ from storyjudge_engine.detectors.events.incidents.linking import (
     settled_incidents,
     with_story_mates,
 )
-from storyjudge_engine.detectors.events.incidents.mentions import IncidentMention
 from storyjudge_engine.detectors.events.incidents.profiles import Profiles, make_profiles
-from storyjudge_engine.detectors.events.incidents.status import Impression
+from storyjudge_engine.detectors.events.incidents.status import Impression, has_own_harm
 from storyjudge_engine.detectors.events.models import Models, shipped_models
 from storyjudge_engine.detectors.events.settings import PER_ARTICLE, EventSettings
 from storyjudge_engine.detectors.events.stories import stories_of
@@ -123,7 +123,11 @@ class Run:
 
     def _worth_reading(self, triggered: Sequence[Article], first: Mapping[str, Impression]) -> set[str]:
         if self.settings.only_current:
-            return {key for key, seen in first.items() if seen.current >= WORTH_READING}
+            leads = (
+                self.extractor.reports(triggered, None, "Reading leads") if self.context.named.get("lexicon") else {}
+            )
+            by_own_words = {key for key, lead in leads.items() if has_own_harm(lead)}
+            return by_own_words | {key for key, seen in first.items() if seen.current >= WORTH_READING}
         leads = self.extractor.reports(triggered, None, "Reading leads")
         return {key for key, lead in leads.items() if is_crisis(lead, first[key].anything)}
 
