@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from storyjudge.analysis.simulation import SimulatedJudge
-from storyjudge.judging.queue import CHECK, SECOND_OPINION, PairQueue
+from storyjudge.judging.queue import CHECK, SECOND_OPINION, PairQueue, pool
 from storyjudge_engine.errors import Cancelled
 from storyjudge_engine.records import Article
 
@@ -283,3 +283,19 @@ def test_an_undo_and_a_restart_lead_to_the_same_question():
         queue.restore(*state)
         assert queue.next()[:2] == expected[:2]
         assert queue.next().probability == pytest.approx(expected.probability, abs=1e-4)
+
+
+def test_a_search_without_the_commonest_terms_still_pools_every_story(monkeypatch):
+    articles, stories = made_up_news(0, stories=40)
+    articles = [one._replace(text=f"{one.text} {' '.join(f'usual{n}' for n in range(80))}") for one in articles]
+    whole = pool.pool_pairs(articles)
+    monkeypatch.setattr(pool, "_PRODUCTS_IN_ALL", 0)
+    monkeypatch.setattr(pool, "_PRODUCTS_AN_ARTICLE", 30)
+    thinned = pool.pool_pairs(articles)
+    before, after = (
+        dict(zip(zip(found.left, found.right, strict=True), found.evidence.content["words"], strict=True))
+        for found in (whole, thinned)
+    )
+    assert before.keys() != after.keys()
+    assert all(pair in after for pair in combinations(range(len(stories)), 2) if stories[pair[0]] == stories[pair[1]])
+    assert all(after[pair] == pytest.approx(before[pair]) for pair in before.keys() & after.keys())

@@ -1,4 +1,6 @@
 import sqlite3
+import subprocess
+import sys
 
 import pytest
 
@@ -39,6 +41,25 @@ def test_a_later_migration_keeps_the_data_and_is_refused_by_this_release(project
             assert migrated.articles.count() == 12
     with pytest.raises(StoryjudgeError, match="newer Storyjudge"):
         Project(project.path)
+
+
+def test_opening_a_current_project_loads_nothing_heavy(project):
+    code = (
+        "import sys, storyjudge; storyjudge.Project(sys.argv[1]).runs.all(); "
+        "print({'numpy', 'sqlite_utils', 'pydantic'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, project.path], text=True).strip() == "set()"
+
+
+def test_ballots_are_read_again_after_anyone_writes(project, judge):
+    project.tasks.create("t", runs=["run"])
+    empty = project.tasks.ballots("t")
+    assert project.tasks.ballots("t") is empty
+    judge(project, "t", "Ana")
+    first = project.tasks.ballots("t")
+    with project.reopen() as other:
+        judge(other, "t", "Ben")
+    assert [one.judges for one in (empty, first, project.tasks.ballots("t"))] == [[], ["Ana"], ["Ana", "Ben"]]
 
 
 def test_articles_and_judgments_cannot_be_altered(project, judge):

@@ -1,11 +1,12 @@
 import subprocess
 import sys
+import unicodedata
 
 import numpy as np
 import pytest
 from scipy import sparse
 
-from storyjudge_engine.learning.arrays import distinct_pairs, rank_within, rows_of_cells, values_at
+from storyjudge_engine.learning.arrays import distinct_integers, distinct_pairs, rank_within, rows_of_cells, values_at
 from storyjudge_engine.learning.neighbours import nearest, nearest_within, pair_similarities
 from storyjudge_engine.learning.sampling import evenly_spaced
 from storyjudge_engine.text.embeddings import embed
@@ -133,3 +134,28 @@ def test_a_language_brings_its_own_abbreviations():
     text = "Parla il Dott. Rossi"
     assert len(list(sentence_spans(text))) == 2
     assert len(list(sentence_spans(text, {"dott"}, str.lower))) == 1
+
+
+def test_the_quick_way_to_words_finds_those_of_the_pattern():
+    for code in (*range(0x500), *range(0x2000, 0x2070), 0x20AC):
+        text = f"a{chr(code)}b {chr(code)}’1_{chr(code)}"
+        if unicodedata.category(chr(code)) != "Cf" or code == 0x200B:  # Other invisible marks are taken out first.
+            assert cased_words(text) == WORD.findall(unicodedata.normalize("NFKC", text)), hex(code)
+
+
+@pytest.mark.parametrize("density", [0.002, 0.3])
+def test_short_and_long_sparse_rows_give_the_same_products_as_dense_ones(density):
+    random = np.random.default_rng(0)
+    dense = (random.random((40, 2000)) * (random.random((40, 2000)) < density)).astype(np.float32)
+    dense[7] = 0
+    first, second = random.integers(40, size=(2, 1500))
+    matrix = sparse.csr_matrix(dense)
+    assert pair_similarities(matrix, first, second) == pytest.approx((dense @ dense.T)[first, second], rel=1e-4)
+    assert (matrix.toarray() == dense).all()
+
+
+@pytest.mark.parametrize("values", [[], [5, 0, 5, 2**40, 0], [2**62, 1, 2**62]])
+def test_distinct_integers_are_those_of_numpy(values):
+    values = np.array(values, np.int64)
+    found, expected = distinct_integers(values), np.unique(values, return_inverse=True)
+    assert [part.tolist() for part in found] == [part.tolist() for part in expected]

@@ -34,7 +34,7 @@ def cpu_so_far(process):
 
 
 def measure(*words, folder=None):
-    """Seconds from start to exit, `cpu` seconds, and the peak in MB. A last line of JSON that it prints adds to these."""
+    """Seconds from start to exit, `cpu` seconds and the peak in MB. A last line of JSON that it prints overrides."""
     with TemporaryFile() as output, TemporaryFile() as errors:
         began, cpu, peak = time.time(), _children_cpu(), 0
         process = subprocess.Popen(list(map(str, words)), stdout=output, stderr=errors, cwd=folder)
