@@ -92,7 +92,7 @@ app.add_typer(geonames.geonames, name="geonames")
 
 
 def main(arguments: list[str] | None = None) -> None:
-    gc.set_threshold(300_000)  # Commands make many objects and few cycles, so collecting often is wasted time.
+    gc.set_threshold(1_000_000)  # Commands make many objects and few cycles, so collecting often is wasted time.
     atexit.register(gc.freeze)  # So is the last collection, which would take a quarter of a small command's time.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,8 @@ class Ratings:
         scale: Mapping[Any, float | None] | None = None,
     ) -> "Ratings":
         """From (item, judge, label), with each item's answers together. `scale` orders the labels and values them."""
-        items, judges, labels = tuple(zip(*answers, strict=True)) or ((), (), ())
+        given = list(answers)
+        items, judges, labels = (list(map(itemgetter(part), given)) for part in range(3))
         used = dict.fromkeys(labels)
         names = list(dict.fromkeys(items)), sorted(set(judges)), [label for label in scale or used if label in used]
         codes = [

@@ -19,6 +19,7 @@ Formulas = Callable[[Floats], Mapping[Any, Floats]]
 
 _CELLS_AT_ONCE = 2_000_000
 _DRAWS_AT_ONCE = 30_000  # So few stay in the processor's cache.
+_CELLS_IN_CACHE, _FEWEST_AT_ONCE = 300_000, 20
 _JACKKNIFE_GROUPS = 200
 _LEAST_DEFINED = 0.9  # The share of the resamples in which a measure must be defined.
 _NORMAL = NormalDist()
@@ -93,9 +94,18 @@ def _count_in_rows(values: Integers, size: int) -> Integers:
     return np.bincount(values.ravel(), minlength=size * len(values)).reshape(-1, size)
 
 
+def _totals(weights: Any, sums: Any) -> Floats:
+    """Sparse sums are multiplied by a few resamples at a time, which stay in the processor's cache."""
+    weights = weights.astype(np.float64, copy=False)
+    if isinstance(sums, np.ndarray):
+        return np.asarray(weights @ sums)
+    step = max(_FEWEST_AT_ONCE, _CELLS_IN_CACHE // max(1, *sums.shape))
+    return np.vstack([weights[start : start + step] @ sums for start in range(0, len(weights), step)])
+
+
 def _apply(formulas: Formulas, sums: Any, weights: Iterator[Any]) -> dict[Any, Floats]:
     with np.errstate(all="ignore"):
-        parts = [formulas(np.asarray(batch.astype(np.float64, copy=False) @ sums)) for batch in weights]
+        parts = [formulas(_totals(batch, sums)) for batch in weights]
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 

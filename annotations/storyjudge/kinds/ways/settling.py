@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import cast
 
 from storyjudge.kinds.labels import LABELS
@@ -39,13 +39,14 @@ class Vote:
         self._task, self._items, self._by_item, self._rulings = task, items, by_item, rulings
         self.undecided: set[str] = set()
         self._decided: dict[Question, dict[str, Decision]] = {}
+        self._votes_on = cache(partial(votes_on, by_item=by_item))
         self.rule = Rule.named(rule, self._main_votes())
         if self.rule.name == "dawid-skene" and not task.questions and not self._weighed_fields:
             raise StoryjudgeError(f"Dawid-Skene weighs labels, and {task.name!r} asks for none. Use majority.")
 
     def _main_votes(self) -> Votes:
         if self._task.questions:
-            return votes_on(self._task.questions[0], self._by_item)
+            return self._votes_on(self._task.questions[0])
         return self._field_votes(self._weighed_fields[0]) if self._weighed_fields else {}
 
     def siding(self, items: Iterable[str], side: int) -> "Vote":
@@ -64,14 +65,14 @@ class Vote:
             if question.id in row.answer.choices
         }
         if question not in self._decided:
-            self._decided[question] = self.rule.decide(question, votes_on(question, self._by_item))
+            self._decided[question] = self.rule.decide(question, self._votes_on(question))
         return self._decided[question] | ruled
 
     def labels(self, question: Question) -> BuiltGold:
         """A gold of one question's answers."""
         decisions, labels = self.decide(question), question.labels()
         others = self._other_labels(question)
-        gold = BuiltGold(LABELS, self.rule, undecided=votes_on(question, self._by_item).keys() - decisions.keys())
+        gold = BuiltGold(LABELS, self.rule, undecided=self._votes_on(question).keys() - decisions.keys())
         for item, (option, how) in decisions.items():
             record, details = {"item": item, "label": labels[str(option)]}, {"decided": how, **others.get(item, {})}
             gold.candidates.append(Candidate(self._items[item].article_ids, record, None, details))
