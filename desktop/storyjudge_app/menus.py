@@ -89,5 +89,7 @@ def build_menus(window: "Window") -> QActionGroup:
     )
     help_menu = bar.addMenu("&Help")
     help_menu.addAction("&Manual", "F1", partial(_open_manual, window))
+    if not window.packets_only:
+        help_menu.addAction("&Guide", window.show_guide)
     help_menu.addAction("&About", lambda: QMessageBox.about(window, "About", about.format(version("storyjudge"))))
     return with_project
