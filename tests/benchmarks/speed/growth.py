@@ -56,7 +56,11 @@ def commands(data, root):
 def heavy(data, root):
     def report(job, run_once):
         runs = [run_once() for _ in range(_ROUNDS)]
-        print_row(job, spread([run["cpu"] for run in runs], 1), f"{max(run['megabytes'] for run in runs):,.0f}")
+        print_row(
+            job,
+            *(spread([run[time] for run in runs], 1) for time in ("cpu", "seconds")),
+            f"{max(run['megabytes'] for run in runs):,.0f}",
+        )
 
     def as_command(feature, count):
         return project_command(feature.words, fresh_copy(data, root, feature, count))
@@ -70,7 +74,7 @@ def heavy(data, root):
     def importing():
         return inside("window", "judgments import", fresh_copy(data, root, FEATURES["judgments import"], 500_000))
 
-    print_heading("Large jobs", "Job", "CPU seconds", "Peak MB")
+    print_heading("Large jobs", "Job", "CPU seconds", "Seconds", "Peak MB")
     report("In the window, prepare the queue of 10,000 full articles", queue)
     report("In the window, import 500,000 judgments, measure agreement and count the disputes", importing)
     for name in _HEAVY:
