@@ -97,7 +97,7 @@ def quotes_for(value: int, reports: Sequence[Report], found: Sequence[Figure]) -
 def reported_figures(reports: Sequence[Report], found: Sequence[Figure], chosen: int | None) -> list[dict[str, Any]]:
     """Each article's figure, with its outlet, its time and where it stands. One that gives the chosen one agrees."""
     agreeing = {figure.report: figure for figure in reversed(found) if figure.value == chosen}
-    listed = []
+    listed: list[dict[str, Any]] = []
     for own in each_articles_own(found):
         figure, article = agreeing.get(own.report, own), reports[own.report].article
         if chosen and not figure.value and any(earlier["value"] for earlier in listed):
