@@ -79,6 +79,10 @@ class WrappingTable(LazyTable):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
+        # A column that widens can bring up a scroll bar, which would cover the end of the chosen row.
+        height_before = event.oldSize().height()
+        if event.size().height() < height_before and 0 <= self.rowViewportPosition(self.row) < height_before:
+            self.scrollTo(self.rows.index(self.row, self.columnAt(0)))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
