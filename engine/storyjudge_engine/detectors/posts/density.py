@@ -4,7 +4,6 @@ import warnings
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
-from sklearn.exceptions import EfficiencyWarning
 
 from storyjudge_engine.detectors.posts.graph import Graph
 from storyjudge_engine.detectors.posts.groups import renumber
@@ -17,6 +16,7 @@ _SEED_RADIUS = 0.7
 def dense_clusters(graph: Graph, copies: Ints, radius: float, min_posts: int) -> Ints:
     """Plain DBSCAN. Each row of noise is a cluster of its own."""
     from sklearn.cluster import DBSCAN  # It is slow to import, and the default method does without.
+    from sklearn.exceptions import EfficiencyWarning
 
     model = DBSCAN(eps=radius, min_samples=min_posts, metric="precomputed")
     distances = _distances(graph, graph.similarities >= 1 - radius)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.extmath import randomized_svd
 from Stemmer import Stemmer
 
 from storyjudge_engine.detectors.posts.cleaning import Post
@@ -83,6 +82,8 @@ def periods(times: Floats, length: float) -> Sparse:
 
 def _latent_vectors(terms: Sparse) -> Floats:
     """Latent semantic analysis: each post's terms, projected on the main axes of these posts' own."""
+    from sklearn.utils.extmath import randomized_svd  # It is slow to import, and the default does without.
+
     if not terms.nnz:
         return np.zeros((terms.shape[0], 1), np.float32)
     _, _, axes = randomized_svd(terms, _LATENT_DIMENSIONS, random_state=0)

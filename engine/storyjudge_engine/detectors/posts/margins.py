@@ -1,10 +1,8 @@
 """Self-learning max-margin refinement: linear SVMs learn from the surest posts and relabel the rest."""
 
-import warnings
-
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import LinearSVC
+from scipy import sparse
+from scipy.sparse.linalg import lsqr
 
 from storyjudge_engine.detectors.posts.groups import SMALLEST_EVENT, renumber
 from storyjudge_engine.learning.arrays import (
@@ -24,11 +22,14 @@ _CHOICES = 3
 _FIRST_SHARE = 0.6
 _BACKGROUND = 200
 _MOST_EXAMPLES = 4000
+_PASSES = 3
+_DAMPING = 0.5**0.5  # That of an SVM with C = 1.
 
 
 def refine(labels: Ints, vectors: Sparse, links: Sparse, rounds: int, progress: Progress, *, keep_noise: bool) -> Ints:
     """With `keep_noise`, a post of a tiny cluster moves only to a classifier that claims it, not to the least bad."""
     random = np.random.default_rng(0)
+    vectors = sparse.hstack([vectors, np.ones((len(labels), 1))], "csr", np.float32)  # The ones give an intercept.
     own_votes = (links @ membership(labels).T).multiply(membership(labels).T)
     confidence = row_sums(own_votes) / np.maximum(row_sums(links), 1e-6)
     for done, share in enumerate(np.linspace(_FIRST_SHARE, 1, rounds, endpoint=False)):
@@ -62,8 +63,15 @@ def _surest(labels: Ints, confidence: Floats, share: float) -> Bools:
 
 
 def _margins(examples: Sparse, inside: Bools, asked: Sparse) -> Floats:
+    """A linear SVM with squared hinge loss, which is ridge regression on the examples within its margin.
+
+    scikit-learn has one, but takes longer to import than thousands of posts take to cluster.
+    """
     if inside.all():  # With nothing to tell the cluster from, it keeps its posts and claims no others.
         return np.zeros(asked.shape[0])
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model = LinearSVC(dual=True, tol=0.1, max_iter=50, random_state=0).fit(examples, inside)
-    return np.asarray(asked @ model.coef_[0] + model.intercept_[0])
+    signs = np.where(inside, 1, -1).astype(np.float32)
+    within_margin = np.ones(len(signs), bool)
+    for _ in range(_PASSES):
+        weights = lsqr(examples[within_margin], signs[within_margin], _DAMPING, atol=0.01, btol=0.01)[0]
+        within_margin = signs * (examples @ weights) < 1
+    return np.asarray(asked @ weights)
