@@ -59,6 +59,21 @@ def test_size_decides_unless_the_surroundings_do(text, within):
     assert within in places(text)[0][1]
 
 
+@pytest.mark.parametrize(
+    ("lang", "title", "level"),
+    [
+        ("en", "Gunmen kill 12 at a bar in Mexico", "country"),
+        ("es", "Incendio deja 12 muertos en México", "country"),
+        ("de", "Zwölf Tote bei Erdbeben in Mexiko", "country"),
+        ("en", "Gunmen kill 12 in Mexico state", "region"),
+        ("en", "Fire in Mexico, Missouri", "town"),
+        ("fr", "Un séisme fait deux morts à Mexico", "town"),
+    ],
+)
+def test_a_countrys_plain_name_is_not_its_capital(lang, title, level):
+    assert detect(article("", title=title, lang=lang))[0].details["level"] == level
+
+
 def test_one_name_can_mean_two_places():
     found = places("She flew from London, Ontario, to London, England, last week.")
     assert [names[-1] for surface, names in found if surface == "London"] == ["Canada", "United Kingdom"]
