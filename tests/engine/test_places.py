@@ -74,6 +74,10 @@ def test_a_countrys_plain_name_is_not_its_capital(lang, title, level):
     assert detect(article("", title=title, lang=lang))[0].details["level"] == level
 
 
+def test_a_story_in_a_country_is_not_located_at_its_capital():
+    assert where(article("", title="Students protest in Mexico")).names == ("Mexico",)
+
+
 def test_one_name_can_mean_two_places():
     found = places("She flew from London, Ontario, to London, England, last week.")
     assert [names[-1] for surface, names in found if surface == "London"] == ["Canada", "United Kingdom"]

@@ -12,7 +12,7 @@ from storyjudge_engine.places.gazetteer import Gazetteer
 from storyjudge_engine.places.mentions import Mention
 from storyjudge_engine.places.referents import STAGE, Referents, list_referents
 from storyjudge_engine.places.scanning import ScannedArticle, scan_stories
-from storyjudge_engine.places.schema import Table
+from storyjudge_engine.places.schema import Form, Table
 from storyjudge_engine.places.voting import Voting
 from storyjudge_engine.places.weights import (
     Evidence,
@@ -83,7 +83,8 @@ def resolve_stories(
         return []
     referents = list_referents(scanned_articles, gazetteer, progress)
     choice = choose(referents, Voting(scanned_articles, referents, gazetteer, progress), weights.referent)
-    return verdicts(scanned_articles, referents, choice, gazetteer, weights.verdict, progress)
+    resolved = verdicts(scanned_articles, referents, choice, gazetteer, weights.verdict, progress)
+    return [_country_before_its_parts(found, gazetteer) for found in resolved]
 
 
 def plausible(scanned_articles: Iterable[ScannedArticle], model: LinearModel) -> list[ScannedArticle]:
@@ -145,3 +146,15 @@ def verdicts(
         Resolved(scanned, mention, int(places[number]), chance, float(usual[number]))
         for (scanned, mention, number), chance in zip(found, chances, strict=True)
     ]
+
+
+def _country_before_its_parts(found: Resolved, gazetteer: Gazetteer) -> Resolved:
+    """A plain "Mexico" is the country and not its capital, except in a language that calls the country otherwise."""
+    mention, lang = found.mention, found.scanned.lang
+    is_called_a_part = mention.in_dateline or {"division", "town"} & {mention.before, mention.after}
+    if not mention.name.traits["country"] or mention.container or is_called_a_part:
+        return found
+    country = int(gazetteer.places["country"][found.place])
+    tag = b"" if lang == "en" else lang.encode()  # The main names have no tag, and are English.
+    is_its_name = (country, Form.NAME, tag) in gazetteer.referents(mention.name.key).tolist()
+    return found._replace(place=country) if is_its_name else found

@@ -7,9 +7,8 @@ from itertools import groupby
 
 from storyjudge_engine.contract import Context
 from storyjudge_engine.detectors.places.settings import PlaceSettings
-from storyjudge_engine.places.gazetteer import Gazetteer, open_gazetteer
+from storyjudge_engine.places.gazetteer import open_gazetteer
 from storyjudge_engine.places.resolving import Resolved, resolve_in_batches
-from storyjudge_engine.places.schema import Form
 from storyjudge_engine.records import Article, Candidate
 
 
@@ -20,7 +19,7 @@ def detect(articles: Sequence[Article], settings: PlaceSettings, context: Contex
     place_of = cache(gazetteer.place)
     resolved = resolve_in_batches(_grouped(articles, context.named.get("stories", ())), gazetteer, context.progress)
     sure = (
-        _country_before_its_parts(found, gazetteer)
+        found
         for found in resolved
         if found.confidence >= settings.min_confidence and (settings.demonyms or not found.mention.name.is_demonym)
     )
@@ -33,18 +32,6 @@ def detect(articles: Sequence[Article], settings: PlaceSettings, context: Contex
             details = {"place": list(place.names), "level": place.level}
             candidates.append(Candidate((id_,), fields, round(found.confidence, 3), details))
     return sorted(candidates, key=lambda one: (-(one.score or 0), one.article_ids, one.fields["start"]))
-
-
-def _country_before_its_parts(found: Resolved, gazetteer: Gazetteer) -> Resolved:
-    """A plain "Mexico" is the country and not its capital, except in a language that calls the country otherwise."""
-    mention, lang = found.mention, found.scanned.lang
-    is_called_a_part = mention.in_dateline or {"division", "town"} & {mention.before, mention.after}
-    if not mention.name.traits["country"] or mention.container or is_called_a_part:
-        return found
-    country = int(gazetteer.places["country"][found.place])
-    tag = b"" if lang == "en" else lang.encode()  # The main names have no tag, and are English.
-    is_its_name = (country, Form.NAME, tag) in gazetteer.referents(mention.name.key).tolist()
-    return found._replace(place=country) if is_its_name else found
 
 
 def _marked(mentions: Sequence[Resolved], settings: PlaceSettings) -> Sequence[Resolved]:
